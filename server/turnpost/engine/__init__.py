@@ -1,0 +1,44 @@
+"""The pure core: what a rule set must provide, and how a game moves from step to step.
+
+Everything that the author of a rule set needs is importable from here.
+"""
+
+from turnpost.engine.contract import RuleSet
+from turnpost.engine.dice import Dice
+from turnpost.engine.drawing import Drawing
+from turnpost.engine.events import Event, Glimpse, Outcome, Report, seat_ref
+from turnpost.engine.material import Material
+from turnpost.engine.models import Count, Model, Name, OrderModel
+from turnpost.engine.orders import FileOrder, Submission
+from turnpost.engine.phase import GameOver, Gate, Phase
+from turnpost.engine.problems import Problem, Refusal
+from turnpost.engine.seats import Seat, SeatInfo
+from turnpost.engine.text import NameIndex, decode, fold
+
+__all__ = [
+    "Count",
+    "Dice",
+    "Drawing",
+    "Event",
+    "FileOrder",
+    "GameOver",
+    "Gate",
+    "Glimpse",
+    "Material",
+    "Model",
+    "Name",
+    "NameIndex",
+    "OrderModel",
+    "Outcome",
+    "Phase",
+    "Problem",
+    "Refusal",
+    "Report",
+    "RuleSet",
+    "Seat",
+    "SeatInfo",
+    "Submission",
+    "decode",
+    "fold",
+    "seat_ref",
+]

@@ -1,0 +1,172 @@
+"""What a rule set provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from turnpost.engine.dice import Dice
+from turnpost.engine.drawing import Drawing
+from turnpost.engine.events import Outcome, Report
+from turnpost.engine.material import Material
+from turnpost.engine.orders import FileOrder, Submission
+from turnpost.engine.phase import GameOver, Phase
+from turnpost.engine.problems import Problem
+from turnpost.engine.seats import SeatInfo
+
+Options = TypeVar("Options", bound=BaseModel)
+State = TypeVar("State")
+View = TypeVar("View")
+Order = TypeVar("Order")
+
+
+class RuleSet(ABC, Generic[Options, State, View, Order]):
+    """The rules of one game. An instance holds what never changes; a state holds what moves.
+
+    Every method is pure: no clock, no I/O, no chance but `dice`. Instances are shared between
+    threads. A method that returns an `Outcome` gets a state of its own and may change it in
+    place; no other method may. Seats' names stay out of states and events.
+
+    The methods that take a view also run offline, on an instance made from a save file. They may
+    use only the view, `public_options` and the material's `public` part, so their answers can't
+    give away what the fog hides.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    version: ClassVar[int] = 1
+    """Goes up whenever the same inputs would give another state or other events."""
+    seat_range: ClassVar[tuple[int, int]] = (2, 40)
+    has_teams: ClassVar[bool] = False
+    passes_files: ClassVar[bool] = False
+    """Its saves are uploaded files; see `file`."""
+    material_type: ClassVar[Material[Any] | None] = None
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    """Named sets of options."""
+    verbs: ClassVar[Sequence[str]]
+    """The words, in lower case, that orders as text start with."""
+    examples: ClassVar[Sequence[str]]
+    """One line of text for each kind of order, shown as help."""
+
+    # Anything that pydantic can turn into JSON and back. States hold no floats and no sets.
+    options_type: ClassVar[type[BaseModel]]
+    state_type: ClassVar[Any]
+    view_type: ClassVar[Any]
+    order_type: ClassVar[Any]
+
+    def __init__(self, options: Options, seats: Sequence[SeatInfo], material: Any = None) -> None:
+        self.options = options
+        self.seats = tuple(seats)
+        self.names = [seat.name for seat in seats]
+        self.material = material
+
+    # Making a game
+
+    def settle(self) -> Options:
+        """The options with every default worked out. Raises `Refusal` if they can't be played."""
+        return self.options
+
+    def public_options(self) -> Options:
+        """The options without whatever the host planted."""
+        return self.options
+
+    def can_skip(self) -> bool:
+        """Whether the game can go on when a seat's step is skipped."""
+        return True
+
+    # From state to state
+
+    @abstractmethod
+    def setup(self, dice: Dice) -> Outcome[State]: ...
+
+    @abstractmethod
+    def phase(self, state: State) -> Phase | GameOver: ...
+
+    @abstractmethod
+    def resolve(
+        self, state: State, submissions: Mapping[int, Submission[Order]], dice: Dice
+    ) -> Outcome[State]:
+        """Play a step. A seat that ran out of time is absent, behind a gate too.
+
+        Each list passed `check`, but perhaps before another seat left.
+        """
+
+    def begin(self, state: State, seat: int, dice: Dice) -> Outcome[State]:
+        """The actor passes a `Gate.TURN`."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def leave(self, state: State, seat: int, dice: Dice) -> Outcome[State]:
+        """A seat surrenders or is booted, whether or not it is to act.
+
+        The step stays open, with its commits, if the phase is the same but for that seat.
+        """
+
+    def end(self, state: State) -> Outcome[State]:
+        """The game is ended from outside, by a vote or the admin. The place to lift the fog."""
+        return Outcome(state)
+
+    @abstractmethod
+    def view(self, state: State, seat: int) -> View:
+        """What `seat` may know: built up from nothing, never filtered down."""
+
+    def file(self, state: State, seat: int) -> FileOrder | None:
+        """With `passes_files`: the file that is this seat's save here, if it may have one."""
+        return None
+
+    # From a view
+
+    @abstractmethod
+    def check(self, view: View, orders: Sequence[Order]) -> Sequence[Problem]:
+        """Every problem with a list, each with its `index`."""
+
+    def clashes(
+        self, view: View, orders: Sequence[Order], teammates: Mapping[int, Sequence[Order]]
+    ) -> Sequence[Problem]:
+        """Problems that arise only from what teammates have already committed."""
+        return ()
+
+    @abstractmethod
+    def parse(self, view: View, line: str) -> Order | Problem | None:
+        """One line as an order, or None for chat.
+
+        The line starts with one of `verbs`, in any case, and has single spaces and `->` for
+        any arrow.
+        """
+
+    @abstractmethod
+    def write(self, view: View, order: Order) -> str:
+        """The line that `parse` reads as this order."""
+
+    @abstractmethod
+    def describe(self, view: View) -> str:
+        """The position as text, full enough to play from."""
+
+    @abstractmethod
+    def narrate(self, report: Report) -> str:
+        """One sentence for an event, including those that earlier versions stored."""
+
+    def draw(self, view: View) -> Drawing | None:
+        return None
+
+    def bot(self, view: View, dice: Dice) -> Sequence[Order]:
+        """A list that passes `check`. Leave it out if the game can't be played by a machine."""
+        raise NotImplementedError
+
+    @classmethod
+    def has_bot(cls) -> bool:
+        return cls.bot is not RuleSet.bot
+
+    def teammates(self, seat: int) -> tuple[int, ...]:
+        """The other seats of this seat's team."""
+        team = self.seats[seat].team
+        return tuple(
+            number
+            for number, other in enumerate(self.seats)
+            if team is not None and other.team == team and number != seat
+        )
+
+
+Rules = RuleSet[Any, Any, Any, Any]

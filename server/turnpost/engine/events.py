@@ -1,0 +1,71 @@
+"""What happened, and who may know."""
+
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+State = TypeVar("State")
+
+_SEAT_REF = "$seat"
+
+
+def seat_ref(seat: int) -> dict[str, int]:
+    """Stands for a seat anywhere in an event's data. Readers get the seat's name."""
+    return {_SEAT_REF: seat}
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """The part of an event that some other seats can make out."""
+
+    audience: tuple[int, ...]
+    seat: int | None
+    data: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: str
+    seat: int | None = None
+    data: dict[str, Any] = field(default_factory=dict)
+    """Plain JSON, with `seat_ref` for seats."""
+    audience: tuple[int, ...] | None = None
+    """The seats that see all of it; None for everyone."""
+    glimpses: tuple[Glimpse, ...] = ()
+    routine: bool = False
+    """Listed in reports, but not worth a line in a mail."""
+
+    def seen_by(self, seat: int | None, names: list[str]) -> "Report | None":
+        """What `seat` may know of this. For None, all of it."""
+        seen: Event | Glimpse | None = self
+        if seat is not None and self.audience is not None and seat not in self.audience:
+            seen = next((glimpse for glimpse in self.glimpses if seat in glimpse.audience), None)
+        if seen is None:
+            return None
+        name = None if seen.seat is None else names[seen.seat]
+        return Report(self.kind, name, _with_names(seen.data, names), self.routine)
+
+
+@dataclass(frozen=True)
+class Report:
+    """An event as one seat knows it, with names for seats."""
+
+    kind: str
+    seat: str | None
+    data: dict[str, Any]
+    routine: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[State]):
+    state: State
+    events: list[Event] = field(default_factory=list)
+
+
+def _with_names(data: Any, names: list[str]) -> Any:
+    if isinstance(data, list | tuple):
+        return [_with_names(item, names) for item in data]
+    if not isinstance(data, dict):
+        return data
+    if isinstance(data.get(_SEAT_REF), int) and len(data) == 1:
+        return names[data[_SEAT_REF]]
+    return {key: _with_names(value, names) for key, value in data.items()}

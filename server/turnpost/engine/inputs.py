@@ -1,0 +1,58 @@
+"""Everything that can move a game on. With the seed, a game's inputs are the whole game."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from turnpost.engine.codec import Json
+from turnpost.engine.orders import Source
+
+
+@dataclass(frozen=True)
+class SetUp:
+    kind: Literal["setup"] = "setup"
+
+
+@dataclass(frozen=True)
+class OrderList:
+    seat: int
+    orders: list[Json]
+    source: Source = "player"
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Orders:
+    lists: tuple[OrderList, ...]
+    """In seat order."""
+    kind: Literal["orders"] = "orders"
+
+
+@dataclass(frozen=True)
+class Begin:
+    seat: int
+    kind: Literal["begin"] = "begin"
+
+
+@dataclass(frozen=True)
+class Leave:
+    seat: int
+    reason: Literal["surrender", "boot"] = "surrender"
+    kind: Literal["leave"] = "leave"
+
+
+@dataclass(frozen=True)
+class Rewind:
+    to_step: int
+    kind: Literal["rewind"] = "rewind"
+
+
+@dataclass(frozen=True)
+class End:
+    reason: str
+    winners: tuple[int, ...] = ()
+    kind: Literal["end"] = "end"
+
+
+Input = Annotated[SetUp | Orders | Begin | Leave | Rewind | End, Field(discriminator="kind")]

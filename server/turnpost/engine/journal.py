@@ -1,0 +1,171 @@
+"""Advancing a game: each input adds one entry to its journal, and one link to its chain."""
+
+import hashlib
+import hmac
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter
+
+from turnpost.engine import codec
+from turnpost.engine.contract import Rules
+from turnpost.engine.dice import Dice
+from turnpost.engine.events import Event, Outcome, seat_ref
+from turnpost.engine.inputs import Begin, End, Input, Leave, OrderList, Orders, Rewind, SetUp
+from turnpost.engine.orders import Submission
+from turnpost.engine.phase import GameOver, Phase
+
+Standing = Annotated[Phase | GameOver, Field(discriminator="over")]
+
+INPUT: TypeAdapter[Input] = TypeAdapter(Input)
+EVENTS = TypeAdapter(list[Event])
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    """From 0, the set-up."""
+    step: int
+    """The step during which the input came; 0 for the set-up."""
+    opens: int | None
+    """The step that it opened. None if `step` stayed open, as when one seat of several leaves."""
+    input: Input
+    events: list[Event]
+    state: str
+    """As JSON."""
+    phase: Standing
+    acted: tuple[int, ...]
+    """For each seat, the last step in which it played a list; 0 for none."""
+    version: int
+    chain: str
+
+    @property
+    def open_step(self) -> int:
+        return self.opens or self.step
+
+
+def seed_hash(seed: str) -> str:
+    return hashlib.sha256(seed.encode()).hexdigest()
+
+
+def first_link(rules: Rules) -> str:
+    """What the chain starts from: all that is fixed before the first roll."""
+    material = rules.material and rules.material.model_dump(mode="json")
+    teams = [seat.team for seat in rules.seats]
+    return codec.digest([rules.name, rules.options.model_dump(mode="json"), teams, material])
+
+
+def next_link(seed: str, previous: str, sealed: codec.Json) -> str:
+    return hmac.new(
+        seed.encode(), previous.encode() + codec.canonical(sealed), "sha256"
+    ).hexdigest()
+
+
+def sealed(entry: Entry) -> codec.Json:
+    """The part of an entry that its link vouches for."""
+    return {
+        "step": entry.step,
+        "opens": entry.opens,
+        "version": entry.version,
+        "input": INPUT.dump_python(entry.input, mode="json"),
+        "events": EVENTS.dump_python(entry.events, mode="json", exclude_defaults=True),
+        "state_digest": hashlib.sha256(entry.state.encode()).hexdigest(),
+    }
+
+
+def start(rules: Rules, seed: str) -> Entry:
+    outcome = rules.setup(Dice(seed, "0/0"))
+    phase = rules.phase(outcome.state)
+    entry = Entry(
+        number=0,
+        step=0,
+        opens=1,
+        input=SetUp(),
+        events=outcome.events + _closing(phase),
+        state=codec.dump_state(rules, outcome.state),
+        phase=phase,
+        acted=(0,) * len(rules.seats),
+        version=rules.version,
+        chain="",
+    )
+    return replace(entry, chain=next_link(seed, first_link(rules), sealed(entry)))
+
+
+def advance(rules: Rules, seed: str, last: Entry, given: Input, back: Entry | None = None) -> Entry:
+    """The entry after `last`. A rewind needs `back`, the entry that opened the step to go to."""
+    if isinstance(last.phase, GameOver):
+        raise ValueError("the game is over")
+    step, number = last.open_step, last.number + 1
+    state = codec.load_state(rules, (back or last).state)
+    outcome = _apply(rules, state, last.phase, given, Dice(seed, f"{step}/{number}"))
+    phase: Standing
+    if isinstance(given, End):
+        phase = GameOver(last.phase.turn, given.winners, given.reason, last.phase.out)
+    else:
+        phase = rules.phase(outcome.state)
+    played = {one.seat for one in given.lists} if isinstance(given, Orders) else set()
+    entry = Entry(
+        number=number,
+        step=step,
+        opens=None if _stays_open(given, last.phase, phase) else step + 1,
+        input=given,
+        events=outcome.events + _closing(phase),
+        state=codec.dump_state(rules, outcome.state),
+        phase=phase,
+        acted=tuple(step if seat in played else was for seat, was in enumerate(last.acted)),
+        version=rules.version,
+        chain="",
+    )
+    return replace(entry, chain=next_link(seed, last.chain, sealed(entry)))
+
+
+def bot_list(rules: Rules, seed: str, last: Entry, state: Any, seat: int) -> OrderList:
+    """A bot's orders. It has dice of its own, so that its choices shift nobody's rolls."""
+    dice = Dice(seed, f"{last.open_step}/bot/{seat}")
+    orders = rules.bot(rules.view(state, seat), dice)
+    return OrderList(seat, codec.dump_orders(rules, orders), "bot")
+
+
+def _apply(rules: Rules, state: Any, phase: Phase, given: Input, dice: Dice) -> Outcome[Any]:
+    match given:
+        case Orders(lists):
+            submissions = _submissions(rules, lists)
+            absent = [Event("timeout", seat) for seat in phase.actors if seat not in submissions]
+            return _after(absent, rules.resolve(state, submissions, dice))
+        case Begin(seat):
+            return rules.begin(state, seat, dice)
+        case Leave(seat, reason):
+            return _after([Event(reason, seat)], rules.leave(state, seat, dice))
+        case Rewind(to_step):
+            return Outcome(state, [Event("rewind", data={"to_step": to_step})])
+        case End():
+            return rules.end(state)
+        case SetUp():
+            raise ValueError("a game is set up only once")
+
+
+def _submissions(rules: Rules, lists: Sequence[OrderList]) -> Mapping[int, Submission[Any]]:
+    return {
+        one.seat: Submission(codec.load_orders(rules, one.orders), one.source, one.seconds)
+        for one in sorted(lists, key=lambda one: one.seat)
+    }
+
+
+def _after(events: list[Event], outcome: Outcome[Any]) -> Outcome[Any]:
+    return Outcome(outcome.state, events + outcome.events)
+
+
+def _closing(phase: Standing) -> list[Event]:
+    if not isinstance(phase, GameOver):
+        return []
+    winners = [seat_ref(seat) for seat in phase.winners]
+    return [Event("game_over", data={"winners": winners, "reason": phase.reason})]
+
+
+def _stays_open(given: Input, before: Phase, after: Standing) -> bool:
+    if not isinstance(given, Leave) or isinstance(after, GameOver):
+        return False
+    remaining = tuple(seat for seat in before.actors if seat != given.seat)
+    same_phase = (before.name, before.turn, before.gate) == (after.name, after.turn, after.gate)
+    return same_phase and bool(remaining) and after.actors == remaining

@@ -1,0 +1,35 @@
+"""Maps and scenarios: what a game is played on, stored once and never changed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from turnpost.engine.drawing import Drawing
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Material(ABC, Generic[M]):
+    kind: ClassVar[str]
+    """`map` or `scenario`: the name of the option that picks one, and of its key in a save."""
+    model: type[M]
+    """What `read` gives and the server stores as JSON. It has a `name`."""
+    built_in: ClassVar[Sequence[str]] = ()
+
+    @abstractmethod
+    def read(self, data: bytes) -> M:
+        """An uploaded file. Raises `Refusal`, naming the place and the cause."""
+
+    @abstractmethod
+    def load(self, name: str) -> M:
+        """One of `built_in`."""
+
+    def public(self, material: M) -> M:
+        """The part that every seat may know, which is all that `check` and `parse` may use."""
+        return material
+
+    def preview(self, material: M) -> Drawing | None:
+        """A picture of the public part, for choosing what to play on."""
+        return None

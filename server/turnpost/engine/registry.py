@@ -1,0 +1,26 @@
+"""Finding rule sets, ours like anyone's, through the entry-point group `turnpost.rules`."""
+
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+
+from turnpost.engine.contract import Rules
+from turnpost.engine.problems import Problem, Refusal
+from turnpost.engine.text import shorten
+
+
+@cache
+def _entry_points() -> dict[str, EntryPoint]:
+    return {point.name: point for point in entry_points(group="turnpost.rules")}
+
+
+def names() -> list[str]:
+    return sorted(_entry_points())
+
+
+@cache
+def rule_set(name: str) -> type[Rules]:
+    if name not in _entry_points():
+        message = f"there is no rule set {shorten(name)!r}; this server has {', '.join(names())}"
+        raise Refusal(Problem("unknown_rules", message, field="rules"))
+    found: type[Rules] = _entry_points()[name].load()
+    return found
