@@ -1,0 +1,37 @@
+"""A map as the server stores it, and as the API and saves show it."""
+
+from pydantic import Field
+
+from turnpost.engine import Model, Name
+
+Spot = tuple[int, int]
+"""A place on the map, from its top left corner."""
+
+
+class Territory(Model):
+    id: int
+    name: Name
+    neighbors: tuple[int, ...]
+    """Where armies can go from here. A link may be one-way."""
+    centre: Spot = (0, 0)
+    """Where its armies are shown."""
+    outline: tuple[tuple[Spot, ...], ...] = Field((), exclude_if=lambda rings: not rings)
+    """One polygon for each piece of its land. Without any, it is drawn as a disc."""
+
+
+class Bonus(Model):
+    id: int
+    name: Name
+    value: int
+    territories: tuple[int, ...]
+
+
+class Map(Model):
+    name: Name
+    territories: tuple[Territory, ...]
+    bonuses: tuple[Bonus, ...] = ()
+    width: int = 1200
+    height: int = 800
+    routes: tuple[tuple[Spot, ...], ...] = Field((), exclude_if=lambda lines: not lines)
+    """Lines for the links that outlines don't show, such as those across a sea."""
+    credit: str = Field("", exclude_if=lambda text: not text)
