@@ -1,0 +1,44 @@
+"""What the hex games share: geometry, paths, maps as text, scenario files and shapes."""
+
+from turnpost.rules.hexes.files import Fault, Place, read_scenario
+from turnpost.rules.hexes.geometry import (
+    Grid,
+    Hex,
+    HexRef,
+    column_row,
+    distance,
+    hex_at,
+    hex_name,
+    neighbours,
+    parse_hex,
+    straight_line,
+)
+from turnpost.rules.hexes.paths import Reach, Steps, cheapest_path, reach
+from turnpost.rules.hexes.rows import Rows, grid_of, symbols, unknown_symbols, write_rows
+from turnpost.rules.hexes.shapes import Layout
+
+__all__ = [
+    "Fault",
+    "Grid",
+    "Hex",
+    "HexRef",
+    "Layout",
+    "Place",
+    "Reach",
+    "Rows",
+    "Steps",
+    "cheapest_path",
+    "column_row",
+    "distance",
+    "grid_of",
+    "hex_at",
+    "hex_name",
+    "neighbours",
+    "parse_hex",
+    "reach",
+    "read_scenario",
+    "straight_line",
+    "symbols",
+    "unknown_symbols",
+    "write_rows",
+]
