@@ -1,0 +1,152 @@
+"""Sending through an SMTP server."""
+
+import asyncio
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import cast
+
+import aiosmtplib
+
+from turnpost.mail import headers
+from turnpost.mail.refusals import AddressRefused, SendError, ServerFault, Stage, refusal
+from turnpost.mail.trouble import explain, redact
+from turnpost.settings import MailServer
+
+TIMEOUT = 35.0
+"""Seconds for one whole send. Only a stretch of the message going out starts them afresh."""
+
+_CHUNK = 64 * 1024
+_LINE_END = re.compile(rb"\r?\n")
+
+
+class SmtpTransport:
+    """Keeps one connection over a run of messages."""
+
+    def __init__(self, server: MailServer, timeout: float = TIMEOUT) -> None:
+        self._server = server
+        self._timeout = timeout
+        self._client: aiosmtplib.SMTP | None = None
+        self._turn = asyncio.Lock()
+
+    async def send(self, envelope_from: str, to: str, raw: bytes) -> None:
+        try:
+            to = headers.address(to)
+        except ValueError as error:
+            raise AddressRefused(str(error)) from None
+        async with self._turn:
+            with self._faults():
+                async with asyncio.timeout(self._timeout) as deadline:
+                    client = await self._begin(headers.address(envelope_from), to, len(raw))
+                    with self._stage("recipient"):
+                        await client.rcpt(to, encoding="utf-8")
+                    with self._stage("message"):
+                        await self._upload(client, raw, deadline)
+
+    async def connect(self) -> None:
+        """Connects and logs in, without sending anything."""
+        with self._faults():
+            async with asyncio.timeout(self._timeout):
+                await self._open()
+
+    async def close(self) -> None:
+        async with self._turn:
+            if self._client:
+                with suppress(aiosmtplib.SMTPException, OSError):
+                    await self._client.quit(timeout=2)
+            self._drop()
+
+    async def _open(self) -> aiosmtplib.SMTP:
+        self._drop()
+        server = self._server
+        # Left to itself, the library logs in unencrypted where STARTTLS isn't offered.
+        start_tls = None if server.on_loopback else True
+        self._client = aiosmtplib.SMTP(
+            hostname=server.host,
+            port=server.port,
+            username=server.user or None,
+            password=server.password,
+            use_tls=server.scheme == "smtps",
+            start_tls=start_tls if server.scheme == "smtp" else False,
+            timeout=None,
+        )
+        await self._client.connect()
+        if self._client.is_ehlo_or_helo_needed:
+            await self._client.ehlo()
+        return self._client
+
+    async def _begin(self, sender: str, to: str, size: int) -> aiosmtplib.SMTP:
+        if self._client:
+            # A server may drop an idle connection, or limit the messages on one.
+            with suppress(ServerFault, aiosmtplib.SMTPServerDisconnected):
+                return await self._name_sender(self._client, sender, to, size)
+        return await self._name_sender(await self._open(), sender, to, size)
+
+    async def _name_sender(
+        self, client: aiosmtplib.SMTP, sender: str, to: str, size: int
+    ) -> aiosmtplib.SMTP:
+        if not client.is_connected:
+            raise aiosmtplib.SMTPServerDisconnected("the connection was closed")
+        options = [f"SIZE={size}"] if client.supports_extension("size") else []
+        if not (sender + to).isascii():
+            if not client.supports_extension("smtputf8"):
+                kind, culprit = (ServerFault, sender) if to.isascii() else (AddressRefused, to)
+                raise kind(f"the mail server takes only ASCII before the @, unlike {culprit}")
+            options.append("SMTPUTF8")
+        with self._stage("sender"):
+            await client.mail(sender, options=options, encoding="utf-8")
+        return client
+
+    async def _upload(self, client: aiosmtplib.SMTP, raw: bytes, deadline: asyncio.Timeout) -> None:
+        """The library's own DATA has one time-out for it all, which a slow line never meets."""
+        _expect(354, await client.execute_command(b"DATA"))
+        lines = _LINE_END.sub(b"\r\n", raw).removesuffix(b"\r\n") + b"\r\n"
+        data = (b"\n" + lines).replace(b"\n.", b"\n..")[1:]
+        wire = cast(asyncio.WriteTransport, client.transport)
+        for at in range(0, len(data), _CHUNK):
+            while client.is_connected and wire.get_write_buffer_size() > _CHUNK:
+                await asyncio.sleep(0.01)
+            if not client.is_connected:
+                break
+            wire.write(data[at : at + _CHUNK])
+            deadline.reschedule(asyncio.get_running_loop().time() + self._timeout)
+        _expect(250, await client.execute_command(b"."))
+
+    @contextmanager
+    def _stage(self, stage: Stage) -> Iterator[None]:
+        try:
+            yield
+        except aiosmtplib.SMTPResponseException as error:
+            raise refusal(stage, error.code, redact(error.message, self._server)) from None
+
+    @contextmanager
+    def _faults(self) -> Iterator[None]:
+        """After any failure the connection's state is in doubt, so the next send starts anew."""
+        try:
+            yield
+        except (aiosmtplib.SMTPException, OSError, ValueError) as error:
+            self._drop()
+            raise ServerFault(self._explain(error)) from None
+        except (SendError, asyncio.CancelledError):
+            self._drop()
+            raise
+
+    def _explain(self, error: Exception) -> str:
+        if isinstance(error, aiosmtplib.SMTPResponseException):
+            login = isinstance(error, aiosmtplib.SMTPAuthenticationError)
+            return explain(self._server, f"{error.code} {error.message}", login=login)
+        cause = error.__cause__
+        return explain(self._server, cause if isinstance(cause, OSError) else error)
+
+    def _drop(self) -> None:
+        if self._client:
+            # Closing alone would wait for a stalled server to take what is still buffered.
+            if self._client.is_connected:
+                cast(asyncio.WriteTransport, self._client.transport).abort()
+            self._client.close()
+            self._client = None
+
+
+def _expect(code: int, response: aiosmtplib.SMTPResponse) -> None:
+    if response.code != code:
+        raise aiosmtplib.SMTPDataError(response.code, response.message)

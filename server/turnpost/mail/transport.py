@@ -1,0 +1,56 @@
+"""Where outgoing mail goes: an SMTP server, or a Maildir when none is set."""
+
+import asyncio
+import mailbox
+from pathlib import Path
+from typing import Protocol
+
+from turnpost.mail.refusals import AddressRefused, MessageRefused, SendError, ServerFault, TryLater
+from turnpost.mail.smtp import SmtpTransport
+from turnpost.settings import Settings
+
+__all__ = [
+    "AddressRefused",
+    "MessageRefused",
+    "SendError",
+    "ServerFault",
+    "Transport",
+    "TryLater",
+    "open_transport",
+]
+
+
+class Transport(Protocol):
+    async def send(self, envelope_from: str, to: str, raw: bytes) -> None:
+        """Returns once the message is taken, or raises a `SendError`. Addresses are bare."""
+
+    async def close(self) -> None:
+        """Ends a run of messages. A later `send` starts another."""
+
+
+def open_transport(settings: Settings) -> Transport:
+    server = settings.smtp
+    return SmtpTransport(server) if server else MaildirTransport(settings.maildir)
+
+
+class MaildirTransport:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._turn = asyncio.Lock()
+
+    async def send(self, envelope_from: str, to: str, raw: bytes) -> None:
+        try:
+            # The library's file names are unique only among calls made one at a time.
+            async with self._turn:
+                await asyncio.to_thread(self._store, raw)
+        except OSError as error:
+            raise ServerFault(f"can't write mail to {self._folder}: {error.strerror}") from None
+
+    async def close(self) -> None:
+        """Nothing stays open."""
+
+    def _store(self, raw: bytes) -> None:
+        # The mail holds sign-in links, so only the server's own user may read it.
+        for name in ("", "tmp", "new", "cur"):
+            (self._folder / name).mkdir(mode=0o700, parents=True, exist_ok=True)
+        mailbox.Maildir(self._folder, create=False).add(raw.replace(b"\r\n", b"\n"))

@@ -1,0 +1,180 @@
+import asyncio
+import mailbox
+import stat
+
+import pytest
+
+from tests.mail.smtp_server import SmtpServer, free_port
+from turnpost.mail.smtp import SmtpTransport
+from turnpost.mail.transport import (
+    AddressRefused,
+    MessageRefused,
+    SendError,
+    ServerFault,
+    TryLater,
+    open_transport,
+)
+from turnpost.settings import MailServer, Settings
+
+RAW = b"Subject: Turn 3\r\n\r\n.\r\n..dots\r\nend\r\n"
+LOGIN = ("turns@club.example", "p@ss/word")
+FROM, TO = "turns@club.example", "ann@example.org"
+
+
+def settings_for(url):
+    return Settings(smtp_url=url, mail_from=FROM, public_url="https://turns.club.example")
+
+
+async def send(url, to=TO, raw=RAW):
+    transport = open_transport(settings_for(url))
+    try:
+        await transport.send(FROM, to, raw)
+    finally:
+        await transport.close()
+
+
+@pytest.fixture
+def smtp():
+    with SmtpServer() as server:
+        yield server
+
+
+async def test_a_run_of_messages_arrives_unchanged_over_one_connection(smtp):
+    transport = open_transport(settings_for(smtp.url))
+    await asyncio.gather(*(transport.send(FROM, TO, RAW) for _ in range(3)))
+    await transport.close()
+    envelopes = [message.envelope for message in smtp.wait_for(3)]
+    assert [(e.sender, e.recipients, e.raw) for e in envelopes] == [(FROM, [TO], RAW)] * 3
+    assert len({envelope.peer for envelope in envelopes}) == 1
+
+
+async def test_sending_goes_on_when_the_server_is_back(smtp):
+    transport = open_transport(settings_for(smtp.url))
+    await transport.send(FROM, TO, RAW)
+    smtp.stop()
+    smtp.start()
+    await transport.send(FROM, TO, RAW)
+    smtp.stop()
+    with pytest.raises(ServerFault, match="refuses connections"):
+        await transport.send(FROM, TO, RAW)
+    smtp.start()
+    await transport.send(FROM, TO, RAW)
+    await transport.close()
+    assert len(smtp.messages) == 3
+
+
+@pytest.mark.parametrize("tls", ["starttls", "implicit"])
+async def test_tls_is_verified_before_the_password_goes_out(tls, monkeypatch):
+    large = RAW + (b"x" * 998 + b"\r\n") * 1000
+    with SmtpServer(tls=tls, login=LOGIN) as smtp:
+        with pytest.raises(ServerFault, match="certificate that can't be trusted"):
+            await send(smtp.url)
+        assert smtp.logins == []
+        monkeypatch.setenv("SSL_CERT_FILE", smtp.ca_file)
+        await send(smtp.url, raw=large)
+    assert smtp.messages[0].envelope.tls
+    assert smtp.messages[0].envelope.raw == large
+
+
+async def test_off_loopback_only_smtp_plain_goes_without_tls(monkeypatch):
+    monkeypatch.setattr(MailServer, "on_loopback", False)
+    with SmtpServer(login=LOGIN) as smtp:
+        with pytest.raises(ServerFault, match="offers no STARTTLS"):
+            await send(smtp.url)
+        assert smtp.logins == []
+        await send(smtp.url.replace("smtp:", "smtp+plain:"))
+    assert len(smtp.messages) == 1
+
+
+async def test_a_wrong_password_is_the_servers_fault_and_is_not_repeated():
+    with (
+        SmtpServer(login=LOGIN) as smtp,
+        pytest.raises(ServerFault, match="refused the login") as caught,
+    ):
+        await send(f"smtp://turns:hunter2@127.0.0.1:{smtp.port}")
+    assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("command", "answer", "kind"),
+    [
+        ("MAIL", "550 5.4.5 Daily user sending limit exceeded", ServerFault),
+        ("RCPT", "550 5.4.5 Daily user sending limit exceeded", ServerFault),
+        ("DATA", "550 5.4.5 Daily user sending limit exceeded", ServerFault),
+        ("MAIL", "553 5.7.1 Not yours", ServerFault),
+        ("RCPT", "554 5.7.1 <ann@example.org>: Relay access denied", ServerFault),
+        ("RCPT", "454 4.7.1 <ann@example.org>: Relay access denied", ServerFault),
+        ("RCPT", "550 relay not permitted", ServerFault),
+        ("RCPT", "553 5.1.8 Sender address rejected: Domain not found", ServerFault),
+        ("RCPT", "421 4.3.2 Shutting down", ServerFault),
+        ("DATA", "554 Message rejected: Email address is not verified", ServerFault),
+        ("RCPT", "450 4.2.0 Greylisted", TryLater),
+        ("RCPT", "552 5.2.2 Quota exceeded", TryLater),
+        ("DATA", "451 4.3.0 Try again", TryLater),
+        ("RCPT", "550 5.1.1 User unknown in relay recipient table", AddressRefused),
+        ("RCPT", "550 <sender.relay@example.org> unknown", AddressRefused),
+        ("DATA", "554 5.7.1 Looks like spam", MessageRefused),
+        ("DATA", "552 5.7.0 Blocked for its content", MessageRefused),
+    ],
+)
+async def test_a_refusal_blames_the_right_party_and_spoils_no_later_send(
+    smtp, command, answer, kind
+):
+    transport = open_transport(settings_for(smtp.url))
+    smtp.answer(command, answer)
+    with pytest.raises(SendError) as caught:
+        await transport.send(FROM, TO, RAW)
+    assert type(caught.value) is kind
+    assert answer in str(caught.value)
+    assert not getattr(caught.value, "too_large", False)
+    smtp.behave()
+    await transport.send(FROM, "bob@example.org", RAW)
+    await transport.close()
+    assert [message.envelope.recipients for message in smtp.messages] == [["bob@example.org"]]
+
+
+async def test_oversize_mail_is_too_large_though_it_is_the_sender_that_is_refused():
+    with SmtpServer(data_size_limit=10) as smtp, pytest.raises(MessageRefused) as caught:
+        await send(smtp.url)
+    assert caught.value.too_large
+
+
+async def test_only_a_local_part_beyond_ascii_needs_smtputf8(smtp):
+    await send(smtp.url, "zoë@example.org")
+    assert smtp.to("zoë@example.org")
+    with SmtpServer(enable_SMTPUTF8=False) as old:
+        with pytest.raises(AddressRefused, match="ASCII"):
+            await send(old.url, "zoë@example.org")
+        await send(old.url, "zoe@straße.example")
+    assert old.to("zoe@xn--strae-oqa.example")
+
+
+async def test_an_address_cannot_carry_a_command(smtp):
+    with pytest.raises(AddressRefused):
+        await send(smtp.url, "ann@example.org>\r\nRCPT TO:<eve@example.org")
+    assert smtp.messages == []
+
+
+@pytest.mark.parametrize("command", ["MAIL", "DATA"])
+async def test_a_stalled_server_times_out(smtp, command):
+    smtp.stall(command)
+    with pytest.raises(ServerFault, match="in time"):
+        await SmtpTransport(settings_for(smtp.url).smtp, timeout=0.3).send(FROM, TO, RAW)
+
+
+async def test_a_closed_port_is_the_servers_fault():
+    with pytest.raises(ServerFault, match="refuses connections"):
+        await send(f"smtps://127.0.0.1:{free_port()}")
+
+
+async def test_with_no_server_mail_goes_to_a_private_maildir(tmp_path):
+    settings = Settings(data_dir=tmp_path / "data")
+    await open_transport(settings).send(FROM, TO, RAW)
+    assert [message["Subject"] for message in mailbox.Maildir(settings.maildir)] == ["Turn 3"]
+    assert stat.S_IMODE((settings.maildir / "new").stat().st_mode) == 0o700
+
+
+async def test_a_maildir_that_cannot_be_written_keeps_the_mail(tmp_path):
+    (tmp_path / "mail").touch()
+    with pytest.raises(ServerFault, match="can't write"):
+        await open_transport(Settings(data_dir=tmp_path)).send(FROM, TO, RAW)
