@@ -64,7 +64,7 @@ class Settings(BaseSettings):
     imap_password: SecretStr | None = None
     imap_poll_seconds: float = Field(30, gt=0)
 
-    rate_limit: int = Field(600, ge=0)
+    rate_limit: int = Field(1200, ge=0)
     open_sign_up: bool = False
     vacation_days: int = Field(21, ge=0, le=365)
     max_file_mb: int = Field(64, ge=1)

@@ -45,6 +45,8 @@ class Leave:
 @dataclass(frozen=True)
 class Rewind:
     to_step: int
+    skip: int = 0
+    """Step numbers to leave out, where play that a restore lost may have used them."""
     kind: Literal["rewind"] = "rewind"
 
 

@@ -105,10 +105,11 @@ def advance(rules: Rules, seed: str, last: Entry, given: Input, back: Entry | No
     else:
         phase = rules.phase(outcome.state)
     played = {one.seat for one in given.lists} if isinstance(given, Orders) else set()
+    next_step = step + 1 + (given.skip if isinstance(given, Rewind) else 0)
     entry = Entry(
         number=number,
         step=step,
-        opens=None if _stays_open(given, last.phase, phase) else step + 1,
+        opens=None if _stays_open(given, last.phase, phase) else next_step,
         input=given,
         events=outcome.events + _closing(phase),
         state=codec.dump_state(rules, outcome.state),
