@@ -7,7 +7,7 @@
     python scripts/make_world_map.py countries-50m.json
 
 The file is the 1:50m TopoJSON of the world-atlas package. world_map.toml says which land makes
-which territory. Games store their map's name, so ids and links must not change once released.
+which territory. Saves and records hold its ids and links, so those must stay as they are.
 """
 
 import argparse
@@ -46,7 +46,8 @@ def read_countries(path: Path) -> dict[str, Land]:
     def polygon(rings: list[list[int]]) -> Land:
         points = np.concatenate([arcs[n] if n >= 0 else arcs[~n][::-1] for n in rings[0]])
         # The map is cut at the Bering Strait, not at the date line.
-        points[points[:, 0] < -169, 0] += 360
+        if points[:, 0].min() < -169:
+            points[points[:, 0] < 0, 0] += 360
         return Polygon(points).buffer(0)
 
     return {

@@ -4,14 +4,18 @@ import colorsys
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from turnpost.engine.drawing import Circle, Drawing, Label, Line, Point, Polygon, Shape
 from turnpost.engine.text import shorten
 from turnpost.rules.conquest.maps.model import Map, Spot, Territory
 
-SEA, FOG, INK, PAPER, FAINT = "#cfe3ee", "#8c99a6", "#1c2430", "#ffffff", "#5f7385"
+SEA, FOG, INK, PAPER, FAINT = "#cfe3ee", "#a3adb8", "#1c2430", "#ffffff", "#5f7385"
 
 _WIDTHS = (1200, 2400)
+_HUES = (190, 50, 0, 220, 110, 25, 315, 70, 265, 160)
+_ARROWHEAD = ((1, 0), (1.9, 0.2), (1.9, -0.2))
+"""Corners, as radii from a disc's centre and radians off the link."""
 _KEY_ROW, _KEY_COLUMN = 24, 200
 _MOST_IN_KEY = 48
 _LEAST_RADIUS_FOR_NAMES = 7
@@ -26,7 +30,9 @@ class Mark:
     label: str = ""
 
 
-def draw_map(map: Map, marks: Mapping[int, Mark], legend: Sequence[tuple[str, str]] = ()) -> Drawing:
+def draw_map(
+    map: Map, marks: Mapping[int, Mark], legend: Sequence[tuple[str, str]] = ()
+) -> Drawing:
     """A territory without a mark is under fog."""
     picture = _Picture(map, marks)
     ground = picture.lands() if picture.has_outlines else picture.discs()
@@ -61,11 +67,21 @@ class _Picture:
             yield Line([*ring, *ring[:2]], _tint(self.homes.get(id), 0.62), 6)
         for id, ring in rings:
             yield Polygon(ring, self.marks[id].colour or FOG, "#3d4a57", 0.7)
+        for edge in self._frontiers(rings):
+            yield Line(edge, INK, 2)
         for route in self.map.routes:
             yield Line([*map(self.at, route)], INK, 1.4)
             for end in route:
                 if 0 < end[0] < self.map.width:
                     yield Circle(self.at(end), 2.2, PAPER, INK)
+
+    def _frontiers(self, rings: Sequence[tuple[int, Sequence[Point]]]) -> Iterator[Sequence[Point]]:
+        """The edges that have another bonus on each side."""
+        sides: dict[tuple[Point, ...], set[int | None]] = {}
+        for id, ring in rings:
+            for edge in pairwise([*ring, ring[0]]):
+                sides.setdefault(tuple(sorted(edge)), set()).add(self.homes.get(id))
+        return (edge for edge, homes in sides.items() if len(homes) > 1)
 
     def discs(self) -> Iterator[Shape]:
         by_id = {territory.id: territory for territory in self.map.territories}
@@ -87,12 +103,15 @@ class _Picture:
                 short = math.dist(*ends) < 14 * self.radius
                 yield Line(ends, _tint(home, 0.85), 2 * shore if short else shore / 3)
         for territory in self.map.territories:
-            yield Circle(self.at(territory.centre), shore, _tint(self.homes.get(territory.id), 0.85))
+            yield Circle(
+                self.at(territory.centre), shore, _tint(self.homes.get(territory.id), 0.85)
+            )
 
     def _link(self, start: Territory, end: Territory, *, one_way: bool) -> Iterator[Shape]:
         (x, y), (to_x, to_y) = self.at(start.centre), self.at(end.centre)
         # A link across most of the map goes round the back, off one edge and in at the other.
-        around = math.copysign(self.width, to_x - x) if abs(to_x - x) > 0.7 * self.width else 0
+        wraps = abs(to_x - x) > 0.7 * self.width and len(self.map.territories) > 12
+        around = math.copysign(self.width, to_x - x) if wraps else 0
         thickness = self.radius / 11
         if around:
             yield Line([(x, y), (to_x - around, to_y)], FAINT, thickness)
@@ -100,7 +119,9 @@ class _Picture:
         if one_way:
             back = math.atan2(y - to_y, x + around - to_x)
             corners = [(self.radius * far, back + turn) for far, turn in _ARROWHEAD]
-            yield Polygon([(to_x + r * math.cos(a), to_y + r * math.sin(a)) for r, a in corners], INK)
+            yield Polygon(
+                [(to_x + r * math.cos(a), to_y + r * math.sin(a)) for r, a in corners], INK
+            )
 
     def labels(self) -> Iterator[Shape]:
         for territory in self.map.territories:
@@ -133,10 +154,6 @@ class _Picture:
             yield Label((self.width * 0.62, self.height - 14), self.map.credit, 9, FAINT)
 
 
-_ARROWHEAD = ((1, 0), (1.9, 0.2), (1.9, -0.2))
-"""Corners, as radii from a disc's centre and radians off the link."""
-
-
 def _homes(map: Map) -> dict[int, int]:
     """For each territory, the place in the list of its smallest bonus, paying ones first."""
     ranked = sorted(enumerate(map.bonuses), key=lambda n: (n[1].value > 0, -len(n[1].territories)))
@@ -144,8 +161,9 @@ def _homes(map: Map) -> dict[int, int]:
 
 
 def _tint(bonus: int | None, lightness: float) -> str:
-    hue, saturation = (0.0, 0.0) if bonus is None else (bonus * 0.381966 % 1, 0.6)
-    channels = colorsys.hls_to_rgb(hue, lightness, saturation)
+    lap, place = divmod(bonus or 0, len(_HUES))
+    saturation = 0 if bonus is None else (0.7, 0.35, 0.95)[lap % 3]
+    channels = colorsys.hls_to_rgb((_HUES[place] + 9 * lap) / 360 % 1, lightness, saturation)
     return "#" + bytes(round(channel * 255) for channel in channels).hex()
 
 

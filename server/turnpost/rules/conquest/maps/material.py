@@ -1,11 +1,22 @@
 """Maps as the material that conquest is played on."""
 
-import json
+import re
 from functools import cache
 from importlib.resources import files
 
-from turnpost.engine import Material, decode
-from turnpost.rules.conquest.maps.model import Bonus, Map, Territory
+from turnpost.engine import Drawing, Material, Problem, Refusal, decode
+from turnpost.rules.conquest.maps.conquest import read_conquest
+from turnpost.rules.conquest.maps.domination import read_domination
+from turnpost.rules.conquest.maps.draft import Draft
+from turnpost.rules.conquest.maps.drawing import draw_bonuses
+from turnpost.rules.conquest.maps.model import Map
+from turnpost.rules.conquest.maps.sections import split_sections
+from turnpost.rules.conquest.maps.warzone import read_warzone
+
+MAX_BYTES = 10 * 2**20
+
+# An object that starts a line before any heading does. A title may stand above it.
+_HEADING_OR_JSON = re.compile(r'^[ \t]*+(?:\[[\w ]+\]|(?P<json>\{)\s*+["}\'])', re.MULTILINE)
 
 
 class Maps(Material[Map]):
@@ -14,22 +25,40 @@ class Maps(Material[Map]):
     built_in = ("world",)
 
     def read(self, data: bytes) -> Map:
-        found = json.loads(decode(data))
-        found = found.get("map", found)
-        return Map(
-            name=found["name"],
-            territories=tuple(
-                Territory(id=t["id"], name=t["name"], neighbors=t["connectedTo"])
-                for t in found["territories"]
-            ),
-            bonuses=tuple(
-                Bonus(id=b["id"], name=b["name"], value=b["value"], territories=b["territoryIDs"])
-                for b in found["bonuses"]
-            ),
-        )
+        if len(data) > MAX_BYTES:
+            message = f"a map file may have at most {MAX_BYTES // 2**20} MiB"
+            raise Refusal(Problem("map_too_large", message))
+        text = decode(data).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return _draft(text).finish()
 
     def load(self, name: str) -> Map:
+        if name not in self.built_in:
+            raise KeyError(name)
         return _built_in(name)
+
+    def preview(self, material: Map) -> Drawing:
+        return draw_bonuses(material)
+
+
+def _draft(text: str) -> Draft:
+    start = _HEADING_OR_JSON.search(text)
+    if start and start["json"] and not text.lstrip().startswith("["):
+        title_lines = text.count("\n", 0, start.start())
+        return read_warzone("\n" * title_lines + text[start.start() :])
+    if text.lstrip().startswith("{") and not start:
+        return read_warzone(text)
+    sections = split_sections(text)
+    if "territories" in sections:
+        return read_conquest(sections)
+    if sections.keys() & {"countries", "borders", "files"}:
+        return read_domination(sections)
+    if "map" in sections:
+        return read_conquest(sections)
+    message = (
+        "this is not a map: expected Warzone's JSON object, a Domination file with [countries] "
+        "or a Conquest file with [Territories]"
+    )
+    raise Refusal(Problem("unknown_format", message))
 
 
 @cache
