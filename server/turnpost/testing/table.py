@@ -1,6 +1,7 @@
 """A game played in memory, through the same journal as on a server."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from typing import Any
 
 from turnpost.engine import codec, journal, making, reading, saves
@@ -9,6 +10,7 @@ from turnpost.engine.inputs import Begin, Input, Leave, OrderList, Orders, Rewin
 from turnpost.engine.journal import Entry, Standing
 from turnpost.engine.phase import Gate, Phase
 from turnpost.engine.problems import Problem, Refusal
+from turnpost.engine.record import make_record
 from turnpost.engine.reports import report
 from turnpost.engine.seats import SeatInfo
 
@@ -70,15 +72,20 @@ class Table:
         self, lists: Mapping[str, Written], seconds: Mapping[str, float] | None = None
     ) -> Entry:
         """Resolve the step. Actors that aren't named ran out of time."""
-        played = []
-        for name in sorted(lists, key=self.seat):
-            view = self.view(name)
-            read = self._read(view, lists[name])
-            if problems := reading.problems_with(self.rules, view, read, draft=False):
-                raise Refusal(*problems)
-            orders = codec.dump_orders(self.rules, read.orders)
-            played.append(OrderList(self.seat(name), orders, seconds=(seconds or {}).get(name)))
+        played = [
+            self.order_list(name, lists[name], (seconds or {}).get(name))
+            for name in sorted(lists, key=self.seat)
+        ]
         return self.apply(Orders(tuple(played)))
+
+    def order_list(self, name: str, orders: Written, seconds: float | None = None) -> OrderList:
+        """A list as the server would store it. Raises `Refusal`."""
+        view = self.view(name)
+        read = self._read(view, orders)
+        if problems := reading.problems_with(self.rules, view, read, draft=False):
+            raise Refusal(*problems)
+        stored = codec.dump_orders(self.rules, read.orders)
+        return OrderList(self.seat(name), stored, seconds=seconds)
 
     def play_bots(self) -> Entry:
         """Let bots take the step for every actor."""
@@ -116,6 +123,15 @@ class Table:
         ]
         seed_hash = journal.seed_hash(self.seed)
         return saves.make_save(self.rules, "table", seed_hash, opening, events, seat)
+
+    def record(self) -> codec.Json:
+        return make_record(self.rules, "table", self.seed, self.entries)
+
+    def branch(self, number: int) -> "Table":
+        """Another table, on which the game goes on from that entry."""
+        other = copy(self)
+        other.entries = self.entries[: number + 1]
+        return other
 
     def _read(self, view: Any, orders: Written) -> reading.Reading:
         if isinstance(orders, str):
