@@ -1,0 +1,87 @@
+"""The rule set."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from turnpost.engine import (
+    Dice,
+    Drawing,
+    GameOver,
+    Outcome,
+    Phase,
+    Problem,
+    Report,
+    RuleSet,
+    Submission,
+)
+from turnpost.rules.battle import notation, picture, screen, telling
+from turnpost.rules.battle.options import EXAMPLE_FACTIONS, Options
+from turnpost.rules.battle.orders import Order
+from turnpost.rules.battle.state import GM, FactionState, State, UnitState, View, view_of
+
+
+class Battle(RuleSet[Options, State, View, Order]):
+    name = "battle"
+    title = "Mass battle"
+    summary = "A game master fights out battles between factions, while the other seats watch."
+    seat_range = (1, 40)
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+        "border_war": {"factions": EXAMPLE_FACTIONS}
+    }
+    verbs = notation.VERBS
+    examples = ("place Reavers left", "start", "set right 17", "fight", "next", "stop", "finish")
+    options_type, state_type, view_type, order_type = Options, State, View, Order
+
+    def can_skip(self) -> bool:
+        return False
+
+    def setup(self, dice: Dice) -> Outcome[State]:
+        factions = [
+            FactionState([UnitState(number) for number in range(len(card.units))])
+            for card in self.options.factions
+        ]
+        return Outcome(State(factions))
+
+    def phase(self, state: State) -> Phase | GameOver:
+        out = tuple(state.out)
+        if state.stage == "finished":
+            return GameOver(state.battle, (), "the GM left" if GM in out else "finished", out)
+        watchers = tuple(seat for seat in range(1, len(self.seats)) if seat not in out)
+        tell = watchers if state.news else ()
+        return Phase(state.stage, state.battle, (GM,), out, tell=tell, immediate=True)
+
+    def resolve(
+        self, state: State, submissions: Mapping[int, Submission[Order]], dice: Dice
+    ) -> Outcome[State]:
+        orders = submissions[GM].orders if GM in submissions else ()
+        state.news = any(order.type in {"fight", "stop"} for order in orders)
+        return Outcome(state, screen.execute(self.options, state, orders, dice))
+
+    def leave(self, state: State, seat: int, dice: Dice) -> Outcome[State]:
+        state.out.append(seat)
+        return self.end(state) if seat == GM else Outcome(state)
+
+    def end(self, state: State) -> Outcome[State]:
+        state.stage = "finished"
+        return Outcome(state)
+
+    def view(self, state: State, seat: int) -> View:
+        return view_of(self.options, state, seat)
+
+    def check(self, view: View, orders: Sequence[Order]) -> list[Problem]:
+        return list(screen.problems(view, orders))
+
+    def parse(self, view: View, line: str) -> Order | Problem | None:
+        return notation.parse(view, line)
+
+    def write(self, view: View, order: Order) -> str:
+        return notation.write(order)
+
+    def describe(self, view: View) -> str:
+        return telling.describe(view)
+
+    def narrate(self, report: Report) -> str:
+        return telling.narrate(report)
+
+    def draw(self, view: View) -> Drawing:
+        return picture.draw(view)
