@@ -1,0 +1,173 @@
+"""The rule set. The server keeps the bytes; these rules only say where they go."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from turnpost.engine import (
+    Dice,
+    Event,
+    FileOrder,
+    GameOver,
+    Outcome,
+    Phase,
+    Problem,
+    Report,
+    RuleSet,
+    Submission,
+    seat_ref,
+)
+from turnpost.rules.relay import telling
+from turnpost.rules.relay.models import (
+    MOST_SEATS,
+    FileView,
+    Next,
+    Options,
+    Order,
+    State,
+    View,
+    Winners,
+)
+from turnpost.rules.relay.notation import Notation
+
+
+class Relay(RuleSet[Options, State, View, Order]):
+    name = "relay"
+    title = "Relay"
+    summary = "Pass the save file of any game round the table, one seat after another."
+    seat_range = (2, MOST_SEATS)
+    passes_files = True
+    verbs = ("next", "winners")
+    examples = ("next NAME", "winners NAME, NAME", "winners none")
+    options_type, state_type, view_type, order_type = Options, State, View, Order
+
+    def can_skip(self) -> bool:
+        """With two seats, a skip would only hand the sender its own file back."""
+        return len(self.seats) > 2
+
+    def setup(self, dice: Dice) -> Outcome[State]:
+        return Outcome(State())
+
+    def phase(self, state: State) -> Phase | GameOver:
+        out = tuple(state.out)
+        if state.winners is not None:
+            reason = "victory" if state.winners else "draw"
+            return GameOver(state.turn, tuple(state.winners), reason, out)
+        return Phase(
+            "move",
+            state.turn,
+            (state.to_move,),
+            out,
+            tell=tuple(self._playing(state)) if state.fresh and self.options.copy_to_all else (),
+            immediate=True,
+            takes_file=True,
+            may_take_back=state.sender if state.fresh else None,
+        )
+
+    def resolve(
+        self, state: State, submissions: Mapping[int, Submission[Order]], dice: Dice
+    ) -> Outcome[State]:
+        sender = state.to_move
+        orders = submissions[sender].orders if sender in submissions else ()
+        file = next((order for order in orders if isinstance(order, FileOrder)), None)
+        if file is None:
+            return self._pass_on(state)
+        state.file, state.sender, state.fresh = file, sender, True
+        endings = [order for order in orders if isinstance(order, Winners)]
+        if endings:
+            state.winners = sorted({seat for ending in endings for seat in ending.seats})
+        else:
+            named = (order.seat for order in orders if isinstance(order, Next))
+            self._hand_to(state, next(named, sender + 1))
+        to = None if endings else seat_ref(state.to_move)
+        data = {"name": file.name, "size": file.size, "note": file.note, "to": to}
+        return Outcome(state, [Event("upload", sender, data)])
+
+    def leave(self, state: State, seat: int, dice: Dice) -> Outcome[State]:
+        state.out.append(seat)
+        state.fresh = False
+        if len(playing := self._playing(state)) == 1:
+            state.winners = playing
+        elif seat == state.to_move:
+            return self._pass_on(state)
+        return Outcome(state)
+
+    def end(self, state: State) -> Outcome[State]:
+        state.winners = []
+        return Outcome(state)
+
+    def view(self, state: State, seat: int) -> View:
+        shown = None
+        if (file := state.file) and state.sender is not None:
+            shown = FileView(name=file.name, size=file.size, sender=state.sender, note=file.note)
+        over = state.winners is not None
+        return View(
+            turn=state.turn,
+            to_move=None if over else state.to_move,
+            next=None if over else self._first_playing(state, state.to_move + 1),
+            playing=self._playing(state),
+            file=shown,
+        )
+
+    def file(self, state: State, seat: int) -> FileOrder | None:
+        open_to_all = self.options.copy_to_all or state.winners is not None
+        return state.file if open_to_all or seat in (state.to_move, state.sender) else None
+
+    def check(self, view: View, orders: Sequence[Order]) -> list[Problem]:
+        problems = list(self._clashing(view, orders))
+        if not any(isinstance(order, FileOrder) for order in orders):
+            message = "a move is a file: upload your save, or attach it to your reply"
+            problems.append(Problem("no_file", message))
+        return problems
+
+    def parse(self, view: View, line: str) -> Order | Problem | None:
+        return self._notation.parse(line)
+
+    def write(self, view: View, order: Order) -> str:
+        match order:
+            case Next():
+                return f"next {self.names[order.seat]}"
+            case Winners():
+                return f"winners {', '.join(self.names[seat] for seat in order.seats)}".strip()
+        # A file can't be typed, so its line is a comment.
+        return f"# {order.name}"
+
+    def describe(self, view: View) -> str:
+        return telling.describe(view, self.names)
+
+    def narrate(self, report: Report) -> str:
+        return telling.narrate(report)
+
+    @cached_property
+    def _notation(self) -> Notation:
+        return Notation(self.names)
+
+    def _playing(self, state: State) -> list[int]:
+        return [seat for seat in range(len(self.seats)) if seat not in state.out]
+
+    def _first_playing(self, state: State, start: int) -> int:
+        return min(self._playing(state), key=lambda seat: (seat < start, seat))
+
+    def _hand_to(self, state: State, seat: int) -> None:
+        """A round is over whenever the move doesn't go further down the list."""
+        receiver = self._first_playing(state, seat)
+        state.turn += receiver <= state.to_move
+        state.to_move = receiver
+
+    def _pass_on(self, state: State) -> Outcome[State]:
+        skipped, state.fresh = state.to_move, False
+        self._hand_to(state, skipped + 1)
+        return Outcome(state, [Event("pass_on", skipped, {"to": seat_ref(state.to_move)})])
+
+    def _clashing(self, view: View, orders: Sequence[Order]) -> Iterator[Problem]:
+        seen: set[str] = set()
+        for index, order in enumerate(orders):
+            if order.type in seen and not isinstance(order, Winners):
+                yield Problem("repeated", f"a move may have only one `{order.type}`", index)
+            seen.add(order.type)
+            if isinstance(order, FileOrder):
+                continue
+            if {"next", "winners"} <= seen:
+                yield Problem("next_and_winners", "name the next seat or winners, not both", index)
+            for seat in [order.seat] if isinstance(order, Next) else order.seats:
+                if seat not in view.playing:
+                    yield Problem("seat_is_out", f"{self.names[seat]} is out of the game", index)
