@@ -1,0 +1,49 @@
+"""A step's events, each with what every seat could make out of it at that moment."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from turnpost.engine import Event, Glimpse
+from turnpost.rules.conquest.sight import Sight, seats_in
+
+
+class Log:
+    def __init__(self, sight: Sight) -> None:
+        self._sight = sight
+        self.events: list[Event] = []
+
+    def add(
+        self,
+        kind: str,
+        seat: int,
+        data: dict[str, Any],
+        *,
+        told: int,
+        noticed: int = 0,
+        hidden: Mapping[str, int] | None = None,
+        actor: int = -1,
+        routine: bool = False,
+    ) -> None:
+        """The seats in `told` learn everything, and those in `noticed` that it happened.
+
+        To the latter, a field in `hidden` is null unless they are among the seats given for it,
+        and so is the event's seat unless they are in `actor`.
+        """
+        hidden = hidden or {}
+        glimpses = []
+        for group in _alike(noticed & ~told, actor, *hidden.values()):
+            seen = {key: data[key] if hidden.get(key, group) & group else None for key in data}
+            if seen == data and actor & group:
+                told |= group
+            else:
+                glimpses.append(Glimpse(seats_in(group), seat if actor & group else None, seen))
+        audience = None if told == self._sight.everyone else seats_in(told)
+        self.events.append(Event(kind, seat, data, audience, tuple(glimpses), routine))
+
+
+def _alike(seats: int, *masks: int) -> list[int]:
+    """The seats, in groups that no mask divides."""
+    groups = [seats] if seats else []
+    for mask in masks:
+        groups = [part for group in groups for part in (group & mask, group & ~mask) if part]
+    return groups

@@ -1,0 +1,219 @@
+"""Reading orders as people type them."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from rapidfuzz import fuzz, process
+
+from turnpost.engine import NameIndex, Problem, Refusal, fold
+from turnpost.rules.conquest.board import Directory
+from turnpost.rules.conquest.fields import CARDS, CardName, card_title
+from turnpost.rules.conquest.game import Game
+from turnpost.rules.conquest.orders import TARGETS, Deploy, Discard, Move, Order, Pick, Play
+from turnpost.rules.conquest.view import View
+
+VERBS = ("pick", "deploy", "move", "attack", "transfer", "play", "discard")
+TEAMMATES_TOO = " including teammates"
+
+_AMOUNT = re.compile(
+    r"(?P<number>\d{1,3}(?:,\d{3})+|\d+|all\b)(?P<percent> ?%| percent\b)?:? (?P<rest>.+)", re.I
+)
+_FILLER = re.compile(r"(?:(?:cards?|arm(?:y|ies)|to|on|in|into|at|from|for|with)\b:?|->) ", re.I)
+_ARROW = re.compile(r"(?= (->) )")
+_TO = re.compile(r"(?= (to|into) )", re.I)
+_AND = re.compile(r"(?=( and | with | & |,))", re.I)
+_CARD_NAMES: dict[str, CardName] = {
+    **{card.replace("_", ""): card for card in CARDS},
+    "priority": "order_priority",
+    "delay": "order_delay",
+    "recon": "reconnaissance",
+    "reinforcements": "reinforcement",
+    "sanction": "sanctions",
+}
+_FORMS = {
+    (): "",
+    ("territory",): " TERRITORY",
+    ("seat",): " SEAT",
+    ("bonus",): " BONUS",
+    ("seats",): " SEAT and SEAT",
+    ("territory", "seat"): " TERRITORY to SEAT",
+    ("armies", "from", "to"): " ARMIES TERRITORY to TERRITORY",
+}
+
+
+class Parser:
+    def __init__(self, game: Game) -> None:
+        self._territories = _Names.of(game.board.territories)
+        self._bonuses = _Names.of(game.board.bonuses)
+        seats = NameIndex("seat", ((name, seat) for seat, name in enumerate(game.names)))
+        self._seats = _Names(seats.__contains__, seats.find)
+
+    def parse(self, view: View, line: str) -> Order | Problem | None:
+        verb, _, rest = line.partition(" ")
+        verb = verb.casefold()
+        if self._is_chat(view, verb, rest):
+            return None
+        try:
+            return self._order(verb, rest)
+        except Refusal as refusal:
+            return refusal.problems[0]
+
+    def _order(self, verb: str, rest: str) -> Order:
+        if verb == "pick":
+            return Pick(territory=self._territories.find(rest))
+        if verb == "deploy":
+            armies, percent, rest = _amount(rest, "deploy ARMIES TERRITORY")
+            if percent:
+                raise _unreadable("a deploy takes a number of armies, not a share")
+            return Deploy(armies=armies, territory=self._territories.find(rest))
+        if verb in {"play", "discard"}:
+            card, rest = _card(rest)
+            if verb == "play":
+                return Play(card=card, **self._targets(card, rest))
+            if rest:
+                raise _unreadable("write `discard CARD`, one card to a line")
+            return Discard(card=card)
+        return self._move(verb, rest)
+
+    def _move(self, verb: str, rest: str) -> Move:
+        form = f"{verb} ARMIES TERRITORY to TERRITORY"
+        armies, percent, rest = _amount(rest, form)
+        move: dict[str, Any] = {"armies": armies}
+        if rest.casefold().endswith(TEAMMATES_TOO):
+            rest, move["attack_teammates"] = rest[: -len(TEAMMATES_TOO)], True
+        move["from"], move["to"] = _pair(rest, self._territories, self._territories, form)
+        if verb != "move":
+            move["mode"] = verb
+        if percent:
+            move["percent"] = True
+        return Move(**move)
+
+    def _targets(self, card: CardName, rest: str) -> dict[str, Any]:
+        wanted = TARGETS[card]
+        form = f"play {card_title(card)}{_FORMS[wanted]}"
+        if bool(rest) != bool(wanted):
+            raise _unreadable(f"write `{form}`")
+        if card == "airlift":
+            armies, percent, rest = _amount(rest, form)
+            if percent:
+                raise _unreadable("an airlift takes a number of armies, not a share")
+            source, target = _pair(rest, self._territories, self._territories, form)
+            return {"armies": armies, "from": source, "to": target}
+        if card == "gift":
+            return dict(zip(wanted, _pair(rest, self._territories, self._seats, form), strict=True))
+        if card == "diplomacy":
+            return {"seats": _pair(rest, self._seats, self._seats, form, _AND)}
+        among = {"territory": self._territories, "seat": self._seats, "bonus": self._bonuses}
+        return {target: among[target].find(rest) for target in wanted}
+
+    def _is_chat(self, view: View, verb: str, rest: str) -> bool:
+        """Whether a line has nothing of an order about it but its first word."""
+        words = rest.split()
+        if verb in {"deploy", "discard"} or not words:
+            return False
+        if verb == "play":
+            return not any(map(_near_card, words[:2]))
+        if verb == "pick":
+            attempted = view.phase == "picks" and len(words) <= 3
+        else:
+            attempted = words[0].lstrip("+-")[:1].isdigit() or "->" in words
+        spans = (
+            " ".join(words[start : start + length]).rstrip(".,;!")
+            for start in range(len(words))
+            for length in range(1, 7)
+        )
+        known = self._territories.knows
+        return not (attempted or known(rest) or any(map(known, spans)))
+
+
+class _Names:
+    """Finds what a piece of a line names, with or without the small words around it."""
+
+    def __init__(self, knows: Callable[[str], bool], find: Callable[[str], int | Problem]) -> None:
+        self._knows, self._find = knows, find
+
+    @classmethod
+    def of(cls, directory: Directory) -> "_Names":
+        def find_id(text: str) -> int | Problem:
+            found = directory.find(text)
+            if isinstance(found, Problem) and text.isdecimal() and not directory.knows(text):
+                return Problem(found.code, f"{found.message} (an id is written #{text[:40]})")
+            return found if isinstance(found, Problem) else directory.ids[found]
+
+        return cls(directory.knows, find_id)
+
+    def knows(self, text: str) -> bool:
+        return any(map(self._knows, _readings(text)))
+
+    def find(self, text: str) -> int:
+        readings = list(_readings(text))
+        found = self._find(next(filter(self._knows, readings), readings[-1]))
+        if isinstance(found, Problem):
+            raise Refusal(found)
+        return found
+
+
+def _readings(text: str) -> Iterator[str]:
+    """The text as typed first, since a name may itself start with "On" or end in a stop."""
+    text = text.strip()
+    for _ in range(3):
+        yield text
+        yield text.rstrip(".,;!").strip('"“”')
+        if not (filler := _FILLER.match(text)):
+            return
+        text = text[filler.end() :]
+
+
+def _pair(
+    text: str, first: _Names, second: _Names, form: str, between: re.Pattern[str] = _TO
+) -> tuple[int, int]:
+    """Names may hold the separator, so every cut is tried. An arrow settles the matter."""
+    marks = list(_ARROW.finditer(text)) or list(between.finditer(text))
+    cuts = [(text[: mark.start(1)], text[mark.end(1) :]) for mark in marks]
+    if not cuts:
+        raise _unreadable(f"write `{form}`")
+    fitting = [cut for cut in cuts if first.knows(cut[0]) and second.knows(cut[1])]
+    pairs = {(first.find(left), second.find(right)): (left, right) for left, right in fitting}
+    if len(pairs) > 1:
+        ways = " or ".join(f"`{left.strip()} -> {right.strip()}`" for left, right in pairs.values())
+        raise Refusal(Problem("ambiguous_order", f"this can be read in two ways; write {ways}"))
+    left, right = max(cuts, key=lambda cut: first.knows(cut[0]) + second.knows(cut[1]))
+    return first.find(left), second.find(right)
+
+
+def _amount(text: str, form: str) -> tuple[int, bool, str]:
+    """The armies, whether they are a percentage, and the rest of the line."""
+    if not (found := _AMOUNT.fullmatch(text)):
+        raise _unreadable(f"write `{form}`, with ARMIES a whole number in digits")
+    if found["number"].casefold() == "all":
+        return 100, True, found["rest"]
+    return int(found["number"].replace(",", "")), bool(found["percent"]), found["rest"]
+
+
+def _card(text: str) -> tuple[CardName, str]:
+    words = text.split()
+    if words and words[0].casefold() in {"a", "an", "the", "my", "card"}:
+        del words[0]
+    for length in (2, 1):
+        if card := _CARD_NAMES.get(_card_key("".join(words[:length]))):
+            rest = words[length:]
+            return card, "" if list(map(_card_key, rest)) == ["card"] else " ".join(rest)
+    near = next(filter(None, map(_near_card, words[:2])), None)
+    hint = f"the cards are {', '.join(map(card_title, CARDS))}"
+    hint = f"did you mean {card_title(near)}?" if near else hint
+    raise Refusal(Problem("unknown_card", f"that is not the name of a card; {hint}"))
+
+
+def _card_key(text: str) -> str:
+    return re.sub(r"[-_.,;:!]", "", fold(text))
+
+
+def _near_card(word: str) -> CardName | None:
+    names = [*_CARD_NAMES]
+    near = process.extractOne(_card_key(word), names, scorer=fuzz.ratio, score_cutoff=75)
+    return _CARD_NAMES[near[0]] if near else None
+
+
+def _unreadable(message: str) -> Refusal:
+    return Refusal(Problem("bad_order", message))

@@ -1,0 +1,73 @@
+"""The sequence of play."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from turnpost.engine import Dice, Event, Submission
+from turnpost.engine.move_order import weave
+from turnpost.rules.conquest import cards, hands, moves
+from turnpost.rules.conquest.game import Game
+from turnpost.rules.conquest.orders import Move, Order, Play
+from turnpost.rules.conquest.state import SPYING, State
+from turnpost.rules.conquest.turn import Turn
+
+_SHARED_PHASES = {"order_delay": "move", "reconnaissance": "spy", "surveillance": "spy"}
+
+
+def play_turn(
+    game: Game,
+    state: State,
+    submissions: Mapping[int, Submission[Order]],
+    move_order: list[int],
+    dice: Dice,
+) -> list[Event]:
+    _wear_off(state)
+    turn = Turn(game, state, move_order, dice)
+    phases: dict[str, dict[int, list[Order]]] = defaultdict(lambda: defaultdict(list))
+    for seat, orders in hands.pay(turn, submissions).items():
+        for order in orders:
+            name = order.card if isinstance(order, Play) else order.type
+            phases[_SHARED_PHASES.get(name, name)][seat].append(order)
+
+    def phase(name: str, execute: Callable[[Turn, int, Any], bool] = cards.play) -> None:
+        weave(turn.move_order, phases[name], partial(execute, turn), _is_delay)
+
+    phase("discard", hands.discard)
+    hands.enforce_limit(turn)
+    phase("order_priority")
+    turn.move_order = sorted(move_order, key=lambda seat: -turn.priority[seat])
+    phase("spy")
+    phase("reinforcement")
+    phase("deploy", moves.deploy)
+    phase("bomb")
+    phase("emergency_blockade")
+    phase("airlift")
+    phase("gift")
+    phase("move", _move_or_delay)
+    phase("blockade")
+    phase("diplomacy")
+    phase("sanctions")
+    hands.receive(turn)
+    return turn.log.events
+
+
+def _wear_off(state: State) -> None:
+    """Spying has served once its last turn is ordered; other cards last through their last turn."""
+    state.effects = [
+        effect
+        for effect in state.effects
+        if effect.last_turn > state.turn
+        or (effect.last_turn == state.turn and effect.card not in SPYING)
+    ]
+
+
+def _is_delay(order: Order) -> bool:
+    return isinstance(order, Play) and order.card == "order_delay"
+
+
+def _move_or_delay(turn: Turn, seat: int, order: Move | Play) -> bool:
+    if isinstance(order, Move):
+        return moves.move(turn, seat, order)
+    return cards.play(turn, seat, order)
