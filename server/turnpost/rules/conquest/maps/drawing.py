@@ -10,7 +10,8 @@ from turnpost.engine.drawing import Circle, Drawing, Label, Line, Point, Polygon
 from turnpost.engine.text import shorten
 from turnpost.rules.conquest.maps.model import Map, Spot, Territory
 
-SEA, FOG, INK, PAPER, FAINT = "#cfe3ee", "#a3adb8", "#1c2430", "#ffffff", "#5f7385"
+SEA, SHALLOWS, FOG = "#cfe3ee", "#f1f6f9", "#a3adb8"
+INK, FAINT, PAPER = "#1c2430", "#5f7385", "#ffffff"
 
 _WIDTHS = (1200, 2400)
 _HUES = (190, 50, 0, 220, 110, 25, 315, 70, 265, 160)
@@ -38,7 +39,9 @@ def draw_map(
     ground = picture.lands() if picture.has_outlines else picture.discs()
     key = list(picture.key())
     bottom = max((shape.centre[1] + _KEY_ROW for shape in key), default=picture.height)
-    return Drawing(picture.width, round(bottom), SEA, [*ground, *picture.labels(), *key], legend)
+    shapes = [*ground, *picture.labels(), *key]
+    water = SEA if picture.has_outlines else SHALLOWS
+    return Drawing(picture.width, round(bottom), water, shapes, legend)
 
 
 def draw_bonuses(map: Map) -> Drawing:
@@ -128,14 +131,15 @@ class _Picture:
             (x, y), mark = self.at(territory.centre), self.marks[territory.id]
             if self.has_outlines and mark.label:
                 y -= 4
-                yield Circle((x, y), self.radius, PAPER, INK, 0.8)
+                # The disc has the owner's colour, as it may hide most of a small island.
+                yield Circle((x, y), self.radius + 1.5, PAPER, INK, 0.7)
+                yield Circle((x, y), self.radius - 0.7, mark.colour or FOG)
             if mark.label:
                 size = self.radius * min(1.2, 3 / len(mark.label))
-                ink = INK if self.has_outlines else _ink_on(mark.colour or FOG)
-                yield Label((x, y), mark.label, size, ink)
+                yield Label((x, y), mark.label, size, _ink_on(mark.colour or FOG))
             if self.radius >= _LEAST_RADIUS_FOR_NAMES:
                 size = 10 if self.has_outlines else self.radius * 0.8
-                below = self.radius + size * 0.65 if mark.label or not self.has_outlines else 0
+                below = self.radius + size * 0.7 if mark.label or not self.has_outlines else 0
                 yield Label((x, y + below), shorten(territory.name, 22), size)
 
     def key(self) -> Iterator[Circle | Label]:

@@ -43,13 +43,14 @@ def lay_out(graph: Graph) -> list[complex]:
 def _distances(graph: Graph, start: int, most: int) -> dict[int, float]:
     """How far the `most` nearest nodes are."""
     found: dict[int, float] = {}
-    queue = [(0.0, start)]
+    queue, best = [(0.0, start)], {start: 0.0}
     while queue and len(found) < most:
         distance, node = heappop(queue)
         if node not in found:
             found[node] = distance
             for other, length in islice(graph[node].items(), most):
-                if other not in found:
+                if distance + length < best.get(other, cmath.inf):
+                    best[other] = distance + length
                     heappush(queue, (distance + length, other))
     return found
 
@@ -97,11 +98,11 @@ def _pulls(
 ) -> list[list[tuple[int, float, float]]]:
     """For each node: whom it heeds, how far off they should be, and their share of the say."""
     nodes = range(len(graph))
-    # A pivot speaks for the nodes around it, unless all can speak for themselves.
+    # A pivot speaks for the nodes around it: the farther off it is, for the more of them.
     regions = Counter(min((row[node], p) for p, row in pivots.items())[1] for node in nodes)
     pulls = []
     for node in nodes:
-        heeded = {pivot: (row[node], regions[pivot] / 2) for pivot, row in pivots.items()}
+        heeded = {p: (row[node], min(regions[p], row[node]) / 2) for p, row in pivots.items()}
         heeded |= {other: (d, 1) for other, d in _distances(graph, node, nearest).items()}
         del heeded[node]
         total = sum(voices / d**2 for d, voices in heeded.values())

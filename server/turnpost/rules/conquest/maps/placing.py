@@ -7,7 +7,7 @@ from turnpost.rules.conquest.maps.layout import GOLDEN_ANGLE, Graph, lay_out
 from turnpost.rules.conquest.maps.model import Spot
 
 _LEAST_WIDTH, _MARGIN = 1200, 60
-_ROOM = 125
+_ROOM = 110
 """The long side of a map is this much for each territory along a square of them."""
 _GAP = 58
 """Enough for a disc and its name."""
@@ -48,14 +48,13 @@ def _graph(neighbours: Mapping[int, Sequence[int]], bonuses: Sequence[Sequence[i
             graph[nodes[id]][nodes[other]] = graph[nodes[other]][nodes[id]] = length
     # Parts that no link joins are tied to the territory before them in the file.
     seen: set[int] = set()
+    firsts = []
     for node in nodes.values():
         if node not in seen:
             seen.update(_walk(graph, [node]))
-            if node:
-                graph[node][node - 1] = 2 * _BETWEEN_BONUSES
-    for node, edges in enumerate(graph):
-        if node - 1 in edges:
-            graph[node - 1][node] = edges[node - 1]
+            firsts.append(node)
+    for node in firsts[1:]:
+        graph[node][node - 1] = graph[node - 1][node] = 2 * _BETWEEN_BONUSES
     return graph
 
 
