@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.conquest.maps.samples import SHARED_MAPS, linked, read
+from tests.rules.conquest.maps.samples import SHARED_MAPS, grid, linked, read
 from tests.shared import DATA, needs_shared_data
 from turnpost.engine import GameOver
 from turnpost.rules.conquest import Conquest
@@ -20,11 +20,15 @@ def test_bots_finish_a_game_on_the_world():
     assert_that_bots_finish(Maps().load("world"))
 
 
-def test_bots_finish_a_game_on_a_map_with_huge_ids_and_no_bonuses():
-    ids = [10**29 + n for n in range(8)]
-    assert_that_bots_finish(
-        read(linked({id: [ids[n - 1], ids[n - 7]] for n, id in enumerate(ids)}))
-    )
+def test_huge_ids_change_nothing_in_play():
+    def armies_after_five_turns(first):
+        links = {first + id: [first + other for other in to] for id, to in grid(4).items()}
+        table = Table(Conquest, options={"fog": "none"}, material=read(linked(links)))
+        for _ in range(5):
+            table.play_bots()
+        return [(land["owner"], land["armies"]) for land in table.shown("A")["territories"]]
+
+    assert armies_after_five_turns(10**29) == armies_after_five_turns(1)
 
 
 @needs_shared_data

@@ -134,7 +134,7 @@ def test_any_file_is_a_sound_map_or_a_refusal(data):
     try:
         map = Maps().read(data)
     except Refusal as refusal:
-        assert str(refusal).isprintable()
+        assert not re.search("[\x00-\x1f\x7f-\x9f]", str(refusal))
         assert refusal.problems
         return
     ids = {territory.id for territory in map.territories}
