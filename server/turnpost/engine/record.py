@@ -27,7 +27,7 @@ def make_record(rules: Rules, game_id: str, seed: str, entries: Sequence[Entry])
     restarts = _restarts(entries)
     orders, results = [], []
     for entry in entries:
-        result = journal.sealed(entry) | {"chain": entry.chain}
+        result: Json = journal.sealed(entry) | {"chain": entry.chain}
         orders.append({"step": entry.step, **result.pop("input")})
         if entry.number in restarts:
             result["restart"] = Restart(state=entry.state, phase=entry.phase).model_dump(
