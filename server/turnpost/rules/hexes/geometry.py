@@ -56,7 +56,8 @@ def _read(value: Any) -> Hex:
     if type(value) is int and _BASE <= value < 2 * _BASE:
         return value
     at = parse_hex(str(value).zfill(4) if type(value) is int else str(value))
-    if at is None:
+    # As a number, 7.10 can't be told from 7.1.
+    if at is None or isinstance(value, float):
         raise ValueError(
             f"{shorten(str(value))!r} is not a hex; write column 7, row 12 as '0712' or '7,12'"
         )
