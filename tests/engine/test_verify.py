@@ -113,11 +113,17 @@ def change_result(record):
     record["results"][2]["state_digest"] = "0" * 64
 
 
+def change_step(record):
+    record["orders"][2]["step"] = 3
+
+
 def change_link(record):
     record["results"][2]["chain"] = "0" * 64
 
 
-@pytest.mark.parametrize("change", [change_order, change_roll, change_result, change_link])
+@pytest.mark.parametrize(
+    "change", [change_order, change_roll, change_result, change_step, change_link]
+)
 def test_one_change_is_named_by_its_step(run, change):
     record = usual().record()
     change(record)
@@ -253,9 +259,10 @@ def test_a_state_to_restart_from_must_be_the_one_in_the_chain(run, upgraded):
         ({"format": 1}, "game: Field required"),
         (usual().record() | {"results": []}, "8 orders but 0 results"),
         (usual().record() | {"options": {"turns": "x"}}, "can't read this record's set-up"),
+        (usual().record() | {"map": {}, "scenario": {}}, "both a map and a scenario"),
         (usual().save("Ann"), "this is not a record"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_malformed_record_gets_a_clear_message(run, file, cause):
     code, output = run(file)

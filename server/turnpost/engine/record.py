@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import AliasPath, BaseModel, Field, ValidationError, model_validator
 
 from turnpost.engine import codec, journal
 from turnpost.engine.codec import Json
@@ -76,6 +76,10 @@ class Result(BaseModel):
     restart: Restart | None = None
 
 
+class Dated(BaseModel):
+    step: int
+
+
 class Record(BaseModel):
     game: str
     rules: str
@@ -86,17 +90,21 @@ class Record(BaseModel):
     map: Json | None = None
     scenario: Json | None = None
     orders: list[Input] = Field(min_length=1)
+    dates: list[Dated] = Field(validation_alias=AliasPath("orders"))
+    """The step that each input says it came in, which is no part of the input itself."""
     results: list[Result]
 
     @model_validator(mode="after")
-    def _paired(self) -> "Record":
+    def _whole(self) -> "Record":
         if len(self.orders) != len(self.results):
             raise ValueError(f"it has {len(self.orders)} orders but {len(self.results)} results")
+        if self.map is not None and self.scenario is not None:
+            raise ValueError("it has both a map and a scenario")
         return self
 
     @property
     def material(self) -> Json | None:
-        return self.map or self.scenario
+        return self.scenario if self.map is None else self.map
 
     def sealed(self, number: int) -> Json:
         """What `journal.sealed` gave for that entry, if the record is true."""

@@ -50,6 +50,8 @@ def replay(record: Record) -> Iterator[Replayed]:
     game = _Game(record, rules_of(record, record.seats)) if playable else None
     acted = (0,) * len(record.seats)
     for number, (given, result) in enumerate(zip(record.orders, record.results, strict=True)):
+        if record.dates[number].step != result.step:
+            raise Difference(result.step, "its input is filed under another step")
         if isinstance(given, Orders):
             played = {one.seat for one in given.lists}
             acted = tuple(result.step if seat in played else was for seat, was in enumerate(acted))
