@@ -5,6 +5,8 @@ from typing import Literal
 
 Stage = Literal["sender", "recipient", "message"]
 
+REFUSED = "the mail server refused"
+
 _STATUS = re.compile(r"\b[45]\.(\d{1,3}\.\d{1,3})\b")
 # RFC 3463's codes, without their class.
 _BAD_ADDRESS = {"1.1", "1.2", "1.3", "1.6", "1.10", "2.1"}
@@ -46,7 +48,7 @@ class MessageRefused(SendError):
 
 def refusal(stage: Stage, code: int, answer: str) -> SendError:
     """What an SMTP server's answer means. In doubt, it never blames the address."""
-    said = f"the mail server refused the {stage}: {code} {answer}"
+    said = f"{REFUSED} the {stage}: {code} {answer}"
     # The answer often repeats an address, which may hold any word.
     words = " ".join(word for word in answer.lower().split() if "@" not in word)
     status = found[1] if (found := _STATUS.search(words)) else ""

@@ -43,11 +43,12 @@ class SmtpTransport:
                     with self._stage("message"):
                         await self._upload(client, raw, deadline)
 
-    async def connect(self) -> None:
-        """Connects and logs in, without sending anything."""
+    async def try_sender(self, envelope_from: str) -> None:
+        """Goes as far as naming the sender, and sends nothing."""
         with self._faults():
             async with asyncio.timeout(self._timeout):
-                await self._open()
+                client = await self._begin(headers.address(envelope_from), "", 1)
+                await client.rset()
 
     async def close(self) -> None:
         async with self._turn:

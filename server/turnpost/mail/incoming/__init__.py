@@ -1,0 +1,20 @@
+"""Reading what comes in: replies, their files, bounces and automatic mail."""
+
+from turnpost.mail.incoming.bounces import Bounce
+from turnpost.mail.incoming.imap import Mailbox, MailboxError, TooLarge
+from turnpost.mail.incoming.message import Incoming, is_ours, read_message
+from turnpost.mail.incoming.mime import MAX_BYTES, Unreadable
+from turnpost.mail.incoming.parts import File
+
+__all__ = [
+    "MAX_BYTES",
+    "Bounce",
+    "File",
+    "Incoming",
+    "Mailbox",
+    "MailboxError",
+    "TooLarge",
+    "Unreadable",
+    "is_ours",
+    "read_message",
+]

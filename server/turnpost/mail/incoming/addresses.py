@@ -1,0 +1,47 @@
+"""Whom a message is from, and the token that it was sent to."""
+
+import re
+from email.message import Message
+
+from turnpost.mail.headers import ascii_domain
+
+RECIPIENT_HEADERS = (
+    "To",
+    "Cc",
+    "Delivered-To",
+    "X-Original-To",
+    "Envelope-To",
+    "X-Envelope-To",
+    "X-Delivered-To",
+    "X-Forwarded-To",
+    "Resent-To",
+    "Bcc",
+)
+
+_NAME_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"|\([^()]*\)')
+_BRACKETED = re.compile(r"<([^<>]*)>")
+_MAX_FROM = 2000
+
+
+def sender(message: Message) -> str | None:
+    """The one address in From, in lower case. A name that looks like an address isn't one."""
+    written = ", ".join(message.get_all("From", []))
+    if len(written) > _MAX_FROM:
+        return None
+    bare = _NAME_OR_COMMENT.sub(" ", written).lower()
+    candidates = _BRACKETED.findall(bare) or bare.replace(",", " ").split()
+    found = {address.strip() for address in candidates if "@" in address}
+    return found.pop() if len(found) == 1 else None
+
+
+def token(message: Message, reply_address: str) -> str | None:
+    written = " ".join(value for name in RECIPIENT_HEADERS for value in message.get_all(name, []))
+    return next(iter(tokens_in(written, reply_address)), None)
+
+
+def tokens_in(text: str, reply_address: str) -> list[str]:
+    """Each TOKEN of a `local+TOKEN@domain` in the text."""
+    local, _, domain = reply_address.partition("@")
+    domains = f"{re.escape(domain)}|{re.escape(ascii_domain(domain))}"
+    pattern = rf"(?<![\w.+-]){re.escape(local)}\+([\w.=-]{{1,64}})\"?@(?:{domains})(?!\.?[\w-])"
+    return list(dict.fromkeys(found.lower() for found in re.findall(pattern, text, re.IGNORECASE)))

@@ -1,0 +1,112 @@
+"""What the sender typed, line by line as they typed it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from email.message import Message
+
+from turnpost.engine.reading import tidy
+from turnpost.mail.incoming import mime
+from turnpost.mail.incoming.html import html_lines
+from turnpost.mail.incoming.parts import MAX_TEXT, Parts
+from turnpost.mail.incoming.quotes import QUOTE, is_quoted, typed_lines
+
+MAX_TEXT_LINES = 50_000
+MAX_TAGS = 30_000
+MOST_WRAPS = 12
+
+_NARROWEST_WRAP = 60
+_LINE_END = re.compile(r"\r\n|[\r\n\u2028\u2029]")
+_ADVERT = re.compile(
+    r"(?:sent (?:from|with|via|using)|envoyé de mon|enviado desde mi|von meinem|get(?= outlook)) "
+    r"[\w ]{0,20}(?:android|blackberry|galaxy|ipad|mail|outlook|phone)\b.{0,80}",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Typed:
+    pieces: Sequence[str]
+    """One line, in several pieces where flowed text joins lines too short to need wrapping."""
+    in_signature: bool = False
+
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces).strip()
+
+
+def read_body(parts: Parts) -> list[Typed]:
+    lines = typed_lines(_lines(parts.body))
+    if parts.other_body:
+        with suppress(mime.Unreadable):
+            lines = list(_unwrapped(lines, typed_lines(_lines(parts.other_body))))
+    typed, in_signature = [], False
+    for line in lines:
+        if line == QUOTE:
+            line, in_signature = "", False
+        in_signature = in_signature or line == "-- "
+        if not _ADVERT.fullmatch(line.strip()):
+            typed.append(Typed(line.split("\n"), in_signature))
+    return typed
+
+
+def looks_wrapped(line: str, following: str) -> bool:
+    """Whether the next line's first word might not have fitted on this one."""
+    first = following.split(maxsplit=1)
+    return bool(first and line.strip()) and len(line) + len(first[0]) >= _NARROWEST_WRAP
+
+
+def _lines(body: Sequence[Message]) -> list[str]:
+    contents = [mime.content(part) for part in body]
+    mime.limit(sum(map(len, contents)), MAX_TEXT, "bytes of text")
+    lines: list[str] = []
+    tags = 0
+    for part, data in zip(body, contents, strict=True):
+        text = mime.text(data, part.get_content_charset()).removeprefix("\ufeff")
+        if part.get_content_type() == "text/html":
+            tags += text.count("<")
+            mime.limit(tags, MAX_TAGS, "HTML tags")
+            lines += html_lines(text)
+        elif str(part.get_param("format")).lower() == "flowed":
+            lines += _flowed(_LINE_END.split(text), str(part.get_param("delsp")).lower() == "yes")
+        else:
+            lines += _LINE_END.split(text)
+        mime.limit(len(lines), MAX_TEXT_LINES, "lines of text")
+    return lines
+
+
+def _flowed(lines: Sequence[str], delete_space: bool) -> Iterator[str]:
+    """RFC 3676. A line break stays inside a line where the space before it may be a stray one."""
+    pieces = []
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        line = line.removeprefix(" ")
+        soft = line.endswith(" ") and "-- " not in (line, following) and line.strip()
+        if soft and following and not (is_quoted(line) or is_quoted(following)):
+            pieces.append(line[:-1] if delete_space else line)
+            pieces.append("" if looks_wrapped(line, following) else "\n")
+        else:
+            yield "".join([*pieces, line])
+            pieces = []
+
+
+def _unwrapped(plain: Sequence[str], html: Sequence[str]) -> Iterator[str]:
+    """Plain lines, joined wherever the HTML shows that the mail program broke them."""
+    whole = {_gist(line): line for line in html}
+    at = 0
+    while at < len(plain):
+        line, count = plain[at], 1
+        for end in range(at + 1, min(at + MOST_WRAPS, len(plain)) + 1):
+            gist = _gist(" ".join(plain[at:end]))
+            if gist and gist in whole:
+                if end > at + 1 or "*" in line[1:]:  # Stars are how plain text shows bold.
+                    line, count = whole[gist], end - at
+                break
+            if end == len(plain) or not looks_wrapped(plain[end - 1], plain[end]):
+                break
+        yield line
+        at += count
+
+
+def _gist(line: str) -> str:
+    return tidy(line.replace("*", "")).replace(" ", "")

@@ -1,0 +1,109 @@
+"""One incoming message, read."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from turnpost.mail import headers
+from turnpost.mail.incoming import addresses, mime
+from turnpost.mail.incoming.body import Typed, read_body
+from turnpost.mail.incoming.bounces import Bounce, read_bounce
+from turnpost.mail.incoming.mending import Parse, mend
+from turnpost.mail.incoming.parts import File, sort_parts
+from turnpost.mail.incoming.quotes import MARKER_WORDS
+from turnpost.mail.incoming.robots import is_automatic, may_be_a_bounce
+
+_MESSAGE_ID = re.compile(r"<([!-;=?-~]{1,250})>")
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """Automatic mail has no text and no files, so that nothing in it can be obeyed."""
+
+    message_id: str
+    """Without angle brackets. A digest of the message where it has no usable id."""
+    sender: str | None
+    """The From address, in lower case."""
+    subject: str
+    token: str | None
+    automatic: bool
+    bounce: Bounce | None = None
+    typed: Sequence[Typed] = ()
+    attached_lines: Sequence[str] = ()
+    """The lines of attached text files, which are among `attachments` too."""
+    attachments: Sequence[File] = ()
+    has_winmail: bool = False
+
+    @property
+    def lines(self) -> list[str]:
+        """What the sender typed, with their signature, since an order may stand below it."""
+        return [line.text for line in self.typed]
+
+    @property
+    def note(self) -> str:
+        """What the sender typed, without their signature."""
+        text = "\n".join(line.text for line in self.typed if not line.in_signature)
+        return re.sub(r"\n{3,}", "\n\n", text).strip()
+
+    def is_from(self, address: str) -> bool:
+        """Ignores case, and whether a domain is spelt in Unicode or in ASCII."""
+        try:
+            return headers.address(self.sender or "") == headers.address(address.lower())
+        except ValueError:
+            return False
+
+    def order_lines(self, parse: Parse) -> list[str]:
+        """`lines` with wrapped orders whole again, and no motto that starts like an order."""
+        return mend(self.typed, parse)
+
+
+def read_message(raw: bytes, reply_address: str) -> Incoming:
+    try:
+        return _read(raw, reply_address)
+    except (LookupError, TypeError, ValueError) as error:
+        # The standard library raises these for some malformed MIME parameters.
+        raise mime.Unreadable(f"the message is malformed ({type(error).__name__})") from error
+
+
+def is_ours(head: bytes, reply_address: str) -> bool:
+    """Whether a message was sent to a token, going by its headers.
+
+    A bounce to a rewritten envelope sender is ours too, if `head` runs on into the returned mail.
+    """
+    try:
+        message = mime.parse_headers(head)
+    except mime.Unreadable:
+        message = None
+    if message and addresses.token(message, reply_address):
+        return True
+    if message and not may_be_a_bounce(message):
+        return False
+    text = head[: mime.HEAD].decode(errors="replace")
+    return bool(addresses.tokens_in(text, reply_address) or MARKER_WORDS.search(text))
+
+
+def _read(raw: bytes, reply_address: str) -> Incoming:
+    message = mime.parse(raw)
+    token = addresses.token(message, reply_address)
+    bounce = read_bounce(message, raw, reply_address, token)
+    written_id = message.get("Message-ID", "")
+    found_id = _MESSAGE_ID.search(written_id) or _MESSAGE_ID.fullmatch(f"<{written_id}>")
+    incoming = Incoming(
+        message_id=found_id[1] if found_id else f"{hashlib.sha256(raw).hexdigest()}@digest.invalid",
+        sender=addresses.sender(message),
+        subject=mime.words(message.get("Subject", "")),
+        token=token,
+        automatic=bounce is not None or is_automatic(message),
+        bounce=bounce,
+    )
+    if incoming.automatic:
+        return incoming
+    parts = sort_parts(message)
+    return replace(
+        incoming,
+        typed=read_body(parts),
+        attached_lines=parts.attached_lines,
+        attachments=parts.files,
+        has_winmail=parts.has_winmail,
+    )

@@ -1,0 +1,42 @@
+"""Making replies, and reading their orders with a parser of two verbs."""
+
+import re
+from email.message import EmailMessage
+
+from turnpost.engine import Problem
+from turnpost.engine.reading import tidy
+from turnpost.mail.incoming import read_message
+
+ADDRESS = "turns@club.example"
+HEADERS = b"From: Ann <ann@example.org>\r\nTo: turns+abc@club.example\r\n"
+ORDERS = ["deploy 5 Alaska", "move 7 Alaska to Yukon"]
+EARLIER = "deploy 9 Peru"
+
+
+def parse(line):
+    if re.fullmatch(r"deploy \d+ \w+|move \d+ \w+( to [A-Z]\w+( Territories)?)+", line):
+        return line
+    return Problem("wrong", line) if line.lower().startswith(("deploy", "move")) else None
+
+
+def orders(incoming):
+    """The orders, and in their places the lines that would refuse the list."""
+    return [tidy(line) for line in incoming.order_lines(parse) if parse(tidy(line))]
+
+
+def compose(text=None, html=None, **parameters):
+    message = EmailMessage()
+    message["From"], message["To"] = "Ann <ann@example.org>", "turns+abc@club.example"
+    if text is not None:
+        message.set_content(text, cte="base64", params=parameters)
+    if html is not None:
+        (message.set_content if text is None else message.add_alternative)(html, subtype="html")
+    return message
+
+
+def read(message):
+    return read_message(message if isinstance(message, bytes) else bytes(message), ADDRESS)
+
+
+def reply(text=None, html=None, **parameters):
+    return read(compose(text, html, **parameters))

@@ -1,0 +1,161 @@
+import imaplib
+import socket
+
+import pytest
+
+from tests.mail.dovecot import Dovecot, needs_dovecot
+from turnpost.mail.incoming import Mailbox, MailboxError, TooLarge
+from turnpost.settings import MailServer, Settings
+
+pytestmark = needs_dovecot
+
+ADDRESS = "turns@club.example"
+REPLY = b"From: ann@example.org\r\nTo: Turns+Abc@club.example\r\n\r\ndeploy 5 Alaska\r\n"
+PRIVATE = b"From: mum@example.org\r\nTo: turns@club.example\r\n\r\nDinner on Sunday?\r\n"
+BOUNCE = b"From: MAILER-DAEMON@example.org\r\nTo: turns@club.example\r\n\r\nFailed:\r\n\r\n"
+DONE = {r"\Seen", "TurnpostDone"}
+
+
+@pytest.fixture(scope="module")
+def running():
+    with Dovecot(tls=True, password='a "b" \\c') as server:
+        yield server
+
+
+@pytest.fixture
+def dovecot(running):
+    with running.session() as imap:
+        imap.uid("STORE", "1:*", "+FLAGS", r"(\Deleted)")
+        imap.expunge()
+    return running
+
+
+@pytest.fixture
+def mailbox_at():
+    opened = []
+
+    def open_mailbox(url, **options):
+        server = Settings(imap_url=url, reply_address=ADDRESS).imap
+        opened.append(Mailbox(server, ADDRESS, **options))
+        return opened[-1]
+
+    yield open_mailbox
+    for mailbox in opened:
+        mailbox.close()
+
+
+def test_a_reply_waits_until_it_is_done_and_other_mail_stays_as_it_was(dovecot, mailbox_at):
+    dovecot.deliver(PRIVATE)
+    dovecot.deliver(REPLY)
+    killed = mailbox_at(dovecot.url)
+    [uid] = killed.waiting()
+    assert killed.fetch(uid) == REPLY
+    assert dovecot.flags() == [set(), set()]
+
+    mailbox = mailbox_at(dovecot.url)
+    assert mailbox.waiting() == [uid]
+    mailbox.done(uid)
+    assert mailbox.waiting() == mailbox_at(dovecot.url).waiting() == []
+    assert dovecot.flags() == [set(), DONE]
+
+
+def test_a_reply_that_a_person_opened_first_is_still_collected(dovecot, mailbox_at):
+    mailbox = mailbox_at(dovecot.url)
+    assert mailbox.waiting() == []
+    dovecot.deliver(REPLY, seen=True)
+    assert [mailbox.fetch(uid) for uid in mailbox.waiting()] == [REPLY]
+
+
+def test_other_mail_is_looked_at_once(dovecot, mailbox_at, monkeypatch):
+    dovecot.deliver(PRIVATE)
+    mailbox = mailbox_at(dovecot.url)
+    commands, uid = [], imaplib.IMAP4.uid
+    monkeypatch.setattr(
+        imaplib.IMAP4, "uid", lambda imap, *words: commands.append(words[0]) or uid(imap, *words)
+    )
+    for _ in range(3):
+        mailbox.waiting()
+        mailbox.close()
+    assert commands == ["SEARCH", "FETCH", "SEARCH", "SEARCH"]
+
+
+def test_a_bounce_with_no_token_is_ours_only_if_it_returns_our_mail(dovecot, mailbox_at):
+    ours = BOUNCE + b"Reply-To: turns+abc@club.example\r\n"
+    dovecot.deliver(BOUNCE + PRIVATE)
+    dovecot.deliver(ours)
+    mailbox = mailbox_at(dovecot.url)
+    assert [mailbox.fetch(uid) for uid in mailbox.waiting()] == [ours]
+
+
+def test_a_message_over_the_limit_is_reported_with_its_headers(dovecot, mailbox_at):
+    dovecot.deliver(REPLY + b"0123456789\r\n" * 30_000)
+    mailbox = mailbox_at(dovecot.url, max_bytes=200_000)
+    with pytest.raises(TooLarge, match="limit is 200,000") as caught:
+        mailbox.fetch(*mailbox.waiting())
+    assert caught.value.head.startswith(REPLY)
+    assert len(caught.value.head) < 200_000
+
+
+def test_a_message_that_someone_removed_is_none(dovecot, mailbox_at):
+    mailbox = mailbox_at(dovecot.url)
+    mailbox.waiting()
+    assert mailbox.fetch(9999) is None
+
+
+def test_where_keywords_are_not_kept_a_flag_stands_in(dovecot, mailbox_at, monkeypatch):
+    dovecot.deliver(REPLY, seen=True)
+    response = imaplib.IMAP4.response
+
+    def without_keywords(imap, code):
+        return (code, [rb"(\Seen \Flagged)"]) if code == "PERMANENTFLAGS" else response(imap, code)
+
+    monkeypatch.setattr(imaplib.IMAP4, "response", without_keywords)
+    mailbox = mailbox_at(dovecot.url)
+    mailbox.done(*mailbox.waiting())
+    assert mailbox.waiting() == []
+    assert dovecot.flags() == [{r"\Seen", r"\Flagged"}]
+
+
+@pytest.mark.parametrize("url", ["url", "tls_url"])
+def test_off_loopback_the_certificate_is_verified(dovecot, mailbox_at, monkeypatch, url):
+    monkeypatch.setattr(MailServer, "on_loopback", False)
+    mailbox = mailbox_at(getattr(dovecot, url))
+    with pytest.raises(MailboxError, match="certificate that can't be trusted"):
+        mailbox.waiting()
+    monkeypatch.setenv("SSL_CERT_FILE", dovecot.ca_file)
+    assert mailbox.waiting() == []
+
+
+def test_polling_survives_a_restart_and_demands_starttls_off_loopback(mailbox_at, monkeypatch):
+    with Dovecot(password="Käse") as dovecot:
+        mailbox = mailbox_at(dovecot.url)
+        dovecot.deliver(REPLY)
+        [uid] = mailbox.waiting()
+        mailbox.close()
+        dovecot.stop()
+        with pytest.raises(MailboxError, match="refuses connections"):
+            mailbox.waiting()
+        dovecot.start()
+        assert mailbox.waiting() == [uid]
+        mailbox.close()
+        monkeypatch.setattr(MailServer, "on_loopback", False)
+        with pytest.raises(MailboxError, match="offers no STARTTLS"):
+            mailbox.waiting()
+
+
+def test_a_wrong_password_or_folder_is_named(dovecot, mailbox_at):
+    with pytest.raises(MailboxError, match="refused the login") as caught:
+        mailbox_at(f"imap://ann:hunter2@127.0.0.1:{dovecot.port}").waiting()
+    assert "hunter2" not in str(caught.value)
+    with pytest.raises(MailboxError, match="no folder 'Züge & Co'"):
+        mailbox_at(dovecot.url + "/Züge & Co").waiting()
+    with dovecot.session() as imap:
+        imap.create('"Z&APw-ge &- Co"')
+    assert mailbox_at(dovecot.url + "/Züge & Co").waiting() == []
+
+
+def test_a_silent_server_times_out(mailbox_at):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        mailbox = mailbox_at(f"imap://a:b@127.0.0.1:{silent.getsockname()[1]}", timeout=0.2)
+        with pytest.raises(MailboxError, match="in time"):
+            mailbox.waiting()
