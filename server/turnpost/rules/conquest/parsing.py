@@ -15,10 +15,12 @@ from turnpost.rules.conquest.view import View
 
 VERBS = ("pick", "deploy", "move", "attack", "transfer", "play", "discard")
 TEAMMATES_TOO = " including teammates"
+MOST_CUTS = 12
 
 _AMOUNT = re.compile(
     r"(?P<number>\d{1,3}(?:,\d{3})+|\d+|all\b)(?P<percent> ?%| percent\b)?:? (?P<rest>.+)", re.I
 )
+_AMOUNT_FIRST = re.compile(r"[-+#]?\d")
 _FILLER = re.compile(r"(?:(?:cards?|arm(?:y|ies)|to|on|in|into|at|from|for|with)\b:?|->) ", re.I)
 _ARROW = re.compile(r"(?= (->) )")
 _TO = re.compile(r"(?= (to|into) )", re.I)
@@ -71,7 +73,7 @@ class Parser:
             card, rest = _card(rest)
             if verb == "play":
                 return Play(card=card, **self._targets(card, rest))
-            if rest:
+            if _card_key(rest) not in {"", "card"}:
                 raise _unreadable("write `discard CARD`, one card to a line")
             return Discard(card=card)
         return self._move(verb, rest)
@@ -108,30 +110,35 @@ class Parser:
         return {target: among[target].find(rest) for target in wanted}
 
     def _is_chat(self, view: View, verb: str, rest: str) -> bool:
-        """Whether a line has nothing of an order about it but its first word."""
+        """Whether a line has too little of an order about it beyond its first word."""
         words = rest.split()
-        if verb in {"deploy", "discard"} or not words:
-            return False
-        if verb == "play":
-            return not any(map(_near_card, words[:2]))
-        if verb == "pick":
-            attempted = view.phase == "picks" and len(words) <= 3
+        if not words:
+            return True
+        if verb in {"play", "discard"}:
+            shaped = any(map(_near_card, words[:2])) or words[-1].casefold() == "card"
+        elif verb == "pick":
+            shaped = (view.phase == "picks" and len(words) <= 3) or self._territories.knows(rest)
         else:
-            attempted = words[0].lstrip("+-")[:1].isdigit() or "->" in words
-        spans = (
-            " ".join(words[start : start + length]).rstrip(".,;!")
-            for start in range(len(words))
-            for length in range(1, 7)
-        )
-        known = self._territories.knows
-        return not (attempted or known(rest) or any(map(known, spans)))
+            shaped = bool(_AMOUNT_FIRST.match(rest)) or "->" in words
+        if shaped:
+            return False
+        terse = len(words) <= 3 or any(map(str.isdigit, rest))
+        return self._places_in(rest) < (1 if terse else 2)
+
+    def _places_in(self, text: str) -> int:
+        """Roughly how many territories the start of a line names."""
+        words = text[:120].split()[:12]
+        spans = {" ".join(words[n : n + length]) for n in range(len(words)) for length in (1, 2, 3)}
+        return sum(self._territories.is_name(span.rstrip(".,;!")) for span in spans)
 
 
 class _Names:
     """Finds what a piece of a line names, with or without the small words around it."""
 
-    def __init__(self, knows: Callable[[str], bool], find: Callable[[str], int | Problem]) -> None:
-        self._knows, self._find = knows, find
+    def __init__(
+        self, is_name: Callable[[str], bool], find: Callable[[str], int | Problem]
+    ) -> None:
+        self.is_name, self._find = is_name, find
 
     @classmethod
     def of(cls, directory: Directory) -> "_Names":
@@ -144,11 +151,11 @@ class _Names:
         return cls(directory.knows, find_id)
 
     def knows(self, text: str) -> bool:
-        return any(map(self._knows, _readings(text)))
+        return any(map(self.is_name, _readings(text)))
 
     def find(self, text: str) -> int:
         readings = list(_readings(text))
-        found = self._find(next(filter(self._knows, readings), readings[-1]))
+        found = self._find(next(filter(self.is_name, readings), readings[-1]))
         if isinstance(found, Problem):
             raise Refusal(found)
         return found
@@ -170,7 +177,7 @@ def _pair(
 ) -> tuple[int, int]:
     """Names may hold the separator, so every cut is tried. An arrow settles the matter."""
     marks = list(_ARROW.finditer(text)) or list(between.finditer(text))
-    cuts = [(text[: mark.start(1)], text[mark.end(1) :]) for mark in marks]
+    cuts = [(text[: mark.start(1)], text[mark.end(1) :]) for mark in marks[:MOST_CUTS]]
     if not cuts:
         raise _unreadable(f"write `{form}`")
     fitting = [cut for cut in cuts if first.knows(cut[0]) and second.knows(cut[1])]
@@ -195,10 +202,10 @@ def _card(text: str) -> tuple[CardName, str]:
     words = text.split()
     if words and words[0].casefold() in {"a", "an", "the", "my", "card"}:
         del words[0]
-    for length in (2, 1):
+    for length in (1, 2):
         if card := _CARD_NAMES.get(_card_key("".join(words[:length]))):
-            rest = words[length:]
-            return card, "" if list(map(_card_key, rest)) == ["card"] else " ".join(rest)
+            rest = " ".join(words[length:])
+            return card, "" if _card_key(rest) == "card" and not TARGETS[card] else rest
     near = next(filter(None, map(_near_card, words[:2])), None)
     hint = f"the cards are {', '.join(map(card_title, CARDS))}"
     hint = f"did you mean {card_title(near)}?" if near else hint

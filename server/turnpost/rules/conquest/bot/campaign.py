@@ -1,6 +1,7 @@
 """One turn's deploys and moves: hold the bonuses, take what pays best, bring up the rest."""
 
 from collections import Counter
+from collections.abc import Callable
 from fractions import Fraction
 
 from turnpost.rules.conquest.bot.survey import Survey
@@ -15,7 +16,7 @@ PATIENCE = 30
 class Campaign:
     def __init__(self, survey: Survey, income: int) -> None:
         self.survey, self.board = survey, survey.board
-        self.income = self.purse = income
+        self.purse = income
         self.deploys: Counter[int] = Counter()
         self.moves: dict[tuple[int, int], int] = {}
         self.spare = {n: max(0, survey.armies[n] - survey.options.guard) for n in survey.mine}
@@ -24,12 +25,12 @@ class Campaign:
         self.targets = sorted(
             {n for own in survey.mine for n in self.board.exits[own] if survey.can_attack(n)}
         )
-        self.taken: set[int] = set()
         self.expected = max(survey.options.base_income, income // 2) // 2
         """A guess at what an enemy will deploy on any one territory."""
 
     def plan(self) -> list[Order]:
         survey = self.survey
+        tasks: list[tuple[float, Callable[[int], None], int]]
         tasks = [(self._urgency(n), self._defend, n) for n in self.threats]
         tasks += [(self._appeal(n), self._take, n) for n in self.targets]
         for _, task, territory in sorted(tasks, key=lambda task: task[0], reverse=True):
@@ -72,7 +73,6 @@ class Campaign:
             sources = calm or (sources if survey.worth[target] >= 1 else [])
         if sources and self._raise(source := max(sources, key=self.spare.__getitem__), force):
             self._send(source, target, force)
-            self.taken.add(target)
 
     def _raise(self, territory: int, armies: int) -> bool:
         """Deploy what it takes to have so many spare there, if the purse allows."""
