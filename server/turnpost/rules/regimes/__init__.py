@@ -1,0 +1,5 @@
+"""Regime after regime on a hex map, with a fixed loop of upkeep and scripted events between."""
+
+from turnpost.rules.regimes.ruleset import Regimes
+
+__all__ = ["Regimes"]

@@ -1,0 +1,168 @@
+"""Battles. All of this is a house rule."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from turnpost.rules.hexes import Hex, distance, hex_name
+from turnpost.rules.regimes import sight, units
+from turnpost.rules.regimes.board import Board
+from turnpost.rules.regimes.formulas import clamp
+from turnpost.rules.regimes.game import Game
+from turnpost.rules.regimes.state import TroopModel, Unit
+
+WORST_ROUND = 300
+"""The most that a side loses in a round, in thousandths, before luck."""
+LUCK = range(75, 126)
+"""Each side's losses in a round are scaled by one of these percentages."""
+
+
+def strength(board: Board, models: Mapping[str, TroopModel], unit: Unit, quality: str) -> int:
+    """`attack` or `defence`, halved at no readiness and doubled at full experience."""
+    raw = sum(
+        int(getattr(models.get(kind) or board.troop_types[kind], quality)) * count
+        for kind, count in unit.troops.items()
+    )
+    return raw * (100 + unit.readiness) * (100 + unit.experience) // 20_000
+
+
+def sheltered(board: Board, defence: int, at: Hex, entrenchment: int) -> int:
+    return defence * (100 + board.terrain[at].defence + entrenchment) // 100
+
+
+def uncrowded_percent(board: Board, weight: int, earlier: int) -> int:
+    """What is left of an attack's strength when too much has attacked one hex this turn."""
+    fresh = clamp(board.rules.battle_stack - earlier, weight)
+    return 50 + 50 * fresh // weight
+
+
+def loss_per_mille(board: Board, own: int, opposed: int) -> int:
+    return min(WORST_ROUND, 10 * board.rules.round_losses * opposed // max(1, own))
+
+
+@dataclass
+class Side:
+    members: list[tuple[int, Unit]]
+    lost: dict[tuple[int, str], Counter[str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.began = self.size
+        self.morale = sum(unit.morale * unit.size for _, unit in self.members) // self.began
+
+    @property
+    def size(self) -> int:
+        return sum(unit.size for _, unit in self.members)
+
+    @property
+    def lost_percent(self) -> int:
+        return 100 * (self.began - self.size) // self.began
+
+    @property
+    def broken(self) -> bool:
+        """A side gives up once it has lost half its morale, as a percentage of its troops."""
+        return self.size < self.began and 2 * self.lost_percent >= self.morale
+
+    def suffer(self, game: Game, per_mille: int) -> None:
+        per_mille = per_mille * game.dice.choice(LUCK) // 100
+        for regime, unit in self.members:
+            dead = units.casualties(game, unit, per_mille)
+            self.lost.setdefault((regime, unit.name), Counter()).update(dead)
+            unit.readiness = clamp(unit.readiness - game.board.rules.round_readiness)
+            unit.experience = clamp(unit.experience + 1)
+
+    def losses_of(self, regime: int) -> dict[str, dict[str, int]]:
+        return {name: dict(dead) for (whose, name), dead in self.lost.items() if whose == regime}
+
+
+def attack(game: Game, at: Hex, attacking: list[Unit]) -> None:
+    active = game.state.active
+    attackers = Side([(active, unit) for unit in attacking])
+    defenders = Side(game.enemies_at(active, at))
+    rounds = _fight(game, at, attackers, defenders)
+    _scar(game, at, rounds)
+    for unit in attacking:
+        unit.ap -= rounds * game.board.rules.round_ap
+        unit.entrenchment //= 2
+    for side in (attackers, defenders):
+        for _, unit in side.members:
+            unit.morale = clamp(unit.morale - side.lost_percent // 2)
+    beaten = not defenders.size or (defenders.broken and not attackers.broken)
+    _report(game, at, attackers, defenders, rounds, beaten)
+    for regime, unit in attackers.members + defenders.members:
+        if not unit.troops:
+            units.remove(game, regime, unit, "destroyed")
+    for regime, unit in defenders.members:
+        if beaten and unit.troops:
+            _retreat(game, regime, unit, attacking)
+    sight.reveal(game, active, {at: sight.PLAIN_SIGHT})
+
+
+def _fight(game: Game, at: Hex, attackers: Side, defenders: Side) -> int:
+    """Gives the number of rounds fought."""
+    board, regimes, stacked = game.board, game.state.regimes, game.active.stacked
+    weight = sum(board.total(unit.troops, "weight") for _, unit in attackers.members)
+    uncrowded = uncrowded_percent(board, weight, stacked.get(at, 0))
+    stacked[at] = stacked.get(at, 0) + weight
+    paid_for = min(unit.ap for _, unit in attackers.members) // board.rules.round_ap
+    most, rounds = min(board.rules.battle_rounds, paid_for), 0
+    while rounds < most and not (attackers.broken or defenders.broken):
+        blow = sum(strength(board, game.active.models, u, "attack") for _, u in attackers.members)
+        blow = blow * uncrowded // 100
+        guard = sum(
+            sheltered(board, strength(board, regimes[r].models, u, "defence"), at, u.entrenchment)
+            for r, u in defenders.members
+        )
+        attackers.suffer(game, loss_per_mille(board, blow, guard))
+        defenders.suffer(game, loss_per_mille(board, guard, blow))
+        rounds += 1
+    return rounds
+
+
+def _scar(game: Game, at: Hex, rounds: int) -> None:
+    rules, delays = game.board.rules, game.active.delays
+    if rounds > rules.quick_battle:
+        delays[at] = delays.get(at, 0) + (rounds - rules.quick_battle) * rules.battle_delay
+    if works := game.state.works.get(at):
+        works.damage = clamp(works.damage + rounds * rules.round_damage)
+
+
+def _report(
+    game: Game, at: Hex, attackers: Side, defenders: Side, rounds: int, beaten: bool
+) -> None:
+    active, board = game.state.active, game.board
+    defending = list(dict.fromkeys(regime for regime, _ in defenders.members))
+    gist = {"at": hex_name(at), "won": beaten}
+    onlookers = [
+        other
+        for other in game.everyone
+        if other not in (active, *defending)
+        and sight.sight_of(game, other)(at) >= board.rules.recon_seen
+    ]
+
+    def account(regime: int, own: Side, other: Side) -> dict[str, object]:
+        killed = other.began - other.size
+        return {**gist, "rounds": rounds, "lost": own.losses_of(regime), "killed": killed}
+
+    glimpses = dict.fromkeys(onlookers, gist)
+    game.tell("attacked", active, account(active, attackers, defenders), glimpses)
+    for regime in defending:
+        data = account(regime, defenders, attackers)
+        game.tell("defended", regime, data | {"won": not beaten, "attacker": board.names[active]})
+    for witness in defending + onlookers:
+        game.remember(witness, "attacked", active, at)
+
+
+def _retreat(game: Game, regime: int, unit: Unit, attacking: list[Unit]) -> None:
+    """To the friendly hex farthest from the attackers. With none, the unit surrenders."""
+    barred = game.barred(regime)
+    ways = [
+        at
+        for at in game.board.grid.adjacent[unit.at]
+        if game.allied(regime, game.owner(at)) and at not in barred
+    ]
+    if not ways:
+        units.remove(game, regime, unit, "surrounded")
+        return
+    unit.at = max(ways, key=lambda at: sum(distance(at, other.at) for other in attacking))
+    unit.entrenchment = 0
+    game.tell("retreated", regime, {"unit": unit.name, "to": hex_name(unit.at)})

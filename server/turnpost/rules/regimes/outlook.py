@@ -1,0 +1,98 @@
+"""A view laid out for planning: where units can go, and what they can attack."""
+
+from collections.abc import Iterator
+
+from turnpost.rules.hexes import Hex, Reach, reach
+from turnpost.rules.regimes.board import Board
+from turnpost.rules.regimes.routes import Network
+from turnpost.rules.regimes.scenario.values import Stance
+from turnpost.rules.regimes.state import Unit
+from turnpost.rules.regimes.view import View
+
+
+class Outlook:
+    """Has copies of whatever orders change, so that a list can be tried out on it."""
+
+    def __init__(self, board: Board, view: View) -> None:
+        self.board, self.view = board, view
+        self.symbol = board.symbols[board.names.index(view.regime)]
+        self.stances = [power.stance for power in view.regimes]
+        self.units = {unit.name: unit.copy() for unit in view.units}
+        self.locations = {works.name: works.at for works in view.locations}
+        self.hand = {card.name: card for card in view.hand}
+        self.points = view.points
+        self.owners = "".join(view.owners)
+        self.taken = set(view.taken)
+        self.ended = False
+        stance = {power.name: power.stance for power in view.regimes}
+        self.enemies = [one for one in view.contacts if stance[one.regime] == "war"]
+        self.barred = {one.at for one in view.contacts if stance[one.regime] != "alliance"}
+        self.targets = {enemy.at for enemy in self.enemies}
+        self.contact: set[Hex] = set()
+        self.note_contact()
+
+    def note_contact(self) -> None:
+        adjacent = self.board.grid.adjacent
+        self.contact = {beside for at in self.targets & self.barred for beside in adjacent[at]}
+
+    def stance_at(self, at: Hex) -> Stance | None:
+        """Towards the hex's owner; None if it has none."""
+        owner = self.board.owner(self.owners, at)
+        return None if owner is None else self.stances[owner]
+
+    def network(self) -> Network:
+        return Network(self.board, self.owners, self.stances, self.barred)
+
+    def by_motor(self, unit: Unit) -> bool:
+        return all(self.board.troop_types[kind].motor for kind in unit.troops)
+
+    def step_cost(self, at: Hex, onward: Hex, motor: bool) -> int | None:
+        """None if the step can't be made."""
+        board, rules = self.board, self.board.rules
+        if onward not in board.land or onward in self.barred:
+            return None
+        stance = self.stance_at(onward)
+        # A unit that peace has caught abroad may still find its way home.
+        if stance == "peace" and board.owner(self.owners, at) != board.owner(self.owners, onward):
+            return None
+        cost = board.terrain[onward].motor if motor else board.terrain[onward].foot
+        if (at, onward) in board.roads:
+            cost = min(cost, rules.road_motor if motor else rules.road_foot)
+        if stance == "war" or onward in self.taken:
+            cost += rules.enemy_hex_penalty
+        if onward in self.contact:
+            cost += rules.contact_penalty
+        return cost + self.view.delays.get(onward, 0)
+
+    def reach(self, unit: Unit, goal: Hex | None = None) -> Reach:
+        motor = self.by_motor(unit)
+
+        def steps(at: Hex) -> Iterator[tuple[Hex, int]]:
+            for onward in self.board.grid.adjacent[at]:
+                if (cost := self.step_cost(at, onward, motor)) is not None:
+                    yield onward, cost
+
+        return reach([unit.at], steps, unit.ap, goal=goal)
+
+    def cannot_attack(self, unit: Unit, at: Hex) -> str | None:
+        """The reason, if there is one."""
+        if at not in self.board.grid.adjacent[unit.at]:
+            return "is not beside that hex"
+        if unit.ap < self.board.rules.round_ap:
+            return "has too few action points to attack"
+        if not self.board.total(unit.troops, "attack"):
+            return "has no troops that can attack"
+        return None
+
+    def attackers(self, at: Hex) -> list[Unit]:
+        return [unit for unit in self.units.values() if not self.cannot_attack(unit, at)]
+
+
+def add_choices(board: Board, view: View) -> None:
+    """What a point-and-click board needs, and the computer works out for itself."""
+    outlook = Outlook(board, view)
+    for unit in view.units:
+        view.reach[unit.name] = {at: ap for at, ap in outlook.reach(unit).costs.items() if ap}
+    for at in sorted(outlook.targets):
+        if able := outlook.attackers(at):
+            view.targets[at] = [unit.name for unit in able]

@@ -1,0 +1,101 @@
+"""The map as a picture."""
+
+from collections.abc import Container, Iterator
+
+from turnpost.engine.drawing import Circle, Drawing, Label, Shape, seat_colour
+from turnpost.rules.hexes import Hex, Layout
+from turnpost.rules.hexes.shapes import INK
+from turnpost.rules.regimes.board import Board, Owners
+from turnpost.rules.regimes.view import View
+
+PAPER = "#f7f4ea"
+FOG = "#59616e"
+ROAD = "#a87b4a"
+BATTLE = "#c62828"
+
+
+def draw_start(board: Board) -> Drawing:
+    layout = Layout.fit(board.grid)
+    return _framed(board, layout, [*_map(board, layout, board.first_owners(), board.land)])
+
+
+def draw(board: Board, view: View) -> Drawing:
+    layout = Layout.fit(board.grid)
+    watched = board.land if board.scenario.is_campaign_room else set(view.watched)
+    fought = dict.fromkeys(one.at for one in view.history if one.kind in ("attacked", "strike"))
+    shapes = [
+        *_map(board, layout, "".join(view.owners), watched),
+        *(layout.hexagon(at, None, BATTLE, 3) for at in fought),
+        *_counters(board, layout, view),
+    ]
+    return _framed(board, layout, shapes)
+
+
+def _framed(board: Board, layout: Layout, shapes: list[Shape]) -> Drawing:
+    names = [
+        Label(layout.point(at, 0, 0.86), location.name, max(10, layout.size * 0.36))
+        for at, location in board.locations.items()
+    ]
+    legend = [(_colour(board, number), name) for number, name in enumerate(board.names)]
+    legend += dict.fromkeys((terrain.colour, terrain.name) for terrain in board.terrain.values())
+    return Drawing(layout.width, layout.height, PAPER, shapes + names + layout.numbers(), legend)
+
+
+def _map(board: Board, layout: Layout, owners: Owners, watched: Container[Hex]) -> Iterator[Shape]:
+    for at, terrain in board.terrain.items():
+        owner, fill = board.owner(owners, at), terrain.colour
+        if owner is not None:
+            fill = _mix(fill, _colour(board, owner), 18)
+        if at not in watched and at in board.land:
+            fill = _mix(fill, FOG, 16)
+        yield layout.hexagon(at, fill, _mix(fill, INK, 12))
+    for links, colour, width in ((board.roads, ROAD, 0.13), (board.rails, INK, 0.05)):
+        for step in sorted(step for step in links if step[0] < step[1]):
+            yield layout.route(step, colour, layout.size * width)
+    yield from _borders(board, layout, owners)
+    for at, location in board.locations.items():
+        owner = board.owner(owners, at)
+        fill = "#ffffff" if owner is None else _colour(board, owner)
+        yield Circle(layout.point(at), layout.size * 0.42, fill, INK, 2)
+        yield Label(layout.point(at), str(location.victory), layout.size * 0.45)
+
+
+def _borders(board: Board, layout: Layout, owners: Owners) -> Iterator[Shape]:
+    for at in board.grid.hexes:
+        for beside in board.grid.adjacent[at]:
+            ashore = at < beside and at in board.land and beside in board.land
+            if ashore and board.owner(owners, at) != board.owner(owners, beside):
+                yield layout.hexside(at, beside, FOG, max(1.5, layout.size * 0.08))
+
+
+def _counters(board: Board, layout: Layout, view: View) -> Iterator[Shape]:
+    stacks: dict[Hex, list[tuple[str, str | None, int | None]]] = {}
+    for unit in sorted(view.units, key=lambda unit: unit.is_hq):
+        stacks.setdefault(unit.at, []).append((view.regime, unit.name, unit.size))
+    for one in view.contacts:
+        size = sum(one.troops.values()) if one.troops else None
+        stacks.setdefault(one.at, []).append((one.regime, one.name, size))
+    for at, stack in stacks.items():
+        regime, name, _ = stack[0]
+        sizes = [size for *_, size in stack]
+        total = "?" if None in sizes else str(sum(filter(None, sizes)))
+        colour = _mix(_colour(board, board.names.index(regime)), "#ffffff", 25)
+        yield from layout.counter(at, colour, _initials(name or ""), total, len(stack))
+
+
+def _initials(name: str) -> str:
+    """`2nd Rifles` gives `2R`, and `Army HQ` gives `AHQ`."""
+    parts = (
+        "".join(filter(str.isdigit, word)) or (word if word.isupper() else word[0].upper())
+        for word in name.split()
+    )
+    return "".join(parts)[:4]
+
+
+def _colour(board: Board, regime: int) -> str:
+    return board.scenario.regimes[regime].colour or seat_colour(regime)
+
+
+def _mix(colour: str, tint: str, percent: int) -> str:
+    channels = zip(bytes.fromhex(colour[1:]), bytes.fromhex(tint[1:]), strict=True)
+    return "#" + bytes((a * (100 - percent) + b * percent) // 100 for a, b in channels).hex()

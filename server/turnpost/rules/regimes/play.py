@@ -1,0 +1,101 @@
+"""From one wait for a seat to the next: the loop, and the computer's turns on the way."""
+
+from collections.abc import Mapping, Sequence
+
+from turnpost.rules.regimes import loop
+from turnpost.rules.regimes.board import Board
+from turnpost.rules.regimes.bot import choose_orders
+from turnpost.rules.regimes.checking import named
+from turnpost.rules.regimes.commands import play_list
+from turnpost.rules.regimes.game import Game
+from turnpost.rules.regimes.orders import Order, PlayCard
+from turnpost.rules.regimes.scenario.values import SUPPLY, UNKNOWN
+from turnpost.rules.regimes.state import Regime, State, Works
+from turnpost.rules.regimes.steps.script import play_card
+from turnpost.rules.regimes.steps.victory import check_survivors
+from turnpost.rules.regimes.units import muster
+from turnpost.rules.regimes.view import look
+
+STEP_WORK = 120
+"""After this much work, as `_work` counts it, a step ends and leaves the rest to the next."""
+
+
+def first_state(boards: Mapping[str | None, Board], chapter: str | None, left: list[int]) -> State:
+    board = boards[chapter]
+    scenario, owners = board.scenario, board.first_owners()
+    regimes = [
+        Regime(
+            asleep=spec.asleep,
+            points=spec.points,
+            stances=[board.first_stance(number, other) for other in range(len(board.names))],
+            known=UNKNOWN * len(owners),
+        )
+        for number, spec in enumerate(scenario.regimes)
+    ]
+    first_hqs = {unit.regime: unit.name for unit in reversed(scenario.units) if unit.is_hq}
+    for unit in scenario.units:
+        hq = unit.hq if unit.is_hq else unit.hq or first_hqs.get(unit.regime)
+        army = regimes[board.names.index(unit.regime)].units
+        army[unit.name] = muster(board, unit, unit.name, unit.at, hq)
+    works = {
+        one.at: Works(one.name, one.at, dict(one.produces) or {SUPPLY: 100}, one.hq, one.damage)
+        for one in scenario.locations
+    }
+    return State(chapter, regimes, owners, works, dict(scenario.variables), left)
+
+
+def go_on(game: Game) -> None:
+    """Play until a seat is to act, the game is over, or this step has done enough."""
+    work = 0
+    while not game.state.verdict:
+        state = game.state
+        if state.stage == "loop":
+            if work >= STEP_WORK:
+                return
+            loop.next_turn(game)
+            work += _work(game)
+        elif state.stage == "campaign" and not game.active.hand:
+            loop.end_turn(game)
+        elif not game.is_computer(state.active):
+            return
+        elif state.stage == "begin":
+            loop.begin_computer_turn(game)
+        else:
+            take_list(game, choose_orders(game.board, look(game, state.active), game.dice))
+    loop.finish(game)
+
+
+def take_list(game: Game, orders: Sequence[Order], *, last: bool = False) -> None:
+    """Play the active regime's list. With `last`, its turn ends whatever the list says."""
+    if game.state.stage == "campaign":
+        _lead_on(game, orders)
+    elif play_list(game, orders) or last:
+        loop.end_turn(game)
+
+
+def leave(game: Game, seat: int) -> None:
+    """The computer plays the seat's regime on, but can't win with it."""
+    game.state.left.append(seat)
+    game.announce("taken_over", game.seated[seat], {})
+    check_survivors(game)
+
+
+def _lead_on(game: Game, orders: Sequence[Order]) -> None:
+    """A regime that picks no scenario gets the first on offer."""
+    hand = game.active.hand
+    picked = next((order.card for order in orders if isinstance(order, PlayCard)), hand[0])
+    card = game.board.cards[named("card", picked, hand)]
+    play_card(game, card)
+    scenario = game.boards[card.leads_to].scenario.name
+    game.announce("campaign", game.state.active, {"chapter": card.leads_to, "scenario": scenario})
+    game.state = first_state(game.boards, card.leads_to, game.state.left)
+    game.watches.clear()
+    loop.start_game(game)
+    check_survivors(game)
+
+
+def _work(game: Game) -> int:
+    """A rough measure of a turn: one for each unit, more on a large map or with a long script."""
+    board = game.board
+    script = sum(len(event.effects) for event in board.scenario.events)
+    return 5 + len(game.active.units) + len(board.land) // 200 + script // 20

@@ -1,0 +1,151 @@
+"""The rule set, as the server sees it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from turnpost.engine import (
+    Dice,
+    Drawing,
+    GameOver,
+    Gate,
+    Model,
+    Name,
+    Outcome,
+    Phase,
+    Problem,
+    Refusal,
+    Report,
+    RuleSet,
+    Submission,
+)
+from turnpost.rules.regimes import checking, loop, picture, play, text
+from turnpost.rules.regimes.board import Board
+from turnpost.rules.regimes.bot import choose_orders
+from turnpost.rules.regimes.description import describe
+from turnpost.rules.regimes.game import Game, Position
+from turnpost.rules.regimes.narration import narrate
+from turnpost.rules.regimes.orders import Order
+from turnpost.rules.regimes.outlook import Outlook, add_choices
+from turnpost.rules.regimes.scenario.material import Scenarios
+from turnpost.rules.regimes.scenario.model import Scenario
+from turnpost.rules.regimes.state import State
+from turnpost.rules.regimes.view import View, look
+
+
+class Options(Model):
+    scenario: Name = "tutorial"
+    """An uploaded scenario's id, or tutorial, five-crowns or war-room."""
+
+
+class Regimes(RuleSet[Options, State, View, Order]):
+    name = "regimes"
+    title = "Regimes"
+    summary = "Regimes take turns on a hex map, with production, supply and scripted events."
+    seat_range = (1, 12)
+    material_type = Scenarios()
+    verbs = tuple(text.EXAMPLES)
+    examples = tuple(text.EXAMPLES.values())
+    options_type = Options
+    state_type = State
+    view_type = View
+    order_type = Order
+
+    material: Scenario
+
+    @cached_property
+    def boards(self) -> dict[str | None, Board]:
+        scenarios = [(None, self.material), *self.material.chapters.items()]
+        return {chapter: Board(scenario) for chapter, scenario in scenarios}
+
+    def settle(self) -> Options:
+        most = len(self.material.playable)
+        if chapters := self.material.chapters.values():
+            most = min(most, max(len(chapter.playable) for chapter in chapters))
+        if len(self.seats) > most:
+            message = f"{self.material.name} takes at most {most} seats, not {len(self.seats)}"
+            raise Refusal(Problem("bad_seats", message, field="seats"))
+        return self.options
+
+    def setup(self, dice: Dice) -> Outcome[State]:
+        game = self._game(play.first_state(self.boards, None, left=[]), dice)
+        loop.start_game(game)
+        return self._played_on(game)
+
+    def phase(self, state: State) -> Phase | GameOver:
+        game = Position(self.boards, len(self.seats), state)
+        turn = max(1, min(state.round, game.board.scenario.last_round))
+        if state.stage == "over":
+            winners = (seat for seat, regime in enumerate(game.seated) if regime in state.winners)
+            return GameOver(turn, tuple(winners), state.verdict or "ended", game.out)
+        seat = game.seat_of(state.active)
+        if state.stage == "loop" or seat is None:
+            return Phase("loop", turn, (), game.out)
+        return Phase(
+            "campaign" if state.stage == "campaign" else "turn",
+            turn,
+            (seat,),
+            game.out,
+            gate=Gate.TURN if state.stage == "begin" else Gate.NONE,
+            # Even a seat that has just acted, as the only seat of a game always has.
+            tell=(seat,) if state.stage == "begin" else (),
+            span=f"{state.chapter or ''}/{state.round}/{state.active}",
+            immediate=True,
+        )
+
+    def begin(self, state: State, seat: int, dice: Dice) -> Outcome[State]:
+        game = self._game(state, dice)
+        loop.begin_turn(game)
+        return self._played_on(game)
+
+    def resolve(
+        self, state: State, submissions: Mapping[int, Submission[Order]], dice: Dice
+    ) -> Outcome[State]:
+        game = self._game(state, dice)
+        if state.stage != "loop":
+            sent = next(iter(submissions.values()), Submission[Order](()))
+            play.take_list(game, sent.orders, last=sent.source == "draft")
+        return self._played_on(game)
+
+    def leave(self, state: State, seat: int, dice: Dice) -> Outcome[State]:
+        game = self._game(state, dice)
+        play.leave(game, seat)
+        return self._played_on(game)
+
+    def end(self, state: State) -> Outcome[State]:
+        state.stage = "over"
+        return Outcome(state)
+
+    def view(self, state: State, seat: int) -> View:
+        game = Position(self.boards, len(self.seats), state)
+        view = look(game, game.seated[seat])
+        if state.stage == "orders" and view.active == view.regime:
+            add_choices(game.board, view)
+        return view
+
+    def check(self, view: View, orders: Sequence[Order]) -> Sequence[Problem]:
+        return checking.check(Outlook(self.boards[view.chapter], view), orders)
+
+    def parse(self, view: View, line: str) -> Order | Problem | None:
+        return text.parse(self.boards[view.chapter], view, line)
+
+    def write(self, view: View, order: Order) -> str:
+        return text.write(order)
+
+    def describe(self, view: View) -> str:
+        return describe(self.boards[view.chapter], view, self.names)
+
+    def narrate(self, report: Report) -> str:
+        return narrate(report)
+
+    def draw(self, view: View) -> Drawing:
+        return picture.draw(self.boards[view.chapter], view)
+
+    def bot(self, view: View, dice: Dice) -> Sequence[Order]:
+        return choose_orders(self.boards[view.chapter], view, dice)
+
+    def _game(self, state: State, dice: Dice) -> Game:
+        return Game(self.boards, len(self.seats), state, dice)
+
+    def _played_on(self, game: Game) -> Outcome[State]:
+        play.go_on(game)
+        return Outcome(game.state, game.events)
