@@ -34,10 +34,10 @@ def test_edges_are_smooth():
 
 
 def test_a_label_is_centred_and_loses_only_its_accents():
-    image = painted([Label((450, 225), "Zoë", 40)])
+    image = painted([Label((450, 225), "Zoë Øß", 40)])
     left, top, right, bottom = image.convert("L").point(lambda grey: grey < 128).getbbox()
     assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((450, 225), abs=5)
-    assert image == painted([Label((450, 225), "Zoe", 40)])
+    assert image == painted([Label((450, 225), "Zoe Oss", 40)])
 
 
 def test_the_legend_goes_below_and_wraps():

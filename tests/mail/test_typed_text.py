@@ -146,3 +146,8 @@ def test_flowed_lines_are_joined_but_never_to_a_quote(delsp, gap):
 
 def test_a_stray_space_in_flowed_text_swallows_no_order():
     assert orders(reply(f"Hi \n{ORDERS[0]} \n{ORDERS[1]}", format="flowed")) == ORDERS
+
+
+def test_orders_below_a_quote_that_only_the_html_marks_are_read():
+    html = f"<blockquote>{MARKER}<br>{EARLIER}</blockquote>{'<br>'.join(ORDERS)}"
+    assert orders(reply(f"{MARKER}\n{EARLIER}\n{TYPED}", html)) == ORDERS

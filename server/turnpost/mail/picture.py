@@ -20,6 +20,9 @@ _FINE = 2
 _MAX_LEGEND = 100
 _LEGEND_WIDTH = 360
 _TEXT, _ROW, _MARGIN = 16, 26, 12
+_PLAINER = str.maketrans("ŁłØøĐđÐðı–—−×", "LlOoDdDdi---x") | str.maketrans(
+    {"ß": "ss", "Æ": "Ae", "æ": "ae", "Œ": "Oe", "œ": "oe", "Þ": "Th", "þ": "th"}
+)
 
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
@@ -89,7 +92,8 @@ def _with_legend(image: Image.Image, legend: Sequence[tuple[str, str]]) -> Image
 def _legible(text: str) -> str:
     """One line without accents, for which the built-in font would show boxes."""
     letters = unicodedata.normalize("NFKD", shorten(" ".join(text.split()), 80))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return bare.translate(_PLAINER)
 
 
 @lru_cache(maxsize=1024)

@@ -40,7 +40,10 @@ def read_body(parts: Parts) -> list[Typed]:
     lines = typed_lines(_lines(parts.body))
     if parts.other_body:
         with suppress(mime.Unreadable):
-            lines = list(_unwrapped(lines, typed_lines(_lines(parts.other_body))))
+            html = typed_lines(_lines(parts.other_body))
+            # Some programs mark the end of a quote only in their HTML.
+            is_empty = all(line.strip() in {"", QUOTE} for line in lines)
+            lines = html if is_empty else list(_unwrapped(lines, html))
     typed, in_signature = [], False
     for line in lines:
         if line == QUOTE:
@@ -92,21 +95,23 @@ def _flowed(lines: Sequence[str], delete_space: bool) -> Iterator[str]:
 
 def _unwrapped(plain: Sequence[str], html: Sequence[str]) -> Iterator[str]:
     """Plain lines, joined wherever the HTML shows that the mail program broke them."""
-    whole = {_gist(line): line for line in html}
+    whole = {_gist(tidy(line)): line for line in html}
+    gists = [_gist(line) for line in plain]
+    goes_on = [*map(looks_wrapped, plain, plain[1:]), False]
     at = 0
     while at < len(plain):
-        line, count = plain[at], 1
-        for end in range(at + 1, min(at + MOST_WRAPS, len(plain)) + 1):
-            gist = _gist(" ".join(plain[at:end]))
-            if gist and gist in whole:
-                if end > at + 1 or "*" in line[1:]:  # Stars are how plain text shows bold.
-                    line, count = whole[gist], end - at
-                break
-            if end == len(plain) or not looks_wrapped(plain[end - 1], plain[end]):
-                break
-        yield line
-        at += count
+        end, gist = at + 1, _gist(tidy(plain[at]))
+        while gist not in whole and goes_on[end - 1] and end - at < MOST_WRAPS:
+            gist += gists[end]
+            end += 1
+        # Stars are how plain text shows bold.
+        if gist and gist in whole and (end > at + 1 or "*" in plain[at][1:]):
+            yield whole[gist]
+            at = end
+        else:
+            yield plain[at]
+            at += 1
 
 
 def _gist(line: str) -> str:
-    return tidy(line.replace("*", "")).replace(" ", "")
+    return "".join(f"{word} " for word in re.findall(r"[\w%#]+", line.replace("*", "")))
