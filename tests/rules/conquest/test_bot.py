@@ -42,8 +42,9 @@ def test_bots_fight_a_game_to_victory(seats, options):
     assert finish(Table(Conquest, seats_of(seats), options)).reason == "victory"
 
 
-def test_bots_finish_on_a_tiny_map():
-    assert finish(Table(Conquest, material=WOODS)).reason == "victory"
+@pytest.mark.parametrize("seed", "012345")
+def test_bots_do_not_chase_each_other_round_a_tiny_map_for_ever(seed):
+    assert finish(Table(Conquest, material=WOODS, seed=seed)).reason == "victory"
 
 
 @needs_shared_data
@@ -97,3 +98,13 @@ def test_it_plays_the_cards_that_help():
     played = lines(woods("Ash A 12, Birch B 12", hands=hands))
     assert set(played) >= {"play reinforcement", "play bomb Birch", "play sanctions B"}
     assert "play order priority" in played
+
+
+def test_it_blockades_a_border_that_is_about_to_fall():
+    position = "Ash A 5, Birch A 4, Elm A 1, Fir A 1, Cedar B 30"
+    assert "play blockade Birch" in lines(woods(position, hands={"A": {"blockade": 1}}))
+
+
+def test_it_airlifts_idle_armies_to_the_front():
+    position = "Ash A 9, Birch A 1, Elm A 1, Cedar B 9"
+    assert "play airlift 8 Ash to Birch" in lines(woods(position, hands={"A": {"airlift": 1}}))

@@ -24,6 +24,12 @@ def test_a_card_that_a_teammate_has_committed_is_refused_naming_who_has_it():
     assert clashes(team(2), orders, {0: [REINFORCE]}) == []
 
 
+def test_a_teammate_that_has_left_reserves_nothing():
+    table = team(1)
+    table.leave("A")
+    assert clashes(table, [REINFORCE], {0: [REINFORCE]}) == []
+
+
 def test_the_last_seat_to_commit_answers_for_the_hand_limit():
     table = team(2, hand_limit=1)
     assert table.problems("B", "pass") == clashes(table, [], {}) == []

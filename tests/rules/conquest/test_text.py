@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tests.rules.conquest.tables import grid, woods
 from turnpost.engine import Problem, codec, reading
+from turnpost.engine.drawing import Label
 from turnpost.rules.conquest import Conquest
 from turnpost.rules.conquest.orders import Deploy, Move, Pick, Play
 from turnpost.testing.table import Table
@@ -81,6 +82,8 @@ def test_a_line_reads_as_its_order(line, order):
         ("move 5 Pay to Narnia", "no territory called 'Narnia'"),
         ("play blokade Pay", "did you mean blockade?"),
         ("play nuke Pay", "the cards are reinforcement, order priority"),
+        ("move five Ile Vert to Pay", "a whole number in digits"),
+        ("move all Ile Vert to Pai", "did you mean Île Verte"),
         ("play gift", "write `play gift TERRITORY to SEAT`"),
         ("play spy Zed", "no seat called 'Zed'"),
     ],
@@ -177,3 +180,11 @@ def test_the_position_reads_as_text():
         "Bonuses:",
         "  Coast (+3): needs Hazel",
     ]
+
+
+def test_the_picture_shows_no_more_than_the_view():
+    table = woods("Ash A 1234, Birch B 25000000, Dell B 777")
+    drawing = table.rules.draw(table.view("A"))
+    labels = {shape.text for shape in drawing.shapes if isinstance(shape, Label)}
+    assert {"1234", "25M"} <= labels and "777" not in labels
+    assert [name for _, name in drawing.legend] == ["A", "B", "neutral", "fog"]

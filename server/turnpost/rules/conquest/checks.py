@@ -30,7 +30,7 @@ def check(game: Game, view: View, orders: Sequence[Order]) -> list[Problem]:
 def clashes(
     game: Game, view: View, orders: Sequence[Order], teammates: Mapping[int, Sequence[Order]]
 ) -> list[Problem]:
-    reserved = {seat: _cards_in(theirs) for seat, theirs in teammates.items()}
+    reserved = {seat: _cards_in(teammates.get(seat, ())) for seat in view.teammates}
     used: Counter[CardName] = sum(reserved.values(), Counter())
     problems = []
     for index, order in enumerate(orders):

@@ -7,6 +7,7 @@ from turnpost.engine.drawing import seat_colour
 from turnpost.rules.conquest.fields import NEUTRAL, card_title
 from turnpost.rules.conquest.game import Game
 from turnpost.rules.conquest.maps import Map, Mark, draw_map
+from turnpost.rules.conquest.maps.drawing import FOG
 from turnpost.rules.conquest.view import KnownEffect, Land, View
 from turnpost.rules.conquest.words import armies, count_of
 
@@ -36,7 +37,10 @@ def draw(game: Game, source: Map, view: View) -> Drawing:
         )
         for land in view.territories
     }
-    return draw_map(source, marks, [*legend, (NEUTRAL_COLOUR, "neutral")])
+    legend.append((NEUTRAL_COLOUR, "neutral"))
+    if any(land.owner is None for land in view.territories):
+        legend.append((FOG, "fog"))
+    return draw_map(source, marks, legend)
 
 
 def _short(count: int) -> str:

@@ -20,7 +20,7 @@ MOST_CUTS = 12
 _AMOUNT = re.compile(
     r"(?P<number>\d{1,3}(?:,\d{3})+|\d+|all\b)(?P<percent> ?%| percent\b)?:? (?P<rest>.+)", re.I
 )
-_AMOUNT_FIRST = re.compile(r"[-+#]?\d")
+_AMOUNT_FIRST = re.compile(r"[-+#]?\d|all .+ to ", re.I)
 _FILLER = re.compile(r"(?:(?:cards?|arm(?:y|ies)|to|on|in|into|at|from|for|with)\b:?|->) ", re.I)
 _ARROW = re.compile(r"(?= (->) )")
 _TO = re.compile(r"(?= (to|into) )", re.I)
@@ -122,7 +122,7 @@ class Parser:
             shaped = bool(_AMOUNT_FIRST.match(rest)) or "->" in words
         if shaped:
             return False
-        terse = len(words) <= 3 or any(map(str.isdigit, rest))
+        terse = len(words) <= 3 or "to" in words or any(map(str.isdigit, rest))
         return self._places_in(rest) < (1 if terse else 2)
 
     def _places_in(self, text: str) -> int:

@@ -5,12 +5,10 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from turnpost.rules.conquest.bot.survey import Survey
-from turnpost.rules.conquest.fields import MOST_ARMIES
+from turnpost.rules.conquest.fields import MOST_ARMIES, NEUTRAL
 from turnpost.rules.conquest.orders import Deploy, Move, Order
 
 MOST_MOVES = 2000
-PATIENCE = 30
-"""The turn from which the bot will gamble to break a deadlock."""
 
 
 class Campaign:
@@ -25,11 +23,19 @@ class Campaign:
         self.targets = sorted(
             {n for own in survey.mine for n in self.board.exits[own] if survey.can_attack(n)}
         )
-        self.expected = max(survey.options.base_income, income // 2) // 2
+        self.best_prize = max(
+            (survey.worth[n] for n in self.targets if not survey.hostile[n]), default=0
+        )
+        self.expected = max(survey.options.base_income, income // 2) // 3
         """A guess at what an enemy will deploy on any one territory."""
 
     def plan(self) -> list[Order]:
         survey = self.survey
+        # A game that has run too long for its map is deadlocked: gamble, more and more often.
+        overdue = max(0, survey.view.turn - 25 - self.board.size // 2)
+        if survey.dice.chance(Fraction(min(overdue, 80), 160)):
+            self._gamble()
+            return self._orders()
         tasks: list[tuple[float, Callable[[int], None], int]]
         tasks = [(self._urgency(n), self._defend, n) for n in self.threats]
         tasks += [(self._appeal(n), self._take, n) for n in self.targets]
@@ -49,10 +55,10 @@ class Campaign:
         return survey.force_to_take(survey.armies[target] + self.expected * survey.hostile[target])
 
     def _urgency(self, territory: int) -> float:
-        return 0.5 * self.survey.worth[territory] / self._garrison(territory)
+        return 0.25 * self.survey.worth[territory] / self._garrison(territory)
 
     def _appeal(self, target: int) -> float:
-        return (self.survey.worth[target] + self.survey.hostile[target]) / self._force(target)
+        return (self.survey.worth[target] + 1.5 * self.survey.hostile[target]) / self._force(target)
 
     def _as_spearhead(self, territory: int) -> tuple[bool, bool, int]:
         exits = [n for n in self.board.exits[territory] if not self.survey.friendly[n]]
@@ -68,6 +74,9 @@ class Campaign:
         survey, force = self.survey, self._force(target)
         sources = [n for n in self.board.entrances[target] if n in self.spare]
         if not survey.hostile[target]:
+            # One bonus finished pays sooner than three begun.
+            if survey.worth[target] < 0.7 * self.best_prize:
+                return
             # Armies that face an enemy have better things to do than fight neutrals.
             calm = [n for n in sources if n not in self.threats]
             sources = calm or (sources if survey.worth[target] >= 1 else [])
@@ -112,7 +121,6 @@ class Campaign:
             if steps:
                 step = max(steps, key=lambda n: ((source, n) in self.moves, self._appeal(n)))
                 self._send(source, step, self.spare[source])
-        self._gamble()
 
     def _may_enter(self, source: int, target: int) -> bool:
         survey = self.survey
@@ -121,15 +129,17 @@ class Campaign:
         return survey.can_attack(target) and self.spare[source] >= self._force(target)
 
     def _gamble(self) -> None:
-        """Late in a game, throw the largest stack at the weakest enemy in its reach."""
+        """Put everything on the largest stack, and throw it at the largest enemy in its reach.
+
+        With none in reach it stands still, which ends a chase that goes round in circles.
+        """
         survey = self.survey
-        if survey.view.turn < PATIENCE or not survey.dice.chance(Fraction(1, 3)):
-            return
-        source = max(survey.mine, key=lambda n: survey.armies[n] + self.deploys[n])
-        targets = [n for n in self.board.exits[source] if survey.can_attack(n)]
-        if targets and all(start != source for start, _ in self.moves):
-            armies = survey.armies[source] + self.deploys[source]
-            self._send(source, min(targets, key=self._force), armies)
+        source = max(survey.mine, key=survey.armies.__getitem__)
+        self._deploy(source, self.purse)
+        exits = self.board.exits[source]
+        targets = [n for n in exits if survey.can_attack(n) and survey.owners[n] != NEUTRAL]
+        if targets and self.spare[source]:
+            self._send(source, max(targets, key=self._force), self.spare[source])
 
     def _orders(self) -> list[Order]:
         survey, ids = self.survey, self.survey.ids
@@ -149,6 +159,6 @@ class Campaign:
             move = {"from": ids[source], "to": ids[target], "armies": min(armies, MOST_ARMIES)}
             if survey.friendly[target] and survey.options.attack_teammates:
                 orders.append(Move.model_validate({**move, "mode": "transfer"}))
-            elif armies:
+            else:
                 orders.append(Move.model_validate(move))
         return orders

@@ -37,9 +37,6 @@ class Survey:
         for region in self.board.regions:
             self._appraise(region)
 
-    def is_blind(self, territory: int) -> bool:
-        return self.view.territories[territory].armies is None
-
     def can_attack(self, territory: int) -> bool:
         return not self.friendly[territory] and self.owners[territory] not in self.at_peace
 
@@ -93,8 +90,8 @@ class Survey:
             worth = float(region.value)
         elif len(foes) == 1 and owners <= {None, *foes}:
             # An enemy holds all of it that I can see: taking any one territory breaks it.
-            worth = region.value * (0.7 if None in owners else 1)
+            worth = region.value * (0.9 if None in owners else 1.2)
         else:
-            worth = 8 * self.promise(region) * (1 if seat in owners else 0.6)
+            worth = 6 * self.promise(region) * (1 if seat in owners else 0.6)
         for member in members:
             self.worth[member] += worth
