@@ -1,0 +1,1 @@
+"""Tables, connections and queries, the same on Postgres and SQLite."""

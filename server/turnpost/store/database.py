@@ -1,0 +1,141 @@
+"""Connections: to Postgres, or to a SQLite file."""
+
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
+
+import asyncpg
+from sqlalchemy import URL, Table, event, exc, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from turnpost.settings import Settings, SetupError
+
+Connection = AsyncConnection
+
+WAIT_SECONDS = 30
+
+# SQLSTATE classes: connection, login, no such database, rollback, resources, shutdown, system.
+_AWAY_STATES = ("08", "28", "3D", "40", "53", "57", "58")
+_AWAY_SQLITE = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOTADB", "CORRUPT")
+
+
+class Unavailable(Exception):
+    """The database is away, full or too busy. The same request may work later."""
+
+
+class Database:
+    """Reads and writes have a pool each, so a read costs no BEGIN and never waits for a lock."""
+
+    def __init__(self, url: str) -> None:
+        scheme = url.partition("://")[0].partition("+")[0]
+        self.path: Path | None = None
+        try:
+            if scheme in {"postgres", "postgresql"}:
+                self._reader, self._writer = _postgres(url)
+            elif scheme == "sqlite" and make_url(url).database not in {None, "", ":memory:"}:
+                self.path = Path(str(make_url(url).database))
+                self._reader, self._writer = _sqlite(self.path)
+            else:
+                raise ValueError(url)
+        except (ValueError, exc.ArgumentError):
+            raise SetupError(
+                "TURNPOST_DATABASE_URL must be postgresql://user:password@host/name "
+                "or sqlite:///path"
+            ) from None
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Database":
+        if settings.database_url:
+            return cls(settings.database_url.get_secret_value())
+        return cls(str(URL.create("sqlite", database=str(settings.data_dir / "turnpost.db"))))
+
+    def read(self) -> AbstractAsyncContextManager[Connection]:
+        """Each statement sees what was committed when it began."""
+        return _guarded(self._reader.connect())
+
+    def write(self) -> AbstractAsyncContextManager[Connection]:
+        """One transaction. Don't open a second inside it: SQLite has a single writer."""
+        return _guarded(self._writer.begin())
+
+    async def close(self) -> None:
+        await self._reader.dispose()
+        await self._writer.dispose()
+
+
+def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+    """An INSERT that has `on_conflict_do_...`."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+@asynccontextmanager
+async def _guarded(opening: AbstractAsyncContextManager[Connection]) -> AsyncIterator[Connection]:
+    try:
+        async with opening as connection:
+            yield connection
+    except Exception as error:
+        if _is_away(error):
+            cause = getattr(error, "orig", error)
+            raise Unavailable(" ".join(str(cause).split()) or type(cause).__name__) from error
+        raise
+
+
+def _is_away(error: Exception) -> bool:
+    cause = getattr(error, "orig", error)
+    if isinstance(cause, sqlite3.Error):
+        return any(name in getattr(cause, "sqlite_errorname", "") for name in _AWAY_SQLITE)
+    return (
+        isinstance(cause, OSError | exc.TimeoutError | asyncpg.InterfaceError)
+        or getattr(error, "connection_invalidated", False)
+        or (getattr(cause, "sqlstate", None) or "").startswith(_AWAY_STATES)
+    )
+
+
+def _postgres(url: str) -> tuple[AsyncEngine, AsyncEngine]:
+    # asyncpg reads libpq's URLs, `sslmode` included, but sends the server any parameter that it
+    # doesn't know.
+    parts = urlsplit(url)
+    known = [pair for pair in parse_qsl(parts.query) if pair[0] != "channel_binding"]
+    query = urlencode(known, quote_via=quote)
+    parts.port  # noqa: B018 - raises if it isn't a number
+    arguments = {"dsn": f"postgresql://{parts.netloc}{parts.path}?{query}", "timeout": 10}
+
+    def engine(size: int, **options: Any) -> AsyncEngine:
+        return _engine("postgresql+asyncpg://", size, connect_args=arguments, **options)
+
+    return engine(6, isolation_level="AUTOCOMMIT"), engine(10)
+
+
+def _sqlite(path: Path) -> tuple[AsyncEngine, AsyncEngine]:
+    url = URL.create("sqlite+aiosqlite", database=str(path))
+    arguments = {"timeout": WAIT_SECONDS, "isolation_level": None}
+    reader = _engine(url, 4, connect_args=arguments)
+    writer = _engine(url, 1, connect_args=arguments)
+
+    @event.listens_for(writer.sync_engine, "connect")
+    def configure(connection: Any, record: Any) -> None:
+        cursor = connection.cursor()
+        for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=FAST"):
+            cursor.execute(f"PRAGMA {pragma}")
+        cursor.close()
+
+    @event.listens_for(writer.sync_engine, "begin")
+    def lock_at_once(connection: Any) -> None:
+        # This stands in for Postgres's row locks.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    return reader, writer
+
+
+def _engine(url: str | URL, size: int, **options: Any) -> AsyncEngine:
+    return create_async_engine(
+        url,
+        pool_size=size,
+        max_overflow=0,
+        pool_timeout=WAIT_SECONDS,
+        hide_parameters=True,  # orders and seeds stay out of the log
+        **options,
+    )

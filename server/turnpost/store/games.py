@@ -1,0 +1,256 @@
+"""A game and its seats, loaded as one value and saved by what changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from enum import StrEnum
+from functools import lru_cache
+from itertools import groupby
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import bindparam, delete, insert, select, update
+
+from turnpost.engine.journal import Standing
+from turnpost.engine.phase import GameOver, Phase
+from turnpost.engine.seats import SeatInfo
+from turnpost.store import tables
+from turnpost.store.database import Connection
+
+
+class Status(StrEnum):
+    LOBBY = "lobby"
+    PLAYING = "playing"
+    PAUSED = "paused"
+    FINISHED = "finished"
+
+
+class SeatStatus(StrEnum):
+    OPEN = "open"
+    INVITED = "invited"
+    DECLINED = "declined"
+    JOINED = "joined"
+    ELIMINATED = "eliminated"
+    SURRENDERED = "surrendered"
+    BOOTED = "booted"
+
+
+NOT_SEATED = {SeatStatus.OPEN, SeatStatus.INVITED, SeatStatus.DECLINED}
+OUT = {SeatStatus.ELIMINATED, SeatStatus.SURRENDERED, SeatStatus.BOOTED}
+
+
+@dataclass
+class Seat:
+    number: int
+    name: str
+    team: str | None
+    player_id: str | None
+    status: str
+    bot: bool = False
+    vacant: bool = False
+    """Any member may take it: it is open, or its player has asked for a substitute."""
+    waiting: bool = False
+    """The open step waits for its commit."""
+    overdue: bool = False
+    """Its time ran out, so no step waits for it until the clock starts again."""
+    misses: int = 0
+    """Deadlines missed in a row."""
+    began_at: datetime | None = None
+    """When it passed the open step's gate."""
+    timing: dict[str, Any] | None = None
+    """Its times in the timed step, once that has resolved."""
+    mailed_entry: int = -1
+    """The last entry whose events it has been mailed."""
+
+    @property
+    def seated(self) -> bool:
+        return self.status not in NOT_SEATED
+
+    @property
+    def out(self) -> bool:
+        return self.status in OUT
+
+
+@dataclass
+class Game:
+    id: str
+    name: str
+    rules: str
+    options: str
+    """As JSON, secrets included."""
+    material_id: str | None
+    clock: dict[str, Any] | None
+    seed: str
+    host_id: str | None
+    """None if the admin created it."""
+    ref: str | None
+    ref_key: str | None
+    """`ref` and its creator, which are unique together."""
+    created_at: datetime
+    status: str = Status.LOBBY
+    version: int = 0
+    """Goes up with every change, so that a copy read without the lock can be trusted under it."""
+    step: int = 0
+    entry: int | None = None
+    """The number of the journal's last entry."""
+    standing: str | None = None
+    """That entry's phase, as JSON."""
+    closed: bool = False
+    """The open step takes no more orders, and waits to be resolved."""
+    failures: int = 0
+    unattended: int = 0
+    """Steps in a row in which no person played."""
+    clock_started_at: datetime | None = None
+    deadline: datetime | None = None
+    paused_at: datetime | None = None
+    seconds_lost: float = 0
+    """How much of the server's lost time the deadlines already allow for."""
+    resolve_at: datetime | None = None
+    timeout_at: datetime | None = None
+    remind_at: datetime | None = None
+    due_at: datetime | None = None
+    """When the worker next looks: worked out from the three above, or the end of its claim."""
+    finished_at: datetime | None = None
+    finish_number: int | None = None
+    seats: list[Seat] = field(default_factory=list)
+    stored: tuple[dict[str, Any], list[dict[str, Any]]] | None = field(default=None, repr=False)
+    """The rows as they were read."""
+
+    @property
+    def phase(self) -> Phase | None:
+        """None in the lobby, and once the game is over."""
+        standing = self.standing and _read_standing(self.standing)
+        return standing if isinstance(standing, Phase) else None
+
+    @property
+    def result(self) -> GameOver | None:
+        standing = self.standing and _read_standing(self.standing)
+        return standing if isinstance(standing, GameOver) else None
+
+    @property
+    def names(self) -> list[str]:
+        return [seat.name for seat in self.seats]
+
+    @property
+    def seat_infos(self) -> tuple[SeatInfo, ...]:
+        return tuple(SeatInfo(seat.name, seat.team) for seat in self.seats)
+
+    def seat_of(self, player_id: str | None) -> Seat | None:
+        return next((s for s in self.seats if player_id and s.player_id == player_id), None)
+
+    def stand(self, standing: Standing) -> None:
+        self.standing = _STANDING.dump_json(standing).decode()
+
+    def move_clock(self, by: timedelta) -> None:
+        self.deadline = self.deadline and self.deadline + by
+        self.timeout_at = self.timeout_at and self.timeout_at + by
+        self.remind_at = self.remind_at and self.remind_at + by
+
+
+_STANDING: TypeAdapter[Standing] = TypeAdapter(Standing)
+_read_standing = lru_cache(maxsize=1024)(_STANDING.validate_json)
+
+_games, _seats = tables.games.c, tables.seats.c
+_GAME_FIELDS = [column.name for column in _games]
+_SEAT_FIELDS = [column.name for column in _seats if column is not _seats.game_id]
+_SERVER_LOST = select(tables.server.c.seconds_lost).scalar_subquery()
+
+_SELECT = select(*_games, *(_seats[name] for name in _SEAT_FIELDS), _SERVER_LOST).join(tables.seats)
+_LOAD = _SELECT.where(_games.id == bindparam("game")).order_by(_seats.number)
+_LOCK = select(_games.version).where(_games.id == bindparam("game")).with_for_update(key_share=True)
+_ANY_DUE = select(_games.id).where(_games.due_at <= bindparam("now")).limit(1)
+_UPDATE_GAME = update(tables.games).where(_games.id == bindparam("game"))
+_UPDATE_SEAT = update(tables.seats).where(
+    _seats.game_id == bindparam("game"), _seats.number == bindparam("seat")
+)
+
+
+async def load(connection: Connection, game_id: str) -> Game | None:
+    rows = (await connection.execute(_LOAD, {"game": game_id})).all()
+    return _assemble(rows) if rows else None
+
+
+async def load_many(connection: Connection, game_ids: Sequence[str]) -> list[Game]:
+    query = _SELECT.where(_games.id.in_(game_ids)).order_by(_games.id, _seats.number)
+    rows = await connection.execute(query)
+    found = {key: _assemble(list(group)) for key, group in groupby(rows, lambda row: row[0])}
+    return [found[game_id] for game_id in game_ids if game_id in found]
+
+
+async def lock(connection: Connection, game_id: str, known: Game | None = None) -> Game | None:
+    """The game as it is under its lock: `known`, unless somebody has changed it since."""
+    version = await connection.scalar(_LOCK, {"game": game_id})
+    if known is not None and known.version == version:
+        return known
+    return await load(connection, game_id)
+
+
+async def create(connection: Connection, game: Game) -> None:
+    game.stored = game_row, seat_rows = _rows(game)
+    await connection.execute(insert(tables.games), game_row)
+    await connection.execute(insert(tables.seats), [{**r, "game_id": game.id} for r in seat_rows])
+
+
+async def save(connection: Connection, game: Game) -> None:
+    assert game.stored is not None
+    times = [game.resolve_at] if game.closed else [game.timeout_at, game.remind_at]
+    due = [at for at in times if at]
+    game.due_at = min(due) if due and game.status == Status.PLAYING else None
+    if (rows := _rows(game)) == game.stored:
+        return
+    game.version = rows[0]["version"] = game.version + 1
+    changed = _changes(game.stored[0], rows[0])
+    await connection.execute(_UPDATE_GAME, {"game": game.id, **changed})
+    await _save_seats(connection, game.id, game.stored[1], rows[1])
+    game.stored = rows
+
+
+async def any_due(connection: Connection, now: datetime) -> bool:
+    """Lets an idle worker look without taking SQLite's one write lock."""
+    return await connection.scalar(_ANY_DUE, {"now": now}) is not None
+
+
+async def claim_due(connection: Connection, now: datetime, until: datetime) -> str | None:
+    """A game that needs the worker. No other worker is given it before `until`."""
+    first = select(_games.id).where(_games.due_at <= now).order_by(_games.due_at).limit(1)
+    unclaimed = first.with_for_update(skip_locked=True, key_share=True).scalar_subquery()
+    claim = update(tables.games).where(_games.id == unclaimed)
+    claim = claim.values(due_at=until, version=_games.version + 1)
+    game_id: str | None = await connection.scalar(claim.returning(_games.id))
+    return game_id
+
+
+async def _save_seats(
+    connection: Connection, game_id: str, old: list[dict[str, Any]], new: list[dict[str, Any]]
+) -> None:
+    if len(new) < len(old):
+        gone = _seats.game_id == game_id, _seats.number >= len(new)
+        await connection.execute(delete(tables.seats).where(*gone))
+    changes = {n: _changes(old[n], row) for n, row in enumerate(new) if row != old[n]}
+    # The same columns for every seat make it one statement.
+    columns = {name for changed in changes.values() for name in changed}
+    rows = [{"game": game_id, "seat": n, **{c: new[n][c] for c in columns}} for n in changes]
+    if rows:
+        await connection.execute(_UPDATE_SEAT, rows)
+
+
+def _assemble(rows: Sequence[Sequence[Any]]) -> Game:
+    split = len(_GAME_FIELDS)
+    game_row = dict(zip(_GAME_FIELDS, rows[0][:split], strict=True))
+    seat_rows = [dict(zip(_SEAT_FIELDS, row[split:-1], strict=True)) for row in rows]
+    game = Game(**game_row, seats=[Seat(**row) for row in seat_rows], stored=(game_row, seat_rows))
+    # An outage moves every deadline, but writes to no game: each catches up as it is read.
+    lost = rows[0][-1]
+    if game.status == Status.PLAYING and lost > game.seconds_lost:
+        game.move_clock(timedelta(seconds=lost - game.seconds_lost))
+    game.seconds_lost = lost
+    return game
+
+
+def _rows(game: Game) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    game_row = {name: getattr(game, name) for name in _GAME_FIELDS}
+    return game_row, [dict(vars(seat)) for seat in game.seats]
+
+
+def _changes(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in new.items() if value != old[name]}

@@ -1,0 +1,106 @@
+"""Notices that wait to go out, by mail or to a webhook."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Update, bindparam, insert, select, update
+
+from turnpost.store import keys, tables
+from turnpost.store.database import Connection
+
+
+class Channel(StrEnum):
+    MAIL = "mail"
+    WEBHOOK = "webhook"
+
+
+class State(StrEnum):
+    QUEUED = "queued"
+    SENT = "sent"
+    DROPPED = "dropped"
+    """Something later made it pointless."""
+    BLOCKED = "blocked"
+    """The address is dead or unsubscribed. It goes out if that is mended."""
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Notice:
+    """What to tell whom. The words are composed when it is sent."""
+
+    kind: str
+    player_id: str | None
+    game_id: str | None = None
+    step: int | None = None
+    data: dict[str, Any] = field(default_factory=dict)
+    channel: str = Channel.MAIL
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claimed(Notice):
+    id: int
+    key: str
+    attempts: int
+    """This one included."""
+    created_at: datetime
+
+
+_outbox = tables.outbox.c
+_INSERT = insert(tables.outbox)
+_ANY_DUE = (
+    select(_outbox.id)
+    .where(_outbox.channel == bindparam("channel"), _outbox.due_at <= bindparam("now"))
+    .limit(1)
+)
+_CLAIMED = [_outbox[name] for name in Claimed.__dataclass_fields__]
+
+
+async def enqueue(connection: Connection, notices: Sequence[Notice], now: datetime) -> None:
+    fresh = {"state": State.QUEUED, "attempts": 0, "created_at": now, "due_at": now}
+    if notices:
+        rows = [{**vars(notice), **fresh, "key": keys.new_secret()} for notice in notices]
+        await connection.execute(_INSERT, rows)
+
+
+async def any_due(connection: Connection, channel: Channel, now: datetime) -> bool:
+    return await connection.scalar(_ANY_DUE, {"channel": channel, "now": now}) is not None
+
+
+async def claim(
+    connection: Connection, channel: Channel, now: datetime, until: datetime
+) -> Claimed | None:
+    """The notice that is due first. If its claimant dies, it falls due again at `until`."""
+    due = select(_outbox.id).where(_outbox.channel == channel, _outbox.due_at <= now)
+    first = due.order_by(_outbox.due_at, _outbox.id).limit(1).with_for_update(skip_locked=True)
+    taken = update(tables.outbox).where(_outbox.id == first.scalar_subquery())
+    taken = taken.values(due_at=until, attempts=_outbox.attempts + 1)
+    row = (await connection.execute(taken.returning(*_CLAIMED))).first()
+    return None if row is None else Claimed(**row._asdict())
+
+
+async def address_to(connection: Connection, notice_id: int, to: str) -> bool:
+    """False if the notice was withdrawn, or sent by another process, since it was claimed."""
+    marked = _still_queued(notice_id).values(sent_to=to).returning(_outbox.id)
+    return await connection.scalar(marked) is not None
+
+
+async def settle(connection: Connection, notice_id: int, state: State, **values: Any) -> Any:
+    """Gives the row, or None if its game or player has been deleted."""
+    settled = update(tables.outbox).where(_outbox.id == notice_id)
+    settled = settled.values(state=state, due_at=None, **values)
+    return (await connection.execute(settled.returning(tables.outbox))).first()
+
+
+async def put_off(
+    connection: Connection, notice_id: int, until: datetime, error: str, **values: Any
+) -> None:
+    await connection.execute(
+        _still_queued(notice_id).values(due_at=until, last_error=error, **values)
+    )
+
+
+def _still_queued(notice_id: int) -> Update:
+    return update(tables.outbox).where(_outbox.id == notice_id, _outbox.state == State.QUEUED)

@@ -1,0 +1,347 @@
+"""The schema. A change here needs a migration; a test checks that the two agree."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+from turnpost.store.columns import Json, Packed, Serial, Time
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+def _key(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, primary_key=True, autoincrement=kind is Serial)
+
+
+def _game(**options: Any) -> Column[str]:
+    return Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), **options)
+
+
+def _player(name: str = "player_id", **options: Any) -> Column[str]:
+    return Column(name, Text, ForeignKey("players.id"), **options)
+
+
+def _index_where(condition: str, *columns: str, unique: bool = False) -> Index:
+    """An index of the few rows that matter, which stays small however many others there are."""
+    where = text(condition)
+    return Index(None, *columns, unique=unique, postgresql_where=where, sqlite_where=where)
+
+
+# One row, with id 1.
+server = Table(
+    "server",
+    metadata,
+    _key("id", Integer),
+    Column("alive_at", Time),
+    _required("seconds_lost", Float),  # all the time for which nobody could play, added up
+    Column("mail_down_since", Time),
+    _required("held", Boolean),  # restored from a backup, and not yet released
+    _required("games_finished", BigInteger),
+)
+
+alerts = Table(
+    "alerts",
+    metadata,
+    _key("subject", Text),
+    _required("text", Text),
+    _required("raised_at", Time),
+)
+
+quotas = Table(
+    "quotas",
+    metadata,
+    _key("subject", Text),
+    _required("used", BigInteger),
+    _required("resets_at", Time, index=True),
+)
+
+# Players
+
+players = Table(
+    "players",
+    metadata,
+    _key("id", Text),
+    Column("email", Text),
+    Column("email_key", Text, unique=True),  # the address in lower case
+    _required("name", Text),
+    _required("may_invite", Boolean),
+    _required("disabled", Boolean),
+    _required("time_zone", Text),
+    Column("quiet_hours", Json),
+    Column("mail_problem", Text),  # why the address is taken for dead
+    _required("unsubscribed", Boolean),
+    Column("reminded_at", Time),
+    _required("created_at", Time),
+)
+
+vacations = Table(
+    "vacations",
+    metadata,
+    _player(primary_key=True),
+    _key("starts_at", Time),
+    _required("ends_at", Time),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    _key("id", Text),
+    _required("hash", Text, unique=True),
+    _required("name", Text),
+    _required("admin", Boolean),
+    _player(index=True),
+    _game(),  # set if it opens only the player's seat in that game
+    _required("created_at", Time),
+    Column("expires_at", Time),
+    _index_where("game_id IS NOT NULL", "game_id"),
+)
+
+# The secrets that mail carries: links, reply addresses and sign-in codes.
+codes = Table(
+    "codes",
+    metadata,
+    _key("hash", Text),
+    _required("purpose", Text),
+    _player(index=True),
+    _game(index=True),
+    Column("step", Integer),
+    Column("email", Text),  # the address that it confirms
+    Column("expires_at", Time),
+    Column("used_at", Time),
+)
+
+webhooks = Table(
+    "webhooks",
+    metadata,
+    _key("id", Text),
+    _player(index=True),  # null for the admin's, which hear of every game
+    _required("url", Text),
+    _required("form", Text),
+    _required("secret", Text),
+    _required("created_at", Time),
+)
+
+# Games
+
+materials = Table(
+    "materials",
+    metadata,
+    _key("id", Text),  # from the content
+    _required("rules", Text),
+    _required("name", Text),
+    _required("data", Packed),
+    _required("created_at", Time),
+)
+
+# `store.games` says what the columns of the next two mean.
+games = Table(
+    "games",
+    metadata,
+    _key("id", Text),
+    _required("name", Text),
+    _required("rules", Text),
+    _required("options", Text),
+    Column("material_id", Text, ForeignKey("materials.id")),
+    Column("clock", Json),
+    _required("seed", Text),
+    _player("host_id"),
+    Column("ref", Text),
+    Column("ref_key", Text),
+    _required("created_at", Time),
+    _required("status", Text),
+    _required("version", Integer),
+    _required("step", Integer),
+    Column("entry", Integer),
+    Column("standing", Text),
+    _required("closed", Boolean),
+    _required("failures", Integer),
+    _required("unattended", Integer),
+    Column("clock_started_at", Time),
+    Column("deadline", Time),
+    Column("paused_at", Time),
+    _required("seconds_lost", Float),
+    Column("resolve_at", Time),
+    Column("timeout_at", Time),
+    Column("remind_at", Time),
+    Column("due_at", Time),
+    Column("finished_at", Time),
+    Column("finish_number", BigInteger),
+    _index_where("host_id IS NOT NULL", "host_id", "id"),
+    _index_where("ref_key IS NOT NULL", "ref_key", unique=True),
+    _index_where("due_at IS NOT NULL", "due_at"),
+    _index_where("finish_number IS NOT NULL", "finish_number"),
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    _game(primary_key=True),
+    _key("number", Integer),
+    _required("name", Text),
+    Column("team", Text),
+    _player(),
+    _required("status", Text),
+    _required("bot", Boolean),
+    _required("vacant", Boolean),
+    _required("waiting", Boolean),
+    _required("overdue", Boolean),
+    _required("misses", Integer),
+    Column("began_at", Time),
+    Column("timing", Json),
+    _required("mailed_entry", Integer),
+    Index(None, "player_id", "game_id"),
+    _index_where("vacant", "game_id"),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    _game(primary_key=True),
+    _key("step", Integer),
+    _key("number", Integer),
+    _required("body", Packed),
+    _required("state", Packed),
+    _required("created_at", Time),
+)
+
+order_lists = Table(
+    "order_lists",
+    metadata,
+    _game(primary_key=True),
+    _key("step", Integer),
+    _key("seat", Integer),
+    _required("orders", Json),
+    _required("digest", Text),
+    Column("committed_at", Time),
+    Column("save_as", Text),
+)
+
+files = Table(
+    "files",
+    metadata,
+    _key("id", Text),
+    _game(nullable=False, index=True),
+    _required("step", Integer),
+    _required("seat", Integer),
+    _required("name", Text),
+    _required("digest", Text),
+    _required("size", BigInteger),
+    _required("state", Text),  # uploading, published, rewound or pruned
+    _required("downloads", Integer),
+    _required("created_at", Time),
+    _index_where("state = 'uploading'", "created_at"),
+)
+
+file_chunks = Table(
+    "file_chunks",
+    metadata,
+    Column("file_id", Text, ForeignKey("files.id", ondelete="CASCADE"), primary_key=True),
+    _key("number", Integer),
+    _required("data", LargeBinary),
+)
+
+log = Table(
+    "log",
+    metadata,
+    _key("id", Serial),
+    _game(nullable=False, index=True),
+    _required("at", Time),
+    _required("actor", Text),  # admin, host, server or seat
+    Column("seat", Integer),
+    _required("act", Text),
+    _required("data", Json),
+    sqlite_autoincrement=True,
+)
+
+messages = Table(
+    "messages",
+    metadata,
+    _key("id", Serial),
+    _game(nullable=False, index=True),
+    _player(nullable=False, index=True),
+    _required("seat", Integer),
+    Column("team", Text),  # set if only that team may read it
+    _required("text", Text),
+    _required("at", Time),
+    sqlite_autoincrement=True,
+)
+
+proposals = Table(
+    "proposals",
+    metadata,
+    _key("id", Text),
+    _game(nullable=False, index=True),
+    _required("step", Integer),
+    _player(nullable=False),
+    _required("act", Json),
+    _required("consents", Json),  # players' ids, so that a substitute isn't bound
+    _required("state", Text),
+    _required("created_at", Time),
+)
+
+# Mail
+
+outbox = Table(
+    "outbox",
+    metadata,
+    _key("id", Serial),
+    _required("key", Text, unique=True),  # in the Message-ID, or a webhook's id
+    _required("channel", Text),  # mail or webhook
+    _required("kind", Text),
+    _player(),
+    _game(),
+    Column("step", Integer),
+    _required("data", Json),
+    _required("state", Text),  # queued, sent, dropped, blocked or failed
+    _required("attempts", Integer),
+    Column("last_error", Text),
+    Column("sent_to", Text),
+    _required("created_at", Time),
+    Column("due_at", Time),
+    Column("sent_at", Time),
+    Index(None, "player_id", "id"),
+    Index(None, "game_id", "id"),
+    _index_where("due_at IS NOT NULL", "channel", "due_at", "id"),
+    sqlite_autoincrement=True,
+)
+
+inbox = Table(
+    "inbox",
+    metadata,
+    _key("id", Serial),
+    _required("digest", Text, unique=True),
+    Column("message_key", Text, unique=True),  # stands for the Message-ID, once it is acted on
+    _player(index=True),
+    _required("state", Text),  # queued, done or set_aside
+    Column("outcome", Text),
+    _required("attempts", Integer),
+    _required("received_at", Time),
+    Column("due_at", Time),
+    Column("raw", LargeBinary),  # kept only until it is done
+    _index_where("due_at IS NOT NULL", "due_at"),
+    sqlite_autoincrement=True,
+)
