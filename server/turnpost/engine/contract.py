@@ -37,7 +37,7 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     title: ClassVar[str]
     summary: ClassVar[str]
     version: ClassVar[int] = 1
-    """Goes up whenever the same inputs would give another state or other events."""
+    """Goes up when the same inputs would give other states, events, views or bots' lists."""
     seat_range: ClassVar[tuple[int, int]] = (2, 40)
     has_teams: ClassVar[bool] = False
     passes_files: ClassVar[bool] = False

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 
@@ -25,6 +25,10 @@ class Material(ABC, Generic[M]):
     @abstractmethod
     def load(self, name: str) -> M:
         """One of `built_in`."""
+
+    def file_schema(self) -> dict[str, Any] | None:
+        """The JSON Schema of the files that `read` takes, where people write them by hand."""
+        return self.model.model_json_schema() if self.kind == "scenario" else None
 
     def public(self, material: M) -> M:
         """The part that every seat may know, which is all that `check` and `parse` may use."""

@@ -16,9 +16,11 @@ _TYPOGRAPHY = str.maketrans("‘’`´“”‐‑‒–—−", "''''\"\"------
 
 def decode(data: bytes) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252."""
-    best = charset_normalizer.from_bytes(
+    readings = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
-    ).best()
+    )
+    # Nothing is valid UTF-8 by accident, however odd its words look to the library.
+    best = min(readings, key=lambda one: "utf_8" not in one.could_be_from_charset, default=None)
     if best is None:
         raise Refusal(Problem("not_text", "this is not text in UTF-8, UTF-16 or Windows-1252"))
     return str(best)
@@ -30,7 +32,8 @@ def fold(name: str) -> str:
     return "".join(
         letter
         for letter in letters
-        if not letter.isspace() and unicodedata.category(letter) not in {"Mn", "Cf"}
+        if not (letter.isspace() or letter == "_")
+        and unicodedata.category(letter) not in {"Mn", "Cf"}
     )
 
 

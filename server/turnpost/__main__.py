@@ -1,0 +1,3 @@
+from turnpost.cli import main
+
+main()

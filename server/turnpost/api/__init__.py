@@ -1,0 +1,77 @@
+"""The REST API: a thin door onto the service."""
+
+from importlib.metadata import version
+
+from fastapi import APIRouter, FastAPI
+from sqlalchemy import select
+from starlette.types import Lifespan
+
+from turnpost.api import (
+    accounts,
+    admin_games,
+    admin_players,
+    admin_server,
+    catalogue,
+    games,
+    inbound,
+    play,
+    problems,
+    table,
+    updates,
+    webhooks,
+)
+from turnpost.api.asking import TheServer, Throttle
+from turnpost.api.guard import Guard
+from turnpost.service.server import Server
+
+_ABOUT = """
+Send `Authorization: Bearer TOKEN` with every request under `/api/v1`, except the two that sign in.
+Times are UTC, lists are paged as `{items, next}`, and errors are RFC 9457 problem documents.
+"""
+
+_ROUTERS = [
+    play,
+    games,
+    updates,
+    table,
+    catalogue,
+    accounts,
+    webhooks,
+    admin_games,
+    admin_players,
+    admin_server,
+    inbound,
+]
+
+health = APIRouter(tags=["Server"])
+
+
+@health.get("/healthz")
+async def check_health(server: TheServer) -> dict[str, str]:
+    """200 when the database answers."""
+    async with server.db.read() as connection:
+        await connection.execute(select(1))
+    return {"status": "ok"}
+
+
+def create(server: Server, lifespan: Lifespan[FastAPI]) -> FastAPI:
+    app = FastAPI(
+        title="Turnpost",
+        version=version("turnpost"),
+        description=_ABOUT,
+        lifespan=lifespan,
+        # `web` serves /docs, with nothing from another host.
+        docs_url=None,
+        redoc_url=None,
+        # A redirect would be built from the request's Host header.
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.server = server
+    app.state.throttle = Throttle(server.settings.rate_limit)
+    for module in _ROUTERS:
+        app.include_router(module.router, prefix="/api/v1", responses=problems.DOCUMENTED)
+    app.include_router(health)
+    problems.install(app)
+    app.add_middleware(Guard)
+    return app

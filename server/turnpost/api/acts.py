@@ -1,0 +1,28 @@
+"""One route for each way to step into a game."""
+
+from typing import Any, get_args
+
+from fastapi import APIRouter
+
+from turnpost.api.asking import PathId, TheServer
+from turnpost.service import controls, summaries
+from turnpost.service.acts import Act
+from turnpost.service.summaries import GameSummary
+
+ACTS: tuple[Any, ...] = get_args(get_args(Act)[0])
+
+
+def add_route(router: APIRouter, kind: Any, who: Any, name_prefix: str = "") -> None:
+    """`who` is the dependency that gives the caller."""
+    needs_body = any(field.is_required() for field in kind.model_fields.values())
+    default = ... if needs_body else kind()
+
+    async def endpoint(
+        server: TheServer, caller: who, id: PathId, act: kind = default
+    ) -> GameSummary:
+        return await summaries.one(server, caller, await controls.perform(server, caller, id, act))
+
+    name = kind.model_fields["act"].default
+    router.post(f"/games/{{id}}/{name}", name=name_prefix + name, description=kind.__doc__)(
+        endpoint
+    )

@@ -1,0 +1,80 @@
+"""The admin's care of players, and of their mail."""
+
+from typing import Annotated
+
+from fastapi import Body, Query
+
+from turnpost.api.accounts import OutboxAsked
+from turnpost.api.asking import PathId, PathNumber, TheAdmin, TheServer, routes
+from turnpost.service import mailbox, members
+from turnpost.service.accounts import Profile
+from turnpost.service.mailbox import OutboxItem
+from turnpost.service.members import NewPlayer, PlayerChanges, PlayerWithToken
+from turnpost.service.shapes import Email, Id, Page, Paging
+
+router = routes("Admin: players", "/admin")
+
+
+class PlayersAsked(Paging):
+    email: Email | None = None
+
+
+class AnyonesOutbox(OutboxAsked):
+    player: Id | None = None
+
+
+@router.post("/players", status_code=201)
+async def create_player(
+    server: TheServer,
+    admin: TheAdmin,
+    new: Annotated[NewPlayer, Body(examples=[{"email": "red@club.example", "name": "Red"}])],
+) -> PlayerWithToken:
+    return await members.create(server, admin, new)
+
+
+@router.get("/players")
+async def list_players(
+    server: TheServer, admin: TheAdmin, asked: Annotated[PlayersAsked, Query()]
+) -> Page[Profile]:
+    return await members.every(server, admin, asked, asked.email)
+
+
+@router.get("/players/{id}")
+async def get_player(server: TheServer, admin: TheAdmin, id: PathId) -> Profile:
+    return await members.show(server, admin, id)
+
+
+@router.patch("/players/{id}")
+async def change_player(
+    server: TheServer,
+    admin: TheAdmin,
+    id: PathId,
+    changes: Annotated[PlayerChanges, Body(examples=[{"disabled": True}])],
+) -> Profile:
+    """Disable a player, let them invite newcomers, or mend their address."""
+    return await members.change(server, admin, id, changes)
+
+
+@router.post("/players/{id}/token", status_code=201)
+async def reissue_token(server: TheServer, admin: TheAdmin, id: PathId) -> PlayerWithToken:
+    """Revoke all of a player's tokens and issue one. The logs of their games say so."""
+    return await members.reissue_token(server, admin, id)
+
+
+@router.delete("/players/{id}", status_code=204)
+async def erase_player(server: TheServer, admin: TheAdmin, id: PathId) -> None:
+    """Erase a player's personal data. Their games go on without them."""
+    await members.erase(server, admin, id)
+
+
+@router.get("/outbox")
+async def list_outbox(
+    server: TheServer, admin: TheAdmin, asked: Annotated[AnyonesOutbox, Query()]
+) -> Page[OutboxItem]:
+    """Every mail and webhook call, newest first, with its state and last error."""
+    return await mailbox.items(server, asked.player, asked, asked.state)
+
+
+@router.post("/outbox/{id}/resend")
+async def resend(server: TheServer, admin: TheAdmin, id: PathNumber) -> OutboxItem:
+    return await mailbox.resend(server, admin, id)

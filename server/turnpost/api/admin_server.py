@@ -1,0 +1,5 @@
+"""The admin's care of the server."""
+
+from turnpost.api.asking import routes
+
+router = routes("Admin: server", "/admin")

@@ -1,0 +1,82 @@
+"""What routes ask for: the server, the caller, and ids from the path."""
+
+import time
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path, Query, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from turnpost.api.bodies import JsonRoute
+from turnpost.service import access
+from turnpost.service.access import Caller
+from turnpost.service.errors import NotSignedIn, TooOften
+from turnpost.service.server import Server
+from turnpost.service.shapes import ID_PATTERN, Paging
+
+
+class Throttle:
+    """Requests a minute, counted by each process for itself."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._rate = RateLimitItemPerMinute(limit)
+        self._counts = FixedWindowRateLimiter(MemoryStorage())
+
+    def count(self, who: str) -> None:
+        if self._limit and not self._counts.hit(self._rate, who):
+            wait = self._counts.get_window_stats(self._rate, who).reset_time - time.time()
+            raise TooOften(f"the rate limit is {self._limit} requests a minute", wait)
+
+
+def routes(tag: str, prefix: str = "") -> APIRouter:
+    return APIRouter(prefix=prefix, tags=[tag], route_class=JsonRoute)
+
+
+async def _server(request: Request) -> Server:
+    server: Server = request.app.state.server
+    return server
+
+
+async def stranger(request: Request) -> str:
+    """The network address of a caller who has no token, counted like one."""
+    address = request.client.host if request.client else "unknown"
+    request.app.state.throttle.count(f"address {address}")
+    return address
+
+
+async def identify(request: Request, token: str | None) -> Caller:
+    try:
+        if not token:
+            raise NotSignedIn("send a token, as `Authorization: Bearer TOKEN`")
+        caller = await access.authenticate(request.app.state.server, token)
+    except NotSignedIn:
+        await stranger(request)
+        raise
+    request.app.state.throttle.count(caller.token_id)
+    return caller
+
+
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+async def _caller(request: Request, bearer: _Bearer) -> Caller:
+    return await identify(request, bearer.credentials if bearer else None)
+
+
+TheServer = Annotated[Server, Depends(_server)]
+TheCaller = Annotated[Caller, Depends(_caller)]
+Stranger = Annotated[str, Depends(stranger)]
+
+
+async def _admin(caller: TheCaller) -> Caller:
+    caller.require_admin()
+    return caller
+
+
+TheAdmin = Annotated[Caller, Depends(_admin)]
+PathId = Annotated[str, Path(pattern=ID_PATTERN)]
+PathNumber = Annotated[int, Path(ge=0, lt=2**31)]
+PageAsked = Annotated[Paging, Query()]

@@ -1,0 +1,106 @@
+"""Making games, finding them, and taking a seat."""
+
+from typing import Annotated, Literal
+
+from fastapi import Body, Query, Response
+
+from turnpost.api.asking import PathId, TheCaller, TheServer, routes
+from turnpost.engine import Model, Name
+from turnpost.service import creating, lobby, seating, summaries
+from turnpost.service.creating import NewGame
+from turnpost.service.shapes import Page, Paging
+from turnpost.service.summaries import GameSummary
+
+router = routes("Games", "/games")
+
+_EXAMPLE = {
+    "name": "Winter league",
+    "rules": "conquest",
+    "seats": [{"name": "Red", "email": "red@club.example"}, {"name": "Blue", "bot": True}],
+    "options": {"move_order": "cycle", "fog": "normal"},
+    "clock": {"limit": "P3D", "on_timeout": "skip", "misses": 3},
+}
+
+
+class GamesAsked(Paging):
+    waiting: Literal["me"] | None = None
+    """Only those that wait for my orders."""
+    open: bool = False
+    """Instead of mine: games with a seat that any member may take."""
+
+
+class SeatWanted(Model):
+    seat: Name | None = None
+    """Which vacant seat to take, if I have no invitation."""
+
+
+@router.post("", status_code=201, responses={200: {"model": GameSummary}})
+async def create_game(
+    response: Response,
+    server: TheServer,
+    caller: TheCaller,
+    new: Annotated[NewGame, Body(examples=[_EXAMPLE])],
+) -> GameSummary:
+    """Create a game and invite its seats. The same `ref` again gives that game, with 200."""
+    game, is_new = await creating.create(server, caller, new)
+    response.status_code = 201 if is_new else 200
+    return await summaries.one(server, caller, game)
+
+
+@router.get("")
+async def list_games(
+    server: TheServer, caller: TheCaller, asked: Annotated[GamesAsked, Query()]
+) -> Page[GameSummary]:
+    """My games, newest first."""
+    if asked.open:
+        return await summaries.with_vacant_seats(server, caller, asked)
+    return await summaries.mine(server, caller, asked, waiting=asked.waiting is not None)
+
+
+@router.get("/{id}")
+async def get_game(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
+    return await summaries.one(server, caller, id)
+
+
+@router.post("/{id}/join")
+async def join(
+    server: TheServer, caller: TheCaller, id: PathId, wanted: SeatWanted | None = None
+) -> GameSummary:
+    """Accept my invitation, or take a vacant seat. The last join starts the game."""
+    game = await lobby.join(server, caller, id, wanted.seat if wanted else None)
+    return await summaries.one(server, caller, game)
+
+
+@router.post("/{id}/decline")
+async def decline(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
+    """Turn my invitation down, or leave the lobby."""
+    return await summaries.one(server, caller, await lobby.decline(server, caller, id))
+
+
+@router.post("/{id}/start")
+async def start(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
+    """For the host: start without the seats that haven't joined."""
+    return await summaries.one(
+        server, caller, await lobby.start_without_absentees(server, caller, id)
+    )
+
+
+@router.post("/{id}/cancel")
+async def cancel(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
+    """For the host: call off a game that is still in the lobby."""
+    return await summaries.one(server, caller, await lobby.cancel(server, caller, id))
+
+
+@router.post("/{id}/substitute")
+async def ask_for_substitute(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
+    """Offer my seat to any member. It stays mine until one joins."""
+    return await summaries.one(
+        server, caller, await seating.ask_for_substitute(server, caller, id, True)
+    )
+
+
+@router.delete("/{id}/substitute")
+async def keep_my_seat(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
+    return await summaries.one(
+        server, caller, await seating.ask_for_substitute(server, caller, id, False)
+    )

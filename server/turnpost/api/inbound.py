@@ -1,0 +1,5 @@
+"""Mail that comes in."""
+
+from turnpost.api.asking import routes
+
+router = routes("Admin: mail", "/admin/mail")

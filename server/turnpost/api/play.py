@@ -1,0 +1,190 @@
+"""Playing a seat: the view, orders, reports and saves."""
+
+import asyncio
+import re
+from tempfile import TemporaryFile
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from fastapi import Query, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic import Field
+
+from turnpost.api import bodies
+from turnpost.api.asking import PageAsked, PathId, PathNumber, TheCaller, TheServer, routes
+from turnpost.engine import FileOrder, Model, Name, Problem, Refusal, decode
+from turnpost.engine.orders import FileName
+from turnpost.service import files, orders, playing, seeing, summaries
+from turnpost.service.access import Caller
+from turnpost.service.orders import OwnOrders, Receipt
+from turnpost.service.server import Server
+from turnpost.service.shapes import Answer, Page
+from turnpost.service.summaries import GameSummary
+from turnpost.settings import MEGABYTE
+
+router = routes("Playing", "/games/{id}")
+
+SaveName = Annotated[FileName, Field(pattern=r"^[^/\\]+$")]
+
+
+class OrderList(Model):
+    orders: list[Any]
+    """`GET /rules` has each rule set's schema."""
+    commit: bool = Field(True, strict=True)
+    """False keeps a draft, which may be incomplete."""
+    save_as: SaveName | None = None
+    """The name of the save file that this commit causes to be mailed."""
+
+
+class ReportedEvent(Answer):
+    kind: str
+    seat: str | None
+    text: str
+    data: dict[str, Any]
+
+
+class StepReport(Answer):
+    events: list[ReportedEvent]
+
+
+_ORDERS_BODY = {
+    "required": True,
+    "content": {
+        "application/json": {
+            "schema": OrderList.model_json_schema(),
+            "example": {
+                "orders": [
+                    {"type": "deploy", "territory": "Alaska", "armies": 5},
+                    {"type": "move", "from": "Alaska", "to": "Kamchatka", "armies": 7},
+                ]
+            },
+        },
+        "text/plain": {
+            "schema": {"type": "string"},
+            "example": "deploy 5 Alaska\nmove 7 Alaska to Kamchatka\n",
+        },
+    },
+}
+
+
+@router.put("/steps/{step}/orders", openapi_extra={"requestBody": _ORDERS_BODY})
+async def put_orders(
+    request: Request,
+    server: TheServer,
+    caller: TheCaller,
+    id: PathId,
+    step: PathNumber,
+    dry_run: bool = False,
+) -> Receipt:
+    """Replace my whole list. Text always commits. Sending the same list again changes nothing."""
+    if stray := request.query_params.keys() - {"dry_run"}:
+        # A misspelt dry run must not commit.
+        raise Refusal(Problem("extra_forbidden", f"there is no parameter {min(stray)!r}"))
+    data = await bodies.read(request)
+    if request.headers.get("content-type", "").lower().startswith("text/plain"):
+        text = orders.from_text(decode(data))
+        return await orders.submit(server, caller, id, step, text, dry_run=dry_run)
+    sent = bodies.parse(OrderList, data)
+    listed = orders.from_json(sent.orders)
+    return await orders.submit(
+        server, caller, id, step, listed, commit=sent.commit, save_as=sent.save_as, dry_run=dry_run
+    )
+
+
+@router.get("/steps/{step}/orders")
+async def get_orders(
+    server: TheServer, caller: TheCaller, id: PathId, step: PathNumber, seat: Name | None = None
+) -> OwnOrders:
+    """My own list or, with `seat`, a teammate's."""
+    return await orders.read(server, caller, id, step, seat)
+
+
+@router.delete("/steps/{step}/commit")
+async def take_back_commit(
+    server: TheServer, caller: TheCaller, id: PathId, step: PathNumber
+) -> Receipt:
+    """Make my committed list a draft again, or take back the file that I uploaded last."""
+    return await orders.take_back(server, caller, id, step)
+
+
+@router.post("/begin")
+async def begin(server: TheServer, caller: TheCaller, id: PathId) -> dict[str, Any]:
+    """Reveal the position, where the rules hide it until then. Repeating it is harmless."""
+    await playing.begin(server, caller, id)
+    return await seeing.view(server, caller, id)
+
+
+@router.get("/view")
+async def get_view(server: TheServer, caller: TheCaller, id: PathId) -> dict[str, Any]:
+    """What my seat may know now."""
+    return await seeing.view(server, caller, id)
+
+
+@router.get("/steps/{step}/report")
+async def get_report(
+    server: TheServer, caller: TheCaller, id: PathId, step: PathNumber
+) -> StepReport:
+    """What I may see of how a step resolved. Step 0 is the set-up."""
+    return StepReport.model_validate({"events": await seeing.report(server, caller, id, step)})
+
+
+@router.get("/steps/{step}/save", responses={200: {"content": {"application/octet-stream": {}}}})
+async def get_save(server: TheServer, caller: TheCaller, id: PathId, step: PathNumber) -> Response:
+    """My save file as that step opened, the same as the mailed one."""
+    return await save_response(server, caller, id, step)
+
+
+@router.put("/steps/{step}/save", openapi_extra=bodies.raw("The save file"))
+async def upload_save(
+    request: Request,
+    server: TheServer,
+    caller: TheCaller,
+    id: PathId,
+    step: PathNumber,
+    filename: Annotated[FileName, Query(examples=["turn-12.sav"])],
+    note: str = "",
+) -> Receipt:
+    """Pass a file on. Any other parameter is an order: `next=Bob`, or `winners=Ann,Bob`."""
+    await files.require_expected(server, caller, id, step)
+    lines = [
+        f"{verb} {rest}"
+        for verb, rest in request.query_params.multi_items()
+        if verb not in {"filename", "note"}
+    ]
+    with TemporaryFile() as spool:
+        limit = server.settings.max_file_mb * MEGABYTE
+        async for chunk in bodies.stream(request, limit, "a save file"):
+            await asyncio.to_thread(spool.write, chunk)
+        return await files.upload(server, caller, id, step, spool, filename, note, lines)
+
+
+@router.get("/files")
+async def list_files(
+    server: TheServer, caller: TheCaller, id: PathId, paging: PageAsked
+) -> Page[files.FileSummary]:
+    """The uploaded files, and how often each was downloaded."""
+    return await files.history(server, caller, id, paging)
+
+
+@router.post("/surrender")
+async def surrender(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
+    """Leave the game for good."""
+    return await summaries.one(server, caller, await playing.surrender(server, caller, id))
+
+
+@router.get("/record")
+async def get_record(server: TheServer, caller: TheCaller, id: PathId) -> dict[str, Any]:
+    """Once the game is over: all that `turnpost verify` needs to replay it."""
+    return await seeing.record(server, caller, id)
+
+
+async def save_response(server: Server, caller: Caller, game_id: str, step: int) -> Response:
+    save = await seeing.save(server, caller, game_id, step)
+    plain = re.sub(r"[^A-Za-z0-9._ -]", "_", save.name)
+    encoded = f"; filename*=UTF-8''{quote(save.name, safe='')}" if plain != save.name else ""
+    headers = {"Content-Disposition": f'attachment; filename="{plain}"{encoded}'}
+    if not isinstance(save, FileOrder):
+        return Response(save.data, headers=headers, media_type="application/json")
+    headers |= {"Content-Length": str(save.size), "ETag": f'"{save.digest}"'}
+    chunks = await files.download(server, caller, game_id, save)
+    return StreamingResponse(chunks, headers=headers, media_type="application/octet-stream")

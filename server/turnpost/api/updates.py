@@ -1,0 +1,5 @@
+"""Server-sent events."""
+
+from turnpost.api.asking import routes
+
+router = routes("Games")

@@ -1,0 +1,5 @@
+"""Webhooks."""
+
+from turnpost.api.asking import routes
+
+router = routes("Webhooks")

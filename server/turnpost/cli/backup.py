@@ -1,0 +1,5 @@
+"""`turnpost backup` and `turnpost restore`."""
+
+import typer
+
+app = typer.Typer()

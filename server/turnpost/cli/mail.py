@@ -1,0 +1,8 @@
+"""`turnpost mail`."""
+
+import typer
+
+from turnpost.cli import mail_check
+
+app = typer.Typer(help="Try the mail settings, or hand in a message.", no_args_is_help=True)
+app.command()(mail_check.check)

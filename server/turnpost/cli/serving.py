@@ -1,0 +1,103 @@
+"""`turnpost serve` and `turnpost worker`."""
+
+import asyncio
+import os
+import signal
+import socket
+from typing import Annotated
+
+import typer
+import uvicorn
+
+from turnpost import logs
+from turnpost.app import NO_WORKER
+from turnpost.cli.running import with_server
+from turnpost.service import signing_in, tokens
+from turnpost.service.server import Server
+from turnpost.settings import SetupError
+from turnpost.worker import work
+
+_FIRST_GAME = """
+To create the first game, open this link, which signs you in as the admin, once:
+  {link}
+or use the API, described at {url}/docs:
+  curl {url}/api/v1/games -H "Authorization: Bearer {token}" --json '{{
+    "name": "First game", "rules": "conquest",
+    "seats": [{{"name": "Me", "email": "me@club.example"}}, {{"name": "Bot", "bot": true}}]}}'
+`turnpost admin link` and `turnpost admin token` give you new ones."""
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8000,
+    workers: Annotated[int, typer.Option(min=1, help="Processes.")] = 1,
+    worker: Annotated[bool, typer.Option(help="Also resolve deadlines and send mail.")] = True,
+) -> None:
+    """Migrate the database, then run the API, the pages and the background worker."""
+    _require_free(host, port)
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    name = f"[{reachable}]" if ":" in reachable else reachable
+    os.environ["TURNPOST_LISTEN_URL"] = f"http://{name}:{port}"
+    if not worker:
+        os.environ[NO_WORKER] = "1"
+    with_server(_greet)
+    uvicorn.run(
+        "turnpost.app:from_environment",
+        factory=True,
+        host=host,
+        port=port,
+        workers=workers,
+        log_config=None,
+        access_log=False,  # it would print the secrets in mailed links
+        server_header=False,
+        timeout_graceful_shutdown=30,
+    )
+
+
+def worker() -> None:
+    """Run the background worker alone: deadlines, bots, and mail in and out."""
+
+    async def run(server: Server) -> None:
+        logs.configure(as_json=server.settings.log_json)
+        stop = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        print(f"Turnpost's worker is running. Links in mail lead to {server.settings.base_url}")
+        _say_where_mail_goes(server)
+        await work(server, stop)
+
+    with_server(run)
+
+
+async def _greet(server: Server) -> None:
+    settings = server.settings
+    print(f"Turnpost is starting at {settings.base_url}")
+    print(f"Games are kept in {server.db.path or 'Postgres'}")
+    _say_where_mail_goes(server)
+    if await tokens.is_first_start(server):
+        token = "$TURNPOST_ADMIN_TOKEN"
+        if settings.admin_token is None:
+            token = await tokens.issue_admin(server)
+            print(f"\nAdmin token (shown only this once): {token}")
+        link = await signing_in.admin_link(server)
+        print(_FIRST_GAME.format(link=link, url=settings.base_url, token=token), flush=True)
+
+
+def _say_where_mail_goes(server: Server) -> None:
+    if smtp := server.settings.smtp:
+        print(f"Mail goes out through {smtp.host}:{smtp.port}", flush=True)
+    else:
+        print(
+            f"No SMTP server is set, so mail goes to the Maildir {server.settings.maildir}",
+            flush=True,
+        )
+
+
+def _require_free(host: str, port: int) -> None:
+    """Before the first start's token is shown, which a failed start would waste."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise SetupError(f"can't listen on {host}:{port}: {cause}") from None

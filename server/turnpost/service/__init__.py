@@ -1,0 +1,1 @@
+"""What the server does, one transaction for each act. The API, pages and mail all come here."""

@@ -1,0 +1,26 @@
+"""Trouble that needs the admin: logged, listed in the status, and mailed, each only once."""
+
+import structlog
+from sqlalchemy import delete
+
+from turnpost.service.server import Server
+from turnpost.store import outbox, tables
+from turnpost.store.database import Connection, upsert
+
+_alerts = tables.alerts.c
+
+log = structlog.get_logger()
+
+
+async def raise_once(server: Server, connection: Connection, subject: str, text: str) -> None:
+    now = server.now()
+    new = upsert(connection, tables.alerts).values(subject=subject, text=text, raised_at=now)
+    if await connection.scalar(new.on_conflict_do_nothing().returning(_alerts.subject)):
+        log.error("alert", subject=subject, text=text)
+        if server.settings.admin_email:
+            notice = outbox.Notice("alert", None, data={"subject": subject, "text": text})
+            await outbox.enqueue(connection, [notice], now)
+
+
+async def clear(connection: Connection, subject: str) -> None:
+    await connection.execute(delete(tables.alerts).where(_alerts.subject == subject))

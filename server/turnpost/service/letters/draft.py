@@ -1,0 +1,93 @@
+"""A letter while it is being written."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import exists, select
+
+from turnpost.engine import reading
+from turnpost.engine.contract import Rules
+from turnpost.mail.letter import Attachment
+from turnpost.service.codes import Mint, Purpose
+from turnpost.service.letters.body import Body
+from turnpost.service.server import Server
+from turnpost.store import games, tables
+from turnpost.store.database import Connection
+from turnpost.store.games import Game, Seat
+from turnpost.store.outbox import Claimed, State
+from turnpost.store.players import Player
+
+COMMANDS = ("join", "begin", "pass", "surrender")
+"""Words that count in a reply where they are a whole line."""
+
+_outbox = tables.outbox.c
+
+
+class Pointless(Exception):
+    """The notice has been overtaken, and is dropped."""
+
+
+@dataclass
+class Draft:
+    server: Server
+    connection: Connection
+    notice: Claimed
+    player: Player | None
+    mint: Mint
+    subject: str = ""
+    body: Body = field(default_factory=Body)
+    attachments: list[Attachment] = field(default_factory=list)
+    picture: bytes | None = None
+    reply_token: str | None = None
+    mails_through: int | None = None
+    """The last entry whose events it tells of."""
+    unanswered_since: int | None = None
+    """For mail that others can cause at will: the step in which its seat last played."""
+
+    async def seat(self) -> tuple[Game, Seat]:
+        game = await games.load(self.connection, self.notice.game_id or "")
+        seat = game.seat_of(self.notice.player_id) if game else None
+        if game is None or seat is None:
+            raise Pointless
+        return game, seat
+
+    async def overtaken_by(self, *kinds: str) -> bool:
+        """Whether a later notice of those kinds goes to the same seat."""
+        notice = self.notice
+        later = exists().where(
+            _outbox.game_id == notice.game_id,
+            _outbox.id > notice.id,
+            _outbox.player_id == notice.player_id,
+            _outbox.kind.in_(kinds),
+            _outbox.state != State.DROPPED,
+        )
+        return not notice.data.get("resent") and bool(await self.connection.scalar(select(later)))
+
+    def url(self, page: str, secret: str) -> str:
+        return f"{self.server.settings.base_url}/{page}/{secret}"
+
+    def link_to(self, game: Game, label: str) -> None:
+        self.body.link(label, self.url("play", self.mint.code(Purpose.LINK, game.id)))
+
+    def take_replies(self, game: Game, step: int, purpose: Purpose = Purpose.REPLY) -> bool:
+        """Give the letter a reply address, if this server reads replies."""
+        if self.server.settings.reply_address:
+            self.reply_token = self.mint.code(purpose, game.id, step)
+        return self.reply_token is not None
+
+    def keep_apart_from_orders(self, rules: Rules, view: Any = None) -> None:
+        def reads_as_order(line: str) -> bool:
+            tidy = reading.tidy(line)
+            word = tidy.partition(" ")[0].casefold().rstrip(":.!,;")
+            if word in rules.verbs or tidy.casefold().rstrip(".!") in COMMANDS:
+                return True
+            return view is not None and reading.parse_line(rules, view, tidy) is not None
+
+        self.body.reads_as_order = reads_as_order
+
+    def local(self, moment: datetime) -> str:
+        zone = self.player.time_zone if self.player else "UTC"
+        there = moment.astimezone(ZoneInfo(zone))
+        return f"{there:%a} {there.day} {there:%b %Y, %H:%M} ({zone})"

@@ -1,0 +1,148 @@
+"""The letters that carry a save file: a turn, and the end of the game."""
+
+import asyncio
+
+from turnpost.engine import FileOrder, GameOver, Gate, Phase
+from turnpost.engine.reports import report
+from turnpost.mail.letter import Attachment
+from turnpost.mail.picture import paint
+from turnpost.service import files, seeing, waiting
+from turnpost.service.letters.draft import Draft, Pointless
+from turnpost.service.positions import Position
+from turnpost.settings import MEGABYTE
+from turnpost.store import entries
+from turnpost.store.games import Game, Seat, Status
+
+LARGEST_ATTACHMENT = 7 * MEGABYTE
+MOST_EVENTS = 2000
+QUIET_STEPS = 5
+"""A seat that hasn't played for more steps than this is mailed at a limited rate."""
+
+
+async def turn(draft: Draft) -> None:
+    game, seat = await draft.seat()
+    step = draft.notice.step or game.step
+    if await draft.overtaken_by("turn", "end") and not await _is_a_copy(draft, game, seat, step):
+        raise Pointless
+    then = await seeing.opening_of(draft.server, draft.connection, game, step)
+    phase = then.entry.phase
+    assert isinstance(phase, Phase)
+    if step - then.entry.acted[seat.number] > QUIET_STEPS:
+        draft.unanswered_since = then.entry.acted[seat.number]
+    where = f"turn {phase.turn} ({phase.name})"
+    if step == game.step and seat.waiting:
+        draft.subject = f"[{game.name}] Your move: {where}"
+        draft.body.say(f"Your move, {seat.name}: {where} of {game.name}.")
+    else:
+        draft.subject = f"[{game.name}] Report: {where}"
+        out = " You are out of the game." if seat.out else ""
+        draft.body.say(f"Here is {where} of {game.name}, {seat.name}.{out}")
+    await present(draft, game, seat, then)
+
+
+async def end(draft: Draft) -> None:
+    game, seat = await draft.seat()
+    then = await seeing.opening_of(draft.server, draft.connection, game, game.step)
+    result = then.entry.phase
+    assert isinstance(result, GameOver)
+    winners = " and ".join(game.names[number] for number in result.winners)
+    verdict = f"{winners} won" if winners else f"no winner ({result.reason})"
+    draft.subject = f"[{game.name}] Game over: {verdict}"
+    draft.body.say(f"The game {game.name} is over: {verdict}.")
+    await present(draft, game, seat, then)
+    if not then.rules.passes_files:
+        draft.body.say("Its record is open now: `turnpost verify` checks it against your saves.")
+
+
+async def present(draft: Draft, game: Game, seat: Seat, then: Position) -> None:
+    """The deadline, the link and, unless the seat must begin first, all that it may know."""
+    step, body = then.entry.open_step, draft.body
+    to_act = step == game.step and game.phase is not None and seat.number in game.phase.actors
+    if to_act and game.status == Status.PAUSED:
+        body.say("The game is paused. It takes your orders, but resolves nothing until it resumes.")
+    elif to_act and game.deadline:
+        body.say(f"Deadline: {draft.local(game.deadline)}")
+    replies = game.phase is not None and draft.take_replies(game, step)
+    if waiting.must_begin(game, seat):
+        draft.keep_apart_from_orders(then.rules)
+        body.say("The position stays hidden until you begin" + _timer_warning(game))
+        draft.link_to(game, "Open the game")
+        if replies:
+            body.say("Or reply with the word begin, alone on a line.")
+        return
+    draft.link_to(game, "Open the game")
+    await _show(draft, game, seat, then)
+    if to_act and replies:
+        body.heading("How to reply")
+        body.say(_how_to_reply(game))
+        body.lines(f"| {example}" for example in then.rules.examples)
+
+
+async def _show(draft: Draft, game: Game, seat: Seat, then: Position) -> None:
+    rules, body = then.rules, draft.body
+    events = await entries.events_after(draft.connection, game.id, seat.mailed_entry, then.entry)
+    draft.mails_through = then.entry.number
+
+    def write() -> None:
+        view = then.view(seat.number)
+        draft.keep_apart_from_orders(rules, view)
+        if drawing := rules.draw(view):
+            draft.picture = paint(drawing)
+            body.picture()
+        if told := [one["text"] for one in report(rules, events, seat.number, routine=False)]:
+            body.heading("What happened")
+            left_out = [f"({len(told) - MOST_EVENTS} earlier events are in the reports.)"]
+            body.lines(left_out * (len(told) > MOST_EVENTS) + told[-MOST_EVENTS:])
+        body.heading("The position")
+        body.lines([rules.describe(view)])
+        if isinstance(phase := then.entry.phase, Phase) and phase.move_order:
+            body.say(f"This turn's sequence: {', '.join(game.names[n] for n in phase.move_order)}.")
+
+    await asyncio.to_thread(write)
+    if not rules.passes_files:
+        save = await seeing.save_of(draft.connection, game, seat, then)
+        _attach(draft, save.name, len(save.data), "application/json", save.data)
+    elif order := rules.file(then.state, seat.number):
+        await _attach_upload(draft, game, order)
+
+
+async def _attach_upload(draft: Draft, game: Game, order: FileOrder) -> None:
+    file_id = await files.find(draft.connection, game.id, order)
+    if file_id is None:
+        draft.body.say(f"The file {order.name} is no longer kept.")
+        return
+    small = order.size <= LARGEST_ATTACHMENT
+    data = await files.whole(draft.connection, file_id) if small else b""
+    _attach(draft, order.name, order.size, "application/octet-stream", data)
+
+
+def _attach(draft: Draft, name: str, size: int, content_type: str, data: bytes) -> None:
+    if size > LARGEST_ATTACHMENT or draft.notice.data.get("too_large"):
+        draft.body.say(f"Your save file, {name}, is too large to attach: get it by the link above.")
+    else:
+        draft.attachments.append(Attachment(name, content_type, data))
+        draft.body.say(f"Your save file is attached: {name}")
+
+
+async def _is_a_copy(draft: Draft, game: Game, seat: Seat, step: int) -> bool:
+    """Of an uploaded file that still stands. No later file makes up for that."""
+    then = await seeing.opening_of(draft.server, draft.connection, game, step)
+    phase = then.entry.phase
+    if not (then.rules.passes_files and isinstance(phase, Phase) and seat.number in phase.tell):
+        return False
+    return await files.stands(draft.connection, game.id, then.entry.step)
+
+
+def _timer_warning(game: Game) -> str:
+    timed = game.phase is not None and game.phase.gate is Gate.TIMER
+    return (
+        ". Your time runs from then to your last commit, and the fastest goes first."
+        if timed
+        else "."
+    )
+
+
+def _how_to_reply(game: Game) -> str:
+    if game.phase and game.phase.takes_file:
+        return "Attach your save file. What you type goes with it as a note, and may hold these:"
+    return "Write one order on each line, without the bar, or just the word pass. For example:"

@@ -1,0 +1,257 @@
+"""A seat's order list: drafts, commits, and taking a commit back."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from pydantic import Field
+
+from turnpost.engine import Problem, Refusal, codec, reading
+from turnpost.engine.contract import Rules
+from turnpost.engine.inputs import Orders, Rewind
+from turnpost.engine.reading import Reading
+from turnpost.service import game_log, positions, resolving, rewinding, waiting
+from turnpost.service.access import Caller, playing_seat, visible
+from turnpost.service.errors import Conflict, NotFound
+from turnpost.service.locking import Locked, locked
+from turnpost.service.positions import Position
+from turnpost.service.server import Server
+from turnpost.service.shapes import Answer
+from turnpost.store import entries, games, order_lists
+from turnpost.store.database import Connection
+from turnpost.store.games import Game, Seat
+from turnpost.store.order_lists import StoredList
+
+Reader = Callable[[Rules, Any], Reading]
+"""Reads what was sent, given the rules and the seat's view."""
+
+_SMALL_STATE = 8000
+"""Characters of JSON below which checking a list takes less than handing it to a thread."""
+
+
+class Receipt(Answer):
+    step: int
+    committed: bool
+    digest: str
+    """Of the list, or of the file."""
+    committed_at: datetime | None
+    ignored: list[str] = Field(default_factory=list)
+    """Lines above the first order, which were taken for a title."""
+
+
+class OwnOrders(Answer):
+    orders: list[dict[str, Any]]
+    committed: bool
+    text: list[str]
+    """The same orders as lines of text, while their step is open."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A list that the rules accept."""
+
+    position: Position
+    view: Any
+    reading: Reading
+    stored: StoredList
+
+
+def from_json(items: Sequence[Any]) -> Reader:
+    return lambda rules, view: reading.read_json(rules, items)
+
+
+def from_text(text: str) -> Reader:
+    return lambda rules, view: reading.read_text(rules, view, text)
+
+
+async def submit(
+    server: Server,
+    caller: Caller,
+    game_id: str,
+    step: int,
+    reader: Reader,
+    *,
+    commit: bool = True,
+    save_as: str | None = None,
+    dry_run: bool = False,
+) -> Receipt:
+    """Replace the seat's list. The receipt is given only once the list is stored for good."""
+    async with server.db.read() as connection:
+        game = visible(caller, await games.load(connection, game_id))
+        seat = playing_seat(caller, game)
+        try:
+            require_to_act(game, seat, step)
+        except Conflict:
+            if commit and (repeat := await _repeat(server, connection, game, seat, step, reader)):
+                return repeat
+            raise
+        position = await positions.position_of(server, connection, game)
+    checked = await check(position, seat.number, reader, draft=not commit)
+    if game.phase and len(game.phase.actors) == 1:
+        checked = replace(checked, stored=replace(checked.stored, save_as=save_as))
+    if dry_run:
+        async with server.db.read() as connection:
+            await _refuse_clashes(connection, game, checked)
+        return receipt(step, checked.stored, checked.reading.ignored)
+    async with locked(server, game) as held:
+        seat, was_closed = playing_seat(caller, held.game), held.game.closed
+        stored = await store(held, seat, step, checked, commit=commit)
+    if held.game.closed and not was_closed:
+        await resolving.resolve_soon(server, held.game)
+    return receipt(step, stored, checked.reading.ignored)
+
+
+async def check(position: Position, seat: int, reader: Reader, *, draft: bool = False) -> Checked:
+    def work() -> Checked:
+        rules, view = position.rules, position.view(seat)
+        read = reader(rules, view)
+        if problems := reading.problems_with(rules, view, read, draft=draft):
+            raise Refusal(*problems)
+        orders, digest = (
+            codec.dump_orders(rules, read.orders),
+            codec.orders_digest(rules, read.orders),
+        )
+        return Checked(position, view, read, StoredList(seat, orders, digest, None))
+
+    return work() if len(position.entry.state) < _SMALL_STATE else await asyncio.to_thread(work)
+
+
+async def store(
+    held: Locked, seat: Seat, step: int, checked: Checked, *, commit: bool
+) -> StoredList:
+    """Store a checked list, and close the step if it was the last. The caller then resolves."""
+    game, stored = held.game, checked.stored
+    if not (seat.waiting and step == game.step):
+        earlier = await order_lists.of_seat(held.connection, game.id, step, seat.number)
+        if earlier and earlier.committed_at and not commit:
+            raise Conflict("your list is committed; take the commit back before saving a draft")
+        if earlier and earlier.committed_at and earlier.digest == stored.digest:
+            return earlier
+    require_to_act(game, seat, step)
+    if commit:
+        await _refuse_clashes(held.connection, game, checked)
+        stored = replace(stored, committed_at=held.now)
+        seat.waiting, seat.overdue, seat.misses = False, False, 0
+        waiting.close_if_ready(game, held.now + resolving.HEAD_START)
+    await order_lists.put(held.connection, game.id, step, stored)
+    return stored
+
+
+async def take_back(server: Server, caller: Caller, game_id: str, step: int) -> Receipt:
+    async with locked(server, game_id) as held:
+        game = visible(caller, held.game)
+        seat = playing_seat(caller, game)
+        stored = await order_lists.of_seat(held.connection, game.id, step, seat.number)
+        if await _may_recall(held, seat, step):
+            await rewinding.rewind(held, Rewind(step))
+            await game_log.add(held, caller, "take_back", step=step)
+        else:
+            require_to_act(game, seat, step)
+            if stored is None:
+                raise Conflict("you have committed nothing in this step")
+            if stored.committed_at:
+                draft = replace(stored, committed_at=None)
+                await order_lists.put(held.connection, game.id, step, draft)
+                seat.waiting = True
+                # A deadline that passed while it was committed still holds for it.
+                game.timeout_at = game.deadline
+    assert stored is not None
+    return receipt(step, replace(stored, committed_at=None))
+
+
+async def read(
+    server: Server, caller: Caller, game_id: str, step: int, teammate: str | None = None
+) -> OwnOrders:
+    async with server.db.read() as connection:
+        game = visible(caller, await games.load(connection, game_id))
+        seat = author = playing_seat(caller, game)
+        if step > game.step:
+            raise NotFound(f"the game has only reached step {game.step}")
+        position = await positions.position_of(server, connection, game)
+        rules = position.rules
+        if teammate is not None and teammate.casefold() != seat.name.casefold():
+            waiting.require_begun(game, seat)
+            mates = [game.seats[n] for n in rules.teammates(seat.number) if not seat.out]
+            named = [mate for mate in mates if mate.name.casefold() == teammate.casefold()]
+            if not named:
+                raise NotFound("you have no teammate of that name")
+            author = named[0]
+        stored = await order_lists.of_seat(connection, game.id, step, author.number)
+    if stored is None:
+        return OwnOrders(orders=[], committed=False, text=[])
+    waiting.require_begun(game, seat)
+    orders = codec.load_orders(rules, stored.orders)
+    view = position.view(author.number) if step == game.step else None
+    return OwnOrders(
+        orders=codec.show_orders(rules, orders),
+        committed=stored.committed_at is not None,
+        text=[] if view is None else [rules.write(view, order) for order in orders],
+    )
+
+
+def require_to_act(game: Game, seat: Seat, step: int) -> None:
+    waiting.require_open(game, step)
+    assert game.phase is not None
+    if seat.number not in game.phase.actors:
+        raise Conflict("you are out of this game" if seat.out else "this step isn't yours to play")
+    if seat.bot:
+        raise Conflict("a bot is playing your seat; ask for it back first")
+    waiting.require_begun(game, seat)
+
+
+def receipt(step: int, stored: StoredList, title: Sequence[tuple[int, str]] = ()) -> Receipt:
+    at = stored.committed_at
+    return Receipt(
+        step=step,
+        committed=at is not None,
+        digest=stored.digest,
+        committed_at=at,
+        ignored=[line for _, line in title],
+    )
+
+
+async def _repeat(
+    server: Server, connection: Connection, game: Game, seat: Seat, step: int, reader: Reader
+) -> Receipt | None:
+    """The first receipt again, for a client that never got it and sends the same list."""
+    stored = await order_lists.of_seat(connection, game.id, step, seat.number)
+    opening = await entries.opening(connection, game.id, step)
+    if stored is None or stored.committed_at is None or opening is None:
+        return None
+    then = Position(await positions.rules_of(server, connection, game), opening)
+    try:
+        sent = await check(then, seat.number, reader, draft=True)
+    except Refusal:
+        return None
+    return (
+        receipt(step, stored, sent.reading.ignored) if sent.stored.digest == stored.digest else None
+    )
+
+
+async def _refuse_clashes(connection: Connection, game: Game, checked: Checked) -> None:
+    rules = checked.position.rules
+    mates = [n for n in rules.teammates(checked.stored.seat) if not game.seats[n].out]
+    if not mates:
+        return
+    lists = await order_lists.of_step(connection, game.id, game.step)
+    committed = {
+        mate: codec.load_orders(rules, lists[mate].orders)
+        for mate in mates
+        if mate in lists and lists[mate].committed_at
+    }
+    problems: Sequence[Problem] = rules.clashes(checked.view, checked.reading.orders, committed)
+    if problems:
+        raise Refusal(*map(checked.reading.located, problems))
+
+
+async def _may_recall(held: Locked, seat: Seat, step: int) -> bool:
+    phase = held.game.phase
+    if phase is None or phase.may_take_back != seat.number or held.game.closed:
+        return False
+    entry = (await held.position()).entry
+    if not isinstance(entry.input, Orders) or entry.step != step:
+        return False
+    answers = await order_lists.of_step(held.connection, held.game.id, held.game.step)
+    return not any(answer.committed_at for answer in answers.values())

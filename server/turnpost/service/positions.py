@@ -1,0 +1,62 @@
+"""A game's rules and latest state, cached, since neither ever changes once stored."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from turnpost.engine import codec, registry
+from turnpost.engine.contract import Rules
+from turnpost.engine.journal import Entry
+from turnpost.service import materials
+from turnpost.service.errors import NotFound
+from turnpost.service.server import Server
+from turnpost.store import entries
+from turnpost.store.database import Connection
+from turnpost.store.games import Game
+
+
+@dataclass(frozen=True)
+class Position:
+    rules: Rules
+    entry: Entry
+
+    @cached_property
+    def state(self) -> Any:
+        """Shared, so only for reading."""
+        return codec.load_state(self.rules, self.entry.state)
+
+    def view(self, seat: int) -> Any:
+        return self.rules.view(self.state, seat)
+
+
+async def rules_of(server: Server, connection: Connection, game: Game) -> Rules:
+    key = game.rules, game.options, game.material_id, game.seat_infos
+    if rules := server.rules.get(key):
+        return rules
+    rule_set = registry.rule_set(game.rules)
+    stored = (
+        await materials.by_id(server, connection, game.material_id) if game.material_id else None
+    )
+    options = rule_set.options_type.model_validate_json(game.options)
+    return server.rules.put(key, rule_set(options, game.seat_infos, stored and stored.value))
+
+
+async def position_of(server: Server, connection: Connection, game: Game) -> Position:
+    assert game.entry is not None
+    key = game.id, game.entry, game.seat_infos
+    position: Position | None = server.positions.get(key)
+    if position is None:
+        entry = await entries.recent(connection, game.id, game.entry)
+        if entry is None:
+            raise NotFound("the game has been deleted")
+        position = remember(server, game, Position(await rules_of(server, connection, game), entry))
+    return position
+
+
+def remember(server: Server, game: Game, position: Position) -> Position:
+    """Only for an entry whose transaction has committed."""
+    number, seats = position.entry.number, position.rules.seats
+    weight = len(position.entry.state) + 200 * len(position.entry.events) + 1000
+    server.positions.forget((game.id, number - 1, seats))
+    server.positions.put((game.id, number, seats), position, weight)
+    return position

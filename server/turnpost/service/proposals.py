@@ -1,0 +1,163 @@
+"""Acts by consent: one seat or the host proposes, and every other live seat must agree."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+from sqlalchemy import insert, select, update
+
+from turnpost.service import controls, game_log, resolving
+from turnpost.service.access import Caller, my_game, my_seat, visible
+from turnpost.service.acts import Act, End, Force, Replace, SetClock
+from turnpost.service.errors import Conflict, Forbidden, NotFound
+from turnpost.service.locking import Locked, locked
+from turnpost.service.server import Server
+from turnpost.service.shapes import Answer, Page
+from turnpost.store import keys, tables
+from turnpost.store.database import Connection
+from turnpost.store.games import Game, Seat
+
+_ACT: TypeAdapter[Act] = TypeAdapter(Act)
+_proposals = tables.proposals.c
+
+
+class Proposal(Answer):
+    id: str
+    by: str
+    text: str
+    state: Literal["open", "carried", "rejected", "lapsed"]
+    """It lapses when the game moves on to another step."""
+    waiting_for: list[str]
+
+
+async def propose(server: Server, caller: Caller, game_id: str, act: Act) -> Proposal:
+    async with locked(server, game_id) as held:
+        game = visible(caller, held.game)
+        seat = game.seat_of(caller.player_id)
+        if not (caller.hosts(game) or (seat and seat.seated and not seat.out)):
+            raise Forbidden("only the host and seats that are still playing may propose")
+        if game.phase is None:
+            raise Conflict("proposals are for games that are under way")
+        if isinstance(act, Replace):
+            caller.account()
+        act.check(game)
+        await controls.charge(held, caller)
+        row = {
+            "id": keys.new_id(),
+            "game_id": game.id,
+            "step": game.step,
+            "player_id": caller.player_id,
+            "act": act.model_dump(mode="json"),
+            "consents": [caller.player_id],
+            "state": "open",
+            "created_at": held.now,
+        }
+        await held.connection.execute(insert(tables.proposals), row)
+        line = await _log(held, caller, "propose", act)
+        held.mail("news", _awaited(game, row, held.now), line=line)
+        await _carry_if_agreed(held, row)
+    await resolving.resolve_if_closed(server, game)
+    return _shown(game, row, held.now)
+
+
+async def answer(
+    server: Server, caller: Caller, game_id: str, proposal_id: str, *, agree: bool
+) -> Proposal:
+    async with locked(server, game_id) as held:
+        game = visible(caller, held.game)
+        seat = my_seat(caller, game)
+        rows = await _of_game(held.connection, game, _proposals.id == proposal_id)
+        if not rows:
+            raise NotFound("this game has no such proposal")
+        row = rows[0]
+        if _state(game, row) != "open":
+            raise Conflict(f"this proposal is {_state(game, row)}")
+        if seat not in _awaited(game, row, held.now) and caller.player_id not in row["consents"]:
+            raise Forbidden("this proposal doesn't need your consent")
+        if agree:
+            await _change(held, row, consents=[*{*row["consents"], caller.player_id}])
+            await _carry_if_agreed(held, row)
+        else:
+            await _log(held, caller, "reject", _ACT.validate_python(row["act"]))
+            await _change(held, row, state="rejected")
+    await resolving.resolve_if_closed(server, game)
+    return _shown(game, row, held.now)
+
+
+async def of_open_step(server: Server, caller: Caller, game_id: str) -> Page[Proposal]:
+    game = await my_game(server, caller, game_id)
+    async with server.db.read() as connection:
+        rows = await _of_game(connection, game, _proposals.state == "open")
+    live = [row for row in rows if _state(game, row) == "open"]
+    return Page(items=[_shown(game, row, server.now()) for row in live], next=None)
+
+
+def _awaited(game: Game, row: dict[str, Any], now: datetime) -> list[Seat]:
+    """A seat that is overdue can't block what is proposed about it."""
+    act = _ACT.validate_python(row["act"])
+    late = game.deadline is not None and game.deadline <= (game.paused_at or now)
+    about = act.about(game)
+
+    def excused(seat: Seat) -> bool:
+        overdue = seat.overdue or (seat.waiting and late)
+        return overdue and (seat is about or isinstance(act, Force))
+
+    return [
+        seat
+        for seat in game.seats
+        if seat.player_id and not seat.out and (not seat.bot or seat is about)
+        if seat.player_id not in row["consents"] and not excused(seat)
+    ]
+
+
+async def _carry_if_agreed(held: Locked, row: dict[str, Any]) -> None:
+    if not _awaited(held.game, row, held.now):
+        act = _ACT.validate_python(row["act"])
+        await controls.carry_out(held, Caller(row["player_id"]), act, logged_as="seats")
+        await _change(held, row, state="carried")
+
+
+async def _change(held: Locked, row: dict[str, Any], **values: Any) -> None:
+    row.update(values)
+    await held.connection.execute(
+        update(tables.proposals).where(_proposals.id == row["id"]), values
+    )
+    held.touch()
+
+
+async def _of_game(connection: Connection, game: Game, *where: Any) -> list[dict[str, Any]]:
+    query = select(tables.proposals).where(_proposals.game_id == game.id, *where)
+    return [row._asdict() for row in await connection.execute(query.order_by(_proposals.id))]
+
+
+async def _log(held: Locked, caller: Caller, what: str, act: Act) -> dict[str, Any]:
+    about = act.about(held.game)
+    return await game_log.add(
+        held, caller, what, about=about and about.number, proposal=_words(act)
+    )
+
+
+def _words(act: Act) -> str:
+    """With no name or address, as it goes in the log for good."""
+    clock = act.clock.describe() if isinstance(act, SetClock) and act.clock else "no deadlines"
+    return act.wording.format_map({**vars(act), "about": "{about}", "clock": clock})
+
+
+def _state(game: Game, row: dict[str, Any]) -> str:
+    lapsed = row["state"] == "open" and (game.phase is None or game.step != row["step"])
+    return "lapsed" if lapsed else str(row["state"])
+
+
+def _shown(game: Game, row: dict[str, Any], now: datetime) -> Proposal:
+    act, state = _ACT.validate_python(row["act"]), _state(game, row)
+    about, by = act.about(game), game.seat_of(row["player_id"])
+    text = _words(act).replace("{about}", about.name if about else "")
+    if isinstance(act, End):
+        text += (
+            f", with {' and '.join(game.names[n] for n in act.winning(game)) or 'nobody'} winning"
+        )
+    awaited = _awaited(game, row, now) if state == "open" else []
+    names = [seat.name for seat in awaited]
+    return Proposal(
+        id=row["id"], by=by.name if by else "host", text=text, state=state, waiting_for=names
+    )

@@ -1,0 +1,161 @@
+"""Resolving a closed step.
+
+The orders are safe before this starts, and the rules run with no lock held. So a rule set that
+raises or is slow costs nobody their orders, and holds up no other game. Two processes may both
+work a step out, but only the first stores it.
+"""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+import structlog
+
+from turnpost.engine import Gate, codec, journal
+from turnpost.engine.inputs import Begin, End, Input, OrderList, Orders
+from turnpost.service import alerts, steps, waiting
+from turnpost.service.errors import NotFound
+from turnpost.service.locking import Locked, locked
+from turnpost.service.positions import Position, position_of
+from turnpost.service.server import Server
+from turnpost.store import games, order_lists
+from turnpost.store.database import Unavailable
+from turnpost.store.games import Game, Seat, Status
+from turnpost.store.order_lists import StoredList
+
+HEAD_START = timedelta(seconds=5)
+"""How long the worker leaves a step to the request that closed it."""
+ANSWER_WITHIN = 2.0
+"""Seconds that an answer waits for the step that it closed."""
+RETRY_GAPS = [timedelta(seconds=seconds) for seconds in (5, 30, 300, 3600)]
+MOST_UNATTENDED = 10_000
+"""Steps in a row with no person playing, after which a game is taken to go nowhere."""
+
+log = structlog.get_logger()
+
+
+async def resolve_soon(server: Server, game: Game) -> None:
+    """After a request closed the step. Whatever goes wrong here, the worker makes up for."""
+
+    async def attempt() -> None:
+        with suppress(Unavailable, NotFound):
+            await resolve(server, game)
+
+    await asyncio.wait([server.spawn(attempt())], timeout=ANSWER_WITHIN)
+
+
+async def resolve_if_closed(server: Server, game: Game) -> Game:
+    """For an act that must come after orders which are already in. Gives the game afterwards."""
+    if not _due(game):
+        return game
+    await resolve(server, game)
+    async with server.db.read() as connection:
+        return await games.load(connection, game.id) or game
+
+
+async def resolve(server: Server, game: Game) -> None:
+    if not _due(game):
+        return
+    entry_number = game.entry
+    try:
+        async with server.db.read() as connection:
+            position = await position_of(server, connection, game)
+            lists = await order_lists.of_step(connection, game.id, game.step)
+        after = await asyncio.to_thread(_play, game, position, lists)
+        async with locked(server, game) as held:
+            if held.game.entry == entry_number and _due(held.game):
+                await _store(held, after, lists)
+    except (Unavailable, NotFound):
+        raise
+    except Exception as error:
+        log.exception("step_failed", game=game.id, step=game.step)
+        async with locked(server, game.id) as held:
+            if held.game.entry == entry_number:
+                held.game.resolve_at = await note_failure(held, error)
+
+
+async def note_failure(held: Locked, error: Exception) -> datetime | None:
+    """Count a fault in a game's rules, and say when to try again, if at all."""
+    game = held.game
+    game.failures += 1
+    await alerts.raise_once(
+        held.server,
+        held.connection,
+        f"game {game.id} step {game.step}",
+        f"The rules of game {game.id} failed at step {game.step} with {type(error).__name__}; "
+        "the log has the details. Its orders are kept. Once the cause is mended, force the step.",
+    )
+    gaps = RETRY_GAPS[game.failures - 1 :]
+    return held.now + gaps[0] if gaps else None
+
+
+def playable_draft(position: Position, stored: StoredList | None) -> bool:
+    if stored is None:
+        return False
+    orders = codec.load_orders(position.rules, stored.orders)
+    return not position.rules.check(position.view(stored.seat), orders)
+
+
+def _due(game: Game) -> bool:
+    return game.closed and game.status == Status.PLAYING
+
+
+def _play(game: Game, position: Position, lists: Mapping[int, StoredList]) -> Position:
+    given = _input(game, position, lists)
+    return Position(
+        position.rules, journal.advance(position.rules, game.seed, position.entry, given)
+    )
+
+
+def _input(game: Game, position: Position, lists: Mapping[int, StoredList]) -> Input:
+    assert game.phase is not None
+    actors = [game.seats[number] for number in sorted(game.phase.actors)]
+    if game.unattended >= MOST_UNATTENDED:
+        return End("stalled")
+    if game.phase.gate is Gate.TURN:
+        return Begin(actors[0].number) if _bot_plays(game, actors[0]) else Orders(())
+    played = (_list_of(game, position, seat, lists.get(seat.number)) for seat in actors)
+    return Orders(tuple(one for one in played if one is not None))
+
+
+def _list_of(
+    game: Game, position: Position, seat: Seat, stored: StoredList | None
+) -> OrderList | None:
+    if stored and stored.committed_at:
+        return OrderList(seat.number, stored.orders, "player", _seconds(seat, stored))
+    if stored and not seat.bot and playable_draft(position, stored):
+        return OrderList(seat.number, stored.orders, "draft")
+    if _bot_plays(game, seat):
+        return journal.bot_list(
+            position.rules, game.seed, position.entry, position.state, seat.number
+        )
+    return None
+
+
+def _bot_plays(game: Game, seat: Seat) -> bool:
+    clock = waiting.clock_of(game) if seat.overdue else None
+    return seat.bot or (clock is not None and clock.on_timeout == "bot")
+
+
+def _seconds(seat: Seat, stored: StoredList | None) -> float | None:
+    if seat.began_at is None or stored is None or stored.committed_at is None:
+        return None
+    return max(0.0, (stored.committed_at - seat.began_at).total_seconds())
+
+
+async def _store(held: Locked, after: Position, lists: Mapping[int, StoredList]) -> None:
+    game = held.game
+    if game.failures:
+        await alerts.clear(held.connection, f"game {game.id} step {game.step}")
+    game.unattended = 0 if lists else game.unattended + 1
+    if game.phase and game.phase.gate is Gate.TIMER:
+        for seat in game.seats:
+            stored = lists.get(seat.number)
+            committed_at = stored.committed_at if stored else None
+            seat.timing = {
+                "began_at": seat.began_at and seat.began_at.isoformat(),
+                "committed_at": committed_at and committed_at.isoformat(),
+                "seconds": _seconds(seat, stored),
+            }
+    await steps.record(held, after, lists)

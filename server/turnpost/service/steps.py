@@ -1,0 +1,125 @@
+"""Adding an entry to a game, with all that follows from it: the next step, its clock, its mail."""
+
+import asyncio
+from collections.abc import Mapping
+
+from sqlalchemy import update
+
+from turnpost.engine import GameOver, Gate, Phase, journal
+from turnpost.engine.inputs import Input, Leave, Orders, Rewind
+from turnpost.service import hooks, waiting
+from turnpost.service.errors import Conflict
+from turnpost.service.locking import Locked
+from turnpost.service.positions import Position
+from turnpost.store import entries, tables
+from turnpost.store.games import Game, Seat, SeatStatus, Status
+from turnpost.store.order_lists import StoredList
+
+_LEFT = {"surrender": SeatStatus.SURRENDERED, "boot": SeatStatus.BOOTED}
+
+
+async def start(held: Locked) -> None:
+    rules = await held.rules()
+    entry = await asyncio.to_thread(journal.start, rules, held.game.seed)
+    held.game.status = Status.PLAYING
+    await record(held, Position(rules, entry))
+
+
+async def apply(held: Locked, given: Input) -> None:
+    """Play an input other than orders. These are rare and short, so the lock is kept."""
+    game, back = held.game, None
+    if game.phase is None:
+        raise Conflict("the game hasn't started" if game.entry is None else "the game is over")
+    if isinstance(given, Rewind):
+        back = await entries.opening(held.connection, game.id, given.to_step)
+        if back is None:
+            raise Conflict(f"this game has had no step {given.to_step}")
+    rules, last = await held.rules(), (await held.position()).entry
+    entry = await asyncio.to_thread(journal.advance, rules, game.seed, last, given, back)
+    await record(held, Position(rules, entry))
+
+
+async def record(
+    held: Locked, position: Position, lists: Mapping[int, StoredList] | None = None
+) -> None:
+    """`lists` are the stored lists of the step that the entry resolved."""
+    game, entry, before = held.game, position.entry, held.game.phase
+    await entries.add(held.connection, game.id, entry, held.now)
+    held.advanced_to = position
+    game.entry, game.step = entry.number, entry.open_step
+    game.stand(entry.phase)
+    _mark_who_is_out(game, entry.input, entry.phase.out)
+    if isinstance(entry.phase, GameOver):
+        await finish(held)
+    elif entry.opens:
+        _open(held, before, entry.phase, rewound=isinstance(entry.input, Rewind))
+        await _notify(held, before, entry.input, entry.phase, lists or {})
+    waiting.close_if_ready(game, held.now)
+
+
+async def finish(held: Locked) -> None:
+    game = held.game
+    game.status, game.finished_at = Status.FINISHED, held.now
+    game.closed, game.paused_at, game.failures = False, None, 0
+    waiting.stop_clock(game)
+    for seat in game.seats:
+        seat.waiting = seat.vacant = False
+    # The counter's row stays locked until the commit, so a league's cursor can skip no game.
+    counter = tables.server.c.games_finished
+    counted = update(tables.server).values(games_finished=counter + 1).returning(counter)
+    game.finish_number = await held.connection.scalar(counted)
+    if game.entry is not None:
+        held.mail("end", held.seated)
+    await hooks.game_over(held)
+
+
+def _mark_who_is_out(game: Game, given: Input, out: tuple[int, ...]) -> None:
+    for seat in game.seats:
+        if isinstance(given, Leave) and given.seat == seat.number:
+            seat.status = _LEFT[given.reason]
+        elif seat.number in out and not seat.out:
+            seat.status = SeatStatus.ELIMINATED
+        elif isinstance(given, Rewind) and seat.number not in out and seat.out:
+            seat.status, seat.misses = SeatStatus.JOINED, 0
+        if seat.out:
+            seat.waiting = seat.vacant = False
+
+
+def _open(held: Locked, before: Phase | None, phase: Phase, *, rewound: bool) -> None:
+    game = held.game
+    game.closed, game.resolve_at, game.failures = False, None, 0
+    same_span = before is not None and phase.span is not None and phase.span == before.span
+    if rewound or not same_span:
+        waiting.start_clock(game, held.now)
+    game.timeout_at = game.deadline
+    for seat in game.seats:
+        seat.overdue = seat.overdue and same_span and not rewound
+        seat.began_at = None
+        seat.waiting = seat.number in phase.actors and not (seat.bot or seat.overdue)
+        if rewound and phase.gate is Gate.TIMER:
+            seat.timing = None
+
+
+async def _notify(
+    held: Locked, before: Phase | None, given: Input, phase: Phase, lists: Mapping[int, StoredList]
+) -> None:
+    def goes_on_alone(seat: Seat) -> bool:
+        """It has the answer to what it just did, or a receipt if it did that by mail."""
+        if before is None or not isinstance(given, Orders) or phase.gate is not Gate.NONE:
+            return False
+        own = lists.get(seat.number)
+        played = own is not None and own.committed_at is not None
+        return played and before.actors == phase.actors == (seat.number,)
+
+    actors = [seat for seat in held.seated if seat.waiting and not goes_on_alone(seat)]
+    told = [
+        seat
+        for seat in held.seated
+        if seat in actors
+        or seat.number in phase.tell
+        or (seat.out and before is not None and seat.number not in before.out)
+        or isinstance(given, Rewind)
+    ]
+    held.mail("turn", told)
+    if before is None or before.gate is not Gate.TURN or before.actors != phase.actors:
+        await hooks.your_turn(held, actors)

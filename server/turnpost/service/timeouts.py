@@ -1,0 +1,129 @@
+"""The worker's care of games: deadlines, reminders, and steps that nobody else resolved."""
+
+import asyncio
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+import structlog
+from sqlalchemy import select
+
+from turnpost.engine.inputs import End, Leave
+from turnpost.service import downtime, game_log, reminders, resolving, steps, waiting
+from turnpost.service.clock import Clock, QuietHours, after_vacations
+from turnpost.service.errors import NotFound
+from turnpost.service.locking import Locked, locked
+from turnpost.service.server import Server
+from turnpost.store import games, order_lists, players, tables
+from turnpost.store.database import Unavailable
+from turnpost.store.games import Game, Seat, Status
+
+CLAIM = timedelta(seconds=30)
+LOOK_AGAIN = timedelta(hours=1)
+"""A seat's quiet hours and vacation may change while they hold its timeout off."""
+
+log = structlog.get_logger()
+
+
+async def tend_next(server: Server) -> bool:
+    """See to one game that is due. False if none is."""
+    now = server.now()
+    async with server.db.read() as connection:
+        if not await games.any_due(connection, now):
+            return False
+    async with server.db.write() as connection:
+        game_id = await games.claim_due(connection, now, now + CLAIM)
+    if game_id is None:
+        return False
+    with suppress(NotFound):
+        await resolving.resolve(server, await _tend(server, game_id))
+    return True
+
+
+async def _tend(server: Server, game_id: str) -> Game:
+    clocks_run = await downtime.keep_time(server)
+    try:
+        async with locked(server, game_id) as held:
+            await _watch_clock(held, clocks_run)
+            game = held.game
+            if game.closed and game.resolve_at and game.resolve_at <= held.now:
+                game.resolve_at = held.now + CLAIM
+    except (Unavailable, NotFound):
+        raise
+    except Exception as error:
+        log.exception("timeout_failed", game=game_id)
+        async with locked(server, game_id) as held:
+            held.game.remind_at = None
+            held.game.timeout_at = await resolving.note_failure(held, error)
+    return held.game
+
+
+async def _watch_clock(held: Locked, clocks_run: bool) -> None:
+    game, now = held.game, held.now
+    if game.status != Status.PLAYING or game.closed:
+        return
+    if not clocks_run:
+        soon = now + downtime.BEAT
+        game.timeout_at = game.timeout_at and max(game.timeout_at, soon)
+        game.remind_at = game.remind_at and max(game.remind_at, soon)
+        return
+    clock = waiting.clock_of(game)
+    if clock and game.timeout_at and game.timeout_at <= now:
+        await _expire(held, clock)
+    if game.remind_at and game.remind_at <= now and not game.closed:
+        await reminders.remind(held)
+
+
+async def _expire(held: Locked, clock: Clock) -> None:
+    game = held.game
+    awaited = [seat for seat in game.seats if seat.waiting and clock.on_timeout != "wait"]
+    times = [(seat, await _timeout_of(held, clock, seat)) for seat in awaited]
+    later = [at for _, at in times if at > held.now]
+    game.timeout_at = min(*later, held.now + LOOK_AGAIN) if later else None
+    late = [seat for seat, at in times if at <= held.now]
+    if late:
+        await _time_out(held, late)
+    await _boot(held, [s for s in late if clock.boots_at and s.misses >= clock.boots_at])
+    waiting.close_if_ready(game, held.now)
+
+
+async def _timeout_of(held: Locked, clock: Clock, seat: Seat) -> datetime:
+    game, at = held.game, held.game.deadline
+    assert at is not None and game.clock_started_at is not None
+    player = await players.by_id(held.connection, seat.player_id) if seat.player_id else None
+    if player is None or clock.schedule:
+        return at
+    if clock.vacations:
+        away = tables.vacations.c
+        query = select(away.starts_at, away.ends_at).where(away.player_id == player.id)
+        found = await held.connection.execute(query.where(away.ends_at > game.clock_started_at))
+        at = after_vacations(game.clock_started_at, at, ((row[0], row[1]) for row in found))
+    if player.quiet_hours:
+        at = QuietHours.model_validate(player.quiet_hours).put_off(at, player.time_zone)
+    return at
+
+
+async def _time_out(held: Locked, late: list[Seat]) -> None:
+    position = await held.position()
+    drafts = await order_lists.of_step(held.connection, held.game.id, held.game.step)
+    for seat in late:
+        draft = drafts.get(seat.number)
+        played = draft is not None and await asyncio.to_thread(
+            resolving.playable_draft, position, draft
+        )
+        seat.waiting, seat.overdue = False, True
+        seat.misses = 0 if played else seat.misses + 1
+
+
+async def _boot(held: Locked, seats: list[Seat]) -> None:
+    game = held.game
+    if len(seats) > 1 and all(seat in seats or seat.out for seat in game.seats):
+        # Booting them one by one would hand the game to whoever came last.
+        await steps.apply(held, End("abandoned"))
+        return
+    for seat in seats:
+        if game.phase and not seat.out:
+            step = game.step
+            await steps.apply(held, Leave(seat.number, "boot"))
+            line = await game_log.add(held, "server", "boot", about=seat.number)
+            if game.step == step:
+                held.mail("news", [seat], line=line)

@@ -1,0 +1,7 @@
+"""The pages."""
+
+from fastapi import FastAPI
+
+
+def mount(app: FastAPI) -> None:
+    pass

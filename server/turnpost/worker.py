@@ -1,0 +1,74 @@
+"""The background worker: a few loops, each over a function that does one due item."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+import structlog
+
+from turnpost.mail.transport import open_transport
+from turnpost.service import delivery, downtime, housekeeping, timeouts
+from turnpost.service.server import Server
+from turnpost.store.database import Unavailable
+from turnpost.store.outbox import Channel
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    do_next: Callable[[], Awaitable[bool]]
+    """Says whether there may be more to do at once."""
+    idle_seconds: float = 0.5
+
+
+def jobs(server: Server) -> list[Job]:
+    transport = open_transport(server.settings)
+
+    async def send_mail() -> bool:
+        if not (more := await delivery.send_next(server, transport)):
+            await transport.close()
+        return more
+
+    async def beat() -> bool:
+        await downtime.keep_time(server)
+        return False
+
+    # Several, so that a slow rule set holds up no other game.
+    games = [Job("games", partial(timeouts.tend_next, server))] * 3
+    return [
+        Job("heartbeat", beat, 1),
+        *games,
+        Job(Channel.MAIL, send_mail),
+        Job("housekeeping", partial(housekeeping.sweep, server), 3600),
+    ]
+
+
+async def work(server: Server, stop: asyncio.Event) -> None:
+    """Until `stop` is set; then the items in hand are finished."""
+    loops = [asyncio.create_task(_loop(server, job, stop)) for job in jobs(server)]
+    await stop.wait()
+    for bell in server.bells.values():
+        bell.set()
+    await asyncio.gather(*loops)
+
+
+async def _loop(server: Server, job: Job, stop: asyncio.Event) -> None:
+    bell = server.bells.setdefault(job.name, asyncio.Event())
+    while not stop.is_set():
+        bell.clear()
+        pause = job.idle_seconds
+        try:
+            if await job.do_next():
+                continue
+        except Unavailable as error:
+            log.warning("database_away", job=job.name, cause=str(error))
+            pause = 2
+        except Exception:
+            log.exception("job_failed", job=job.name)
+            pause = 5
+        with suppress(TimeoutError):
+            await asyncio.wait_for(bell.wait(), pause)
