@@ -43,7 +43,9 @@ def read_scenario(
     """
     if len(data) > MAX_BYTES:
         raise Refusal(Problem("too_large", f"a scenario may have at most {MAX_BYTES >> 20} MB"))
-    document = _parse("\n".join(decode(data).removeprefix("\ufeff").splitlines()))
+    # Text copied from a web page has no-break spaces.
+    lines = decode(data).removeprefix("\ufeff").replace("\xa0", " ").splitlines()
+    document = _parse("\n".join(lines))
     _check_rules(document, rules)
     try:
         scenario = model.model_validate({**document, "rules": rules})
@@ -103,7 +105,9 @@ def _check_rules(document: dict[str, Any], rules: str) -> None:
 
 def _invalid(document: dict[str, Any], detail: Any) -> Problem:
     cause = problem_of({**detail, "loc": ()})
-    return _located(document, cause.code, detail["loc"], cause.message)
+    is_date = cause.code.startswith("date_")
+    message = "write a date as year, month and day: 1941-06-22" if is_date else cause.message
+    return _located(document, cause.code, detail["loc"], message)
 
 
 def _located(document: dict[str, Any], code: str, place: Place, cause: str) -> Problem:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from turnpost.rules.hexes.geometry import MAX_SIDE, Grid, Hex, hex_at, hex_name
 
@@ -31,6 +31,7 @@ def _rectangle(lines: list[str]) -> list[str]:
 
 Rows = Annotated[
     list[str],
+    Field(fail_fast=True),
     BeforeValidator(_split, json_schema_input_type=str | list[str]),
     AfterValidator(_rectangle),
 ]

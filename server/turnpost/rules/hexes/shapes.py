@@ -64,7 +64,7 @@ class Layout:
             shapes.append(Polygon([self.point(at, *corner) for corner in corners], fill, INK))
         lines = ((top, -0.27), (bottom, 0.28))
         return shapes + [
-            Label(self.point(at, 0, down), text, self.size * min(0.56, 1.9 / len(text)))
+            Label(self.point(at, 0, down), text, self.size * min(0.56, 1.5 / len(text)))
             for text, down in lines
             if text
         ]
