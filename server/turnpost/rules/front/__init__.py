@@ -1,0 +1,5 @@
+"""A two-sided hex wargame with an initiative sequence. `sequence.py` is the place to start."""
+
+from turnpost.rules.front.game import Front
+
+__all__ = ["Front"]

@@ -1,0 +1,135 @@
+"""The map and the counters as a picture."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from turnpost.engine import Drawing, fold
+from turnpost.engine.drawing import Circle, Label, Polygon, Shape, seat_colour
+from turnpost.rules.front.theatre import Theatre, joined
+from turnpost.rules.front.view import Contact, OwnUnit, View
+from turnpost.rules.hexes import Hex, Layout
+from turnpost.rules.hexes.shapes import INK
+
+PAPER, GRID, RIVER, RAIL, NEUTRAL, ALARM = (
+    "#faf8f1",
+    "#b9b5a3",
+    "#3b82c4",
+    "#5d5148",
+    "#ffffff",
+    "#c81e1e",
+)
+
+Counter = OwnUnit | Contact
+
+
+def draw_map(theatre: Theatre) -> Drawing:
+    """As the scenario starts, without units."""
+    layout, scenario = Layout.fit(theatre.grid), theatre.scenario
+    owners = {
+        city.at: theatre.side_named[fold(city.owner)] for city in scenario.cities if city.owner
+    }
+    shapes = [
+        *_land(theatre, layout, set()),
+        *_cities(theatre, layout, owners),
+        *_names(theatre, layout),
+    ]
+    sides = [(seat_colour(seat), side.name) for seat, side in enumerate(scenario.sides)]
+    return Drawing(layout.width, layout.height, PAPER, shapes, sides + _terrain_key(theatre))
+
+
+def draw_view(theatre: Theatre, view: View, names: Sequence[str]) -> Drawing:
+    layout = Layout.fit(theatre.grid)
+    owners = {city.at: city.owner for city in view.cities if city.owner is not None}
+    shapes = [
+        *_land(theatre, layout, fogged=set(theatre.grid.hexes).difference(view.sight)),
+        *_cities(theatre, layout, owners),
+        *_names(theatre, layout),
+        *(layout.hexagon(at, None, seat_colour(view.seat), 3) for at in view.temporary_sources),
+        *_counters(theatre, layout, 1 - view.seat, view.contacts),
+        *_counters(theatre, layout, view.seat, view.units),
+        *(
+            Circle(layout.point(unit.at, -0.6, -0.6), layout.size * 0.2, ALARM, PAPER)
+            for unit in view.units
+            if unit.at and (unit.held or not unit.supplied)
+        ),
+    ]
+    key = [(seat_colour(side.seat), f"{names[side.seat]} ({side.side})") for side in view.sides]
+    key += [
+        (ALARM, "out of supply or held"),
+        (_fogged(theatre.scenario.terrain["."].colour), "out of sight"),
+    ]
+    return Drawing(layout.width, layout.height, PAPER, shapes, key + _terrain_key(theatre))
+
+
+def _terrain_key(theatre: Theatre) -> list[tuple[str, str]]:
+    return sorted({(terrain.colour, terrain.name) for terrain in theatre.terrain.values()})
+
+
+def _fogged(colour: str) -> str:
+    return "#" + "".join(f"{channel * 3 // 4 + 24:02x}" for channel in bytes.fromhex(colour[1:]))
+
+
+def _land(theatre: Theatre, layout: Layout, fogged: set[Hex]) -> Iterator[Shape]:
+    yield from layout.numbers()
+    for at, terrain in theatre.terrain.items():
+        yield layout.hexagon(at, _fogged(terrain.colour) if at in fogged else terrain.colour, GRID)
+    for river in theatre.scenario.rivers:
+        for left, right in theatre.course(river):
+            yield layout.hexside(left, right, RIVER, layout.size * 0.18)
+    for line in theatre.scenario.rails:
+        yield layout.route(joined(line), RAIL, layout.size * 0.09)
+    for seat, side in enumerate(theatre.scenario.sides):
+        for at in side.supply:
+            corners = [
+                layout.point(at, *corner) for corner in ((0, -0.8), (0.7, 0.45), (-0.7, 0.45))
+            ]
+            yield Polygon(corners, seat_colour(seat), INK)
+
+
+def _cities(theatre: Theatre, layout: Layout, owners: Mapping[Hex, int]) -> Iterator[Shape]:
+    for at, city in theatre.cities.items():
+        colour = seat_colour(owners[at]) if at in owners else NEUTRAL
+        yield layout.hexagon(at, None, INK, layout.size * 0.1)
+        yield Circle(layout.point(at), layout.size * 0.55, colour, INK)
+        yield Label(layout.point(at), str(city.points), layout.size * 0.7)
+
+
+def _names(theatre: Theatre, layout: Layout) -> Iterator[Shape]:
+    size = min(15, max(11, layout.size * 0.4))
+    for at, city in theatre.cities.items():
+        x, y = layout.point(at, 0, 0.75)
+        y, across, up = y + size / 2, size * (len(city.name) * 0.29 + 0.3), size * 0.58
+        corners = [
+            (x - across, y - up),
+            (x + across, y - up),
+            (x + across, y + up),
+            (x - across, y + up),
+        ]
+        yield Polygon(corners, PAPER, GRID)
+        yield Label((x, y), city.name, size)
+
+
+def _counters(
+    theatre: Theatre, layout: Layout, seat: int, units: Sequence[Counter]
+) -> Iterator[Shape]:
+    """One counter for a hex's troops or its ships at sea; a dot for aircraft and ships in port."""
+    stacks, dots = defaultdict(list), {}
+    for unit in units:
+        if unit.at and (
+            unit.arm == "ground" or (unit.arm == "naval" and theatre.terrain[unit.at].sea)
+        ):
+            stacks[unit.at].append(unit)
+        elif unit.at:
+            dots[unit.at, unit.arm] = layout.point(
+                unit.at, 0.68 if seat else -0.68, -0.25 if unit.arm == "air" else 0.35
+            )
+    for at, stack in stacks.items():
+        top = max(stack, key=lambda unit: unit.strength)
+        symbol, steps = (
+            theatre.scenario.kinds[top.kind].symbol,
+            sum(unit.strength for unit in stack),
+        )
+        yield from layout.counter(at, seat_colour(seat), symbol, str(steps), len(stack))
+    for (_, arm), centre in dots.items():
+        yield Circle(centre, layout.size * 0.26, seat_colour(seat), INK)
+        yield Label(centre, arm[0].upper(), layout.size * 0.36)

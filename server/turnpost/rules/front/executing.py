@@ -1,0 +1,73 @@
+"""Carrying out a list of orders that passed the check."""
+
+from collections.abc import Sequence
+
+from turnpost.rules.front import combat, sequence
+from turnpost.rules.front.marching import March
+from turnpost.rules.front.orders import (
+    AssignReserve,
+    Attack,
+    EndPhase,
+    Mission,
+    Move,
+    Order,
+    Place,
+    Replace,
+)
+from turnpost.rules.front.war import War
+from turnpost.rules.hexes import distance, hex_name
+
+
+def execute(war: War, side: int, orders: Sequence[Order]) -> None:
+    units = war.state.forces[side].units
+    march = None
+    for order in orders:
+        match order:
+            case Move():
+                march = march or March(war, side)
+                march.move(units[order.unit], order.to)
+            case Attack():
+                combat.attack(war, side, order)
+            case Mission():
+                _brief(war, side, order)
+            case AssignReserve():
+                _assign_reserve(war, side, order)
+            case Replace():
+                _replace(war, side, order)
+            case Place():
+                _place(war, side, order)
+            case EndPhase():
+                sequence.end_phase(war)
+
+
+def _brief(war: War, side: int, order: Mission) -> None:
+    unit = war.state.forces[side].units[order.unit]
+    unit.mission, unit.target, unit.cargo = order.mission, order.at, list(order.cargo)
+    war.confide("mission", side, unit=war.name(unit), mission=order.mission, at=hex_name(order.at))
+
+
+def _assign_reserve(war: War, side: int, order: AssignReserve) -> None:
+    """Earlier orders of the list may have left the unit out of range, or destroyed it."""
+    units, name = war.state.forces[side].units, war.theatre.rosters[side][order.unit].name
+    reserve, host = units.get(order.unit), units.get(order.to)
+    hq = reserve and war.hq(reserve)
+    if reserve and host and hq and distance(hq.at, host.at) <= war.house.command_range:
+        reserve.assigned_to = host.id
+        war.confide("reserve_assigned", side, unit=name, to=war.name(host))
+    else:
+        war.confide("order_lapsed", side, unit=name)
+
+
+def _replace(war: War, side: int, order: Replace) -> None:
+    force = war.state.forces[side]
+    unit = force.units[order.unit]
+    unit.strength += order.steps
+    force.replacements -= order.steps * war.kind(unit).cost
+    war.confide("replaced", side, unit=war.name(unit), steps=order.steps, strength=unit.strength)
+
+
+def _place(war: War, side: int, order: Place) -> None:
+    war.state.forces[side].placed[order.unit] = order.at
+    war.confide(
+        "placed", side, unit=war.theatre.rosters[side][order.unit].name, at=hex_name(order.at)
+    )
