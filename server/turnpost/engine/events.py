@@ -20,6 +20,8 @@ class Glimpse:
     audience: tuple[int, ...]
     seat: int | None
     data: dict[str, Any]
+    kind: str | None = None
+    """Where the event's own kind would say too much."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Event:
         if seen is None:
             return None
         name = None if seen.seat is None else names[seen.seat]
-        return Report(self.kind, name, _with_names(seen.data, names), self.routine)
+        return Report(seen.kind or self.kind, name, _with_names(seen.data, names), self.routine)
 
 
 @dataclass(frozen=True)

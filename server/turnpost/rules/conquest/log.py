@@ -22,21 +22,27 @@ class Log:
         noticed: int = 0,
         hidden: Mapping[str, int] | None = None,
         actor: int = -1,
+        goal: int = -1,
         routine: bool = False,
     ) -> None:
         """The seats in `told` learn everything, and those in `noticed` that it happened.
 
         To the latter, a field in `hidden` is null unless they are among the seats given for it,
-        and so is the event's seat unless they are in `actor`.
+        and so is the event's seat unless they are in `actor`. Whether armies attack or transfer
+        tells whose land they reach, so seats outside `goal` see only a `move`.
         """
         hidden = hidden or {}
         glimpses = []
-        for group in _alike(noticed & ~told, actor, *hidden.values()):
+        for group in _alike(noticed & ~told, actor, goal, *hidden.values()):
             seen = {key: data[key] if hidden.get(key, group) & group else None for key in data}
-            if seen == data and actor & group:
+            who = seat if actor & group else None
+            if not goal & group:
+                setting_out = {"from": seen["from"], "to": None, "armies": seen["armies"]}
+                glimpses.append(Glimpse(seats_in(group), who, setting_out, "move"))
+            elif seen == data and actor & group:
                 told |= group
             else:
-                glimpses.append(Glimpse(seats_in(group), seat if actor & group else None, seen))
+                glimpses.append(Glimpse(seats_in(group), who, seen))
         audience = None if told == self._sight.everyone else seats_in(told)
         self.events.append(Event(kind, seat, data, audience, tuple(glimpses), routine))
 

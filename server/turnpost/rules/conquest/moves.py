@@ -65,6 +65,7 @@ def transfer(
         noticed=start.armies | end.armies,
         hidden={"from": start.owner, "to": end.owner},
         actor=_seeing_land_of(turn, seat, source, target),
+        goal=end.owner,
     )
 
 
@@ -106,6 +107,7 @@ def _attack(turn: Turn, seat: int, source: int, target: int, armies: int) -> Non
             "captured": end.owner,
         },
         actor=_seeing_land_of(turn, seat, source, target),
+        goal=end.owner,
     )
 
 

@@ -24,7 +24,7 @@ def narrate(board: Board, report: Report) -> str:
             return f"{who} starts in {_place(board, data['territory'])}."
         case "deploy":
             return f"{who} deployed {armies(data['armies'])} in {_place(board, data['territory'])}."
-        case "transfer":
+        case "transfer" | "move":
             return f"{who} moved {armies(data['armies'])} {_route(board, data)}."
         case "attack":
             return f"{who} {_attack(board, data)}."
