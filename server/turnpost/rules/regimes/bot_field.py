@@ -63,7 +63,7 @@ def move_hqs(outlook: Outlook, dice: Dice) -> Iterator[Order]:
 
 
 def _advance(outlook: Outlook, units: list[Unit]) -> Iterator[Order]:
-    """Towards the nearest location to be won or, with none, the nearest enemy."""
+    """Towards the nearest prize or, with none, the nearest enemy."""
     prizes = _prizes(outlook)
     away = _distances(outlook, prizes or outlook.targets)
     for unit in units:
@@ -83,7 +83,12 @@ def _advance(outlook: Outlook, units: list[Unit]) -> Iterator[Order]:
 
 
 def _prizes(outlook: Outlook) -> list[Hex]:
-    return [at for at in outlook.board.locations if outlook.stance_at(at) in ("war", None)]
+    """Locations to be won, and the enemies that threaten its own."""
+    own = outlook.locations.values()
+    threats = [at for at in sorted(outlook.targets) if _nearest(at, own) <= 2]
+    return threats + [
+        at for at in outlook.board.locations if outlook.stance_at(at) in ("war", None)
+    ]
 
 
 def _distances(outlook: Outlook, goals: Iterable[Hex]) -> dict[Hex, int]:
@@ -97,10 +102,12 @@ def _distances(outlook: Outlook, goals: Iterable[Hex]) -> dict[Hex, int]:
 
 
 def _is_garrison(outlook: Outlook, unit: Unit) -> bool:
-    """The last unit in a location that the enemy is near."""
+    """The last unit in its best location, or in any that the enemy is near."""
+    locations = outlook.board.locations
+    best = max((locations[works.at].victory for works in outlook.view.locations), default=0)
     return (
-        unit.at in outlook.board.locations
-        and _nearest(unit.at, outlook.targets) <= 2
+        unit.at in locations
+        and (locations[unit.at].victory >= best or _nearest(unit.at, outlook.targets) <= 2)
         and not any(other.at == unit.at and other is not unit for other in line_units(outlook))
     )
 

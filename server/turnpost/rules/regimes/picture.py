@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 
-from turnpost.engine.drawing import Circle, Drawing, Label, Shape, seat_colour
+from turnpost.engine.drawing import Circle, Drawing, Label, Line, Shape, seat_colour
 from turnpost.rules.hexes import Hex, Layout
 from turnpost.rules.hexes.shapes import INK
 from turnpost.rules.regimes.board import Board, Owners
@@ -45,9 +45,9 @@ def _map(board: Board, layout: Layout, owners: Owners, watched: Container[Hex]) 
     for at, terrain in board.terrain.items():
         owner, fill = board.owner(owners, at), terrain.colour
         if owner is not None:
-            fill = _mix(fill, _colour(board, owner), 18)
+            fill = _mix(fill, _colour(board, owner), 7)
         if at not in watched and at in board.land:
-            fill = _mix(fill, FOG, 16)
+            fill = _mix(fill, FOG, 18)
         yield layout.hexagon(at, fill, _mix(fill, INK, 12))
     for links, colour, width in ((board.roads, ROAD, 0.13), (board.rails, INK, 0.05)):
         for step in sorted(step for step in links if step[0] < step[1]):
@@ -61,11 +61,16 @@ def _map(board: Board, layout: Layout, owners: Owners, watched: Container[Hex]) 
 
 
 def _borders(board: Board, layout: Layout, owners: Owners) -> Iterator[Shape]:
+    """Each regime's colour runs just inside its frontier and its coast."""
     for at in board.grid.hexes:
+        if (owner := board.owner(owners, at)) is None:
+            continue
+        x, y = layout.point(at)
         for beside in board.grid.adjacent[at]:
-            ashore = at < beside and at in board.land and beside in board.land
-            if ashore and board.owner(owners, at) != board.owner(owners, beside):
-                yield layout.hexside(at, beside, FOG, max(1.5, layout.size * 0.08))
+            if board.owner(owners, beside) != owner:
+                side = layout.hexside(at, beside, INK).points
+                inside = [(x + (px - x) * 0.92, y + (py - y) * 0.92) for px, py in side]
+                yield Line(inside, _colour(board, owner), layout.size * 0.14)
 
 
 def _counters(board: Board, layout: Layout, view: View) -> Iterator[Shape]:

@@ -7,6 +7,7 @@ from turnpost.rules.regimes.board import Board
 from turnpost.rules.regimes.bot import choose_orders
 from turnpost.rules.regimes.checking import named
 from turnpost.rules.regimes.commands import play_list
+from turnpost.rules.regimes.formulas import action_points
 from turnpost.rules.regimes.game import Game
 from turnpost.rules.regimes.orders import Order, PlayCard
 from turnpost.rules.regimes.scenario.values import SUPPLY, UNKNOWN
@@ -16,8 +17,12 @@ from turnpost.rules.regimes.steps.victory import check_survivors
 from turnpost.rules.regimes.units import muster
 from turnpost.rules.regimes.view import look
 
-STEP_WORK = 120
-"""After this much work, as `_work` counts it, a step ends and leaves the rest to the next."""
+STEP_HEXES = 2000
+MOST_TURNS = 12
+"""One step plays as many turns as the map fits into `STEP_HEXES`, from one to `MOST_TURNS`.
+
+The map is the measure of work because it is public. The number of steps would give away any other.
+"""
 
 
 def first_state(boards: Mapping[str | None, Board], chapter: str | None, left: list[int]) -> State:
@@ -37,6 +42,8 @@ def first_state(boards: Mapping[str | None, Board], chapter: str | None, left: l
         hq = unit.hq if unit.is_hq else unit.hq or first_hqs.get(unit.regime)
         army = regimes[board.names.index(unit.regime)].units
         army[unit.name] = muster(board, unit, unit.name, unit.at, hq)
+        # An unter-regime may play before its uber-regime has run any upkeep.
+        army[unit.name].ap = action_points(unit.readiness, 100)
     works = {
         one.at: Works(one.name, one.at, dict(one.produces) or {SUPPLY: 100}, one.hq, one.damage)
         for one in scenario.locations
@@ -46,14 +53,14 @@ def first_state(boards: Mapping[str | None, Board], chapter: str | None, left: l
 
 def go_on(game: Game) -> None:
     """Play until a seat is to act, the game is over, or this step has done enough."""
-    work = 0
+    turns = 0
     while not game.state.verdict:
         state = game.state
         if state.stage == "loop":
-            if work >= STEP_WORK:
+            if turns >= max(1, min(MOST_TURNS, STEP_HEXES // len(state.owners))):
                 return
             loop.next_turn(game)
-            work += _work(game)
+            turns += 1
         elif state.stage == "campaign" and not game.active.hand:
             loop.end_turn(game)
         elif not game.is_computer(state.active):
@@ -92,10 +99,3 @@ def _lead_on(game: Game, orders: Sequence[Order]) -> None:
     game.watches.clear()
     loop.start_game(game)
     check_survivors(game)
-
-
-def _work(game: Game) -> int:
-    """A rough measure of a turn: one for each unit, more on a large map or with a long script."""
-    board = game.board
-    script = sum(len(event.effects) for event in board.scenario.events)
-    return 5 + len(game.active.units) + len(board.land) // 200 + script // 20

@@ -41,7 +41,7 @@ EXAMPLES = {
 MAX_SPLITS = 4
 
 _TO = "to|->"
-_END = re.compile(r"(?:of )?(?:my |the )?(?:turn|phase|move)?", re.IGNORECASE)
+_END = re.compile(r"(?:of )?(?:my |the )?(\w*)")
 _ORDER_SHAPED = re.compile(r"->|\d{3}|\d ?[%,] ?\w|^\d")
 _SHARE = re.compile(r"([0-9]{1,4}) ?%? ?(.+)|(.+?):? ([0-9]{1,4}) ?%?")
 _NEXT_SHARE = re.compile(r",(?: and )?| and (?=[0-9])", re.IGNORECASE)
@@ -73,7 +73,7 @@ def parse(board: Board, view: View, line: str) -> Order | Problem | None:
     verb, _, rest = line.partition(" ")
     verb = verb.casefold()
     if verb == "end":
-        return EndTurn() if _END.fullmatch(rest.rstrip(".!; ")) else None
+        return _end(rest.casefold().rstrip(".!; "))
     reader = _Reader(board, view)
     problems: list[Problem] = []
     # A full stop may be the end of a sentence, or of a name.
@@ -87,7 +87,21 @@ def parse(board: Board, view: View, line: str) -> Order | Problem | None:
                 return order
     if not reader.is_attempt(rest):
         return None
-    return problems[0] if problems else Problem("bad_order", f"write it like: {EXAMPLES[verb]}")
+    return problems[0] if problems else _usage(verb)
+
+
+def _end(rest: str) -> EndTurn | Problem | None:
+    """A turn that is ended can't be had back, so a near miss is never taken for it."""
+    found = _END.fullmatch(rest)
+    if found and found[1] == "turn":
+        return EndTurn()
+    if found and (found[1] in ("", "phase", "move") or OSA.distance(found[1], "turn") <= 1):
+        return _usage("end")
+    return None
+
+
+def _usage(verb: str) -> Problem:
+    return Problem("bad_order", f"write it like: {EXAMPLES[verb]}")
 
 
 Readings = Iterator[Callable[[], Order]]
@@ -107,7 +121,7 @@ class _Reader:
         text = fold(rest)
         return (
             bool(_ORDER_SHAPED.search(rest))
-            or any(text.startswith(fold(name)) for name in names)
+            or any(text.startswith(name) or text.endswith(name) for name in map(fold, names))
             or any(_is_slip(rest, name) for name in names)
         )
 
@@ -156,7 +170,7 @@ class _Reader:
     def _transfer(self, load: str, source: str, target: str) -> Transfer:
         amount, way = _LOAD.fullmatch(load), _BY.fullmatch(target)
         if amount is None or way is None:
-            raise Refusal(Problem("bad_order", f"write it like: {EXAMPLES['transfer']}"))
+            raise Refusal(_usage("transfer"))
         return Transfer.model_validate(
             {
                 "count": int(amount[1]),
@@ -212,7 +226,7 @@ def _items(text: str, whole: Iterable[str]) -> Iterator[str]:
 
 def _is_slip(rest: str, name: str) -> bool:
     """Whether the line starts with a near miss of the name."""
-    return len(name) > 4 and OSA.distance(rest[: len(name)].casefold(), name.casefold()) <= 2
+    return OSA.distance(rest[: len(name)].casefold(), name.casefold()) <= len(name) // 5
 
 
 def _if(word: str, value: str | None) -> str:

@@ -1,6 +1,6 @@
 """What one regime knows. A seat and the computer play from the same view."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from turnpost.engine import Seat
 from turnpost.rules.hexes import HexRef
@@ -105,7 +105,7 @@ def look(game: Position, number: int) -> View:
         stacked=dict(regime.stacked),
         units=[unit.copy() for unit in regime.units.values()],
         contacts=_contacts(game, number, sight),
-        locations=[replace(works) for works in game.works_of(number)],
+        locations=game.works_of(number),
         models=dict(regime.models),
         hand=[Card(one.name, one.text, one.cost, one.target, one.leads_to) for one in cards],
         history=list(regime.history),

@@ -22,18 +22,27 @@ MAX_EFFECTS = 3000
 """What all events and cards would run if each ran once, counting the events that they fire."""
 MAX_DEPTH = 20
 
+_TOO_LONG = ("events",), f"events and cards may run {MAX_EFFECTS} effects in all, with those fired"
+
 
 def script_faults(survey: Survey, destinations: Sequence[str]) -> Iterator[Fault]:
+    if sum(len(event.effects) for event in survey.scenario.events) > MAX_EFFECTS:
+        yield _TOO_LONG
+    elif any(_name_faults(survey, destinations)):
+        yield from _name_faults(survey, destinations)
+    else:
+        yield from _firing_faults(survey.scenario)
+
+
+def _name_faults(survey: Survey, destinations: Sequence[str]) -> Iterator[Fault]:
     scenario, names = survey.scenario, _Names(survey)
-    found: list[Fault] = []
     for number, event in enumerate(scenario.events):
-        found += survey.regime(("events", number, "regime"), event.regime)
-        found += names.faults(("events", number, "conditions"), event.conditions, event.regime)
-        found += names.faults(("events", number, "effects"), event.effects, event.regime)
+        yield from survey.regime(("events", number, "regime"), event.regime)
+        yield from names.faults(("events", number, "conditions"), event.conditions, event.regime)
+        yield from names.faults(("events", number, "effects"), event.effects, event.regime)
     for number, card in enumerate(scenario.cards):
-        found += names.faults(("cards", number, "conditions"), card.conditions, None)
-        found += _card_faults(survey, ("cards", number), card, destinations)
-    yield from found or _firing_faults(scenario)
+        yield from names.faults(("cards", number, "conditions"), card.conditions, None)
+        yield from _card_faults(survey, ("cards", number), card, destinations)
 
 
 class _Names:
@@ -113,10 +122,7 @@ def _firing_faults(scenario: Scenario) -> Iterator[Fault]:
         )
     starts = [event.name for event in scenario.events if event.moment]
     if sum(size[name] for name in [*starts, *(c.event for c in scenario.cards)]) > MAX_EFFECTS:
-        yield (
-            ("events",),
-            f"events and cards may run {MAX_EFFECTS} effects in all, with those fired",
-        )
+        yield _TOO_LONG
     if max(depth.values(), default=0) > MAX_DEPTH:
         yield ("events",), f"events may fire one another at most {MAX_DEPTH} deep"
     for number, event in enumerate(scenario.events):
