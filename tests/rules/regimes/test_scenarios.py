@@ -50,6 +50,11 @@ def test_a_file_saved_on_windows_reads_the_same():
     assert SCENARIOS.read(saved) == SCENARIOS.load("tutorial")
 
 
+def test_an_accent_is_the_same_however_it_is_encoded():
+    read = scenario(units=[hq("Arme\u0301e"), unit("Foot", "0202", hq="Arm\u00e9e")])
+    assert read.units[0].name == read.units[1].hq
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [

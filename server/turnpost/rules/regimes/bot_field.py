@@ -102,12 +102,12 @@ def _distances(outlook: Outlook, goals: Iterable[Hex]) -> dict[Hex, int]:
 
 
 def _is_garrison(outlook: Outlook, unit: Unit) -> bool:
-    """The last unit in its best location, or in any that the enemy is near."""
+    """The last unit in its most productive location, or in any that the enemy is near."""
     locations = outlook.board.locations
-    best = max((locations[works.at].victory for works in outlook.view.locations), default=0)
+    best = max((locations[works.at].output for works in outlook.view.locations), default=0)
     return (
         unit.at in locations
-        and (locations[unit.at].victory >= best or _nearest(unit.at, outlook.targets) <= 2)
+        and (locations[unit.at].output >= best or _nearest(unit.at, outlook.targets) <= 2)
         and not any(other.at == unit.at and other is not unit for other in line_units(outlook))
     )
 

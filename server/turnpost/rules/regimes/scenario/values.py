@@ -25,7 +25,7 @@ def _speakable(name: str) -> str:
             raise ValueError(f"a name may hold letters, digits and . ' & / ( ) _ -, not {letter!r}")
     if not any(letter.isalnum() for letter in name):
         raise ValueError("a name needs a letter or a digit")
-    return " ".join(name.split())
+    return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 Title = Annotated[
