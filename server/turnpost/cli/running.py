@@ -2,21 +2,47 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
+import typer
+from pydantic import ValidationError
+
+from turnpost import logs
+from turnpost.engine import Refusal
+from turnpost.engine.problems import problems_of
+from turnpost.service.errors import Denied
 from turnpost.service.server import Server
 from turnpost.settings import load_settings
 
 T = TypeVar("T")
 
 
-def with_server(work: Callable[[Server], Awaitable[T]]) -> T:
+def with_server(work: Callable[[Server], Awaitable[T]], *, migrate: bool = True) -> T:
+    """Whatever the service turns down ends the command with one line."""
+
     async def run() -> T:
         server = Server(load_settings())
+        logs.configure(as_json=server.settings.log_json)
         try:
-            await server.open()
+            if migrate:
+                await server.open()
             return await work(server)
         finally:
             await server.close()
 
-    return asyncio.run(run())
+    try:
+        return asyncio.run(run())
+    except (Denied, Refusal) as error:
+        fail(str(error))
+    except ValidationError as error:
+        fail(str(Refusal(*problems_of(error))))
+
+
+def fail(message: str) -> NoReturn:
+    typer.echo(f"turnpost: {harmless(message)}", err=True)
+    raise typer.Exit(1)
+
+
+def harmless(text: str) -> str:
+    """One line, in which nothing that a user wrote can steer the terminal."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)

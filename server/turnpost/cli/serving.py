@@ -4,15 +4,17 @@ import asyncio
 import os
 import signal
 import socket
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Annotated
 
 import typer
 import uvicorn
 
-from turnpost import logs
 from turnpost.app import NO_WORKER
 from turnpost.cli.running import with_server
-from turnpost.service import signing_in, tokens
+from turnpost.service import downtime, first_start, metrics, restoring
 from turnpost.service.server import Server
 from turnpost.settings import SetupError
 from turnpost.worker import work
@@ -41,29 +43,30 @@ def serve(
     if not worker:
         os.environ[NO_WORKER] = "1"
     with_server(_greet)
-    uvicorn.run(
-        "turnpost.app:from_environment",
-        factory=True,
-        host=host,
-        port=port,
-        workers=workers,
-        log_config=None,
-        access_log=False,  # it would print the secrets in mailed links
-        server_header=False,
-        timeout_graceful_shutdown=30,
-    )
+    with _shared_metrics() if workers > 1 else nullcontext():
+        uvicorn.run(
+            "turnpost.app:from_environment",
+            factory=True,
+            host=host,
+            port=port,
+            workers=workers,
+            log_config=None,
+            access_log=False,  # it would print the secrets in mailed links
+            server_header=False,
+            timeout_graceful_shutdown=30,
+        )
 
 
 def worker() -> None:
     """Run the background worker alone: deadlines, bots, and mail in and out."""
 
     async def run(server: Server) -> None:
-        logs.configure(as_json=server.settings.log_json)
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         print(f"Turnpost's worker is running. Links in mail lead to {server.settings.base_url}")
         _say_where_mail_goes(server)
+        await _say_if_held(server)
         await work(server, stop)
 
     with_server(run)
@@ -74,13 +77,18 @@ async def _greet(server: Server) -> None:
     print(f"Turnpost is starting at {settings.base_url}")
     print(f"Games are kept in {server.db.path or 'Postgres'}")
     _say_where_mail_goes(server)
-    if await tokens.is_first_start(server):
-        token = "$TURNPOST_ADMIN_TOKEN"
-        if settings.admin_token is None:
-            token = await tokens.issue_admin(server)
-            print(f"\nAdmin token (shown only this once): {token}")
-        link = await signing_in.admin_link(server)
-        print(_FIRST_GAME.format(link=link, url=settings.base_url, token=token), flush=True)
+    await _say_if_held(server)
+    if welcome := await first_start.welcome(server):
+        if welcome.token:
+            print(f"\nAdmin token (shown only this once): {welcome.token}")
+        token = welcome.token or "$TURNPOST_ADMIN_TOKEN"
+        print(_FIRST_GAME.format(link=welcome.link, url=settings.base_url, token=token), flush=True)
+
+
+async def _say_if_held(server: Server) -> None:
+    async with server.db.read() as connection:
+        if await downtime.is_held(connection):
+            print(f"This server was restored from a backup. {restoring.HELD}", flush=True)
 
 
 def _say_where_mail_goes(server: Server) -> None:
@@ -91,6 +99,14 @@ def _say_where_mail_goes(server: Server) -> None:
             f"No SMTP server is set, so mail goes to the Maildir {server.settings.maildir}",
             flush=True,
         )
+
+
+@contextmanager
+def _shared_metrics() -> Iterator[None]:
+    """So that whichever process is asked reports the requests of them all."""
+    with tempfile.TemporaryDirectory(prefix="turnpost-metrics-") as folder:
+        os.environ[metrics.SHARED_FOLDER] = folder
+        yield
 
 
 def _require_free(host: str, port: int) -> None:

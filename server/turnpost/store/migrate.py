@@ -1,7 +1,8 @@
 """Bringing a database's schema up to date, once, however many processes start together."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 import sqlalchemy
@@ -11,7 +12,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from turnpost.settings import SetupError
-from turnpost.store.database import WAIT_SECONDS, Database
+from turnpost.store.database import WAIT_SECONDS, Connection, Database
 
 _PACKAGE = Path(__file__).parents[1]
 _MIGRATION_LOCK = int.from_bytes(b"turnpost") >> 1
@@ -26,10 +27,47 @@ def alembic_config() -> Config:
 
 
 async def migrate(database: Database) -> None:
-    if database.path:
-        _prepare_file(database.path)
-    async with database.write() as connection:
-        await connection.run_sync(_upgrade, database.path)
+    async with changing_schema(database) as connection:
+        await connection.run_sync(_catch_up, database.path)
+
+
+@asynccontextmanager
+async def changing_schema(database: Database) -> AsyncIterator[Connection]:
+    """One transaction, which no other process's change of the schema can overlap."""
+    if database.path is None:
+        async with database.write() as connection:
+            lock = sqlalchemy.func.pg_advisory_xact_lock(_MIGRATION_LOCK)
+            await connection.execute(sqlalchemy.select(lock))
+            yield connection
+        return
+    _prepare_file(database.path)
+    # SQLite alters a table by copying and dropping it, and on the writer's connection, which
+    # enforces foreign keys, that would delete every row that refers to it.
+    async with database.read() as connection:
+        await connection.exec_driver_sql("PRAGMA synchronous=FULL")
+        await connection.exec_driver_sql("BEGIN IMMEDIATE")
+        yield connection
+        await connection.commit()
+
+
+def revision_of(connection: sqlalchemy.Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def require_known(revision: str, of: str) -> None:
+    scripts = ScriptDirectory.from_config(alembic_config())
+    if revision not in {script.revision for script in scripts.walk_revisions()}:
+        raise SetupError(f"{of} is from a newer Turnpost (schema {revision}); upgrade this one")
+
+
+def upgrade(connection: sqlalchemy.Connection, revision: str = "head") -> None:
+    config = alembic_config()
+    config.attributes["connection"] = connection
+    command.upgrade(config, revision)
+    if connection.dialect.name == "sqlite" and (
+        orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first()
+    ):
+        raise SetupError(f"a row of {orphan[0]} refers to a missing one; nothing was changed")
 
 
 def _prepare_file(path: Path) -> None:
@@ -43,24 +81,15 @@ def _prepare_file(path: Path) -> None:
             raise SetupError(f"can't open the database {path}: {error}") from None
 
 
-def _upgrade(connection: sqlalchemy.Connection, path: Path | None) -> None:
-    if path is None:
-        connection.execute(
-            sqlalchemy.select(sqlalchemy.func.pg_advisory_xact_lock(_MIGRATION_LOCK))
-        )
-    config = alembic_config()
-    scripts = ScriptDirectory.from_config(config)
-    current = MigrationContext.configure(connection).get_current_revision()
-    if current == scripts.get_current_head():
+def _catch_up(connection: sqlalchemy.Connection, path: Path | None) -> None:
+    current = revision_of(connection)
+    if current == ScriptDirectory.from_config(alembic_config()).get_current_head():
         return
-    if current and current not in {script.revision for script in scripts.walk_revisions()}:
-        raise SetupError(
-            f"the database is from a newer Turnpost (schema {current}); upgrade this one"
-        )
+    if current:
+        require_known(current, "the database")
     if path and current:
         _copy(path, path.with_name(f"{path.name}.schema-{current}"))
-    config.attributes["connection"] = connection
-    command.upgrade(config, "head")
+    upgrade(connection)
 
 
 def _copy(path: Path, to: Path) -> None:

@@ -1,0 +1,136 @@
+"""One command for each way to step into a game."""
+
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any
+
+import typer
+
+from turnpost.cli.admin.asking import GameName, given, on_game
+from turnpost.cli.admin.games import where_it_stands
+from turnpost.cli.admin.showing import say
+from turnpost.cli.running import fail
+from turnpost.service import acts, controls, lobby, summaries
+from turnpost.service.access import Caller, my_game
+from turnpost.service.server import Server
+from turnpost.store.games import Game
+
+app = typer.Typer()
+
+SeatName = Annotated[str, typer.Argument(help="The seat's name.")]
+
+
+@app.command()
+def pause(game: GameName) -> None:
+    """Stop the clock. The game takes orders, but resolves nothing."""
+    _perform(game, acts.Pause)
+
+
+@app.command()
+def resume(game: GameName) -> None:
+    """Go on with the time that was left."""
+    _perform(game, acts.Resume)
+
+
+@app.command()
+def extend(
+    game: GameName,
+    by: Annotated[str, typer.Argument(help="Such as PT12H or P2D.")],
+    step: Annotated[int | None, typer.Option(help="Only if this step is the open one.")] = None,
+) -> None:
+    """Move the deadline."""
+    step = on_game(game, my_game).step if step is None else step
+    _perform(game, acts.Extend, step=step, by=by.upper())
+
+
+@app.command()
+def clock(
+    game: GameName,
+    limit: Annotated[str | None, typer.Option(help="The time for each step, such as P3D.")] = None,
+    at: Annotated[str | None, typer.Option(help="Or a fixed time, such as 20:00.")] = None,
+    time_zone: Annotated[str | None, typer.Option(help="Of --at: Europe/Berlin, say.")] = None,
+    day: Annotated[list[str] | None, typer.Option(help="Of --at: mon to sun. Repeat it.")] = None,
+    notice: Annotated[str | None, typer.Option(help="Of --at: a step's least time.")] = None,
+    on_timeout: Annotated[str | None, typer.Option(help="wait, skip, boot or bot.")] = None,
+    misses: Annotated[int | None, typer.Option(help="The miss in a row that boots.")] = None,
+    vacations: Annotated[bool | None, typer.Option(help="Honour vacation days.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Play with no clock.")] = False,
+) -> None:
+    """Replace the whole clock. The open step starts afresh on it."""
+    new = given(
+        limit=limit and limit.upper(),
+        schedule=given(at=at, time_zone=time_zone, days=day or None, notice=notice) or None,
+        on_timeout=on_timeout,
+        misses=misses,
+        vacations=vacations,
+    )
+    if bool(new) == remove:
+        fail("give a clock, with --limit or --at, or else --remove alone")
+    _perform(game, acts.SetClock, clock=new or None)
+
+
+@app.command()
+def force(game: GameName, step: Annotated[int, typer.Argument(help="The open step.")]) -> None:
+    """Resolve a step without the missing seats, or try again one whose rules failed."""
+    _perform(game, acts.Force, step=step)
+
+
+@app.command()
+def rewind(game: GameName, to_step: int) -> None:
+    """Reopen an earlier position as a new step, with fresh dice."""
+    _perform(game, acts.Rewind, to_step=to_step)
+
+
+@app.command()
+def replace(game: GameName, seat: SeatName, email: str) -> None:
+    """Give a seat to another player, and shut the old one out."""
+    _perform(game, acts.Replace, seat=seat, email=email)
+
+
+@app.command()
+def bot(game: GameName, seat: SeatName) -> None:
+    """Hand a seat to a bot."""
+    _perform(game, acts.ToBot, seat=seat)
+
+
+@app.command()
+def human(game: GameName, seat: SeatName) -> None:
+    """Hand a seat back from the bot to its player."""
+    _perform(game, acts.ToHuman, seat=seat)
+
+
+@app.command()
+def boot(game: GameName, seat: SeatName) -> None:
+    """Put a seat out of the game."""
+    _perform(game, acts.Boot, seat=seat)
+
+
+@app.command()
+def end(
+    game: GameName,
+    winner: Annotated[list[str] | None, typer.Option(help="A seat's name. Repeat it.")] = None,
+) -> None:
+    """End the game now."""
+    _perform(game, acts.End, winners=winner or [])
+
+
+@app.command()
+def start(game: GameName) -> None:
+    """Start a lobby without those who haven't joined."""
+    _report(game, lobby.start_without_absentees)
+
+
+@app.command()
+def cancel(game: GameName) -> None:
+    """Cancel a lobby."""
+    _report(game, lobby.cancel)
+
+
+def _perform(game: str, kind: type[acts.Act], **fields: Any) -> None:
+    _report(game, lambda server, admin, id: controls.perform(server, admin, id, kind(**fields)))
+
+
+def _report(game: str, change: Callable[[Server, Caller, str], Awaitable[Game]]) -> None:
+    async def run(server: Server, admin: Caller, id: str) -> str:
+        return where_it_stands(await summaries.one(server, admin, await change(server, admin, id)))
+
+    say(on_game(game, run))

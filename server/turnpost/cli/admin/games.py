@@ -1,0 +1,169 @@
+"""Listing, reading, creating and deleting games."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from turnpost.api import bodies
+from turnpost.cli.admin.asking import ROWS, GameName, Limit, Yes, confirm, on_game, up_to
+from turnpost.cli.admin.showing import facts, flags, say, table, words
+from turnpost.cli.running import fail, with_server
+from turnpost.engine import decode
+from turnpost.service import controls, creating, finding, game_log, summaries
+from turnpost.service.access import ADMIN, Caller
+from turnpost.service.server import Server
+from turnpost.service.shapes import Page
+from turnpost.service.summaries import GameSummary
+from turnpost.store.games import Status
+
+app = typer.Typer()
+
+
+@app.command()
+def games(status: Status | None = None, limit: Limit = ROWS) -> None:
+    """List games, newest first."""
+    table(
+        with_server(
+            lambda server: up_to(limit, partial(summaries.every, server, ADMIN, status=status))
+        ),
+        {
+            "Id": lambda game: game.id,
+            "Name": lambda game: game.name,
+            "Rules": lambda game: game.rules,
+            "Status": lambda game: game.status,
+            "Step": lambda game: game.step,
+            "Waits for": lambda game: game.waiting_for,
+            "Deadline": lambda game: game.deadline,
+        },
+        "No games.",
+    )
+
+
+@app.command()
+def results(
+    after: Annotated[int, typer.Option(min=0, help="The last cursor that you have seen.")] = 0,
+    limit: Limit = ROWS,
+) -> None:
+    """List finished games, in the order in which they finished."""
+    table(
+        with_server(
+            lambda server: up_to(limit, partial(summaries.results, server, ADMIN), str(after))
+        ),
+        {
+            "Cursor": lambda result: result.cursor,
+            "Id": lambda result: result.id,
+            "Name": lambda result: result.name,
+            "Ref": lambda result: result.ref,
+            "Finished": lambda result: result.finished_at,
+            "Reason": lambda result: result.reason,
+            "Seats": lambda result: [f"{seat.name} ({seat.outcome})" for seat in result.seats],
+        },
+        "No results.",
+    )
+
+
+@app.command()
+def inspect(
+    game: GameName,
+    hidden: Annotated[
+        bool, typer.Option(help="Also its state and pending orders. The game's log says so.")
+    ] = False,
+) -> None:
+    """Show a game, with its seats and its health."""
+
+    async def look(server: Server, admin: Caller, id: str) -> None:
+        found = await controls.inspect(server, admin, id, hidden=hidden)
+        _show(found, await finding.addresses(server, admin))
+
+    on_game(game, look)
+
+
+@app.command()
+def log(game: GameName, limit: Limit = ROWS) -> None:
+    """Show every use of power in a game, newest first."""
+    table(
+        on_game(game, lambda *which: up_to(limit, partial(game_log.read, *which))),
+        {"When": lambda line: line.at, "What": lambda line: line.text},
+        "Nothing is in this game's log.",
+    )
+
+
+@app.command()
+def create(file: Annotated[Path, typer.Argument(help="JSON, as for POST /games.")]) -> None:
+    """Create a game from a file."""
+    data = _read(file)
+
+    async def make(server: Server) -> str:
+        new = bodies.parse(creating.NewGame, decode(data).encode())
+        game, is_new = await creating.create(server, ADMIN, new)
+        line = where_it_stands(await summaries.one(server, ADMIN, game))
+        return f"Created. {line}" if is_new else f"A game with that ref exists already. {line}"
+
+    say(with_server(make))
+
+
+@app.command()
+def delete(game: GameName, yes: Yes = False) -> None:
+    """Delete a game for good, with its files and its mail."""
+    found = on_game(game, summaries.one)
+    confirm(f"{where_it_stands(found)} Delete it for good?", yes)
+    with_server(lambda server: controls.delete_game(server, ADMIN, found.id))
+    say(f"Deleted {found.name} ({found.id}).")
+
+
+def where_it_stands(game: GameSummary) -> str:
+    title = f"{game.name} ({game.id})"
+    if game.status == "lobby":
+        return f"{title} is in its lobby."
+    if game.status == "finished":
+        return f"{title} is over ({game.reason}); {words(game.winners) or 'nobody'} won."
+    waits = f", waiting for {words(game.waiting_for)}" if game.waiting_for else ""
+    until = f" until {words(game.deadline)}" if game.deadline else ""
+    return f"{title} is {game.status} at step {game.step}{waits}{until}."
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(bodies.MAX_BODY + 1)
+    except OSError as error:
+        fail(f"can't read {path}: {error.strerror}")
+    if len(data) > bodies.MAX_BODY:
+        fail(f"a game's file may have at most {bodies.MAX_BODY} bytes")
+    return data
+
+
+def _show(found: dict[str, Any], addresses: dict[str | None, str]) -> None:
+    game = GameSummary.model_validate(found)
+    say(where_it_stands(game))
+    facts(
+        {
+            "Rules": game.rules,
+            "Turn": game.phase and f"{game.turn} ({game.phase})",
+            "Clock": game.clock.describe() if game.clock else "none",
+            "Host": addresses.get(found["host"], "the admin"),
+            "Ref": game.ref,
+            "Step closed": found["closed"] or None,
+            "Failed attempts": found["failures"] or None,
+            "Options": json.dumps(game.options, ensure_ascii=False),
+        }
+    )
+    say("")
+    table(
+        Page(items=game.seats, next=None),
+        {
+            "Seat": lambda seat: seat.name,
+            "Team": lambda seat: seat.team,
+            "Player": lambda seat: addresses.get(found["players"][seat.name]),
+            "Status": lambda seat: seat.status,
+            "Misses": lambda seat: seat.misses,
+            "Notes": lambda s: flags(bot=s.bot, vacant=s.vacant, mail_failing=s.mail_failing),
+        },
+        "No seats.",
+    )
+    if "state" in found:
+        say("")
+        typer.echo(json.dumps({"orders": found["orders"], "state": found["state"]}, indent=2))

@@ -1,0 +1,111 @@
+"""The admin's care of players."""
+
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from turnpost.cli.admin.asking import Limit, PlayerName, Yes, confirm, given, on_player, up_to
+from turnpost.cli.admin.showing import facts, flags, say, table
+from turnpost.cli.running import fail, with_server
+from turnpost.service import members
+from turnpost.service.access import ADMIN
+from turnpost.service.accounts import Profile
+from turnpost.service.members import NewPlayer, PlayerChanges, PlayerWithToken
+
+app = typer.Typer()
+
+
+@app.command()
+def players(limit: Limit = 500) -> None:
+    """List players, oldest first."""
+    table(
+        with_server(lambda server: up_to(limit, partial(members.every, server, ADMIN))),
+        {
+            "Id": lambda player: player.id,
+            "Address": lambda player: player.email,
+            "Name": lambda player: player.name,
+            "Notes": _notes,
+        },
+        "No players.",
+    )
+
+
+@app.command("player")
+def show_player(player: PlayerName) -> None:
+    """Show a player."""
+    _show(on_player(player, members.show))
+
+
+@app.command()
+def add_player(email: str, name: str) -> None:
+    """Create a player, and print their token."""
+    _show_with_token(
+        with_server(lambda server: members.create(server, ADMIN, NewPlayer(email=email, name=name)))
+    )
+
+
+@app.command()
+def change_player(
+    player: PlayerName,
+    email: Annotated[
+        str | None, typer.Option(help="Even the same one restarts mail to a dead address.")
+    ] = None,
+    name: str | None = None,
+    may_invite: Annotated[bool | None, typer.Option(help="May invite new addresses.")] = None,
+    disabled: Annotated[bool | None, typer.Option("--disable/--enable")] = None,
+) -> None:
+    """Disable a player, let them invite newcomers, or mend their address."""
+    changes = given(email=email, name=name, may_invite=may_invite, disabled=disabled)
+    if not changes:
+        fail("say what to change; --help lists the options")
+    _show(
+        on_player(
+            player, lambda server, by, id: members.change(server, by, id, PlayerChanges(**changes))
+        )
+    )
+
+
+@app.command()
+def reissue_token(player: PlayerName) -> None:
+    """Revoke all of a player's tokens and issue one. The logs of their games say so."""
+    _show_with_token(on_player(player, members.reissue_token))
+
+
+@app.command()
+def erase(player: PlayerName, yes: Yes = False) -> None:
+    """Erase a player's personal data. Their games go on without them."""
+    found = on_player(player, members.show)
+    confirm(f"Erase {found.name} ({found.email or found.id}) for good?", yes)
+    with_server(lambda server: members.erase(server, ADMIN, found.id))
+    say("Erased. Backups that were taken earlier still hold their data.")
+
+
+def _notes(player: Profile) -> list[str]:
+    return flags(
+        disabled=player.disabled,
+        may_invite=player.may_invite,
+        unsubscribed=player.unsubscribed,
+        dead_address=player.mail_problem,
+    )
+
+
+def _show(player: Profile) -> None:
+    quiet = player.quiet_hours
+    facts(
+        {
+            "Id": player.id,
+            "Address": player.email,
+            "Name": player.name,
+            "Notes": _notes(player) or None,
+            "Mail problem": player.mail_problem,
+            "Time zone": player.time_zone,
+            "Quiet hours": quiet and f"{quiet.start} to {quiet.end}",
+            "Since": player.created_at,
+        }
+    )
+
+
+def _show_with_token(player: PlayerWithToken) -> None:
+    _show(player)
+    say(f"Token (shown only this once): {player.token}")
