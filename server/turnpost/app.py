@@ -2,13 +2,17 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator
+import signal
+import threading
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 
 from fastapi import FastAPI
 
 from turnpost import api, logs, web, worker
 from turnpost.service.server import Server
+from turnpost.service.watching import Watcher
 from turnpost.settings import load_settings
 
 NO_WORKER = "TURNPOST_NO_WORKER"
@@ -16,16 +20,21 @@ NO_WORKER = "TURNPOST_NO_WORKER"
 
 
 def create_app(server: Server, *, with_worker: bool = True) -> FastAPI:
+    watcher = Watcher(server)
+
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         stop = asyncio.Event()
         if with_worker:
             server.spawn(worker.work(server, stop))
+        _when_told_to_stop(watcher.close)
         yield
         stop.set()
+        watcher.close()
         await server.close()
 
     app = api.create(server, lifespan)
+    app.state.watcher = watcher
     web.mount(app)
     return app
 
@@ -35,3 +44,19 @@ def from_environment() -> FastAPI:
     settings = load_settings()
     logs.configure(as_json=settings.log_json)
     return create_app(Server(settings), with_worker=NO_WORKER not in os.environ)
+
+
+def _when_told_to_stop(act: Callable[[], None]) -> None:
+    """uvicorn waits for open answers before it ends the lifespan, and a stream never ends."""
+    if threading.current_thread() is not threading.main_thread():
+        return
+    loop = asyncio.get_running_loop()
+
+    def handle(uvicorns: Callable[..., object], *arguments: object) -> None:
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(act)
+        uvicorns(*arguments)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if callable(earlier := signal.getsignal(number)):
+            signal.signal(number, partial(handle, earlier))

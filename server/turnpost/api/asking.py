@@ -9,12 +9,16 @@ from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
+from turnpost.api import cookies
 from turnpost.api.bodies import JsonRoute
 from turnpost.service import access
 from turnpost.service.access import Caller
 from turnpost.service.errors import NotSignedIn, TooOften
 from turnpost.service.server import Server
 from turnpost.service.shapes import ID_PATTERN, Paging
+
+PLAYER_HEADER = "Turnpost-Player"
+"""With it, cookies stand in for a token. No other site can make a browser send such a header."""
 
 
 class Throttle:
@@ -59,10 +63,42 @@ async def identify(request: Request, token: str | None) -> Caller:
     return caller
 
 
+async def cookie_holder(request: Request, name: str) -> Caller | None:
+    token = cookies.read(request, name)
+    try:
+        return await access.authenticate(request.app.state.server, token) if token else None
+    except NotSignedIn:
+        return None
+
+
+async def browser(
+    request: Request, game_id: str | None = None, player_id: str | None = None
+) -> Caller | None:
+    """Who a browser is: its account, unless it holds another player's seat in this game.
+
+    A page names the player that it was made for, so that it can't act as one who came later.
+    """
+    names = [cookies.ACCOUNT, cookies.seat(game_id)] if game_id else [cookies.ACCOUNT]
+    held = [caller for name in names if (caller := await cookie_holder(request, name))]
+    wanted = player_id or (held[-1].player_id if held else None)
+    return next((caller for caller in held if caller.player_id == wanted), None)
+
+
+async def identify_browser(request: Request, game_id: str | None, player_id: str | None) -> Caller:
+    caller = await browser(request, game_id, player_id)
+    if caller is None:
+        await stranger(request)
+        raise NotSignedIn("this browser isn't signed in for that; sign in, or use a mailed link")
+    request.app.state.throttle.count(caller.token_id)
+    return caller
+
+
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
 async def _caller(request: Request, bearer: _Bearer) -> Caller:
+    if bearer is None and (player_id := request.headers.get(PLAYER_HEADER)):
+        return await identify_browser(request, request.path_params.get("id"), player_id)
     return await identify(request, bearer.credentials if bearer else None)
 
 

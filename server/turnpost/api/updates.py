@@ -1,5 +1,75 @@
-"""Server-sent events."""
+"""A game's changes as server-sent events."""
 
-from turnpost.api.asking import routes
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Annotated
 
-router = routes("Games")
+from fastapi import Depends, Request
+from fastapi.responses import StreamingResponse
+
+from turnpost.api.asking import PathId, TheCaller, TheServer, routes
+from turnpost.service import access, messages, summaries
+from turnpost.service.access import Caller
+from turnpost.service.errors import Conflict, Denied, NotFound
+from turnpost.service.messages import Message
+from turnpost.service.server import Server
+from turnpost.service.shapes import Paging
+from turnpost.service.summaries import GameSummary
+from turnpost.service.watching import Watch, Watcher, still_valid
+from turnpost.store.database import Unavailable
+
+HEARTBEAT_SECONDS = 15
+
+router = routes("Games", "/games/{id}")
+
+
+class EventStream(StreamingResponse):
+    media_type = "text/event-stream"
+
+
+async def _watch(
+    request: Request, server: TheServer, caller: TheCaller, id: PathId
+) -> AsyncIterator[Watch]:
+    await access.my_game(server, caller, id)
+    with request.app.state.watcher.watch(caller, id) as watch:
+        yield watch
+
+
+@router.get("/events", response_class=EventStream)
+async def stream_events(
+    request: Request, server: TheServer, caller: TheCaller, watch: Annotated[Watch, Depends(_watch)]
+) -> EventStream:
+    """Server-sent events: `game`, with the game, at once and whenever it changes.
+
+    `message` carries the newest message that I may read. A comment every 15 seconds keeps the
+    line open. The stream ends when I lose access or the server stops; connect again to go on.
+    """
+    events = _events(server, request.app.state.watcher, caller, watch)
+    return EventStream(events, headers={"X-Accel-Buffering": "no"})
+
+
+async def _events(
+    server: Server, watcher: Watcher, caller: Caller, watch: Watch
+) -> AsyncIterator[str]:
+    told: set[str] = set()
+    with suppress(Denied, Unavailable):
+        while not watcher.closed:
+            # A client that hangs up cancels this, which must not cut a query short.
+            game, message = await asyncio.shield(_look(server, caller, watch.game_id))
+            news = [f"event: game\nid: {game.version}\ndata: {game.model_dump_json()}\n\n"]
+            if message:
+                news.append(f"event: message\ndata: {message.model_dump_json()}\n\n")
+            yield "".join(event for event in news if event not in told) or ":\n\n"
+            told = set(news)
+            await watch.wait(HEARTBEAT_SECONDS)
+
+
+async def _look(server: Server, caller: Caller, game_id: str) -> tuple[GameSummary, Message | None]:
+    await still_valid(server, caller)
+    game = await summaries.one(server, caller, game_id)
+    try:
+        newest = (await messages.read(server, caller, game_id, Paging(limit=1))).items
+    except (Conflict, NotFound):
+        newest = []
+    return game, next(iter(newest), None)

@@ -1,0 +1,64 @@
+"""Errors as pages, everywhere but in the API."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fastapi import FastAPI, Request, Response
+from pydantic import ValidationError
+
+from turnpost.api import problems
+from turnpost.engine import Problem, Refusal
+from turnpost.engine.problems import problems_of
+from turnpost.service.errors import Conflict, Forbidden, TooLarge, TooOften
+from turnpost.web import pages
+
+MENDABLE = (Refusal, ValidationError, Conflict, Forbidden, TooLarge, TooOften)
+"""What a form's own page shows, above what was typed."""
+
+_TITLES = {
+    401: "Sign in first",
+    403: "That isn't allowed",
+    404: "There is nothing here",
+    409: "Not at this moment",
+    413: "That is too large",
+    429: "That was too often",
+    500: "Something broke",
+    503: "The server is busy",
+}
+
+
+@dataclass(frozen=True)
+class Trouble:
+    status: int = 200
+    problems: Sequence[Problem] = ()
+
+
+def trouble(error: Exception) -> Trouble:
+    if isinstance(error, ValidationError):
+        error = Refusal(*problems_of(error))
+    status, detail, found, _ = problems.explain(error)
+    return Trouble(status, found or [Problem("refused", detail)])
+
+
+def install(app: FastAPI) -> None:
+    for kind in (*problems.EXPECTED, Exception):
+        app.add_exception_handler(kind, _respond)
+
+
+async def _respond(request: Request, error: Exception) -> Response:
+    if request.scope["path"].startswith(("/api/", "/healthz", "/openapi.json")):
+        return await problems.respond(request, error)
+    status, detail, _, headers = problems.explain(error)
+    caller = getattr(request.state, "caller", None)
+    response = pages.render_for(
+        request,
+        "error.html",
+        status,
+        title=_TITLES.get(status, "That didn't work"),
+        detail=detail,
+        signed_out=status == 401,
+        account=caller if caller and not caller.only_game else None,
+        typed=getattr(request.state, "typed", ""),
+    )
+    response.headers.update(headers)
+    return response

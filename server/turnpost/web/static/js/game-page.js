@@ -1,0 +1,45 @@
+// A game's page: it follows the game, and hosts the board if there is one.
+
+import { ApiError, gameApi } from "./api.js";
+import { sentence } from "./dom.js";
+import { freshPage, oneAtATime, updateFrom } from "./live.js";
+import { say } from "./notices.js";
+import { listen } from "./stream.js";
+import { hostBoard } from "./table.js";
+
+const RETRY_AFTER_MS = 3000;
+
+const gameId = document.getElementById("standing").dataset.game;
+const root = document.getElementById("board");
+let begun = false;
+
+const refresh = oneAtATime(async () => {
+  const pressed = begun;
+  try {
+    const page = freshPage(`/games/${gameId}?view=${root ? "board" : "text"}`);
+    await Promise.all([updateBoard?.({ begun: pressed }), page.then(updateFrom)]);
+    if (pressed) begun = false;
+  } catch (error) {
+    if (error instanceof ApiError) return void (error.passing && setTimeout(refresh, RETRY_AFTER_MS));
+    const asText = () => location.assign(`/games/${gameId}?view=text`);
+    say("board", "The board couldn't be drawn.", { tone: "bad", actions: { "Play by text": asText } });
+    reportError(error);
+  }
+});
+const updateBoard = root && hostBoard(root, gameId, refresh);
+
+// Beginning without a reload keeps the board's viewport, and lets it make a sound.
+document.addEventListener("submit", async (event) => {
+  if (event.target.id !== "begin" || !root) return;
+  event.preventDefault();
+  begun = true;
+  const pressing = gameApi(gameId).call("POST", "/begin");
+  await pressing.catch((error) => {
+    begun = false;
+    say("begin", sentence(error.message), { tone: "bad", actions: { Dismiss() {} } });
+  });
+  refresh();
+});
+
+if (root) refresh();
+listen(gameId, refresh);

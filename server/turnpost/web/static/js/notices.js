@@ -1,0 +1,21 @@
+// Things that the player must not miss, shown above the game. A key holds one notice at a time.
+
+import { html } from "./dom.js";
+
+const shown = new Map();
+
+export function unsay(key) {
+  shown.get(key)?.remove();
+  shown.delete(key);
+}
+
+/** `actions` maps the text of each button to what it does. */
+export function say(key, text, { tone = "warn", actions = {} } = {}) {
+  if (shown.get(key)?.firstChild.textContent === text) return;
+  unsay(key);
+  const buttons = Object.entries(actions).map(([label, act]) =>
+    html("button", { type: "button", class: "small", onclick: () => (unsay(key), act()) }, label),
+  );
+  shown.set(key, html("div", { class: `notice ${tone}` }, html("p", {}, text), buttons));
+  document.getElementById("notices").append(shown.get(key));
+}

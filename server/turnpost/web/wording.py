@@ -1,0 +1,55 @@
+"""Values as people read them: the templates' filters."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from jinja2 import pass_context
+from jinja2.runtime import Context
+
+
+@pass_context
+def local(context: Context, moment: datetime, exact: bool = False) -> str:
+    there = moment.astimezone(ZoneInfo(context["zone"]))
+    return f"{there:%a} {there.day} {there:%b, %H:%M}{f':{there:%S}' if exact else ''} {there:%Z}"
+
+
+@pass_context
+def from_now(context: Context, moment: datetime) -> str:
+    seconds = (moment - context["now"]).total_seconds()
+    sizes = (("day", 86400), ("hour", 3600), ("minute", 60))
+    unit, size = next((pair for pair in sizes if abs(seconds) >= 2 * pair[1]), sizes[-1])
+    span = counted(max(1, int(abs(seconds) // size)), unit)
+    return f"in {span}" if seconds > 0 else f"{span} ago"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def stopwatch(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds, 2), 60)
+    hours, minutes = divmod(int(minutes), 60)
+    return f"{hours} h " * bool(hours) + f"{minutes} min " * bool(minutes) + f"{rest:.2f} s"
+
+
+def ordinal(number: int) -> str:
+    endings = {} if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
+
+
+def label(name: object) -> str:
+    """`no_luck_cycle` as `No luck cycle`."""
+    words = str(name).replace("_", " ").replace("-", " ")
+    return words[:1].upper() + words[1:]
+
+
+def sentence(message: object) -> str:
+    text = str(message)
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    one.__name__: one for one in (local, from_now, counted, stopwatch, ordinal, label, sentence)
+}

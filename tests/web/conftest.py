@@ -1,0 +1,1 @@
+from tests.web.browser import chromium, site, visit  # noqa: F401
