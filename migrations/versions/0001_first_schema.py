@@ -333,7 +333,7 @@ def upgrade() -> None:
         "proposals",
         sa.Column("id", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("game_id", sa.Text(), nullable=False),
-        sa.Column("step", sa.Integer(), nullable=False),
+        sa.Column("turn", sa.Integer(), nullable=False),
         sa.Column("player_id", sa.Text(), nullable=False),
         sa.Column("act", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("consents", sa.JSON(none_as_null=True), nullable=False),

@@ -95,7 +95,8 @@ def read_lines(rules: Rules, view: Any, lines: Iterable[str]) -> Reading:
 def read_text(rules: Rules, view: Any, text: str) -> Reading:
     """A file of orders. It may have a title on top, but any other stray line is a lost order."""
     reading = read_lines(rules, view, text.splitlines())
-    first = min((line or 0 for _, line in reading.places), default=0)
+    lines = [line for _, line in reading.places] + [one.line for one in reading.problems]
+    first = min(filter(None, lines), default=0)
     hint = f"orders start with {', '.join(rules.verbs)}"
     title = [item for item in reading.ignored if item[0] < first]
     reading.problems += [

@@ -26,8 +26,7 @@ class BaseAct(Model):
 
     def check(self, game: Game) -> None:
         """Raise if this isn't the moment."""
-        if game.phase is None:
-            raise Conflict("the game hasn't started" if game.entry is None else "the game is over")
+        waiting.require_under_way(game)
 
     def changes_nothing(self, game: Game) -> bool:
         return False
@@ -180,10 +179,13 @@ class Replace(SeatAct):
             super().check(game)
 
     async def perform(self, held: Locked, by: Caller) -> None:
-        seat = self.about(held.game)
+        game, seat = held.game, self.about(held.game)
+        arranging = game.status == Status.LOBBY and by.hosts(game)
         guest, _ = await invitations.guest(held.server, held.connection, by, self.email, seat.name)
         await seating.hand_over(held, seat, guest.id)
-        if by.admin and held.game.phase:
+        if arranging:
+            game.host_id = by.player_id  # even after giving their own seat away
+        if by.admin and game.phase:
             await lobby.accept(held, seat)
         else:
             held.mail("invitation", [seat])

@@ -6,10 +6,16 @@ from sqlalchemy import delete
 from turnpost.service.server import Server
 from turnpost.store import outbox, tables
 from turnpost.store.database import Connection, upsert
+from turnpost.store.games import Game
 
 _alerts = tables.alerts.c
 
 log = structlog.get_logger()
+
+
+def about_step(game: Game) -> str:
+    """The subject of the alert that the rules fail at a game's open step."""
+    return f"game {game.id} step {game.step}"
 
 
 async def raise_once(server: Server, connection: Connection, subject: str, text: str) -> None:

@@ -6,10 +6,10 @@ from typing import Any
 from sqlalchemy import delete
 
 from turnpost.engine.codec import Json
-from turnpost.service import alerts, game_log, quotas, resolving, summaries
+from turnpost.service import alerts, downtime, game_log, quotas, resolving, summaries
 from turnpost.service.access import Caller, my_game, visible
-from turnpost.service.acts import Act, Boot, Extend, Force, Replace, Rewind, ToHuman
-from turnpost.service.errors import Forbidden
+from turnpost.service.acts import Act, Boot, End, Extend, Force, Replace, Rewind, ToHuman
+from turnpost.service.errors import Conflict, Forbidden
 from turnpost.service.locking import Locked, locked
 from turnpost.service.server import Server
 from turnpost.store import order_lists, tables
@@ -17,25 +17,31 @@ from turnpost.store.games import Game, Status
 
 
 async def perform(server: Server, caller: Caller, game_id: str, act: Act) -> Game:
+    # An outage that no worker has counted yet would be missing from the time that is left.
+    await downtime.keep_time(server)
     game = await my_game(server, caller, game_id)
-    if isinstance(act, Boot):
+    if isinstance(act, Boot | End):
         game = await resolving.resolve_if_closed(server, game)
     async with locked(server, game) as held:
         if not may_alone(caller, visible(caller, held.game), act):
             raise Forbidden("this needs the admin or the other seats' consent; propose it")
         await charge(held, caller)
         await carry_out(held, caller, act, logged_as=caller)
-    return await resolving.resolve_if_closed(server, held.game)
+    game = await resolving.resolve_if_closed(server, held.game)
+    if isinstance(act, Force) and game.step == act.step and game.failures:
+        raise Conflict(f"the rules failed at step {act.step}; the server's log has the details")
+    return game
 
 
 def may_alone(caller: Caller, game: Game, act: Act) -> bool:
     if caller.admin:
         return True
-    if caller.hosts(game) and (
-        act.hosts_may or (game.status == Status.LOBBY and isinstance(act, Replace))
-    ):
+    seat = game.seat_of(caller.player_id)
+    hosts_may = act.hosts_may or (game.status == Status.LOBBY and isinstance(act, Replace))
+    # A host who is out must not be able to hold up those who play on.
+    if hosts_may and caller.hosts(game) and not (seat and seat.out):
         return True
-    return isinstance(act, ToHuman) and act.about(game) is game.seat_of(caller.player_id)
+    return isinstance(act, ToHuman) and act.about(game) is seat
 
 
 async def charge(held: Locked, caller: Caller) -> None:
@@ -52,8 +58,6 @@ async def carry_out(held: Locked, by: Caller, act: Act, logged_as: Caller | str)
     await act.perform(held, by)
     facts = act.model_dump(include={"step", "by", "to_step"})
     line = await game_log.add(held, logged_as, act.act, about=about and about.number, **facts)
-    if game.step != step:
-        await alerts.clear(held.connection, f"game {game.id} step {step}")
     # The other acts open a step or end the game, and that mail tells of them.
     if game.phase and game.step == step and not isinstance(act, Force | Rewind):
         newcomer = about if isinstance(act, Replace | ToHuman) else None
@@ -87,7 +91,7 @@ async def inspect(server: Server, caller: Caller, game_id: str, *, hidden: bool)
 async def delete_game(server: Server, caller: Caller, game_id: str) -> None:
     caller.require_admin()
     async with locked(server, game_id) as held:
-        await alerts.clear(held.connection, f"game {game_id} step {held.game.step}")
+        await alerts.clear(held.connection, alerts.about_step(held.game))
         await held.connection.execute(delete(tables.games).where(tables.games.c.id == game_id))
 
 

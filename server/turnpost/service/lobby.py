@@ -1,6 +1,6 @@
 """Before a game starts: joining, declining, starting without someone, cancelling."""
 
-from sqlalchemy import delete
+from sqlalchemy import delete, select, update
 
 from turnpost.engine import GameOver, codec, making
 from turnpost.service import game_log, seating, steps, waiting
@@ -17,7 +17,7 @@ async def join(server: Server, caller: Caller, game_id: str, name: str | None = 
     async with locked(server, game_id) as held:
         game = held.game
         vacant = [seat for seat in game.seats if seat.vacant]
-        if vacant and not game.seat_of(caller.player_id):
+        if vacant and not (game.seat_of(caller.player_id) or caller.only_game):
             await _take(held, caller, vacant, name)
         await accept(held, my_seat(caller, visible(caller, game)))
     return game
@@ -93,12 +93,29 @@ async def _take(held: Locked, caller: Caller, vacant: list[Seat], name: str | No
 
 
 async def _drop_absentees(held: Locked) -> None:
-    game, log = held.game, tables.log.c
+    game, outbox = held.game, tables.outbox.c
     game.seats = held.seated
+    await _renumber_log(held, {seat.number: number for number, seat in enumerate(game.seats)})
     for number, seat in enumerate(game.seats):
         seat.number = number
-    # The lobby's log knows seats by their old numbers, and tells of nothing that was played.
-    await held.connection.execute(delete(tables.log).where(log.game_id == game.id))
+    # These know seats by their old numbers too.
+    news = outbox.game_id == game.id, outbox.kind == "news"
+    await held.connection.execute(delete(tables.outbox).where(*news))
+
+
+async def _renumber_log(held: Locked, numbers: dict[int | None, int]) -> None:
+    """Lines about a seat that is dropped go with it."""
+    log, connection = tables.log.c, held.connection
+    for line in await connection.execute(select(tables.log).where(log.game_id == held.game.id)):
+        about, this = line.data.get("about"), log.id == line.id
+        if {about, line.seat} - {None, *numbers}:
+            await connection.execute(delete(tables.log).where(this))
+        else:
+            moved = {
+                "seat": numbers.get(line.seat),
+                "data": {**line.data, "about": numbers.get(about)},
+            }
+            await connection.execute(update(tables.log).where(this).values(moved))
 
 
 def _hosted_lobby(caller: Caller, game: Game) -> Game:

@@ -10,16 +10,15 @@ from pydantic import Field
 
 from turnpost.engine import Problem, Refusal, codec, reading
 from turnpost.engine.contract import Rules
-from turnpost.engine.inputs import Orders, Rewind
 from turnpost.engine.reading import Reading
-from turnpost.service import game_log, positions, resolving, rewinding, waiting
+from turnpost.service import game_log, positions, resolving, rewinding, seeing, waiting
 from turnpost.service.access import Caller, playing_seat, visible
 from turnpost.service.errors import Conflict, NotFound
 from turnpost.service.locking import Locked, locked
 from turnpost.service.positions import Position
 from turnpost.service.server import Server
 from turnpost.service.shapes import Answer
-from turnpost.store import entries, games, order_lists
+from turnpost.store import games, order_lists
 from turnpost.store.database import Connection
 from turnpost.store.games import Game, Seat
 from turnpost.store.order_lists import StoredList
@@ -81,14 +80,15 @@ async def submit(
     async with server.db.read() as connection:
         game = visible(caller, await games.load(connection, game_id))
         seat = playing_seat(caller, game)
-        try:
-            require_to_act(game, seat, step)
-        except Conflict:
-            if commit and (repeat := await _repeat(server, connection, game, seat, step, reader)):
-                return repeat
-            raise
         position = await positions.position_of(server, connection, game)
-    checked = await check(position, seat.number, reader, draft=not commit)
+    try:
+        require_to_act(game, seat, step)
+        checked = await check(position, seat.number, reader, draft=not commit)
+    except (Conflict, Refusal):
+        # A list that was committed may have turned bad since, by another seat's leaving.
+        if commit and (repeat := await _repeat(server, game, seat, step, reader)):
+            return repeat
+        raise
     if game.phase and len(game.phase.actors) == 1:
         checked = replace(checked, stored=replace(checked.stored, save_as=save_as))
     if dry_run:
@@ -144,8 +144,8 @@ async def take_back(server: Server, caller: Caller, game_id: str, step: int) -> 
         game = visible(caller, held.game)
         seat = playing_seat(caller, game)
         stored = await order_lists.of_seat(held.connection, game.id, step, seat.number)
-        if await _may_recall(held, seat, step):
-            await rewinding.rewind(held, Rewind(step))
+        if await rewinding.may_recall(held, seat, step):
+            await rewinding.recall(held, step)
             await game_log.add(held, caller, "take_back", step=step)
         else:
             require_to_act(game, seat, step)
@@ -192,9 +192,7 @@ async def read(
 
 
 def require_to_act(game: Game, seat: Seat, step: int) -> None:
-    waiting.require_open(game, step)
-    assert game.phase is not None
-    if seat.number not in game.phase.actors:
+    if seat.number not in waiting.require_open(game, step).actors:
         raise Conflict("you are out of this game" if seat.out else "this step isn't yours to play")
     if seat.bot:
         raise Conflict("a bot is playing your seat; ask for it back first")
@@ -213,14 +211,14 @@ def receipt(step: int, stored: StoredList, title: Sequence[tuple[int, str]] = ()
 
 
 async def _repeat(
-    server: Server, connection: Connection, game: Game, seat: Seat, step: int, reader: Reader
+    server: Server, game: Game, seat: Seat, step: int, reader: Reader
 ) -> Receipt | None:
     """The first receipt again, for a client that never got it and sends the same list."""
-    stored = await order_lists.of_seat(connection, game.id, step, seat.number)
-    opening = await entries.opening(connection, game.id, step)
-    if stored is None or stored.committed_at is None or opening is None:
-        return None
-    then = Position(await positions.rules_of(server, connection, game), opening)
+    async with server.db.read() as connection:
+        stored = await order_lists.of_seat(connection, game.id, step, seat.number)
+        if stored is None or stored.committed_at is None:
+            return None
+        then = await seeing.opening_of(server, connection, game, step)
     try:
         sent = await check(then, seat.number, reader, draft=True)
     except Refusal:
@@ -244,14 +242,3 @@ async def _refuse_clashes(connection: Connection, game: Game, checked: Checked) 
     problems: Sequence[Problem] = rules.clashes(checked.view, checked.reading.orders, committed)
     if problems:
         raise Refusal(*map(checked.reading.located, problems))
-
-
-async def _may_recall(held: Locked, seat: Seat, step: int) -> bool:
-    phase = held.game.phase
-    if phase is None or phase.may_take_back != seat.number or held.game.closed:
-        return False
-    entry = (await held.position()).entry
-    if not isinstance(entry.input, Orders) or entry.step != step:
-        return False
-    answers = await order_lists.of_step(held.connection, held.game.id, held.game.step)
-    return not any(answer.committed_at for answer in answers.values())

@@ -6,9 +6,10 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 from sqlalchemy import insert, select, update
 
-from turnpost.service import controls, game_log, resolving
+from turnpost.service import controls, game_log, resolving, waiting
 from turnpost.service.access import Caller, my_game, my_seat, visible
-from turnpost.service.acts import Act, End, Force, Replace, SetClock
+from turnpost.service.acts import Act, End, Extend, Force, Replace, SetClock
+from turnpost.service.clock import in_words
 from turnpost.service.errors import Conflict, Forbidden, NotFound
 from turnpost.service.locking import Locked, locked
 from turnpost.service.server import Server
@@ -26,7 +27,7 @@ class Proposal(Answer):
     by: str
     text: str
     state: Literal["open", "carried", "rejected", "lapsed"]
-    """It lapses when the game moves on to another step."""
+    """It lapses with the turn, at a rewind, and once its step or its seat is gone."""
     waiting_for: list[str]
 
 
@@ -36,8 +37,10 @@ async def propose(server: Server, caller: Caller, game_id: str, act: Act) -> Pro
         seat = game.seat_of(caller.player_id)
         if not (caller.hosts(game) or (seat and seat.seated and not seat.out)):
             raise Forbidden("only the host and seats that are still playing may propose")
-        if game.phase is None:
-            raise Conflict("proposals are for games that are under way")
+        phase = waiting.require_under_way(game)
+        others = [other for other in game.seats if other is not seat and not other.out]
+        if others and all(_plain_bot(other) for other in others) and not caller.hosts(game):
+            raise Forbidden("bots can't consent, so this needs the host or the admin")
         if isinstance(act, Replace):
             caller.account()
         act.check(game)
@@ -45,7 +48,7 @@ async def propose(server: Server, caller: Caller, game_id: str, act: Act) -> Pro
         row = {
             "id": keys.new_id(),
             "game_id": game.id,
-            "step": game.step,
+            "turn": phase.turn,
             "player_id": caller.player_id,
             "act": act.model_dump(mode="json"),
             "consents": [caller.player_id],
@@ -54,7 +57,7 @@ async def propose(server: Server, caller: Caller, game_id: str, act: Act) -> Pro
         }
         await held.connection.execute(insert(tables.proposals), row)
         line = await _log(held, caller, "propose", act)
-        held.mail("news", _awaited(game, row, held.now), line=line)
+        held.mail("news", [s for s in _awaited(game, row, held.now) if s.seated], line=line)
         await _carry_if_agreed(held, row)
     await resolving.resolve_if_closed(server, game)
     return _shown(game, row, held.now)
@@ -92,6 +95,10 @@ async def of_open_step(server: Server, caller: Caller, game_id: str) -> Page[Pro
     return Page(items=[_shown(game, row, server.now()) for row in live], next=None)
 
 
+def _plain_bot(seat: Seat) -> bool:
+    return seat.bot and seat.player_id is None
+
+
 def _awaited(game: Game, row: dict[str, Any], now: datetime) -> list[Seat]:
     """A seat that is overdue can't block what is proposed about it."""
     act = _ACT.validate_python(row["act"])
@@ -99,13 +106,16 @@ def _awaited(game: Game, row: dict[str, Any], now: datetime) -> list[Seat]:
     about = act.about(game)
 
     def excused(seat: Seat) -> bool:
+        if seat.bot:
+            # Its player is away, and is asked only about their own seat or the result.
+            return not (seat is about or (isinstance(act, End) and act.winners))
         overdue = seat.overdue or (seat.waiting and late)
         return overdue and (seat is about or isinstance(act, Force))
 
     return [
         seat
         for seat in game.seats
-        if seat.player_id and not seat.out and (not seat.bot or seat is about)
+        if seat.player_id and not seat.out
         if seat.player_id not in row["consents"] and not excused(seat)
     ]
 
@@ -139,13 +149,21 @@ async def _log(held: Locked, caller: Caller, what: str, act: Act) -> dict[str, A
 
 def _words(act: Act) -> str:
     """With no name or address, as it goes in the log for good."""
-    clock = act.clock.describe() if isinstance(act, SetClock) and act.clock else "no deadlines"
-    return act.wording.format_map({**vars(act), "about": "{about}", "clock": clock})
+    facts = {**vars(act), "about": "{about}"}
+    if isinstance(act, SetClock):
+        facts["clock"] = act.clock.describe() if act.clock else "no deadlines"
+    if isinstance(act, Extend):
+        facts["by"] = in_words(act.by)
+    return act.wording.format_map(facts)
 
 
 def _state(game: Game, row: dict[str, Any]) -> str:
-    lapsed = row["state"] == "open" and (game.phase is None or game.step != row["step"])
-    return "lapsed" if lapsed else str(row["state"])
+    if row["state"] != "open":
+        return str(row["state"])
+    act = _ACT.validate_python(row["act"])
+    about = act.about(game)
+    overtaken = (isinstance(act, Extend | Force) and act.step != game.step) or (about and about.out)
+    return "open" if game.phase and game.phase.turn == row["turn"] and not overtaken else "lapsed"
 
 
 def _shown(game: Game, row: dict[str, Any], now: datetime) -> Proposal:

@@ -29,7 +29,7 @@ HEAD_START = timedelta(seconds=5)
 ANSWER_WITHIN = 2.0
 """Seconds that an answer waits for the step that it closed."""
 RETRY_GAPS = [timedelta(seconds=seconds) for seconds in (5, 30, 300, 3600)]
-MOST_UNATTENDED = 10_000
+MOST_UNATTENDED = 3000
 """Steps in a row with no person playing, after which a game is taken to go nowhere."""
 
 log = structlog.get_logger()
@@ -38,11 +38,11 @@ log = structlog.get_logger()
 async def resolve_soon(server: Server, game: Game) -> None:
     """After a request closed the step. Whatever goes wrong here, the worker makes up for."""
 
-    async def attempt() -> None:
+    async def quietly() -> None:
         with suppress(Unavailable, NotFound):
             await resolve(server, game)
 
-    await asyncio.wait([server.spawn(attempt())], timeout=ANSWER_WITHIN)
+    await asyncio.wait([server.spawn(quietly())], timeout=ANSWER_WITHIN)
 
 
 async def resolve_if_closed(server: Server, game: Game) -> Game:
@@ -55,8 +55,21 @@ async def resolve_if_closed(server: Server, game: Game) -> Game:
 
 
 async def resolve(server: Server, game: Game) -> None:
+    """Whoever in this process asks for the same step meanwhile shares the one attempt."""
     if not _due(game):
         return
+    key = game.id, game.entry
+    if not in_hand(server, game):
+        server.resolutions[key] = server.spawn(_attempt(server, game))
+        server.resolutions[key].add_done_callback(lambda _: server.resolutions.pop(key))
+    await asyncio.shield(server.resolutions[key])
+
+
+def in_hand(server: Server, game: Game) -> bool:
+    return (game.id, game.entry) in server.resolutions
+
+
+async def _attempt(server: Server, game: Game) -> None:
     entry_number = game.entry
     try:
         async with server.db.read() as connection:
@@ -82,7 +95,7 @@ async def note_failure(held: Locked, error: Exception) -> datetime | None:
     await alerts.raise_once(
         held.server,
         held.connection,
-        f"game {game.id} step {game.step}",
+        alerts.about_step(game),
         f"The rules of game {game.id} failed at step {game.step} with {type(error).__name__}; "
         "the log has the details. Its orders are kept. Once the cause is mended, force the step.",
     )
@@ -146,8 +159,6 @@ def _seconds(seat: Seat, stored: StoredList | None) -> float | None:
 
 async def _store(held: Locked, after: Position, lists: Mapping[int, StoredList]) -> None:
     game = held.game
-    if game.failures:
-        await alerts.clear(held.connection, f"game {game.id} step {game.step}")
     game.unattended = 0 if lists else game.unattended + 1
     if game.phase and game.phase.gate is Gate.TIMER:
         for seat in game.seats:

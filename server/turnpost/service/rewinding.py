@@ -2,18 +2,52 @@
 
 from sqlalchemy import update
 
-from turnpost.engine.inputs import Rewind
+from turnpost.engine.inputs import Orders, Rewind
 from turnpost.service import steps
+from turnpost.service.errors import Conflict
 from turnpost.service.locking import Locked
-from turnpost.store import entries, tables
+from turnpost.store import entries, order_lists, tables
+from turnpost.store.games import Seat
 
-_files = tables.files.c
+MOST_RECALLS = 3
+"""Of one move, in a game with a clock: each starts the clock afresh."""
+
+_files, _proposals = tables.files.c, tables.proposals.c
 
 
 async def rewind(held: Locked, given: Rewind) -> None:
     await steps.apply(held, given)
     if (await held.rules()).passes_files:
         await _mark_rewound_files(held)
+    undecided = _proposals.game_id == held.game.id, _proposals.state == "open"
+    await held.connection.execute(update(tables.proposals).where(*undecided).values(state="lapsed"))
+
+
+async def may_recall(held: Locked, seat: Seat, step: int) -> bool:
+    """Whether the seat may take back what it sent in a step that has resolved."""
+    phase = held.game.phase
+    if phase is None or phase.may_take_back != seat.number or held.game.closed:
+        return False
+    entry = (await held.position()).entry
+    if not isinstance(entry.input, Orders) or entry.step != step:
+        return False
+    answers = await order_lists.of_step(held.connection, held.game.id, held.game.step)
+    return not any(answer.committed_at for answer in answers.values())
+
+
+async def recall(held: Locked, step: int) -> None:
+    if held.game.clock and await _reopened_too_often(held, step):
+        raise Conflict(f"with a clock, a move can be taken back only {MOST_RECALLS} times")
+    await rewind(held, Rewind(step))
+
+
+async def _reopened_too_often(held: Locked, step: int) -> bool:
+    for _ in range(MOST_RECALLS):
+        opening = await entries.opening(held.connection, held.game.id, step)
+        if opening is None or not isinstance(opening.input, Rewind):
+            return False
+        step = opening.input.to_step
+    return True
 
 
 async def _mark_rewound_files(held: Locked) -> None:

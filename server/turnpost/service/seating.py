@@ -1,6 +1,6 @@
 """A seat changing hands."""
 
-from sqlalchemy import delete, update
+from sqlalchemy import delete, select, update
 
 from turnpost.service import game_log, waiting
 from turnpost.service.access import Caller, playing_seat, visible
@@ -65,12 +65,17 @@ async def ask_for_substitute(server: Server, caller: Caller, game_id: str, wante
 
 
 async def _shut_out(held: Locked, player_id: str) -> None:
-    # The outbox first: a mail that is going out this instant has then stored its codes.
-    outbox = tables.outbox.c
+    game, seats, outbox = held.game, tables.seats.c, tables.outbox.c
+    if game.host_id == player_id:
+        game.host_id = None
+    # A mail that is being marked sent locks its seat and then its notice, so this does the same.
+    their_seat = select(seats.number).where(seats.game_id == game.id, seats.player_id == player_id)
+    await held.connection.execute(their_seat.with_for_update(key_share=True))
+    # The outbox before the codes: a mail that is going out this instant has then stored its own.
     unsent = update(tables.outbox).where(
-        outbox.game_id == held.game.id, outbox.player_id == player_id, outbox.state != State.SENT
+        outbox.game_id == game.id, outbox.player_id == player_id, outbox.state != State.SENT
     )
     await held.connection.execute(unsent.values(state=State.DROPPED, due_at=None))
     for table in (tables.codes, tables.tokens):
-        theirs = table.c.game_id == held.game.id, table.c.player_id == player_id
+        theirs = table.c.game_id == game.id, table.c.player_id == player_id
         await held.connection.execute(delete(table).where(*theirs))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from turnpost.engine import FileOrder, codec, journal, saves
 from turnpost.engine.codec import Json
+from turnpost.engine.inputs import Orders
 from turnpost.engine.record import make_record
 from turnpost.engine.reports import report as report_of
 from turnpost.service import positions, waiting
@@ -93,7 +94,8 @@ async def save_of(connection: Connection, game: Game, seat: Seat, then: Position
     since = await entries.during(connection, game.id, opening.acted[seat.number], opening.step)
     events = [event for entry in since for event in entry.events]
     cause = await order_lists.of_step(connection, game.id, opening.step)
-    chosen = [one.save_as for one in cause.values() if one.committed_at and one.save_as]
+    played = cause.values() if isinstance(opening.input, Orders) else ()
+    chosen = [one.save_as for one in played if one.committed_at and one.save_as]
 
     def write() -> bytes:
         seed_hash = journal.seed_hash(game.seed)

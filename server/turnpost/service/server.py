@@ -26,6 +26,8 @@ class Server:
         self.positions: Cache[Any] = Cache(2 * MEGABYTE)
         self.rules: Cache[Rules] = Cache(256)
         self.bells: dict[str, asyncio.Event] = {}
+        self.resolutions: dict[tuple[str, int | None], asyncio.Task[None]] = {}
+        """The steps that this process is working out, by game and entry."""
         self._tasks: set[asyncio.Task[Any]] = set()
 
     async def open(self) -> None:

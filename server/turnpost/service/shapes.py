@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import email_validator
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from turnpost.engine import Model
+from turnpost.engine import Model, Problem, Refusal
 
 T = TypeVar("T")
 
@@ -61,7 +61,9 @@ class Paging(Model):
     @property
     def number(self) -> int | None:
         """The cursor of a list whose items are numbered."""
-        return int(self.cursor) if self.cursor and self.cursor.isdigit() else None
+        if self.cursor and not (self.cursor.isdigit() and int(self.cursor) < 2**31):
+            raise Refusal(Problem("bad_cursor", "the cursor isn't from this list", field="cursor"))
+        return int(self.cursor) if self.cursor else None
 
     def page(self, found: Sequence[T], cursor: Callable[[T], Any]) -> Page[T]:
         """`found` is one longer than the limit if there is more."""

@@ -20,6 +20,7 @@ async def ask_for_code(server: Server, email: str, asker: str) -> None:
     """Answers alike whoever it is, so that nobody learns who is a member."""
     async with server.db.write() as connection:
         await quotas.charge(server, connection, quotas.SIGN_INS_ASKED, asker)
+        await quotas.charge(server, connection, quotas.SIGN_INS_BETWEEN, f"{asker} {email.lower()}")
         await quotas.charge(server, connection, quotas.SIGN_INS_RECEIVED, email.lower())
         player = await players.by_email(connection, email)
         if player is None and server.settings.open_sign_up:
@@ -75,7 +76,8 @@ async def renew_link(server: Server, secret: str) -> None:
     """Mail a fresh link to the stored address, whoever holds the old one."""
     code = await find_link(server, secret)
     async with server.db.write() as connection:
-        await quotas.charge(server, connection, quotas.LINKS_RECEIVED, code.player_id or "")
+        seat = f"{code.player_id} {code.game_id}"
+        await quotas.charge(server, connection, quotas.LINKS_RECEIVED, seat)
         await outbox.enqueue(
             connection, [Notice("link", code.player_id, code.game_id)], server.now()
         )

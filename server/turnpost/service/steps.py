@@ -7,7 +7,7 @@ from sqlalchemy import update
 
 from turnpost.engine import GameOver, Gate, Phase, journal
 from turnpost.engine.inputs import Input, Leave, Orders, Rewind
-from turnpost.service import hooks, waiting
+from turnpost.service import alerts, hooks, waiting
 from turnpost.service.errors import Conflict
 from turnpost.service.locking import Locked
 from turnpost.service.positions import Position
@@ -28,8 +28,7 @@ async def start(held: Locked) -> None:
 async def apply(held: Locked, given: Input) -> None:
     """Play an input other than orders. These are rare and short, so the lock is kept."""
     game, back = held.game, None
-    if game.phase is None:
-        raise Conflict("the game hasn't started" if game.entry is None else "the game is over")
+    waiting.require_under_way(game)
     if isinstance(given, Rewind):
         back = await entries.opening(held.connection, game.id, given.to_step)
         if back is None:
@@ -46,6 +45,8 @@ async def record(
     game, entry, before = held.game, position.entry, held.game.phase
     await entries.add(held.connection, game.id, entry, held.now)
     held.advanced_to = position
+    if game.failures and entry.opens:
+        await alerts.clear(held.connection, alerts.about_step(game))
     game.entry, game.step = entry.number, entry.open_step
     game.stand(entry.phase)
     _mark_who_is_out(game, entry.input, entry.phase.out)

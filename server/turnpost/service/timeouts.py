@@ -35,7 +35,10 @@ async def tend_next(server: Server) -> bool:
     if game_id is None:
         return False
     with suppress(NotFound):
-        await resolving.resolve(server, await _tend(server, game_id))
+        game = await _tend(server, game_id)
+        # Waiting for a slow step that is in hand already would in time tie up every loop.
+        if not resolving.in_hand(server, game):
+            await resolving.resolve(server, game)
     return True
 
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from turnpost.engine import Gate, Problem, Refusal
+from turnpost.engine import Gate, Phase, Problem, Refusal
 from turnpost.engine.contract import Rules
 from turnpost.service.clock import Clock
 from turnpost.service.errors import Conflict
@@ -47,18 +47,15 @@ def stop_clock(game: Game) -> None:
     game.deadline = game.timeout_at = game.remind_at = game.resolve_at = None
 
 
-def close_if_ready(game: Game, resolve_at: datetime) -> bool:
+def close_if_ready(game: Game, resolve_at: datetime) -> None:
     """Close the step if it waits for nobody, and for no fixed time."""
     phase = game.phase
     if game.status != Status.PLAYING or phase is None or game.closed:
-        return False
-    if any(seat.waiting for seat in game.seats):
-        return False
+        return
     scheduled = game.clock is not None and game.clock["schedule"] is not None
-    if scheduled and game.timeout_at and phase.actors and not phase.immediate:
-        return False
-    close(game, resolve_at)
-    return True
+    too_early = scheduled and game.timeout_at and phase.actors and not phase.immediate
+    if not (too_early or any(seat.waiting for seat in game.seats)):
+        close(game, resolve_at)
 
 
 def close(game: Game, resolve_at: datetime) -> None:
@@ -79,10 +76,17 @@ def require_begun(game: Game, seat: Seat) -> None:
         raise Conflict("you have to begin first: the position is hidden until you do")
 
 
-def require_open(game: Game, step: int) -> None:
+def require_under_way(game: Game) -> Phase:
     if game.phase is None:
-        raise Conflict("the game hasn't started" if game.entry is None else "the game is over")
+        in_lobby = game.status == Status.LOBBY
+        raise Conflict("the game hasn't started" if in_lobby else "the game is over")
+    return game.phase
+
+
+def require_open(game: Game, step: int) -> Phase:
+    phase = require_under_way(game)
     if step != game.step:
         raise Conflict(f"step {step} isn't open; the game is at step {game.step}")
     if game.closed:
         raise Conflict(f"step {step} has closed, and is being resolved")
+    return phase

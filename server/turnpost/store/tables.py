@@ -295,7 +295,7 @@ proposals = Table(
     metadata,
     _key("id", Text),
     _game(nullable=False, index=True),
-    _required("step", Integer),
+    _required("turn", Integer),
     _player(nullable=False),
     _required("act", Json),
     _required("consents", Json),  # players' ids, so that a substitute isn't bound
