@@ -9,7 +9,7 @@ from functools import partial
 import structlog
 
 from turnpost.mail.transport import open_transport
-from turnpost.service import delivery, downtime, housekeeping, timeouts
+from turnpost.service import delivery, downtime, housekeeping, inbox, timeouts, webhooks
 from turnpost.service.server import Server
 from turnpost.store.database import Unavailable
 from turnpost.store.outbox import Channel
@@ -23,6 +23,7 @@ class Job:
     do_next: Callable[[], Awaitable[bool]]
     """Says whether there may be more to do at once."""
     idle_seconds: float = 0.5
+    close: Callable[[], Awaitable[None]] | None = None
 
 
 def jobs(server: Server) -> list[Job]:
@@ -37,12 +38,21 @@ def jobs(server: Server) -> list[Job]:
         await downtime.keep_time(server)
         return False
 
+    async def tend_game() -> bool:
+        return not await inbox.holds_a_deadline(server) and await timeouts.tend_next(server)
+
     # Several, so that a slow rule set holds up no other game.
-    games = [Job("games", partial(timeouts.tend_next, server))] * 3
+    games = [Job("games", tend_game)] * 3
+    replies = [Job(inbox.JOB, partial(inbox.act_on_next, server))] * 2
+    if imap := server.settings.imap:
+        poller = inbox.Poller(server, imap)
+        replies.append(Job("imap", poller.poll_if_due, close=poller.close))
     return [
         Job("heartbeat", beat, 1),
         *games,
-        Job(Channel.MAIL, send_mail),
+        *replies,
+        Job(Channel.MAIL, send_mail, close=transport.close),
+        Job(Channel.WEBHOOK, partial(webhooks.call_next, server)),
         Job("housekeeping", partial(housekeeping.sweep, server), 3600),
     ]
 
@@ -72,3 +82,5 @@ async def _loop(server: Server, job: Job, stop: asyncio.Event) -> None:
             pause = 5
         with suppress(TimeoutError):
             await asyncio.wait_for(bell.wait(), pause)
+    if job.close:
+        await job.close()

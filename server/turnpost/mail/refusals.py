@@ -29,6 +29,11 @@ class SendError(Exception):
 class ServerFault(SendError):
     """The server or our account on it is at fault: keep the mail, and blame no address."""
 
+    def __init__(self, message: str, *, in_doubt: bool = False) -> None:
+        super().__init__(message)
+        self.in_doubt = in_doubt
+        """It came once the recipient was named, and may be that one's trouble alone."""
+
 
 class TryLater(SendError):
     """This recipient or message is refused for now."""
@@ -53,8 +58,10 @@ def refusal(stage: Stage, code: int, answer: str) -> SendError:
     words = " ".join(word for word in answer.lower().split() if "@" not in word)
     status = found[1] if (found := _STATUS.search(words)) else ""
     permanent = code >= 500
-    if code in {421, 530, 535} or code < 400 or status in _OUR_FAULT:
+    if code in {530, 535} or status in _OUR_FAULT:
         return ServerFault(said)
+    if code == 421 or code < 400:
+        return ServerFault(said, in_doubt=stage != "sender")
     if permanent and _is_about_size(stage, code, status, words):
         return MessageRefused(said, too_large=True)
     if stage == "sender":
@@ -64,7 +71,7 @@ def refusal(stage: Stage, code: int, answer: str) -> SendError:
     if stage == "recipient" and (status == _MAILBOX_FULL or _FULL_WORDS.search(words)):
         return TryLater(said)
     if _SERVER_WORDS.search(words):
-        return ServerFault(said)
+        return ServerFault(said, in_doubt=True)
     return _final(stage, code, status, said) if permanent else TryLater(said)
 
 
@@ -80,5 +87,5 @@ def _final(stage: Stage, code: int, status: str, said: str) -> SendError:
     if code == 552:  # RFC 5321 has clients take this as 452.
         return TryLater(said)
     if status.startswith(("3.", "7.")) or code in {500, 502, 503}:
-        return ServerFault(said)
+        return ServerFault(said, in_doubt=True)
     return AddressRefused(said)

@@ -38,6 +38,8 @@ class SmtpTransport:
             with self._faults():
                 async with asyncio.timeout(self._timeout) as deadline:
                     client = await self._begin(headers.address(envelope_from), to, len(raw))
+            with self._faults(in_doubt=True):
+                async with asyncio.timeout_at(deadline.when()) as deadline:
                     with self._stage("recipient"):
                         await client.rcpt(to, encoding="utf-8")
                     with self._stage("message"):
@@ -121,13 +123,13 @@ class SmtpTransport:
             raise refusal(stage, error.code, redact(error.message, self._server)) from None
 
     @contextmanager
-    def _faults(self) -> Iterator[None]:
+    def _faults(self, *, in_doubt: bool = False) -> Iterator[None]:
         """After any failure the connection's state is in doubt, so the next send starts anew."""
         try:
             yield
         except (aiosmtplib.SMTPException, OSError, ValueError) as error:
             self._drop()
-            raise ServerFault(self._explain(error)) from None
+            raise ServerFault(self._explain(error), in_doubt=in_doubt) from None
         except (SendError, asyncio.CancelledError):
             self._drop()
             raise

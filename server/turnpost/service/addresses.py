@@ -1,6 +1,6 @@
 """A player's address: changing it, finding it dead, mending it, and unsubscribing."""
 
-from sqlalchemy import delete, update
+from sqlalchemy import delete, select
 
 from turnpost.service import alerts, codes, quotas
 from turnpost.service.access import Caller
@@ -54,13 +54,15 @@ async def move(server: Server, connection: Connection, player_id: str, email: st
 
 async def mark_dead(
     server: Server, connection: Connection, player_id: str, email: str, cause: str
-) -> None:
-    """`email` is the address that failed, which may no longer be the player's."""
+) -> bool:
+    """False if `email`, the address that failed, is no longer the player's."""
     player = await players.by_id(connection, player_id)
-    if player and player.email_key == email.lower():
-        await players.change(connection, player_id, mail_problem=cause)
-        text = f"Mail to player {player_id} has stopped, as the address seems dead."
-        await alerts.raise_once(server, connection, f"address {player_id}", text)
+    if player is None or player.email_key != email.lower():
+        return False
+    await players.change(connection, player_id, mail_problem=cause)
+    text = f"Mail to player {player_id} has stopped, as the address seems dead."
+    await alerts.raise_once(server, connection, f"address {player_id}", text)
+    return True
 
 
 async def mend(server: Server, connection: Connection, player_id: str) -> None:
@@ -80,8 +82,8 @@ async def try_again(server: Server, caller: Caller) -> None:
 async def resend_blocked(server: Server, connection: Connection, player_id: str) -> None:
     """What has gone stale in the meantime is dropped as it comes up."""
     blocked = _outbox.player_id == player_id, _outbox.state == State.BLOCKED
-    again = {"state": State.QUEUED, "due_at": server.now(), "attempts": 0}
-    await connection.execute(update(tables.outbox).where(*blocked).values(again))
+    for notice_id in list(await connection.scalars(select(_outbox.id).where(*blocked))):
+        await outbox.queue_afresh(connection, notice_id, server.now())
 
 
 async def unsubscribe(server: Server, secret: str) -> None:

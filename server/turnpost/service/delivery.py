@@ -1,20 +1,22 @@
 """Sending what is in the outbox. A notice is marked sent only after it has gone."""
 
 import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
 from datetime import timedelta
 from email.utils import parseaddr
 
-import structlog
 from sqlalchemy import update
 
 from turnpost.mail.letter import Letter, serialise
-from turnpost.mail.transport import AddressRefused, MessageRefused, ServerFault, Transport, TryLater
-from turnpost.service import addresses, alerts, downtime, quotas
+from turnpost.mail.transport import ServerFault, Transport
+from turnpost.service import downtime, quotas, undelivered
 from turnpost.service.codes import Mint, Purpose
-from turnpost.service.errors import TooOften
 from turnpost.service.letters import KINDS
 from turnpost.service.letters.draft import Draft, Pointless
 from turnpost.service.server import Server
+from turnpost.service.undelivered import Blocked
+from turnpost.service.undelivered import gap_after as gap_after
 from turnpost.store import outbox, players, tables
 from turnpost.store.database import Connection, Unavailable
 from turnpost.store.outbox import Channel, Claimed, State
@@ -22,17 +24,8 @@ from turnpost.store.players import Player
 
 CLAIM = timedelta(seconds=50)
 """After this, mail that a killed process had claimed goes out by another."""
-FIRST_GAP = timedelta(seconds=2)
-LONGEST_GAP = timedelta(hours=2)
-LONGEST_GAP_WHILE_DOWN = timedelta(minutes=5)
-GIVE_UP_AFTER = 72
-"""Attempts, which take about five days."""
-
-log = structlog.get_logger()
-
-
-class Blocked(Exception):
-    """This reader gets no mail for now."""
+RENEW_AFTER = 15.0
+"""Seconds between renewals of the claim on a mail that is slow to go."""
 
 
 async def claim_next(server: Server, channel: Channel) -> Claimed | None:
@@ -42,10 +35,6 @@ async def claim_next(server: Server, channel: Channel) -> Claimed | None:
             return None
     async with server.db.write() as connection:
         return await outbox.claim(connection, channel, now, now + CLAIM)
-
-
-def gap_after(attempts: int, longest: timedelta = LONGEST_GAP) -> timedelta:
-    return min(FIRST_GAP * (1 << min(attempts - 1, 20)), longest)
 
 
 async def send_next(server: Server, transport: Transport) -> bool:
@@ -59,8 +48,8 @@ async def send_next(server: Server, transport: Transport) -> bool:
         raise
     except Exception as error:
         async with server.db.write() as connection:
-            await _not_sent(server, connection, notice, error)
-        return not isinstance(error, ServerFault)
+            await undelivered.not_sent(server, connection, notice, error)
+        return not isinstance(error, ServerFault) or error.in_doubt
     return True
 
 
@@ -80,9 +69,22 @@ async def _send(server: Server, transport: Transport, notice: Claimed) -> None:
             subject = f"{notice.game_id} {notice.player_id} {draft.unanswered_since}"
             await quotas.charge(server, connection, quotas.UNANSWERED_MAILS, subject)
         await draft.mint.store(connection)
-    await transport.send(_envelope_from(server, notice), to, raw)
+    await _while_claimed(server, notice, transport.send(_envelope_from(server, notice), to, raw))
     async with server.db.write() as connection:
         await _note_sent(connection, draft)
+
+
+async def _while_claimed(server: Server, notice: Claimed, send: Awaitable[None]) -> None:
+    """A large file on a slow line can take longer than a claim lasts."""
+    sending = asyncio.ensure_future(send)
+    try:
+        while not (await asyncio.wait([sending], timeout=RENEW_AFTER))[0]:
+            with suppress(Unavailable):
+                async with server.db.write() as connection:
+                    await outbox.renew(connection, notice, server.now() + CLAIM)
+        await sending
+    finally:
+        sending.cancel()
 
 
 def _recipient(server: Server, notice: Claimed, player: Player | None) -> str:
@@ -139,63 +141,6 @@ async def _note_sent(connection: Connection, draft: Draft) -> None:
         behind = update(tables.seats).where(*theirs, seats.mailed_entry < draft.mails_through)
         await connection.execute(behind.values(mailed_entry=draft.mails_through))
     await downtime.mail_is_up(connection, now)
-    await outbox.settle(connection, notice.id, State.SENT, sent_at=now, last_error=None)
-
-
-async def _not_sent(
-    server: Server, connection: Connection, notice: Claimed, error: Exception
-) -> None:
-    now, cause = server.now(), str(error)
-    match error:
-        case Pointless():
-            await outbox.settle(connection, notice.id, State.DROPPED)
-        case Blocked():
-            await outbox.settle(connection, notice.id, State.BLOCKED, last_error=cause)
-        case TooOften():
-            until = now + timedelta(seconds=error.retry_after)
-            await outbox.put_off(connection, notice.id, until, cause, attempts=0)
-        case ServerFault():
-            await downtime.mail_went_down(server, connection, cause)
-            until = now + gap_after(notice.attempts, LONGEST_GAP_WHILE_DOWN)
-            # The server's fault never uses up a notice's attempts.
-            await outbox.put_off(
-                connection, notice.id, until, cause, attempts=min(notice.attempts, 10)
-            )
-        case AddressRefused():
-            await fail_for_address(server, connection, notice.id, cause)
-        case MessageRefused(too_large=True) if not notice.data.get("too_large"):
-            linked = {**notice.data, "too_large": True}
-            await outbox.put_off(connection, notice.id, now, cause, data=linked)
-        case _:
-            await _retry_or_fail(server, connection, notice, error)
-
-
-async def _retry_or_fail(
-    server: Server, connection: Connection, notice: Claimed, error: Exception
-) -> None:
-    cause = str(error)
-    if not isinstance(error, TryLater | MessageRefused):
-        # Its reader can see `last_error`, and a rule set's exception might quote the state.
-        log.error("letter_failed", notice=notice.id, exc_info=error)
-        cause = f"it could not be written ({type(error).__name__})"
-    if isinstance(error, MessageRefused) or notice.attempts >= GIVE_UP_AFTER:
-        await outbox.settle(connection, notice.id, State.FAILED, last_error=cause)
-    else:
-        await outbox.put_off(
-            connection, notice.id, server.now() + gap_after(notice.attempts), cause
-        )
-        if isinstance(error, TryLater):
-            return
-    if notice.kind != "alert":
-        await alerts.raise_once(server, connection, "outbox", f"Mail {notice.id} failed: {cause}")
-
-
-async def fail_for_address(
-    server: Server, connection: Connection, notice_id: int, cause: str
-) -> None:
-    """The address was refused, at once or by a bounce. The mail goes again if that is mended."""
-    row = await outbox.settle(connection, notice_id, State.BLOCKED, last_error=cause)
-    if row is not None and ("to" in row.data or row.player_id is None):
-        await outbox.settle(connection, notice_id, State.FAILED)
-    elif row is not None:
-        await addresses.mark_dead(server, connection, row.player_id, row.sent_to, cause)
+    await outbox.enqueue(connection, draft.sequels, now)
+    data = {**notice.data, "events_after": draft.events_after}
+    await outbox.settle(connection, notice.id, State.SENT, sent_at=now, last_error=None, data=data)

@@ -85,9 +85,8 @@ async def upload(
     try:
         async with locked(server, game) as held:
             stored = await publish(held, playing_seat(caller, held.game), step, file_id, checked)
-    except (Refusal, Conflict):
+    finally:
         await discard(server, file_id)
-        raise
     await resolving.resolve_soon(server, held.game)
     return orders.receipt(step, stored)
 
@@ -111,18 +110,12 @@ async def check(
     seat: Seat,
     order: FileOrder,
     lines: Sequence[str],
-    *,
-    chat: bool = False,
 ) -> Checked:
-    """With `chat`, lines that aren't orders are passed over, as in a mail."""
-
     def reader(rules: Rules, view: Any) -> Reading:
         read = reading.read_lines(rules, view, lines)
-        if not chat:
-            read.problems += [
-                Problem("not_an_order", f"an upload can't carry {line!r}")
-                for _, line in read.ignored
-            ]
+        read.problems += [
+            Problem("not_an_order", f"an upload can't carry {line!r}") for _, line in read.ignored
+        ]
         return replace(read, orders=[order, *read.orders], places=[(0, None), *read.places])
 
     checked = await orders.check(position, seat.number, reader)
@@ -153,7 +146,10 @@ async def stage(
 async def publish(
     held: Locked, seat: Seat, step: int, file_id: str, checked: Checked
 ) -> order_lists.StoredList:
+    earlier = await order_lists.of_seat(held.connection, held.game.id, step, seat.number)
     stored = await orders.store(held, seat, step, checked, commit=True)
+    if stored == earlier:
+        return stored  # A retry that raced the first upload, whose file may be being downloaded.
     # Where a step waits, as when paused, a second upload takes the place of the first.
     replaced = _files.game_id == held.game.id, _files.step == step, _files.state == "published"
     await held.connection.execute(delete(tables.files).where(*replaced))
@@ -165,8 +161,10 @@ async def publish(
 
 
 async def discard(server: Server, file_id: str) -> None:
+    """Remove a staged file, unless it has been published."""
+    staged = _files.id == file_id, _files.state == "uploading"
     async with server.db.write() as connection:
-        await connection.execute(delete(tables.files).where(_files.id == file_id))
+        await connection.execute(delete(tables.files).where(*staged))
 
 
 async def forget_abandoned(server: Server, connection: Connection) -> None:

@@ -65,6 +65,22 @@ async def enqueue(connection: Connection, notices: Sequence[Notice], now: dateti
         await connection.execute(_INSERT, rows)
 
 
+async def withhold(connection: Connection, notice: Notice, now: datetime, why: str) -> None:
+    """Keep a record of a notice that isn't to go out."""
+    dropped = {"state": State.DROPPED, "attempts": 0, "created_at": now, "last_error": why}
+    await connection.execute(_INSERT, {**vars(notice), **dropped, "key": keys.new_secret()})
+
+
+async def queue_afresh(
+    connection: Connection, notice_id: int, now: datetime, **values: Any
+) -> None:
+    """Under a new key, so that no late bounce of the first sending counts against this one."""
+    again = {"state": State.QUEUED, "due_at": now, "attempts": 0, "key": keys.new_secret()}
+    await connection.execute(
+        update(tables.outbox).where(_outbox.id == notice_id).values(**again, **values)
+    )
+
+
 async def any_due(connection: Connection, channel: Channel, now: datetime) -> bool:
     return await connection.scalar(_ANY_DUE, {"channel": channel, "now": now}) is not None
 
@@ -81,6 +97,12 @@ async def claim(
     return None if row is None else Claimed(**row._asdict())
 
 
+async def renew(connection: Connection, notice: Claimed, until: datetime) -> None:
+    """Hold a claim for longer, unless it has passed to another process."""
+    ours = _still_queued(notice.id).where(_outbox.attempts == notice.attempts)
+    await connection.execute(ours.values(due_at=until))
+
+
 async def address_to(connection: Connection, notice_id: int, to: str) -> bool:
     """False if the notice was withdrawn, or sent by another process, since it was claimed."""
     marked = _still_queued(notice_id).values(sent_to=to).returning(_outbox.id)
@@ -95,7 +117,7 @@ async def settle(connection: Connection, notice_id: int, state: State, **values:
 
 
 async def put_off(
-    connection: Connection, notice_id: int, until: datetime, error: str, **values: Any
+    connection: Connection, notice_id: int, until: datetime, error: str | None, **values: Any
 ) -> None:
     await connection.execute(
         _still_queued(notice_id).values(due_at=until, last_error=error, **values)

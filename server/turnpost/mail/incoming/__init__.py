@@ -2,11 +2,12 @@
 
 from turnpost.mail.incoming.bounces import Bounce
 from turnpost.mail.incoming.imap import Mailbox, MailboxError, TooLarge
-from turnpost.mail.incoming.message import Incoming, is_ours, read_message
-from turnpost.mail.incoming.mime import MAX_BYTES, Unreadable
+from turnpost.mail.incoming.message import Incoming, is_ours, read_headers, read_message
+from turnpost.mail.incoming.mime import HEAD, MAX_BYTES, Unreadable
 from turnpost.mail.incoming.parts import File
 
 __all__ = [
+    "HEAD",
     "MAX_BYTES",
     "Bounce",
     "File",
@@ -16,5 +17,6 @@ __all__ = [
     "TooLarge",
     "Unreadable",
     "is_ours",
+    "read_headers",
     "read_message",
 ]

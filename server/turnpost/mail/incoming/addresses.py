@@ -3,7 +3,7 @@
 import re
 from email.message import Message
 
-from turnpost.mail.headers import ascii_domain
+from turnpost.mail import headers
 
 RECIPIENT_HEADERS = (
     "To",
@@ -34,6 +34,14 @@ def sender(message: Message) -> str | None:
     return found.pop() if len(found) == 1 else None
 
 
+def same(one: str, other: str) -> bool:
+    """Ignores case, and whether a domain is spelt in Unicode or in ASCII."""
+    try:
+        return headers.address(one.lower()) == headers.address(other.lower())
+    except ValueError:
+        return False
+
+
 def token(message: Message, reply_address: str) -> str | None:
     written = " ".join(value for name in RECIPIENT_HEADERS for value in message.get_all(name, []))
     return next(iter(tokens_in(written, reply_address)), None)
@@ -42,6 +50,6 @@ def token(message: Message, reply_address: str) -> str | None:
 def tokens_in(text: str, reply_address: str) -> list[str]:
     """Each TOKEN of a `local+TOKEN@domain` in the text."""
     local, _, domain = reply_address.partition("@")
-    domains = f"{re.escape(domain)}|{re.escape(ascii_domain(domain))}"
+    domains = f"{re.escape(domain)}|{re.escape(headers.ascii_domain(domain))}"
     pattern = rf"(?<![\w.+-]){re.escape(local)}\+([\w.=-]{{1,64}})\"?@(?:{domains})(?!\.?[\w-])"
     return list(dict.fromkeys(found.lower() for found in re.findall(pattern, text, re.IGNORECASE)))

@@ -9,7 +9,7 @@ from flufl.bounce import all_failures
 
 from turnpost.engine.text import shorten
 from turnpost.mail.incoming import mime
-from turnpost.mail.incoming.addresses import tokens_in
+from turnpost.mail.incoming.addresses import same, tokens_in
 from turnpost.mail.incoming.robots import may_be_a_bounce
 
 _GUESSED_FROM = 16 * 1024
@@ -23,9 +23,9 @@ _DELAY = re.compile(
     r"|will (?:be retried|retry|keep trying|continue)",
     re.IGNORECASE,
 )
-_NOT_THE_ADDRESS = re.compile(
-    r"(?<![\d.])[45]\.(?:2\.[23]|3\.4|4\.5)(?!\.?\d)|too (?:large|big)|mailbox (?:is )?full|quota",
-    re.IGNORECASE,
+_TOO_LARGE = re.compile(r"(?<![\d.])[45]\.(?:2\.3|3\.4)(?!\.?\d)|too (?:large|big)", re.IGNORECASE)
+_NO_ROOM = re.compile(
+    r"(?<![\d.])[45]\.(?:2\.2|4\.5)(?!\.?\d)|mailbox (?:is )?full|quota", re.IGNORECASE
 )
 
 
@@ -43,7 +43,14 @@ class Bounce:
     @property
     def address_is_dead(self) -> bool:
         """A message that was too large, or met a full mailbox or a quota, kills no address."""
-        return self.permanent and not _NOT_THE_ADDRESS.search(self.reason)
+        return self.permanent and not (self.too_large or _NO_ROOM.search(self.reason))
+
+    @property
+    def too_large(self) -> bool:
+        return bool(_TOO_LARGE.search(self.reason))
+
+    def names(self, address: str) -> bool:
+        return any(same(recipient, address) for recipient in self.recipients)
 
 
 def read_bounce(

@@ -4,8 +4,10 @@ import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from email.message import Message
+from email.utils import parsedate_to_datetime
 
-from turnpost.mail import headers
 from turnpost.mail.incoming import addresses, mime
 from turnpost.mail.incoming.body import Typed, read_body
 from turnpost.mail.incoming.bounces import Bounce, read_bounce
@@ -28,6 +30,7 @@ class Incoming:
     subject: str
     token: str | None
     automatic: bool
+    date: datetime | None = None
     bounce: Bounce | None = None
     typed: Sequence[Typed] = ()
     attached_lines: Sequence[str] = ()
@@ -47,11 +50,7 @@ class Incoming:
         return re.sub(r"\n{3,}", "\n\n", text).strip()
 
     def is_from(self, address: str) -> bool:
-        """Ignores case, and whether a domain is spelt in Unicode or in ASCII."""
-        try:
-            return headers.address(self.sender or "") == headers.address(address.lower())
-        except ValueError:
-            return False
+        return addresses.same(self.sender or "", address)
 
     def order_lines(self, parse: Parse) -> list[str]:
         """`lines` with wrapped orders whole again, and no motto that starts like an order."""
@@ -64,6 +63,14 @@ def read_message(raw: bytes, reply_address: str) -> Incoming:
     except (LookupError, TypeError, ValueError) as error:
         # The standard library raises these for some malformed MIME parameters.
         raise mime.Unreadable(f"the message is malformed ({type(error).__name__})") from error
+
+
+def read_headers(head: bytes, reply_address: str) -> Incoming | None:
+    """What the headers alone say, even of a message that can't be read."""
+    try:
+        return _headed(mime.parse_headers(head), head, reply_address)
+    except (mime.Unreadable, LookupError, TypeError, ValueError):
+        return None
 
 
 def is_ours(head: bytes, reply_address: str) -> bool:
@@ -85,20 +92,10 @@ def is_ours(head: bytes, reply_address: str) -> bool:
 
 def _read(raw: bytes, reply_address: str) -> Incoming:
     message = mime.parse(raw)
-    token = addresses.token(message, reply_address)
-    bounce = read_bounce(message, raw, reply_address, token)
-    written_id = message.get("Message-ID", "")
-    found_id = _MESSAGE_ID.search(written_id) or _MESSAGE_ID.fullmatch(f"<{written_id}>")
-    incoming = Incoming(
-        message_id=found_id[1] if found_id else f"{hashlib.sha256(raw).hexdigest()}@digest.invalid",
-        sender=addresses.sender(message),
-        subject=mime.words(message.get("Subject", "")),
-        token=token,
-        automatic=bounce is not None or is_automatic(message),
-        bounce=bounce,
-    )
-    if incoming.automatic:
-        return incoming
+    incoming = _headed(message, raw, reply_address)
+    bounce = read_bounce(message, raw, reply_address, incoming.token)
+    if bounce or incoming.automatic:
+        return replace(incoming, automatic=True, bounce=bounce)
     parts = sort_parts(message)
     return replace(
         incoming,
@@ -107,3 +104,24 @@ def _read(raw: bytes, reply_address: str) -> Incoming:
         attachments=parts.files,
         has_winmail=parts.has_winmail,
     )
+
+
+def _headed(message: Message, raw: bytes, reply_address: str) -> Incoming:
+    written_id = message.get("Message-ID", "")
+    found_id = _MESSAGE_ID.search(written_id) or _MESSAGE_ID.fullmatch(f"<{written_id}>")
+    return Incoming(
+        message_id=found_id[1] if found_id else f"{hashlib.sha256(raw).hexdigest()}@digest.invalid",
+        sender=addresses.sender(message),
+        subject=mime.words(message.get("Subject", "")),
+        token=addresses.token(message, reply_address),
+        automatic=is_automatic(message),
+        date=_date(message.get("Date", "")),
+    )
+
+
+def _date(written: str) -> datetime | None:
+    try:
+        date = parsedate_to_datetime(written[:200])
+        return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None

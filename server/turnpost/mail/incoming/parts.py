@@ -3,7 +3,7 @@
 import mimetypes
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from email import errors
 from email.message import Message
 
@@ -41,6 +41,8 @@ class File:
     data: bytes = field(repr=False)
     inline_image: bool = False
     """A picture within the text, such as a logo or our own map quoted back."""
+    is_text: bool = False
+    """Its lines were read, as they may be orders."""
 
 
 @dataclass
@@ -106,7 +108,7 @@ def _add_file(part: Message, name: str, parts: Parts, *, related: bool) -> None:
     disposition = part.get_content_disposition()
     shown = related or disposition == "inline" or (not disposition and "Content-ID" in part)
     name = name or "attachment" + (mimetypes.guess_extension(kind) or "")
-    parts.files.append(File(name, data, inline_image=kind.startswith("image/") and shown))
+    file = File(name, data, inline_image=kind.startswith("image/") and shown)
     is_text = kind == "text/plain" or name.lower().endswith(".txt")
     # Beyond the limit, or if it isn't text after all, it is some game's save.
     if is_text and len(data) <= parts.room_for_text:
@@ -115,6 +117,8 @@ def _add_file(part: Message, name: str, parts: Parts, *, related: bool) -> None:
         with suppress(mime.Unreadable):
             text = mime.text(data, None if charset in _DEFAULT_CHARSETS else charset)
             parts.attached_lines += text.removeprefix("\ufeff").splitlines()
+            file = replace(file, is_text=True)
+    parts.files.append(file)
 
 
 def _name(part: Message) -> str:

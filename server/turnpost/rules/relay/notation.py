@@ -28,6 +28,10 @@ class Notation:
         verb, _, rest = line.partition(" ")
         return self._next(rest) if verb.lower() == "next" else self._winners(rest)
 
+    def winners(self, names: Sequence[str]) -> str:
+        nobody = "" if "none" in self._seats else "none"
+        return f"winners {', '.join(names) or nobody}".strip()
+
     def _next(self, rest: str) -> Next | Problem | None:
         if not rest:
             return Problem("no_seat", "name the seat to move next, as in `next NAME`")

@@ -127,7 +127,7 @@ class Relay(RuleSet[Options, State, View, Order]):
             case Next():
                 return f"next {self.names[order.seat]}"
             case Winners():
-                return f"winners {', '.join(self.names[seat] for seat in order.seats)}".strip()
+                return self._notation.winners([self.names[seat] for seat in order.seats])
         # A file can't be typed, so its line is a comment.
         return f"# {order.name}"
 

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from turnpost.service.letters import account, table_talk, turns
+from turnpost.service.letters import account, receipts, table_talk, turns
 from turnpost.service.letters.draft import Draft
 
 
@@ -22,6 +22,9 @@ KINDS = {
     "news": Kind(table_talk.news),
     "message": Kind(table_talk.message),
     "reminder": Kind(table_talk.reminder),
+    "sequel": Kind(receipts.sequel),
+    "stranger": Kind(receipts.stranger),
+    "receipt": Kind(receipts.receipt, asked_for=True),
     "link": Kind(table_talk.link, asked_for=True),
     "sign_in": Kind(account.sign_in, asked_for=True),
     "address": Kind(account.address, asked_for=True),

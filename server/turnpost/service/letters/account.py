@@ -12,7 +12,7 @@ STILL_WANTED = timedelta(hours=2)
 
 
 async def sign_in(draft: Draft) -> None:
-    if draft.server.now() - draft.notice.created_at > STILL_WANTED:
+    if draft.age > STILL_WANTED:
         raise Pointless
     secret = draft.mint.code(Purpose.SIGN_IN)
     draft.subject = "Sign in to Turnpost"

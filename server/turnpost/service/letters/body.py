@@ -31,6 +31,10 @@ class Body:
                 (listed, lambda own: f'<pre style="{_PRE}">' + "\n".join(own) + "</pre>")
             )
 
+    def quote(self, texts: Iterable[str]) -> None:
+        """Players' words, or orders. A reply's reader takes a line with a bar for a quote."""
+        self.lines(f"| {line}" for text in texts for line in text.splitlines())
+
     def link(self, label: str, url: str) -> None:
         button = f'<p><a href="{escape(url)}" style="{_BUTTON}">{escape(label)}</a></p>'
         self._blocks.append(([f"{label}:", url], lambda lines: button))

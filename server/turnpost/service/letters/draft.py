@@ -1,7 +1,7 @@
 """A letter while it is being written."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -16,10 +16,10 @@ from turnpost.service.server import Server
 from turnpost.store import games, tables
 from turnpost.store.database import Connection
 from turnpost.store.games import Game, Seat
-from turnpost.store.outbox import Claimed, State
+from turnpost.store.outbox import Claimed, Notice, State
 from turnpost.store.players import Player
 
-COMMANDS = ("join", "begin", "pass", "surrender")
+COMMANDS = ("join", "begin", "pass", "surrender", "confirm", "yes")
 """Words that count in a reply where they are a whole line."""
 
 _outbox = tables.outbox.c
@@ -27,6 +27,15 @@ _outbox = tables.outbox.c
 
 class Pointless(Exception):
     """The notice has been overtaken, and is dropped."""
+
+
+class NotYet(Exception):
+    """The notice waits for a step to resolve."""
+
+
+def command_in(line: str) -> str | None:
+    word = reading.tidy(line).casefold().rstrip(".!").strip("*_\"'“”‘’`")
+    return word if word in COMMANDS else None
 
 
 @dataclass
@@ -41,10 +50,18 @@ class Draft:
     attachments: list[Attachment] = field(default_factory=list)
     picture: bytes | None = None
     reply_token: str | None = None
+    sequels: list[Notice] = field(default_factory=list)
+    """Queued once it has gone."""
+    events_after: int | None = None
+    """The last entry whose events it leaves out, as mailed before."""
     mails_through: int | None = None
     """The last entry whose events it tells of."""
     unanswered_since: int | None = None
     """For mail that others can cause at will: the step in which its seat last played."""
+
+    @property
+    def age(self) -> timedelta:
+        return self.server.now() - self.notice.created_at
 
     async def seat(self) -> tuple[Game, Seat]:
         game = await games.load(self.connection, self.notice.game_id or "")
@@ -65,6 +82,16 @@ class Draft:
         )
         return not notice.data.get("resent") and bool(await self.connection.scalar(select(later)))
 
+    async def is_coming(self, kind: str) -> bool:
+        """Whether a notice of that kind is queued for the same seat."""
+        queued = exists().where(
+            _outbox.game_id == self.notice.game_id,
+            _outbox.player_id == self.notice.player_id,
+            _outbox.kind == kind,
+            _outbox.state == State.QUEUED,
+        )
+        return bool(await self.connection.scalar(select(queued)))
+
     def url(self, page: str, secret: str) -> str:
         return f"{self.server.settings.base_url}/{page}/{secret}"
 
@@ -81,7 +108,7 @@ class Draft:
         def reads_as_order(line: str) -> bool:
             tidy = reading.tidy(line)
             word = tidy.partition(" ")[0].casefold().rstrip(":.!,;")
-            if word in rules.verbs or tidy.casefold().rstrip(".!") in COMMANDS:
+            if word in rules.verbs or command_in(line):
                 return True
             return view is not None and reading.parse_line(rules, view, tidy) is not None
 

@@ -103,7 +103,7 @@ async def message(draft: Draft) -> None:
         draft.body.say(
             f"From {game.names[row.seat]}, to {'your team' if row.team else 'the table'}:"
         )
-        draft.body.lines(f"| {line}" for line in row.text.splitlines())
+        draft.body.quote([row.text])
     await _how_it_stands(draft, game, seat)
 
 

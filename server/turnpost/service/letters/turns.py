@@ -24,19 +24,22 @@ async def turn(draft: Draft) -> None:
     step = draft.notice.step or game.step
     if await draft.overtaken_by("turn", "end") and not await _is_a_copy(draft, game, seat, step):
         raise Pointless
+    await of_step(draft, game, seat, step)
+
+
+async def of_step(draft: Draft, game: Game, seat: Seat, step: int) -> None:
     then = await seeing.opening_of(draft.server, draft.connection, game, step)
     phase = then.entry.phase
     assert isinstance(phase, Phase)
     if step - then.entry.acted[seat.number] > QUIET_STEPS:
         draft.unanswered_since = then.entry.acted[seat.number]
-    where = f"turn {phase.turn} ({phase.name})"
     if step == game.step and seat.waiting:
-        draft.subject = f"[{game.name}] Your move: {where}"
-        draft.body.say(f"Your move, {seat.name}: {where} of {game.name}.")
+        draft.subject = f"[{game.name}] Your move: {where(phase)}"
+        draft.body.say(f"Your move, {seat.name}: {where(phase)} of {game.name}.")
     else:
-        draft.subject = f"[{game.name}] Report: {where}"
+        draft.subject = f"[{game.name}] Report: {where(phase)}"
         out = " You are out of the game." if seat.out else ""
-        draft.body.say(f"Here is {where} of {game.name}, {seat.name}.{out}")
+        draft.body.say(f"Here is {where(phase)} of {game.name}, {seat.name}.{out}")
     await present(draft, game, seat, then)
 
 
@@ -58,10 +61,8 @@ async def present(draft: Draft, game: Game, seat: Seat, then: Position) -> None:
     """The deadline, the link and, unless the seat must begin first, all that it may know."""
     step, body = then.entry.open_step, draft.body
     to_act = step == game.step and game.phase is not None and seat.number in game.phase.actors
-    if to_act and game.status == Status.PAUSED:
-        body.say("The game is paused. It takes your orders, but resolves nothing until it resumes.")
-    elif to_act and game.deadline:
-        body.say(f"Deadline: {draft.local(game.deadline)}")
+    if to_act:
+        say_deadline(draft, game)
     replies = game.phase is not None and draft.take_replies(game, step)
     if waiting.must_begin(game, seat):
         draft.keep_apart_from_orders(then.rules)
@@ -75,13 +76,29 @@ async def present(draft: Draft, game: Game, seat: Seat, then: Position) -> None:
     if to_act and replies:
         body.heading("How to reply")
         body.say(_how_to_reply(game))
-        body.lines(f"| {example}" for example in then.rules.examples)
+        body.quote(then.rules.examples)
+
+
+def where(phase: Phase) -> str:
+    return f"turn {phase.turn} ({phase.name})"
+
+
+def say_deadline(draft: Draft, game: Game) -> None:
+    if game.status == Status.PAUSED:
+        draft.body.say(
+            "The game is paused. It takes orders, but resolves nothing until it resumes."
+        )
+    elif game.deadline:
+        draft.body.say(f"Deadline: {draft.local(game.deadline)}")
 
 
 async def _show(draft: Draft, game: Game, seat: Seat, then: Position) -> None:
     rules, body = then.rules, draft.body
-    events = await entries.events_after(draft.connection, game.id, seat.mailed_entry, then.entry)
-    draft.mails_through = then.entry.number
+    # A letter that is sent again tells of the same events as the first time.
+    before = draft.notice.data.get("events_after")
+    after = seat.mailed_entry if before is None else min(before, seat.mailed_entry)
+    events = await entries.events_after(draft.connection, game.id, after, then.entry)
+    draft.events_after, draft.mails_through = after, then.entry.number
 
     def write() -> None:
         view = then.view(seat.number)

@@ -1,0 +1,83 @@
+"""Messages that came in, kept raw until they have been acted on."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import bindparam, exists, select, update
+
+from turnpost.store import tables
+from turnpost.store.database import Connection, upsert
+
+
+class State(StrEnum):
+    QUEUED = "queued"
+    DONE = "done"
+    SET_ASIDE = "set_aside"
+
+
+@dataclass(frozen=True)
+class Claimed:
+    id: int
+    digest: str
+    attempts: int
+    """This one included."""
+    received_at: datetime
+    raw: bytes
+
+
+_inbox, _earlier = tables.inbox.c, tables.inbox.alias("earlier").c
+# One player's messages are taken one at a time and in sequence, however many workers there are.
+_BEHIND_ANOTHER = exists().where(
+    _earlier.player_id == _inbox.player_id, _earlier.id < _inbox.id, _earlier.due_at.is_not(None)
+)
+_NEXT = (
+    select(_inbox.id)
+    .where(_inbox.due_at <= bindparam("now"), ~_BEHIND_ANOTHER)
+    .order_by(_inbox.due_at, _inbox.id)
+    .limit(1)
+)
+_CLAIMED = [_inbox[name] for name in Claimed.__dataclass_fields__]
+
+
+async def add(
+    connection: Connection, digest: str, raw: bytes, player_id: str | None, now: datetime
+) -> int:
+    """Gives the message's id. The same bytes again are stored once."""
+    fresh = {"state": State.QUEUED, "attempts": 0, "received_at": now, "due_at": now}
+    new = upsert(connection, tables.inbox).values(
+        digest=digest, raw=raw, player_id=player_id, **fresh
+    )
+    await connection.execute(new.on_conflict_do_nothing())
+    found = await connection.execute(select(_inbox.id).where(_inbox.digest == digest))
+    return int(found.scalar_one())
+
+
+async def any_due(connection: Connection, now: datetime) -> bool:
+    return await connection.scalar(_NEXT, {"now": now}) is not None
+
+
+async def claim(connection: Connection, now: datetime, until: datetime) -> Claimed | None:
+    """If its claimant dies, the message falls due again at `until`."""
+    first = await connection.scalar(_NEXT.with_for_update(skip_locked=True), {"now": now})
+    taken = update(tables.inbox).where(_inbox.id == first)
+    taken = taken.values(due_at=until, attempts=_inbox.attempts + 1)
+    row = (await connection.execute(taken.returning(*_CLAIMED))).first()
+    return None if row is None else Claimed(*row)
+
+
+async def has_seen(connection: Connection, message_key: str) -> bool:
+    seen = select(_inbox.id).where(_inbox.message_key == message_key)
+    return await connection.scalar(seen) is not None
+
+
+async def settle(
+    connection: Connection, message_id: int, state: State, outcome: str, **values: Any
+) -> bool:
+    """False if another process has settled it, or it has been deleted."""
+    if state is State.DONE:
+        values["raw"] = None
+    queued = update(tables.inbox).where(_inbox.id == message_id, _inbox.state == State.QUEUED)
+    settled = queued.values(state=state, outcome=outcome, due_at=None, **values)
+    return await connection.scalar(settled.returning(_inbox.id)) is not None
