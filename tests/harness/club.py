@@ -26,6 +26,11 @@ FACE_OFF = {
 }
 """Conquest options under which both can `deploy 5` at home for ever, or end it in a few turns."""
 HOLD = {"Ann": "deploy 5 Alaska", "Bob": "deploy 5 Kamchatka"}
+TRIO = ("Ann", "Bob", "Cat")
+
+
+def statuses(game):
+    return [seat["status"] for seat in game["seats"]]
 
 
 class Caller:
@@ -73,6 +78,14 @@ class Mail:
             if part.get_content_disposition() == "attachment"
         }
         self.links = re.findall(r"https?://\S+", self.text)
+
+    @property
+    def code(self):
+        return re.search(r"Code: (\w+)", self.text)[1]
+
+    @property
+    def link_secret(self):
+        return re.search(r"/play/(\w+)", self.text)[1]
 
 
 class Postbag:
@@ -123,6 +136,16 @@ class Club:
             if seat["status"] == "invited":
                 await self.players[seat["name"]].post(f"{path}/join")
         return path
+
+    async def time_left(self, game):
+        return datetime.fromisoformat((await self.admin.get(game))["deadline"]) - self.now
+
+    async def step(self, game):
+        return (await self.admin.get(game))["step"]
+
+    async def log(self, game):
+        """Oldest first."""
+        return [line["text"] for line in reversed((await self.admin.get(f"{game}/log"))["items"])]
 
     async def work(self):
         """See to every game that is due."""

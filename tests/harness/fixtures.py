@@ -1,9 +1,13 @@
 import os
+import threading
+from importlib.metadata import EntryPoint
 
 import pytest
 
 from tests.harness import postgres
 from tests.harness.club import open_club
+from tests.harness.toy import Toy
+from turnpost.engine import registry
 
 
 def pytest_configure(config):
@@ -49,3 +53,24 @@ async def ann(club):
 @pytest.fixture
 async def bob(club):
     return await club.player("Bob")
+
+
+@pytest.fixture
+async def cat(club):
+    return await club.player("Cat")
+
+
+@pytest.fixture
+def toy(monkeypatch, club):
+    """Starts games of the `toy` rule set, with the mail of the start already sent."""
+    point = EntryPoint("toy", "tests.harness.toy:Toy", "turnpost.rules")
+    monkeypatch.setitem(registry._entry_points(), "toy", point)
+    Toy.broken, Toy.attempts, Toy.release = True, 0, threading.Event()
+
+    async def start(seats=("Ann", "Bob"), clock=None, **options):
+        game = await club.game(seats, "toy", clock=clock, options=options)
+        await club.mail()
+        return game
+
+    yield start
+    Toy.release.set()
