@@ -1,33 +1,60 @@
 """The `turnpost` command."""
 
-import sys
+from importlib import metadata
+from typing import Annotated
 
 import typer
 
-from turnpost.cli import admin, backup, mail, maps, serving, verify
-from turnpost.settings import SetupError
-from turnpost.store.database import Unavailable
+from turnpost.cli import client, verify
 
-app = typer.Typer(
-    help="A play-by-email turn server.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
+SERVER_COMMANDS = {
+    "serve": "Run the API, the pages and the background worker.",
+    "worker": "Run the background worker alone.",
+    "demo": "Play a short game on a scratch server.",
+    "backup": "Write the whole server to one file.",
+    "restore": "Read a backup into an empty database.",
+    "admin": "Run the server's games and players.",
+    "mail": "Try the mail settings, or hand in a message.",
+    "map": "Work with conquest's map files.",
+}
+"""Named here, so that `--help` and the players' commands start without loading them."""
 
-app.command()(serving.serve)
-app.command()(serving.worker)
-app.command()(verify.verify)
-app.add_typer(backup.app)
-app.add_typer(admin.app, name="admin")
-app.add_typer(mail.app, name="mail")
-app.add_typer(maps.app, name="map")
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"turnpost {metadata.version('turnpost')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """A play-by-email turn server, and its players' client."""
+
+
+def _hand_over(context: typer.Context) -> None:
+    from turnpost.cli import server_commands
+
+    server_commands.run([str(context.info_name), *context.args])
+
+
+for _name, _summary in SERVER_COMMANDS.items():
+    app.command(
+        _name,
+        help=_summary,
+        rich_help_panel="For the server",
+        add_help_option=False,
+        context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+    )(_hand_over)
+
+client.app.command(rich_help_panel=client.PANEL)(verify.verify)
+app.add_typer(client.app)
 
 
 def main() -> None:
-    try:
-        app()
-    except SetupError as error:
-        sys.exit(f"turnpost: {error}")
-    except Unavailable as error:
-        sys.exit(f"turnpost: can't reach the database: {error}")
+    app()

@@ -1,0 +1,49 @@
+"""The players' commands. They reach the server over HTTP alone, and import none of it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import typer
+
+from turnpost.cli.client import account, files, looking, orders, watching
+from turnpost.cli.client.terminal import Failure, complain
+from turnpost.engine import Refusal
+
+PANEL = "For players"
+
+app = typer.Typer()
+
+
+def _explaining(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(**given: Any) -> None:
+        try:
+            return command(**given)
+        except Failure as failure:
+            complain(failure)
+        except Refusal as refusal:
+            complain(Failure(str(refusal)))
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            complain(Failure(f"{place}{error.strerror or error}"))
+        raise typer.Exit(1)
+
+    return run
+
+
+for _command in (
+    account.login,
+    account.logout,
+    looking.games,
+    looking.join,
+    looking.begin,
+    looking.show,
+    orders.check,
+    orders.send,
+    files.fetch,
+    files.upload,
+    watching.watch,
+    files.record,
+):
+    app.command(rich_help_panel=PANEL)(_explaining(_command))

@@ -1,0 +1,110 @@
+"""A game as the server tells of it, and finding one by its name."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Annotated, Any
+from urllib.parse import quote
+
+import typer
+from pydantic import BaseModel
+
+from turnpost.cli.client.remote import Remote
+from turnpost.cli.client.terminal import Failure
+from turnpost.engine import fold
+
+GameName = Annotated[str, typer.Argument(help="The game's name or id.")]
+Step = Annotated[int | None, typer.Option(min=1, help="This step, instead of the current one.")]
+
+
+class Seat(BaseModel):
+    name: str
+    team: str | None
+    status: str
+
+
+class Game(BaseModel):
+    id: str
+    name: str
+    rules: str
+    options: dict[str, Any]
+    status: str
+    step: int
+    turn: int | None
+    phase: str | None
+    waiting_for: list[str]
+    deadline: datetime | None
+    winners: list[str]
+    seats: list[Seat]
+    you: str | None
+    must_begin: bool
+
+    @property
+    def path(self) -> str:
+        return f"/games/{quote(self.id, safe='')}"
+
+    @property
+    def is_over(self) -> bool:
+        return self.status == "finished"
+
+    @property
+    def waits_for_me(self) -> bool:
+        return self.you in self.waiting_for
+
+    @property
+    def standing(self) -> str:
+        if self.is_over:
+            return f"won by {', '.join(self.winners)}" if self.winners else "over, with no winner"
+        if self.status == "lobby":
+            invited = any(s.name == self.you and s.status == "invited" for s in self.seats)
+            return "you are invited" if invited else "waiting for players"
+        paused = " (paused)" if self.status == "paused" else ""
+        if self.waits_for_me:
+            return ("your move, once you begin" if self.must_begin else "your move") + paused
+        return f"waiting for {', '.join(self.waiting_for) or 'the server'}{paused}"
+
+    @property
+    def due(self) -> str:
+        return f"{self.deadline.astimezone():%a %d %b %H:%M %Z}" if self.deadline else ""
+
+
+class Receipt(BaseModel):
+    digest: str
+    ignored: list[str] = []
+
+
+class _Page(BaseModel):
+    items: list[Game]
+    next: str | None
+
+
+def listed(remote: Remote, **filters: str) -> Iterator[Game]:
+    while True:
+        page = remote.ask(_Page, "GET", "/games", params=filters)
+        yield from page.items
+        if page.next is None:
+            return
+        filters["cursor"] = page.next
+
+
+def find(remote: Remote, wanted: str, *, vacant_too: bool = False) -> Game:
+    """A name that several games share means the one that is still going, and is never a guess."""
+    named: dict[str, Game] = {}
+    for filters in [{}, {"open": "true"}] if vacant_too else [{}]:
+        for game in listed(remote, **filters):
+            if game.id == wanted:
+                return game
+            if fold(game.name) == fold(wanted):
+                named[game.id] = game
+    fits = [game for game in named.values() if not game.is_over] or list(named.values())
+    if not fits:
+        raise Failure(f"you have no game called {wanted!r}; `turnpost games` lists yours")
+    if len(fits) > 1:
+        choices = (f"{game.id}: {game.rules}, {game.standing}" for game in fits)
+        raise Failure(f"several games are called {wanted!r}; give the id of one:", choices)
+    return fits[0]
+
+
+def current_step(game: Game) -> int:
+    if game.step == 0:
+        raise Failure(f"{game.name} hasn't started")
+    return game.step

@@ -1,0 +1,100 @@
+"""`turnpost games`, `join`, `begin` and `show`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from pydantic import BaseModel
+from rich.table import Column, Table
+
+from turnpost.cli.client import positions
+from turnpost.cli.client.game import Game, GameName, find, listed
+from turnpost.cli.client.positions import Label, Position
+from turnpost.cli.client.remote import Remote
+from turnpost.cli.client.terminal import Failure, out, plain, say, section
+
+GameOrSave = Annotated[str, typer.Argument(help="A game's name or id, or a save file.")]
+
+
+class _OwnOrders(BaseModel):
+    committed: bool
+    text: list[str]
+
+
+def games(
+    waiting: Annotated[bool, typer.Option("--waiting", help="Only those at my move.")] = False,
+    finished: Annotated[bool, typer.Option("--all", help="Finished ones too.")] = False,
+    vacant: Annotated[bool, typer.Option("--open", help="Those with a seat to take.")] = False,
+) -> None:
+    """List my games."""
+    filters = {"open": "true"} if vacant else {"waiting": "me"} if waiting else {}
+    found = [one for one in listed(Remote.signed_in(), **filters) if finished or not one.is_over]
+    if not found:
+        say("No games." if filters or finished else "No games are going. --all has finished ones.")
+        return
+    folded = [Column(name, overflow="fold") for name in ("Game", "Rules", "Turn", "Now", "Due")]
+    table = Table(Column("Id", no_wrap=True), *folded, box=None, pad_edge=False)
+    for game in sorted(found, key=lambda game: not game.waits_for_me):
+        cells = game.id, game.name, game.rules, str(game.turn or ""), game.standing, game.due
+        table.add_row(*map(plain, cells), style="bold" if game.waits_for_me else None)
+    out.print(table, soft_wrap=False)
+
+
+def join(
+    game: GameName,
+    seat: Annotated[str | None, typer.Option(help="Which vacant seat to take.")] = None,
+) -> None:
+    """Accept an invitation, or take a vacant seat."""
+    remote = Remote.signed_in()
+    path = find(remote, game, vacant_too=True).path
+    joined = remote.ask(Game, "POST", f"{path}/join", json={"seat": seat})
+    say(f"You are {joined.you} in {joined.name}: {joined.standing}.")
+
+
+def begin(game: GameName) -> None:
+    """Reveal a position that is hidden until you begin. This may start your timer."""
+    remote = Remote.signed_in()
+    path = find(remote, game).path
+    remote.ask(dict, "POST", f"{path}/begin")
+    _show_game(remote, remote.ask(Game, "GET", path))
+
+
+def show(game: GameOrSave) -> None:
+    """Show a game, or a save file, which needs no server."""
+    if not is_save(game):
+        remote = Remote.signed_in()
+        _show_game(remote, find(remote, game))
+        return
+    position, label = positions.in_file(Path(game))
+    say(f"{label.seat}'s save of game {label.game} ({position.rules.name})", "bold")
+    say(f"Step {label.step}: turn {label.turn} ({label.phase or 'the game is over'})")
+    _show_position(position, label)
+
+
+def is_save(typed: str) -> bool:
+    return typed.lower().endswith(".json") or Path(typed).is_file()
+
+
+def _show_game(remote: Remote, game: Game) -> None:
+    say(f"{game.name} ({game.rules}, {game.id})", "bold")
+    where = f"Step {game.step}: turn {game.turn} ({game.phase}), " if game.phase else "Now: "
+    say(where + game.standing + (f"; due {game.due}" if game.due else ""))
+    seats = (f"{s.name} ({'you' if s.name == game.you else s.status})" for s in game.seats)
+    say(f"Seats: {', '.join(seats)}")
+    if game.must_begin:
+        say(f"The position is hidden until you run `turnpost begin {game.id}`.")
+    elif game.step and game.you:
+        _show_position(*positions.on_server(remote, game, game.step))
+        own = remote.ask(_OwnOrders, "GET", f"{game.path}/steps/{game.step}/orders")
+        if own.text:
+            section("Your committed orders" if own.committed else "Your draft", "\n".join(own.text))
+
+
+def _show_position(position: Position, label: Label | None) -> None:
+    try:
+        described = position.rules.describe(position.view)
+    except LookupError:
+        raise Failure("this save is damaged: its view doesn't fit its map") from None
+    if label and label.events:
+        section("What happened", "\n".join(event.text for event in label.events))
+    section("The position", described)

@@ -1,0 +1,119 @@
+"""Telling a finished new save from everything else that appears in a game's folder."""
+
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
+
+import psutil
+
+from turnpost.cli.client.terminal import Failure, say
+
+_TEMPORARY = re.compile(
+    r"^[.~#]|~$|\.(tmp|temp|part|partial|crdownload|swp|bak|old|new|lock)(\.|$)|^te?mp(?![a-z])"
+    r"|^tmp\w{6,8}(\.|$)",
+    re.IGNORECASE,
+)
+_MID_TURN = re.compile(r"(auto|quick)[ _-]?save", re.IGNORECASE)
+
+
+class Unfinished(Failure):
+    """A file is still being written."""
+
+
+class Stamp(NamedTuple):
+    """Differs after any write to a file, or its replacement."""
+
+    size: int
+    modified: int
+    inode: int
+
+    @classmethod
+    def of(cls, path: Path) -> "Stamp":
+        status = path.stat()
+        return cls(status.st_size, status.st_mtime_ns, status.st_ino)
+
+
+class Lookout:
+    """Reports the saves that were written after it was made, once they have come to rest."""
+
+    def __init__(self, folder: Path, pattern: str, fetched: str | None, settle: float) -> None:
+        self._folder, self._pattern, self._fetched, self._settle = folder, pattern, fetched, settle
+        self._known = self._stamps()
+        self._since: dict[Path, tuple[Stamp, float]] = {}
+
+    def look(self, now: float) -> dict[Path, Stamp]:
+        """Nothing while any new save is changing, since a game may write several at once."""
+        new = {}
+        for path, stamp in self._stamps().items():
+            if self._known.get(path) == stamp or self._is_temporary(path.name):
+                continue
+            if reason := self._why_not(path.name):
+                if path not in self._known:
+                    say(f"Ignoring {path.name}: {reason}.")
+                self._known[path] = stamp
+            elif stamp.size:
+                new[path] = stamp
+        self._since = {
+            path: before
+            if (before := self._since.get(path)) and before[0] == stamp
+            else (stamp, now)
+            for path, stamp in new.items()
+        }
+        at_rest = all(now - since >= self._settle for _, since in self._since.values())
+        return new if at_rest else {}
+
+    def dismiss(self, path: Path, stamp: Stamp) -> None:
+        """Until it is written again."""
+        self._known[path] = stamp
+
+    def postpone(self) -> None:
+        self._since = {}
+
+    def _stamps(self) -> dict[Path, Stamp]:
+        found = {}
+        for path in self._folder.iterdir():
+            with suppress(FileNotFoundError):
+                if path.is_file() and not path.is_symlink():
+                    found[path] = Stamp.of(path)
+        return found
+
+    def _is_temporary(self, name: str) -> bool:
+        return name != self._fetched and bool(_TEMPORARY.search(name))
+
+    def _why_not(self, name: str) -> str | None:
+        if not fnmatchcase(name.lower(), self._pattern.lower()):
+            return f"it doesn't match {self._pattern}"
+        if name != self._fetched and _MID_TURN.search(name) and not _MID_TURN.search(self._pattern):
+            return "it looks like a save from the middle of a turn"
+        return None
+
+
+@contextmanager
+def whole_copy(path: Path, stamp: Stamp) -> Iterator[tuple[IO[bytes], str]]:
+    """A private copy and its digest, so that saving again can't change an upload under way."""
+    if _is_open_for_writing(path):
+        raise Unfinished(f"{path.name} is still open in the program that writes it")
+    with TemporaryFile() as copy:
+        with path.open("rb") as file:
+            shutil.copyfileobj(file, copy)
+        if Stamp.of(path) != stamp:
+            raise Unfinished(f"{path.name} is still being written")
+        copy.seek(0)
+        yield copy, hashlib.file_digest(copy, "sha256").hexdigest()
+
+
+def _is_open_for_writing(path: Path) -> bool:
+    """A program may pause for any time in the middle of a save. Only Linux tells the mode."""
+    real = os.path.realpath(path)
+    return any(
+        file.path == real and getattr(file, "mode", "w") != "r"
+        for process in psutil.process_iter(["open_files"])
+        for file in process.info["open_files"] or ()
+    )
