@@ -1,0 +1,94 @@
+"""10,000 deadlines that fall at once."""
+
+import asyncio
+import time
+from dataclasses import dataclass, field
+
+from bench.rig import load
+from bench.rig.cloning import clone
+from bench.rig.figures import Figure, p99
+from bench.rig.league import League, open_league
+from bench.rig.side import Match
+from bench.rig.stage import Stage
+
+ASK_EVERY = 0.1
+SLOWEST_ANSWER = 2
+
+_FALL = """
+    UPDATE games SET deadline = now(), timeout_at = now(), due_at = now(), remind_at = NULL,
+        seconds_lost = (SELECT seconds_lost FROM server), version = version + 1
+    WHERE id = ANY($1)
+"""
+
+
+@dataclass
+class Progress:
+    due: int
+    done: int = 0
+    seconds: float = 0
+
+    def note(self, done: int, seconds: float) -> None:
+        if not self.finished:
+            self.done, self.seconds = done, seconds
+
+    @property
+    def finished(self) -> bool:
+        return self.done >= self.due
+
+    def figures(self, what: str, verb: str) -> list[Figure]:
+        detail = f"{self.done:,} of {self.due:,} in {self.seconds:.1f} s"
+        return [
+            Figure(f"share of {what} {verb}", self.done / self.due, detail, at_least=1),
+            Figure(f"{what} a second", self.done / self.seconds),
+        ]
+
+
+@dataclass
+class Probe:
+    latencies: list[float] = field(default_factory=list)
+    failures: int = 0
+
+    async def ask_for_a_second(self, league: League, match: Match) -> None:
+        lane = [load.request("GET", f"/api/v1/games/{match.id}", match.tokens[0])]
+        for _ in range(round(1 / ASK_EVERY)):
+            started = time.perf_counter()
+            try:
+                await load.drive(league.port, [lane])
+            except load.Failed:
+                self.failures += 1
+            self.latencies.append(time.perf_counter() - started)
+            await asyncio.sleep(ASK_EVERY)
+
+    def figures(self) -> list[Figure]:
+        detail = f"p99 {1000 * p99(self.latencies):.0f} ms, of {len(self.latencies):,} requests"
+        slowest = max(self.latencies)
+        return [
+            Figure("requests that failed meanwhile", self.failures, at_most=0),
+            Figure("slowest answer meanwhile, seconds", slowest, detail, at_most=SLOWEST_ANSWER),
+        ]
+
+
+async def measure(stage: Stage) -> list[Figure]:
+    games, most_seconds = stage.size(10_000, 40), stage.size(420, 60)
+    turns, mails, probe = Progress(games), Progress(2 * games), Probe()
+    async with open_league(stage, "deadlines", worker=True) as league:
+        [game] = await league.start_games(1)
+        await league.mail_sent()
+        await league.play([game])
+        await league.mail_sent()
+        # One seat has committed, and the other is late.
+        await league.play([game], seats=slice(0, 1))
+        copies = await clone(league, [game], games)
+        league.sink.message_ids.clear()
+        await league.sql.execute(_FALL, [match.id for match in copies])
+        started = time.perf_counter()
+        while not (turns.finished and mails.finished):
+            await probe.ask_for_a_second(league, game)
+            seconds = time.perf_counter() - started
+            if not turns.finished:
+                moved_on = "SELECT count(*) FROM games WHERE step = $1"
+                turns.note(await league.sql.fetchval(moved_on, game.played + 2), seconds)
+            mails.note(len(league.sink.message_ids), seconds)
+            if seconds > most_seconds:
+                break
+    return [*turns.figures("turns", "resolved"), *mails.figures("mails", "sent"), *probe.figures()]
