@@ -10,7 +10,7 @@ from sqlalchemy import update
 
 from turnpost.mail.letter import Letter, serialise
 from turnpost.mail.transport import ServerFault, Transport
-from turnpost.service import downtime, quotas, undelivered
+from turnpost.service import alerts, downtime, quotas, undelivered
 from turnpost.service.codes import Mint, Purpose
 from turnpost.service.letters import KINDS
 from turnpost.service.letters.draft import Draft, Pointless
@@ -141,6 +141,8 @@ async def _note_sent(connection: Connection, draft: Draft) -> None:
         behind = update(tables.seats).where(*theirs, seats.mailed_entry < draft.mails_through)
         await connection.execute(behind.values(mailed_entry=draft.mails_through))
     await downtime.mail_is_up(connection, now)
+    if notice.data.get("in_doubt"):
+        await alerts.clear(connection, undelivered.refusal_alert(notice))
     await outbox.enqueue(connection, draft.sequels, now)
     data = {**notice.data, "events_after": draft.events_after}
     await outbox.settle(connection, notice.id, State.SENT, sent_at=now, last_error=None, data=data)

@@ -37,6 +37,10 @@ def gap_after(attempts: int, longest: timedelta = LONGEST_GAP) -> timedelta:
     return min(FIRST_GAP * (1 << min(attempts - 1, 20)), longest)
 
 
+def refusal_alert(notice: Claimed) -> str:
+    return f"refusal {notice.player_id}"
+
+
 async def not_sent(
     server: Server, connection: Connection, notice: Claimed, error: Exception
 ) -> None:
@@ -144,4 +148,5 @@ async def _retry_or_fail(
         if isinstance(error, TryLater):
             return
     if notice.kind != "alert":
-        await alerts.raise_once(server, connection, "outbox", f"Mail {notice.id} failed: {cause}")
+        subject = refusal_alert(notice) if isinstance(error, ServerFault) else "outbox"
+        await alerts.raise_once(server, connection, subject, f"Mail {notice.id} failed: {cause}")

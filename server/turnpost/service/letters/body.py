@@ -1,35 +1,56 @@
 """A letter's words, written once and given as text and as HTML."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from html import escape
 
-_PRE = "font:13px/1.45 ui-monospace,Menlo,Consolas,monospace;white-space:pre-wrap;margin:0 0 1em"
+# Styles are inline, since many mail programs drop a style sheet.
+_PAGE = "max-width:720px;font:15px/1.5 system-ui,Helvetica,Arial,sans-serif;overflow-wrap:anywhere"
+_LEAD = "margin:.6em 0;font-size:19px;font-weight:600;line-height:1.3"
+_HEADING = "margin:1.5em 0 .4em;font-size:15px"
+_PRE = (
+    "margin:0 0 1em;padding:10px 12px;border-radius:6px;background:#f3f5f8;color:#1d2939;"
+    "font:13px/1.45 ui-monospace,Menlo,Consolas,monospace;white-space:pre-wrap"
+)
 _BUTTON = (
     "display:inline-block;padding:10px 18px;border-radius:6px;"
     "background:#1f4e79;color:#ffffff;font-weight:600;text-decoration:none"
 )
 
 
+@dataclass(frozen=True)
+class _Block:
+    lines: list[str]
+    mark_up: Callable[[list[str]], str]
+    """Given the lines, escaped."""
+
+
 class Body:
     def __init__(self) -> None:
-        self._blocks: list[tuple[list[str], Callable[[list[str]], str]]] = []
+        self._blocks: list[_Block] = []
         self.reads_as_order: Callable[[str], bool] = lambda line: False
         """Such a line gets a bar in front, or a reply that quotes it badly would give it."""
 
+    def lead(self, text: str) -> None:
+        """What the letter is about, for a reader who gets no further."""
+        self._add([text], lambda lines: f'<p style="{_LEAD}">{"<br>".join(lines)}</p>')
+
     def say(self, text: str) -> None:
-        self._blocks.append((text.splitlines(), lambda lines: f"<p>{'<br>'.join(lines)}</p>"))
+        self._add([text], lambda lines: f"<p>{'<br>'.join(lines)}</p>")
 
     def heading(self, text: str) -> None:
-        self._blocks.append(
-            ([text], lambda lines: f"<h3 style='margin:1.2em 0 .4em'>{lines[0]}</h3>")
-        )
+        self._add([text, "-" * len(text)], lambda lines: f'<h3 style="{_HEADING}">{lines[0]}</h3>')
+
+    def items(self, texts: Iterable[str]) -> None:
+        def mark_up(lines: list[str]) -> str:
+            listed = "\n".join(f"<li>{line}</li>" for line in lines)
+            return f'<ul style="margin:0 0 1em;padding-left:1.3em">{listed}</ul>'
+
+        self._add(texts, mark_up)
 
     def lines(self, lines: Iterable[str]) -> None:
         """In a fixed-width font."""
-        if listed := [part for line in lines for part in line.splitlines() or [""]]:
-            self._blocks.append(
-                (listed, lambda own: f'<pre style="{_PRE}">' + "\n".join(own) + "</pre>")
-            )
+        self._add(lines, lambda own: f'<pre style="{_PRE}">' + "\n".join(own) + "</pre>")
 
     def quote(self, texts: Iterable[str]) -> None:
         """Players' words, or orders. A reply's reader takes a line with a bar for a quote."""
@@ -37,16 +58,20 @@ class Body:
 
     def link(self, label: str, url: str) -> None:
         button = f'<p><a href="{escape(url)}" style="{_BUTTON}">{escape(label)}</a></p>'
-        self._blocks.append(([f"{label}:", url], lambda lines: button))
+        self._add([f"{label}:", url], lambda lines: button)
 
     def picture(self) -> None:
         image = '<p><img src="cid:map" alt="The map as you see it" style="max-width:100%"></p>'
-        self._blocks.append(([], lambda lines: image))
+        self._blocks.append(_Block([], lambda lines: image))
 
     def render(self) -> tuple[str, str]:
         text, html = [], []
-        for lines, mark_up in self._blocks:
-            safe = [f"| {line}" if self.reads_as_order(line) else line for line in lines]
+        for block in self._blocks:
+            safe = [f"| {line}" if self.reads_as_order(line) else line for line in block.lines]
             text += ["\n".join(safe)] if safe else []
-            html.append(mark_up([escape(line) for line in safe]))
-        return "\n\n".join(text) + "\n", "\n".join(html)
+            html.append(block.mark_up([escape(line) for line in safe]))
+        return "\n\n".join(text) + "\n", "\n".join([f'<div style="{_PAGE}">', *html, "</div>"])
+
+    def _add(self, texts: Iterable[str], mark_up: Callable[[list[str]], str]) -> None:
+        if lines := [line for text in texts for line in text.splitlines() or [""]]:
+            self._blocks.append(_Block(lines, mark_up))

@@ -83,8 +83,7 @@ _WORDS: dict[Verdict, tuple[str, str]] = {
     ),
     "no_orders": (
         "No orders found: {where}",
-        f"Your reply held no orders. {_AGAIN} Write them above the quoted mail, one on each line. "
-        "To give none, write the word pass.",
+        f"Your reply held no orders. {_AGAIN} Write them above the quoted mail, one on each line.",
     ),
     "no_file": ("No file found: {where}", f"Your reply had no save file attached. {_AGAIN}"),
     "overtaken": (
@@ -94,7 +93,7 @@ _WORDS: dict[Verdict, tuple[str, str]] = {
     ),
     "closed": (
         "Too late for {where}",
-        f"You answered a mail about {{where}}, which is closed. {_AGAIN}",
+        f"You answered a mail about {{where}}, and that step has closed. {_AGAIN}",
     ),
     "not_now": ("Nothing was changed", f"Your reply can't be taken now: {{cause}}. {_AGAIN}"),
     "joined": ("You have joined", "You have joined. You will get a mail when it is your move."),
@@ -162,10 +161,10 @@ async def stranger(draft: Draft) -> None:
     game, _ = await draft.seat()
     sender = shorten(Receipt.from_json(draft.notice.data).cause, 254) or "no clear address"
     draft.subject = f"[{game.name}] A reply from another address was ignored"
-    draft.body.say(f"A reply to your mail about {game.name} came from {sender}. {_AGAIN}")
+    draft.body.lead(f"A reply to your mail about {game.name} came from {sender}.")
     draft.body.say(
-        "Only replies from the address that this mail went to count. If it was you, send it again "
-        "from there. If not, somebody else has a copy of your mail."
+        f"{_AGAIN} Only replies from the address that this mail went to count. If it was you, "
+        "send it again from there. If not, somebody else has a copy of your mail."
     )
     draft.link_to(game, "Open the game")
     draft.take_replies(game, draft.notice.step or 0)
@@ -187,12 +186,16 @@ async def _say_verdict(draft: Draft, game: Game, told: Receipt) -> None:
         subject = "The game is over" if over else "The game hasn't started"
         text = f"{subject}, so your reply changed nothing."
     if not (told.asks_surrender and told.verdict in _NOTHING_ELSE_ASKED):
-        draft.body.say(text)
+        first, stop, rest = text.partition(". ")
+        draft.body.lead(first + stop.strip())
+        if rest:
+            draft.body.say(rest)
     if told.asks_surrender:
         subject = "Do you really surrender?"
+        draft.body.lead(f"Do you really want to surrender {game.name}?")
         draft.body.say(
-            f"Do you really want to surrender {game.name}? That can't be undone. If so, reply to "
-            "this mail within three days with the word surrender, alone on a line. If not, play on."
+            "That can't be undone. If so, reply to this mail within three days with the word "
+            "surrender, alone on a line. If not, play on."
         )
     draft.subject = f"[{game.name}] {subject}"
 
@@ -243,7 +246,9 @@ def _say_what_next(draft: Draft, game: Game, seat: Seat, told: Receipt, step: in
     is_open = game.phase is not None and step == game.step and not game.closed
     if is_open and game.phase and seat.number in game.phase.actors:
         if told.verdict == "closed":
-            draft.body.say(f"A reply to this mail counts for {turns.where(game.phase)}.")
+            draft.body.say(
+                f"A reply to this mail counts for the open step, in {turns.where(game.phase)}."
+            )
         elif not seat.waiting and told.verdict == "accepted":
             draft.body.say("Until this step closes, another reply replaces all that you sent.")
         elif not seat.waiting:

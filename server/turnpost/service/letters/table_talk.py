@@ -27,14 +27,14 @@ async def invitation(draft: Draft) -> None:
     draft.keep_apart_from_orders(rules)
     draft.subject = f"[{game.name}] Invitation to play {rules.title}"
     inviter = f" by {host.name}" if host else ""
-    body.say(
+    body.lead(
         f"You are invited{inviter} to play {game.name}, a game of {rules.title}, as {seat.name}."
     )
     draft.link_to(game, "See the invitation")
-    if draft.take_replies(game, 0):
+    if draft.take_replies(game, 0) and not seat.seated:
         body.say("Or reply with the word join, alone on a line.")
     body.heading("Seats")
-    body.lines(_seat_line(one) for one in game.seats)
+    body.items(_seat_line(one) for one in game.seats)
     body.heading("Settings")
     body.lines(
         [
@@ -43,7 +43,10 @@ async def invitation(draft: Draft) -> None:
             f"seed hash: {journal.seed_hash(game.seed)}",
         ]
     )
-    body.say("If you don't want to play, do nothing: you will get no more mail about this game.")
+    if not seat.seated:
+        body.say(
+            "If you don't want to play, do nothing: you will get no more mail about this game."
+        )
 
 
 async def declined(draft: Draft) -> None:
@@ -67,7 +70,7 @@ async def news(draft: Draft) -> None:
         raise Pointless
     _, sentence = game_log.describe(game, line)
     draft.subject = f"[{game.name}] {sentence}"
-    draft.body.say(sentence)
+    draft.body.lead(sentence)
     if line["act"] == "propose":
         draft.body.say("It needs your consent.")
     await _how_it_stands(draft, game, seat)

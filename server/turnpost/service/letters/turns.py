@@ -35,11 +35,13 @@ async def of_step(draft: Draft, game: Game, seat: Seat, step: int) -> None:
         draft.unanswered_since = then.entry.acted[seat.number]
     if step == game.step and seat.waiting:
         draft.subject = f"[{game.name}] Your move: {where(phase)}"
-        draft.body.say(f"Your move, {seat.name}: {where(phase)} of {game.name}.")
+        draft.body.lead(f"Your move, {seat.name}: {where(phase)} of {game.name}.")
     else:
         draft.subject = f"[{game.name}] Report: {where(phase)}"
         out = " You are out of the game." if seat.out else ""
-        draft.body.say(f"Here is {where(phase)} of {game.name}, {seat.name}.{out}")
+        draft.body.lead(f"Here is {where(phase)} of {game.name}, {seat.name}.{out}")
+        if step == game.step and (awaited := [one.name for one in game.seats if one.waiting]):
+            draft.body.say(f"Waiting for: {', '.join(awaited)}")
     await present(draft, game, seat, then)
 
 
@@ -51,10 +53,13 @@ async def end(draft: Draft) -> None:
     winners = " and ".join(game.names[number] for number in result.winners)
     verdict = f"{winners} won" if winners else f"no winner ({result.reason})"
     draft.subject = f"[{game.name}] Game over: {verdict}"
-    draft.body.say(f"The game {game.name} is over: {verdict}.")
+    draft.body.lead(f"The game {game.name} is over: {verdict}.")
     await present(draft, game, seat, then)
     if not then.rules.passes_files:
-        draft.body.say("Its record is open now: `turnpost verify` checks it against your saves.")
+        draft.body.say(
+            "Its record can be downloaded now. The command turnpost verify replays it, and checks "
+            "it against your save files."
+        )
 
 
 async def present(draft: Draft, game: Game, seat: Seat, then: Position) -> None:
@@ -75,12 +80,12 @@ async def present(draft: Draft, game: Game, seat: Seat, then: Position) -> None:
     await _show(draft, game, seat, then)
     if to_act and replies:
         body.heading("How to reply")
-        body.say(_how_to_reply(game))
+        body.say(await asyncio.to_thread(_how_to_reply, game, seat, then))
         body.quote(then.rules.examples)
 
 
 def where(phase: Phase) -> str:
-    return f"turn {phase.turn} ({phase.name})"
+    return f"turn {phase.turn}" + ("" if phase.name == "turn" else f" ({phase.name})")
 
 
 def say_deadline(draft: Draft, game: Game) -> None:
@@ -109,7 +114,7 @@ async def _show(draft: Draft, game: Game, seat: Seat, then: Position) -> None:
         if told := [one["text"] for one in report(rules, events, seat.number, routine=False)]:
             body.heading("What happened")
             left_out = [f"({len(told) - MOST_EVENTS} earlier events are in the reports.)"]
-            body.lines(left_out * (len(told) > MOST_EVENTS) + told[-MOST_EVENTS:])
+            body.items(left_out * (len(told) > MOST_EVENTS) + told[-MOST_EVENTS:])
         body.heading("The position")
         body.lines([rules.describe(view)])
         if isinstance(phase := then.entry.phase, Phase) and phase.move_order:
@@ -159,7 +164,12 @@ def _timer_warning(game: Game) -> str:
     )
 
 
-def _how_to_reply(game: Game) -> str:
+def _how_to_reply(game: Game, seat: Seat, then: Position) -> str:
     if game.phase and game.phase.takes_file:
-        return "Attach your save file. What you type goes with it as a note, and may hold these:"
-    return "Write one order on each line, without the bar, or just the word pass. For example:"
+        return (
+            "Reply with your save file attached. What you type is a note that every seat can read. "
+            "To name the next seat or to end the game, add a line like these, without the bar:"
+        )
+    may_pass = not then.rules.check(then.view(seat.number), [])
+    none = " To give none, write the word pass." if may_pass else ""
+    return f"Reply with one order on each line.{none} They look like these, without the bar:"

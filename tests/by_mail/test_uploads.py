@@ -1,0 +1,77 @@
+"""Save files by upload."""
+
+import asyncio
+
+import pytest
+from sqlalchemy import func, select
+
+from turnpost.store import tables
+
+
+@pytest.fixture
+async def game(club):
+    return await club.game(["Ann", "Bob", "Cy"], "relay")
+
+
+async def upload(player, game, step, data, status=None, **more):
+    path, named = f"{game}/steps/{step}/save", {"filename": f"{step}.sav", **more}
+    return (await player.request("PUT", path, status, content=data, params=named)).json()
+
+
+async def download(player, game, step, status=None):
+    return (await player.request("GET", f"{game}/steps/{step}/save", status)).content
+
+
+async def stored(club, table):
+    async with club.server.db.read() as connection:
+        return await connection.scalar(select(func.count()).select_from(table))
+
+
+@pytest.mark.settings(max_file_mb=1)
+async def test_a_bad_upload_leaves_the_last_good_file_in_place(club, ann, bob, game):
+    await upload(ann, game, 1, b"good")
+    await upload(bob, game, 2, b"", 422)
+    assert "step 1" in (await upload(bob, game, 2, b"good", 422))["detail"]
+    await upload(bob, game, 2, bytes(2**20 + 1), 413)
+    await upload(bob, game, 2, b"new", 422, nxet="Ann")
+    await upload(ann, game, 1, b"stale", 409)
+    await upload(ann, game, 2, b"out of turn", 409)
+    assert await download(bob, game, 2) == b"good"
+    assert await stored(club, tables.files) == 1
+
+
+async def test_retries_advance_the_game_once_and_keep_one_copy(club, ann, game):
+    receipts = await asyncio.gather(*(upload(ann, game, 1, b"save") for _ in range(3)))
+    assert receipts == [await upload(ann, game, 1, b"save")] * 3
+    assert (await ann.get(game))["step"] == 2
+    assert await stored(club, tables.files) == 1
+
+
+async def test_a_file_is_only_for_its_seats_and_downloads_are_counted(club, ann, bob, game):
+    await download(ann, game, 1, 404)
+    await upload(ann, game, 1, b"save")
+    await download(club.players["Cy"], game, 2, 404)
+    await download(bob, game, 2)
+    await download(bob, game, 2)
+    [file] = (await club.players["Cy"].get(f"{game}/files"))["items"]
+    assert (file["seat"], file["downloads"]) == ("Ann", 2)
+
+
+async def test_a_file_that_is_taken_back_is_not_mailed_and_may_be_sent_again(club, ann, bob, game):
+    await club.mail()
+    await upload(ann, game, 1, b"wrong")
+    await ann.json("DELETE", f"{game}/steps/1/commit")
+    told = await club.mail()
+    assert len({mail.to for mail in told}) == 3
+    assert not any(mail.files for mail in told)
+    await upload(ann, game, 3, b"wrong")
+    assert await download(bob, game, 4) == b"wrong"
+
+
+@pytest.mark.settings(keep_files=2)
+async def test_old_files_are_pruned_and_still_known(club, ann, bob, game):
+    for step, name in enumerate(["Ann", "Bob", "Cy"], 1):
+        await upload(club.players[name], game, step, name.encode())
+    await download(bob, game, 2, 404)
+    await upload(ann, game, 4, b"Ann", 422)
+    assert await stored(club, tables.file_chunks) == 2
