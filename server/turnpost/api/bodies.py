@@ -1,10 +1,12 @@
 """Request bodies: bounded, and JSON whatever they claim to be."""
 
 from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import pydantic_core
 from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
 
@@ -63,10 +65,17 @@ class JsonRoute(APIRoute):
             return handle
 
         async def handle_json(request: Request) -> Response:
-            data = await read(request)
             others = [header for header in request.scope["headers"] if header[0] != b"content-type"]
             request.scope["headers"] = [*others, (b"content-type", b"application/json")]
-            return await handle(_Parsed(request, data))
+            try:
+                data = await read(request)
+                parsed = _Parsed(request, data)
+            except (TooLarge, Refusal):
+                # Who is asking comes first. No route takes a list, so this runs only the checks.
+                with suppress(RequestValidationError):
+                    await handle(_Parsed(request, b"[]"))
+                raise
+            return await handle(parsed)
 
         return handle_json
 

@@ -24,7 +24,7 @@ from turnpost.settings import MEGABYTE
 
 router = routes("Playing", "/games/{id}")
 
-SaveName = Annotated[FileName, Field(pattern=r"^[^/\\]+$")]
+SaveName = Annotated[Name, Field(pattern=r"^[^/\\]+$")]
 
 
 class OrderList(Model):

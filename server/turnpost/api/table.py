@@ -55,7 +55,7 @@ async def post_message(
 
 
 @router.get("/games/{id}/messages")
-async def list_messages(
+async def read_messages(
     server: TheServer, caller: TheCaller, id: PathId, paging: PageAsked
 ) -> Page[Message]:
     """Newest first."""

@@ -1,0 +1,14 @@
+from tests.harness.processes import Process
+from tests.harness.remote import client, seated_pair
+
+
+async def test_the_installed_example_is_played_over_http(tmp_path, example_site):
+    with Process(tmp_path, extra_env={"PYTHONPATH": str(example_site)}) as server:
+        async with client(server) as http:
+            ann, bob, start = await seated_pair(http, http)
+            assert "sealed_bids" in [one["name"] for one in (await ann.get("/rules"))["items"]]
+            game = await start(rules="sealed_bids", options={"lots": 1})
+            await ann.send(game, 1, "bid 9999", 422)
+            await ann.send(game, 1, "bid 3")
+            await bob.send(game, 1, "bid 4")
+            assert (await ann.get(game))["winners"] == ["Bob"]
