@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 
-from turnpost.engine.drawing import Circle, Drawing, Label, Line, Shape, seat_colour
+from turnpost.engine.drawing import Circle, Drawing, Label, Line, Shape
 from turnpost.rules.hexes import Hex, Layout
 from turnpost.rules.hexes.shapes import INK
 from turnpost.rules.regimes.board import Board, Owners
@@ -36,7 +36,7 @@ def _framed(board: Board, layout: Layout, shapes: list[Shape]) -> Drawing:
         Label(layout.point(at, 0, 0.86), location.name, max(10, layout.size * 0.36))
         for at, location in board.locations.items()
     ]
-    legend = [(_colour(board, number), name) for number, name in enumerate(board.names)]
+    legend = [(board.scenario.colour(number), name) for number, name in enumerate(board.names)]
     legend += dict.fromkeys((terrain.colour, terrain.name) for terrain in board.terrain.values())
     return Drawing(layout.width, layout.height, PAPER, shapes + names + layout.numbers(), legend)
 
@@ -45,7 +45,7 @@ def _map(board: Board, layout: Layout, owners: Owners, watched: Container[Hex]) 
     for at, terrain in board.terrain.items():
         owner, fill = board.owner(owners, at), terrain.colour
         if owner is not None:
-            fill = _mix(fill, _colour(board, owner), 7)
+            fill = _mix(fill, board.scenario.colour(owner), 7)
         if at not in watched and at in board.land:
             fill = _mix(fill, FOG, 18)
         yield layout.hexagon(at, fill, _mix(fill, INK, 12))
@@ -55,7 +55,7 @@ def _map(board: Board, layout: Layout, owners: Owners, watched: Container[Hex]) 
     yield from _borders(board, layout, owners)
     for at, location in board.locations.items():
         owner = board.owner(owners, at)
-        fill = "#ffffff" if owner is None else _colour(board, owner)
+        fill = "#ffffff" if owner is None else board.scenario.colour(owner)
         yield Circle(layout.point(at), layout.size * 0.42, fill, INK, 2)
         yield Label(layout.point(at), str(location.victory), layout.size * 0.45)
 
@@ -70,7 +70,7 @@ def _borders(board: Board, layout: Layout, owners: Owners) -> Iterator[Shape]:
             if board.owner(owners, beside) != owner:
                 side = layout.hexside(at, beside, INK).points
                 inside = [(x + (px - x) * 0.92, y + (py - y) * 0.92) for px, py in side]
-                yield Line(inside, _colour(board, owner), layout.size * 0.14)
+                yield Line(inside, board.scenario.colour(owner), layout.size * 0.14)
 
 
 def _counters(board: Board, layout: Layout, view: View) -> Iterator[Shape]:
@@ -84,7 +84,7 @@ def _counters(board: Board, layout: Layout, view: View) -> Iterator[Shape]:
         regime, name, _ = stack[0]
         sizes = [size for *_, size in stack]
         total = "?" if None in sizes else str(sum(filter(None, sizes)))
-        colour = _mix(_colour(board, board.names.index(regime)), "#ffffff", 25)
+        colour = _mix(board.scenario.colour(board.names.index(regime)), "#ffffff", 25)
         yield from layout.counter(at, colour, _initials(name or ""), total, len(stack))
 
 
@@ -95,10 +95,6 @@ def _initials(name: str) -> str:
         for word in name.split()
     )
     return "".join(parts)[:4]
-
-
-def _colour(board: Board, regime: int) -> str:
-    return board.scenario.regimes[regime].colour or seat_colour(regime)
 
 
 def _mix(colour: str, tint: str, percent: int) -> str:

@@ -30,7 +30,10 @@ class Scenarios(Material[Scenario]):
         return _load(name)
 
     def public(self, material: Scenario) -> Scenario:
-        regimes = [one.model_copy(update={"points": 0, "designs": {}}) for one in material.regimes]
+        regimes = [
+            one.model_copy(update={"points": 0, "designs": {}, "colour": material.colour(number)})
+            for number, one in enumerate(material.regimes)
+        ]
         plain: dict[str, object] = {"produces": {}, "hq": None, "damage": 0}
         return Scenario(
             rules=material.rules,

@@ -6,6 +6,7 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from turnpost.engine import Model, Name
+from turnpost.engine.drawing import seat_colour
 from turnpost.engine.models import Note
 from turnpost.rules.hexes import HexRef, Rows
 from turnpost.rules.regimes.scenario.forces import LocationSpec, RegimeSpec, UnitSpec
@@ -63,3 +64,6 @@ class Scenario(Model):
     @property
     def playable(self) -> list[int]:
         return [number for number, regime in enumerate(self.regimes) if regime.playable]
+
+    def colour(self, regime: int) -> str:
+        return self.regimes[regime].colour or seat_colour(regime)

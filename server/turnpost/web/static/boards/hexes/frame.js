@@ -1,0 +1,132 @@
+// A hex game's board. The rule set gives its `scenery`, and `read()`, which makes of the view:
+//
+//   pieces, towns       what stands on the map
+//   ground()            what is drawn on the land, such as fog
+//   targets, attack(hex, piece)    the hexes that can be attacked, and the proposal to do so
+//   aim(piece), actions(piece, hex, desk), hint(piece)    what the player can do next
+//   about(hex)          a few words on a hex
+//   banner(desk), panels           the strip above the map, and the tabs beside it
+//   isNews(event), battles         which events are worth reading, and the kinds that leave a scar
+
+import { html } from "/static/js/dom.js";
+import { commitBar } from "/static/js/order-list.js";
+import { drawCounters, drawTownNames, drawTowns } from "./counters.js";
+import { Desk } from "./desk.js";
+import { describeHex, inspect } from "./inspector.js";
+import { reportList } from "./journal.js";
+import { hexMap } from "./map.js";
+import { area, arrow, note, outline, trace } from "./marks.js";
+import { orderCard } from "./order-card.js";
+import { button, count, redraw } from "./widgets.js";
+
+const MOST_NEWS = 4;
+
+export function hexBoard(table, journal, scenery, read) {
+  const { draft } = table;
+  const desk = new Desk(draft, changed);
+  desk.follow(read());
+  const card = orderCard(desk, table);
+  const map = hexMap(scenery, {
+    home: homeOf(desk.position.pieces) ?? scenery.grid.hexes[0],
+    describe: (hex) => describeHex(hex, scenery, desk),
+    onPoint: (hex, hasty) => desk.point(hex, hasty),
+  });
+  const banner = html("div", { class: "card hex-banner" });
+  const news = html("div", { class: "hex-news", role: "log", "aria-label": "Latest" });
+  const inspector = html("section", { class: "card hex-inspector", "aria-label": "This hex" });
+  const tabs = html("div", { class: "hex-tabs", role: "group", "aria-label": "Panels" });
+  const panel = html("div", { class: "hex-panel" });
+  const drafted = html("p");
+  const saved = html("div", { class: "card" }, drafted, commitBar(draft, { label: "Carry out the draft" }));
+  const side = html("div", { class: "board-side" }, card.element, saved, news, inspector, html("div", { class: "card" }, tabs, panel));
+  const element = html("div", { class: "hex-board stack", onkeydown: press }, banner, html("div", { class: "board-layout" }, map.element, side));
+  let tab = null;
+  let countersFor = null;
+
+  function press(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === "Escape") desk.cancel();
+    else if (event.key.toLowerCase() === "n" && !event.target.matches("input, select")) desk.chooseNext();
+  }
+
+  function changed(attention) {
+    draw();
+    if (attention === "proposal") card.focus();
+    if (attention !== "map") return;
+    if (desk.hex) map.show(desk.hex);
+    side.scrollTop = 0;
+    map.focus();
+  }
+
+  function drawMarks() {
+    const { aim, proposal, piece, position } = desk;
+    redraw(map.layers.marks, [
+      aim && area(aim.hexes, aim.unsure ? "unsure" : "open"),
+      Object.entries(aim?.costs ?? {}).map(([hex, cost]) => note(hex, cost, "cost")),
+      draft.editable && position.targets.map((hex) => outline(hex, "target")),
+      desk.hex && outline(desk.hex, "here"),
+      proposal?.at && [outline(proposal.at, "goal"), (proposal.from ?? []).map((hex) => arrow([hex, proposal.at], "planned"))],
+    ]);
+    if (countersFor !== (piece ?? position)) redraw(map.layers.counters, drawCounters(position.pieces, piece));
+    countersFor = piece ?? position;
+    map.recaption();
+  }
+
+  function drawPanels() {
+    const reports = () => reportList(journal.events.filter(desk.position.isNews), scenery.grid, desk);
+    const panels = { ...desk.position.panels, Reports: reports };
+    tab ??= Object.keys(panels)[0];
+    const open = (name) => ((tab = name), drawPanels());
+    redraw(tabs, Object.keys(panels).map((name) => button(name, () => open(name), { class: "small", "aria-pressed": name === tab })));
+    redraw(panel, panels[tab](desk));
+  }
+
+  function draw() {
+    card.draw();
+    drawMarks();
+    redraw(banner, desk.position.banner(desk));
+    redraw(inspector, inspect(scenery, desk));
+    drawPanels();
+    saved.hidden = draft.committed || !draft.editable || !draft.orders.length;
+    drafted.textContent = `You have a draft of ${count(draft.orders.length, "order")}. An order given on the map replaces it.`;
+  }
+
+  function drawPosition() {
+    const { ground, towns, battles, isNews } = desk.position;
+    const latest = journal.recent.filter(isNews);
+    redraw(map.layers.ground, ground());
+    redraw(map.layers.towns, drawTowns(towns));
+    redraw(map.layers.names, drawTownNames(towns));
+    redraw(map.layers.trails, journal.recent.map((event) => trace(event, battles)));
+    redraw(news, [
+      latest.slice(0, MOST_NEWS).map(({ text }) => html("p", {}, text)),
+      latest.length > MOST_NEWS && button(`${latest.length - MOST_NEWS} more in Reports`, showReports, { class: "small" }),
+    ]);
+    draw();
+  }
+
+  function showReports() {
+    tab = "Reports";
+    drawPanels();
+    tabs.lastChild.focus();
+    panel.scrollIntoView({ block: "nearest" });
+  }
+
+  const close = draft.subscribe(draw);
+  drawPosition();
+  return {
+    element,
+    close,
+    focus: map.focus,
+    update(change) {
+      if (change.step || change.view) desk.follow(read());
+      drawPosition();
+    },
+  };
+}
+
+/** The hex of the middle one of the player's units, from west to east. */
+function homeOf(pieces) {
+  const hexes = pieces.filter((piece) => piece.own && piece.at && !piece.aside).map((piece) => piece.at).sort();
+  return hexes[Math.floor(hexes.length / 2)];
+}
