@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy
-from sqlalchemy import LargeBinary, Table, func, select
+from sqlalchemy import LargeBinary, Table, func, select, tuple_
 
 from turnpost.settings import SetupError
 from turnpost.store import backup_file, migrate, reflection
@@ -76,5 +76,10 @@ def _section(connection: sqlalchemy.Connection, table: Table) -> Section:
 
 
 def _rows(connection: sqlalchemy.Connection, table: Table) -> Iterator[Sequence[Any]]:
+    """Page by page, since a Postgres cursor would fetch 50 rows at a time, however large."""
     bulky = any(isinstance(column.type, LargeBinary) for column in table.c)
-    yield from connection.execute(select(table).execution_options(yield_per=8 if bulky else 200))
+    key = list(table.primary_key)
+    page = first = select(table).order_by(*key).limit(4 if bulky else 500)
+    while rows := connection.execute(page).all():
+        yield from rows
+        page = first.where(tuple_(*key) > tuple(rows[-1]._mapping[column] for column in key))

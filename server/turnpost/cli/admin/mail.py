@@ -1,15 +1,17 @@
 """The outbox, and incoming mail that was set aside."""
 
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from turnpost.cli.admin.asking import ROWS, Limit, Number, up_to
+from turnpost.cli.admin.asking import ROWS, Limit, Number, Yes, confirm, up_to
 from turnpost.cli.admin.showing import say, table
-from turnpost.cli.running import with_server
+from turnpost.cli.running import fail, with_server
 from turnpost.service import finding, mailbox
 from turnpost.service.access import ADMIN
+from turnpost.service.inbox import tray
 from turnpost.service.server import Server
 
 app = typer.Typer()
@@ -49,3 +51,51 @@ def resend(id: Number) -> None:
     """Queue a message of the outbox again."""
     item = with_server(lambda server: mailbox.resend(server, ADMIN, id))
     say(f"Message {item.id} is queued, for the worker to send.")
+
+
+@app.command()
+def inbox(state: tray.MessageState | None = None, limit: Limit = ROWS) -> None:
+    """List mail that came in, newest first, and what came of it."""
+
+    async def show(server: Server) -> None:
+        addresses = await finding.addresses(server, ADMIN)
+        table(
+            await up_to(limit, partial(tray.items, server, ADMIN, state=state)),
+            {
+                "Id": lambda item: item.id,
+                "Received": lambda item: item.received_at,
+                "Player": lambda item: addresses.get(item.player_id),
+                "State": lambda item: item.state,
+                "Outcome": lambda item: item.outcome,
+            },
+            "No messages.",
+        )
+
+    with_server(show)
+
+
+@app.command()
+def save_message(id: Number, file: Path) -> None:
+    """Write a set-aside message to a new file. If it is a reply, its game's log says so."""
+    raw = with_server(lambda server: tray.download(server, ADMIN, id))
+    try:
+        file.touch(mode=0o600, exist_ok=False)
+        file.write_bytes(raw)
+    except OSError as error:
+        fail(f"can't write {file}: {error.strerror}")
+    say(f"Saved message {id} as {file}.")
+
+
+@app.command()
+def retry_message(id: Number) -> None:
+    """Have the worker try a set-aside message again."""
+    with_server(lambda server: tray.retry(server, ADMIN, id))
+    say(f"Message {id} is queued, for the worker to read.")
+
+
+@app.command()
+def delete_message(id: Number, yes: Yes = False) -> None:
+    """Delete a set-aside message."""
+    confirm(f"Delete message {id} for good?", yes)
+    with_server(lambda server: tray.remove(server, ADMIN, id))
+    say("Deleted.")
