@@ -1,5 +1,7 @@
 """The `turnpost` command."""
 
+import io
+import sys
 from importlib import metadata
 from typing import Annotated
 
@@ -57,4 +59,6 @@ app.add_typer(client.app)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name may hold what the terminal can't show
     app()

@@ -6,14 +6,19 @@ import typer
 from pydantic import BaseModel
 
 from turnpost.cli.client import logins
-from turnpost.cli.client.remote import Remote
-from turnpost.cli.client.terminal import say
+from turnpost.cli.client.remote import Away, Refused, Remote
+from turnpost.cli.client.terminal import Failure, say
 
 TOKEN_NAME = "Command line"
 
 
 class _Token(BaseModel):
     token: str
+
+
+class _ListedToken(BaseModel):
+    id: str
+    current: bool
 
 
 def login(
@@ -38,10 +43,22 @@ def login(
 
 
 def logout() -> None:
-    """Forget the token that `login` kept."""
+    """Forget the token that `login` kept, and revoke it."""
     server, kept = logins.chosen_server(), logins.load()
-    if kept.tokens.pop(server, None) is None:
+    token = kept.tokens.pop(server, None)
+    if token is None:
         say(f"No token for {server} is kept here.")
         return
     logins.store(kept)
-    say(f"The token for {server} is gone from this machine.")
+    remote = Remote(server, token)
+    try:
+        for listed in remote.items(_ListedToken, "/tokens"):
+            if listed.current:
+                with remote.stream("DELETE", f"/tokens/{listed.id}"):
+                    break
+    except Away as failure:
+        raise Failure(f"the token is forgotten here, but not revoked: {failure}") from None
+    except Refused as refusal:
+        if refusal.status != 401:
+            raise
+    say(f"You are logged out of {server}.")

@@ -60,8 +60,9 @@ def upload(
     stamp, remote = Stamp.of(file), Remote.signed_in()
     found = find(remote, game)
     step = step or current_step(found)
-    given = {"filename": file.name, "note": note, "next": next, "winners": winners}
-    query = {name: value for name, value in given.items() if value is not None}
+    name = typer.format_filename(file.name)
+    given = {"filename": name, "note": note, "next": next, "winners": winners}
+    query = {key: value for key, value in given.items() if value is not None}
     with whole_copy(file, stamp) as (copy, digest), sending_to(step):
         transfers.upload(remote, found, step, copy, digest, query)
     marks.clear(file.parent, found.id)

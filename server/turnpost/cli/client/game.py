@@ -1,6 +1,5 @@
 """A game as the server tells of it, and finding one by its name."""
 
-from collections.abc import Iterator
 from datetime import datetime
 from typing import Annotated, Any
 from urllib.parse import quote
@@ -72,25 +71,11 @@ class Receipt(BaseModel):
     ignored: list[str] = []
 
 
-class _Page(BaseModel):
-    items: list[Game]
-    next: str | None
-
-
-def listed(remote: Remote, **filters: str) -> Iterator[Game]:
-    while True:
-        page = remote.ask(_Page, "GET", "/games", params=filters)
-        yield from page.items
-        if page.next is None:
-            return
-        filters["cursor"] = page.next
-
-
 def find(remote: Remote, wanted: str, *, vacant_too: bool = False) -> Game:
     """A name that several games share means the one that is still going, and is never a guess."""
     named: dict[str, Game] = {}
     for filters in [{}, {"open": "true"}] if vacant_too else [{}]:
-        for game in listed(remote, **filters):
+        for game in remote.items(Game, "/games", **filters):
             if game.id == wanted:
                 return game
             if fold(game.name) == fold(wanted):

@@ -43,13 +43,20 @@ def write_private(path: Path, text: str) -> None:
 
 
 def server_address(typed: str) -> str:
-    """The scheme, host and port of any link to a server. A bare host is taken as HTTPS."""
+    """The scheme, host and port of any link to a server. A bare host elsewhere means HTTPS."""
+    typed = typed.strip()
+    scheme = "http" if typed.partition(":")[0] in {"localhost", "127.0.0.1"} else "https"
     wrong = Failure(f"{typed!r} is not a server's address, such as https://turns.club.example")
     try:
-        url = httpx.URL(typed.strip() if "://" in typed else f"https://{typed.strip()}")
+        url = httpx.URL(typed if "://" in typed else f"{scheme}://{typed}")
     except httpx.InvalidURL:
         raise wrong from None
-    if url.scheme not in {"http", "https"} or not url.host or url.userinfo:
+    if (
+        url.scheme not in {"http", "https"}
+        or not url.host
+        or url.userinfo
+        or (url.port or 0) > 65535
+    ):
         raise wrong
     return f"{url.scheme}://{url.netloc.decode()}"
 

@@ -8,10 +8,10 @@ from pydantic import BaseModel
 from rich.table import Column, Table
 
 from turnpost.cli.client import positions
-from turnpost.cli.client.game import Game, GameName, find, listed
+from turnpost.cli.client.game import Game, GameName, find
 from turnpost.cli.client.positions import Label, Position
 from turnpost.cli.client.remote import Remote
-from turnpost.cli.client.terminal import Failure, out, plain, say, section
+from turnpost.cli.client.terminal import out, plain, say, section
 
 GameOrSave = Annotated[str, typer.Argument(help="A game's name or id, or a save file.")]
 
@@ -28,7 +28,8 @@ def games(
 ) -> None:
     """List my games."""
     filters = {"open": "true"} if vacant else {"waiting": "me"} if waiting else {}
-    found = [one for one in listed(Remote.signed_in(), **filters) if finished or not one.is_over]
+    listed = Remote.signed_in().items(Game, "/games", **filters)
+    found = [game for game in listed if finished or not game.is_over]
     if not found:
         say("No games." if filters or finished else "No games are going. --all has finished ones.")
         return
@@ -91,10 +92,6 @@ def _show_game(remote: Remote, game: Game) -> None:
 
 
 def _show_position(position: Position, label: Label | None) -> None:
-    try:
-        described = position.rules.describe(position.view)
-    except LookupError:
-        raise Failure("this save is damaged: its view doesn't fit its map") from None
     if label and label.events:
         section("What happened", "\n".join(event.text for event in label.events))
-    section("The position", described)
+    section("The position", position.rules.describe(position.view))

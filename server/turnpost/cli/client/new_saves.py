@@ -16,8 +16,8 @@ import psutil
 from turnpost.cli.client.terminal import Failure, say
 
 _TEMPORARY = re.compile(
-    r"^[.~#]|~$|\.(tmp|temp|part|partial|crdownload|swp|bak|old|new|lock)(\.|$)|^te?mp(?![a-z])"
-    r"|^tmp\w{6,8}(\.|$)",
+    r"^[.~#]|~$|\.(part|partial|crdownload|swp|bak|old|new|lock)$"
+    r"|(^|[._-])te?mp(?![a-z])|^tmp\w{6,8}(\.|$)",
     re.IGNORECASE,
 )
 _MID_TURN = re.compile(r"(auto|quick)[ _-]?save", re.IGNORECASE)

@@ -72,8 +72,11 @@ def _save(remote: Remote, game: Game, step: int) -> bytes:
 def _opened(data: bytes, name: str) -> tuple[Position, Label]:
     try:
         save = open_save(data)
+        save.rules.describe(save.view)  # fails where an edit has set its parts at odds
         return Position(save.rules, save.view), Label.model_validate(save.data)
     except Refusal as refusal:
         raise Failure(f"{name}: {str(refusal).splitlines()[0]}") from None
+    except LookupError:
+        raise Failure(f"{name}: this save is damaged; fetch it again") from None
     except ValidationError as error:
         raise Failure(f"{name}: this is not a save file: {problems_of(error)[0]}") from None

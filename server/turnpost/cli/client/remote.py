@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import httpx
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -40,6 +40,11 @@ class _ProblemDocument(BaseModel):
     errors: list[Problem] = []
 
 
+class _Page(BaseModel, Generic[T]):
+    items: list[T]
+    next: str | None
+
+
 class Remote:
     def __init__(self, server: str, token: str | None = None) -> None:
         self.server = server
@@ -62,6 +67,14 @@ class Remote:
             return TypeAdapter(shape).validate_json(body)
         except ValidationError:
             raise Failure(f"{self.server} doesn't answer like a Turnpost server") from None
+
+    def items(self, shape: type[T], path: str, **filters: str) -> Iterator[T]:
+        while True:
+            page = self.ask(_Page[shape], "GET", path, params=filters)  # type: ignore[valid-type]
+            yield from page.items
+            if page.next is None:
+                return
+            filters["cursor"] = page.next
 
     @contextmanager
     def stream(self, method: str, path: str, **options: Any) -> Iterator[httpx.Response]:

@@ -78,8 +78,13 @@ class Watcher:
         asked, sent = time.monotonic(), False
         while not sent and self.game.step == mark.step and self.game.waits_for_me:
             time.sleep(GLANCE)
-            if save := self._new_save(lookout):
-                sent = self._send(lookout, mark.step, *save)
+            try:
+                if save := self._new_save(lookout):
+                    sent = self._send(lookout, mark.step, *save)
+            except (Unfinished, FileNotFoundError, PermissionError) as cause:
+                # A game may rename its save once it is written, and on Windows locks it till then.
+                self._tell(f"Waiting: {cause}.")
+                lookout.postpone()
             if not sent and time.monotonic() - asked >= self.poll:
                 self._refresh()
                 asked = time.monotonic()
@@ -121,16 +126,12 @@ class Watcher:
         return saves.popitem() if saves else None
 
     def _send(self, lookout: Lookout, step: int, path: Path, stamp: Stamp) -> bool:
-        query = {"filename": path.name}
+        query = {"filename": typer.format_filename(path.name)}
         try:
             with whole_copy(path, stamp) as (copy, digest):
                 self._patiently(
                     lambda: transfers.upload(self.remote, self.game, step, copy, digest, query)
                 )
-        except (Unfinished, FileNotFoundError) as failure:
-            self._tell(f"Waiting: {failure}.")
-            lookout.postpone()
-            return False
         except Refused as refusal:
             if refusal.status not in {409, 413, 422}:
                 raise
