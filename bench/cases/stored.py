@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 from statistics import median
 
+from pydantic import SecretStr
+
 from bench.rig import load
 from bench.rig.cloning import GAMES_EACH, clone
 from bench.rig.figures import Figure, interleave, ratio
@@ -50,8 +52,12 @@ class Stocked:
 
     async def idle_pass(self) -> float:
         """The worker's own jobs, called in this process. The hourly ones are no part of a pass."""
-        chosen = {"database_url": self.league.url, "data_dir": self.stage.folder}
-        server, times = Server(Settings.model_validate(chosen)), []
+        # Not validated, since that would read the environment, which may name a real mailbox.
+        url = SecretStr(self.league.url)
+        server = Server(Settings.model_construct(database_url=url, data_dir=self.stage.folder))
+        # The time since the last worker ran is no outage.
+        await self.league.sql.execute("UPDATE server SET alive_at = now()")
+        times = []
         jobs = [job for job in worker.jobs(server) if job.idle_seconds < 60]
         try:
             for _ in range(self.stage.size(100, 10)):

@@ -127,6 +127,7 @@ class League(Side):
 
     def megabytes(self, field: str) -> float:
         """`VmRSS` is what the process holds now, and `VmHWM` the most that it has held."""
+        assert self.process.popen is not None
         status = Path(f"/proc/{self.process.popen.pid}/status").read_text()
         return int(re.findall(rf"{field}:\s*(\d+)", status)[0]) / 1024
 
