@@ -151,4 +151,4 @@ def visit(chromium):
     yield visits
     for context in visits.contexts:
         context.close()
-    assert not visits.complaints
+    assert not visits.complaints, visits.complaints

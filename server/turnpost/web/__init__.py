@@ -2,9 +2,35 @@
 
 from fastapi import FastAPI
 
-from turnpost.web import assets, errors, game, links
+from turnpost.web import (
+    account,
+    admin,
+    admin_mail,
+    assets,
+    errors,
+    game,
+    home,
+    links,
+    new_game,
+    pictures,
+    play,
+    reference,
+    table,
+)
 
-_ROUTERS = [links, game]
+_ROUTERS = [
+    game,
+    play,
+    table,
+    pictures,
+    home,
+    links,
+    new_game,
+    account,
+    admin,
+    admin_mail,
+    reference,
+]
 
 
 def mount(app: FastAPI) -> None:

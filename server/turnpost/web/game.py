@@ -8,48 +8,132 @@ from fastapi import APIRouter, Request, Response
 from turnpost.api.asking import PathId, TheServer
 from turnpost.engine import codec
 from turnpost.engine.drawing import seat_colour
-from turnpost.service import access, orders, seeing, summaries
+from turnpost.service import (
+    access,
+    catching_up,
+    files,
+    game_log,
+    messages,
+    orders,
+    proposals,
+    seeing,
+    summaries,
+)
 from turnpost.service.access import Caller
 from turnpost.service.errors import Conflict, NotFound
 from turnpost.service.seeing import Sight
 from turnpost.service.server import Server
+from turnpost.service.shapes import Paging
 from turnpost.store.games import Game
-from turnpost.web import assets, pages
-from turnpost.web.visits import Visitor
+from turnpost.web import assets, facts, pages
+from turnpost.web.errors import Trouble
+from turnpost.web.visits import PageShown, Visitor
 
 router = APIRouter(prefix="/games/{id}")
+
+_LATEST = Paging(limit=20)
 
 
 @router.get("")
 async def show_game(request: Request, server: TheServer, caller: Visitor, id: PathId) -> Response:
+    return await render(request, server, caller, id, Trouble())
+
+
+@router.get("/messages")
+async def show_messages(
+    request: Request, server: TheServer, caller: Visitor, id: PathId, paging: PageShown
+) -> Response:
     game = await summaries.one(server, caller, id)
-    board = assets.board_file(game.rules, "board.js")
-    style = assets.board_file(game.rules, "board.css")
-    return await pages.render(request, "game.html", game=game, board=board, board_style=style)
+    page = await messages.read(server, caller, id, paging)
+    return await pages.render(request, "game/older.html", game=game, kind="messages", page=page)
+
+
+@router.get("/log")
+async def show_log(
+    request: Request, server: TheServer, caller: Visitor, id: PathId, paging: PageShown
+) -> Response:
+    game = await summaries.one(server, caller, id)
+    page = await game_log.read(server, caller, id, paging)
+    return await pages.render(request, "game/older.html", game=game, kind="log", page=page)
+
+
+@router.get("/files")
+async def show_files(
+    request: Request, server: TheServer, caller: Visitor, id: PathId, paging: PageShown
+) -> Response:
+    game = await summaries.one(server, caller, id)
+    page = await files.history(server, caller, id, paging)
+    return await pages.render(request, "game/older.html", game=game, kind="files", page=page)
 
 
 @router.get("/board")
 async def board_data(
     server: TheServer, caller: Visitor, id: PathId, material: bool = True
 ) -> dict[str, Any]:
-    game, sight = await look(server, caller, id)
-    data = {
+    game, sight = await _look(server, caller, id)
+    if sight is None:
+        return {"view": None}
+    shown = await asyncio.to_thread(codec.public_material, sight.position.rules) if material else {}
+    return {
         "game": await summaries.one(server, caller, game),
         "colours": {seat.name: seat_colour(seat.number) for seat in game.seats},
-        "view": None,
-    }
-    if sight is None:
-        return data
-    shown = codec.public_material(sight.position.rules) if material else {}
-    return data | {
         "view": await asyncio.to_thread(sight.shown),
         "material": next(iter(shown.values()), None),
         "list": await orders.read(server, caller, id, game.step),
-        "acting": is_acting(sight),
+        "acting": _is_acting(sight),
     }
 
 
-async def look(server: Server, caller: Caller, game_id: str) -> tuple[Game, Sight | None]:
+async def render(
+    request: Request, server: Server, caller: Caller, game_id: str, trouble: Trouble, **typed: str
+) -> Response:
+    """`?view=text` leaves the board out, and `?view=board` the plain form."""
+    game, sight = await _look(server, caller, game_id)
+    view, seat = request.query_params.get("view"), game.seat_of(caller.player_id)
+    board = assets.board_file(game.rules, "board.js")
+    may_talk = seat is not None and seat.seated and game.entry is not None
+    return await pages.render(
+        request,
+        "game.html",
+        trouble.status,
+        problems=trouble.problems,
+        typed=typed,
+        **await facts.of(server, caller, game),
+        has_board=board is not None,
+        board=None if view == "text" else board,
+        board_style=assets.board_file(game.rules, "board.css"),
+        query="?view=text" if view == "text" else "",
+        plain=await _plain(server, caller, sight) if sight and view != "board" else None,
+        news=await catching_up.since_last_move(server, sight) if sight else None,
+        messages=await messages.read(server, caller, game_id, _LATEST) if may_talk else None,
+        proposals=(await proposals.of_open_step(server, caller, game_id)).items,
+    )
+
+
+async def _plain(server: Server, caller: Caller, sight: Sight) -> dict[str, Any]:
+    game, position, seat = sight.game, sight.position, sight.seat.number
+    rules = position.rules
+
+    def tell() -> dict[str, Any]:
+        view = position.view(seat)
+        return {"position": rules.describe(view), "drawing": rules.draw(view)}
+
+    plain = await asyncio.to_thread(tell) | {
+        "acting": _is_acting(sight),
+        "list": await orders.read(server, caller, game.id, game.step),
+    }
+    if not rules.passes_files:
+        return plain
+    may_recall = game.phase is not None and game.phase.may_take_back == seat
+    return plain | {
+        "file": rules.file(position.state, seat),
+        "recall_step": position.entry.step if may_recall else None,
+        "history": await files.history(server, caller, game.id, _LATEST),
+        "most_mb": server.settings.max_file_mb,
+    }
+
+
+async def _look(server: Server, caller: Caller, game_id: str) -> tuple[Game, Sight | None]:
     """The game, with the position if the caller may see it now."""
     try:
         sight = await seeing.sight(server, caller, game_id)
@@ -58,7 +142,7 @@ async def look(server: Server, caller: Caller, game_id: str) -> tuple[Game, Sigh
     return sight.game, sight
 
 
-def is_acting(sight: Sight) -> bool:
+def _is_acting(sight: Sight) -> bool:
     """Whether the open step takes this seat's orders."""
     try:
         orders.require_to_act(sight.game, sight.seat, sight.game.step)

@@ -12,7 +12,7 @@ from turnpost.service.codes import Code
 from turnpost.service.errors import Conflict
 from turnpost.service.server import Server
 from turnpost.service.summaries import GameSummary
-from turnpost.web import pages
+from turnpost.web import facts, pages
 from turnpost.web.visits import Posted
 
 router = APIRouter()
@@ -27,7 +27,9 @@ async def show_link(request: Request, server: TheServer, code: PathId, _: Strang
     if not link.usable(server.now()):
         return await pages.render(request, "used_link.html")
     game = await _game_of(server, link)
-    return await pages.render(request, "link.html", game=game, invited=_is_invited(game))
+    invited = _is_invited(game)
+    settings = await facts.settings(server, game) if invited else None
+    return await pages.render(request, "link.html", game=game, invited=invited, settings=settings)
 
 
 @router.post("/play/{code}")

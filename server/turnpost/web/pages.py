@@ -1,24 +1,49 @@
 """Turning a template into an answer."""
 
 import secrets
+from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
+from zoneinfo import available_timezones
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from turnpost.api import asking, cookies
-from turnpost.engine import registry
+from turnpost.api import asking, catalogue, cookies
+from turnpost.engine import Material, registry
 from turnpost.engine.drawing import seat_colour
 from turnpost.service import accounts
 from turnpost.service.access import Caller
-from turnpost.web import wording
+from turnpost.web import clocks, wording
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+
+_DONE = {
+    "saved": "Saved.",
+    "done": "Done.",
+    "draft": "Your draft is saved, but not committed.",
+    "committed": "Your orders are committed.",
+    "titled": "Your orders are stored. The lines above the first order were taken for a title.",
+    "uploaded": "Your file is stored and passed on.",
+    "resent": "It is on its way again.",
+    "address": "A link is on its way to the new address. Nothing changes until you open it.",
+}
+
+
+@cache
+def _time_zones() -> list[str]:
+    return sorted({"UTC", *(name for name in available_timezones() if "/" in name)})
+
+
+def _has_preview(rules: str) -> bool:
+    source = registry.rule_set(rules).material_type
+    return source is not None and type(source).preview is not Material.preview
+
 
 templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
@@ -27,7 +52,16 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals |= {"seat_colour": seat_colour, "rule_set": registry.rule_set}
+templates.globals |= {
+    "seat_colour": seat_colour,
+    "rule_set": catalogue.summary,
+    "rule_sets": registry.names,
+    "has_preview": _has_preview,
+    "time_zones": _time_zones,
+    "nonce": lambda: secrets.token_hex(8),
+    "DAYS": clocks.DAYS,
+    "UNITS": clocks.UNITS,
+}
 templates.filters |= wording.FILTERS
 
 
@@ -56,6 +90,9 @@ def render_for(request: Request, template: str, status: int, **values: Any) -> H
         "visitor": None,
         "account": None,
         "problems": (),
+        "done": _DONE.get(request.query_params.get("done", "")),
+        "posted": getattr(request.state, "form", None),
+        "uses_maildir": server.settings.smtp is None,
         "form_key": form_key or secrets.token_urlsafe(24),
         "now": server.now(),
         "base_url": server.settings.base_url,
@@ -72,5 +109,6 @@ async def notice(request: Request, title: str, text: str, button: str = "") -> H
     return await render(request, "notice.html", title=title, text=text, button=button)
 
 
-def redirect(path: str) -> RedirectResponse:
-    return RedirectResponse(path, 303)
+def redirect(path: str, **query: str) -> RedirectResponse:
+    given = urlencode({name: value for name, value in query.items() if value})
+    return RedirectResponse(f"{path}?{given}" if given else path, 303)

@@ -1,5 +1,6 @@
 """Values as people read them: the templates' filters."""
 
+import re
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any
@@ -7,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from jinja2 import pass_context
 from jinja2.runtime import Context
+from markupsafe import Markup, escape
 
 
 @pass_context
@@ -19,8 +21,8 @@ def local(context: Context, moment: datetime, exact: bool = False) -> str:
 def from_now(context: Context, moment: datetime) -> str:
     seconds = (moment - context["now"]).total_seconds()
     sizes = (("day", 86400), ("hour", 3600), ("minute", 60))
-    unit, size = next((pair for pair in sizes if abs(seconds) >= 2 * pair[1]), sizes[-1])
-    span = counted(max(1, int(abs(seconds) // size)), unit)
+    unit, length = next((pair for pair in sizes if abs(seconds) >= 2 * pair[1]), sizes[-1])
+    span = counted(max(1, int(abs(seconds) // length)), unit)
     return f"in {span}" if seconds > 0 else f"{span} ago"
 
 
@@ -45,11 +47,39 @@ def label(name: object) -> str:
     return words[:1].upper() + words[1:]
 
 
+def as_choice(value: str, as_is: bool = False) -> tuple[str, str]:
+    """A value, and its text in a drop-down list."""
+    return value, value if as_is else label(value)
+
+
 def sentence(message: object) -> str:
     text = str(message)
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
 
 
+def size(count: int) -> str:
+    if count < 1024:
+        return counted(count, "byte")
+    return f"{count / 1024:.0f} KB" if count < 1024**2 else f"{count / 1024**2:.1f} MB"
+
+
+def prose(text: str) -> Markup:
+    """Text with `code` in backquotes."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
-    one.__name__: one for one in (local, from_now, counted, stopwatch, ordinal, label, sentence)
+    one.__name__: one
+    for one in (
+        local,
+        from_now,
+        counted,
+        stopwatch,
+        ordinal,
+        label,
+        sentence,
+        size,
+        prose,
+        as_choice,
+    )
 }

@@ -193,7 +193,7 @@ export class Draft {
       ? `Another list was committed for step ${left.step}`
       : `Step ${left.step} closed before you committed`;
     const open = this.#acting && !this.committed;
-    say("left over", `${cause}, so your draft wasn't played. It is kept${open ? "" : " for your next move"}.`, {
+    say("left over", `${cause}. Your draft is kept${open ? "" : " for your next move"}.`, {
       actions: { ...(open && { "Use it as my draft": reuse }), "Discard it": forget },
     });
   }

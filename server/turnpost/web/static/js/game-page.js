@@ -2,14 +2,16 @@
 
 import { ApiError, gameApi } from "./api.js";
 import { sentence } from "./dom.js";
+import { sendInPlace } from "./forms.js";
 import { freshPage, oneAtATime, updateFrom } from "./live.js";
 import { say } from "./notices.js";
 import { listen } from "./stream.js";
 import { hostBoard } from "./table.js";
+import { keepTypedOrders } from "./typed-orders.js";
 
 const RETRY_AFTER_MS = 3000;
 
-const gameId = document.getElementById("standing").dataset.game;
+const { game: gameId, version } = document.getElementById("standing").dataset;
 const root = document.getElementById("board");
 let begun = false;
 
@@ -18,6 +20,7 @@ const refresh = oneAtATime(async () => {
   try {
     const page = freshPage(`/games/${gameId}?view=${root ? "board" : "text"}`);
     await Promise.all([updateBoard?.({ begun: pressed }), page.then(updateFrom)]);
+    checkTypedOrders();
     if (pressed) begun = false;
   } catch (error) {
     if (error instanceof ApiError) return void (error.passing && setTimeout(refresh, RETRY_AFTER_MS));
@@ -27,6 +30,8 @@ const refresh = oneAtATime(async () => {
   }
 });
 const updateBoard = root && hostBoard(root, gameId, refresh);
+const checkTypedOrders = keepTypedOrders(gameId);
+sendInPlace(refresh);
 
 // Beginning without a reload keeps the board's viewport, and lets it make a sound.
 document.addEventListener("submit", async (event) => {
@@ -42,4 +47,4 @@ document.addEventListener("submit", async (event) => {
 });
 
 if (root) refresh();
-listen(gameId, refresh);
+listen(gameId, version, refresh);

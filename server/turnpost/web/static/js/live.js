@@ -2,11 +2,14 @@
 
 import { send } from "./api.js";
 
-const sources = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.outerHTML]));
+/** A part is replaced when its markup changes or, if its `data-live` has a value, when that does. */
+const source = (part) => part.dataset.live || part.outerHTML;
+const sources = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, source(part)]));
 
 const controls = (part) => [...part.querySelectorAll("[id]")];
 
 function isEdited(field) {
+  if (field.hasAttribute("data-typed")) return true;
   if (field.matches("select")) return [...field.options].some((one, n) => n && one.selected !== one.defaultSelected);
   return field.matches("textarea, input:not([type=file])") && field.value !== field.defaultValue;
 }
@@ -27,17 +30,16 @@ function replace(old, fresh) {
   }
 }
 
-export async function freshPage(url) {
-  const text = await send("GET", url, undefined, (answer) => answer.text());
-  return new DOMParser().parseFromString(text, "text/html");
-}
+export const asPage = (text) => new DOMParser().parseFromString(text, "text/html");
+
+export const freshPage = async (url) => asPage(await send("GET", url, undefined, (answer) => answer.text()));
 
 export function updateFrom(page) {
   document.title = page.title;
   for (const fresh of page.querySelectorAll("[data-live]")) {
     const old = document.getElementById(fresh.id);
-    if (!old || sources.get(fresh.id) === fresh.outerHTML) continue;
-    sources.set(fresh.id, fresh.outerHTML);
+    if (!old || sources.get(fresh.id) === source(fresh)) continue;
+    sources.set(fresh.id, source(fresh));
     replace(old, fresh);
   }
 }

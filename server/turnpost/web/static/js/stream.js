@@ -24,7 +24,7 @@ async function follow(url, heard) {
     for (let chunk; !(chunk = await reader.read()).done; ) {
       clearTimeout(silence);
       silence = setTimeout(hangUp, SILENCE_MS);
-      heard(chunk.value.trim() !== ":");
+      heard(chunk.value);
     }
   } catch {
     // Told apart from an orderly end only by whether the next attempt gets through.
@@ -35,13 +35,15 @@ async function follow(url, heard) {
   return 0;
 }
 
-export async function listen(gameId, onNews) {
+/** `version` is the one that the page shows, which is no news. */
+export async function listen(gameId, version, onNews) {
   for (let failures = 0; ; failures++) {
     if (document.hidden) await shown();
-    const status = await follow(`/api/v1/games/${gameId}/events`, (news) => {
+    const status = await follow(`/api/v1/games/${gameId}/events`, (text) => {
       failures = 0;
       unsay("stream");
-      if (news) onNews();
+      if (text.trim() !== ":" && !text.includes(`\nid: ${version}\n`)) onNews();
+      version = null;
     });
     if (status === 401 || status === 404) {
       return say("stream", "This browser no longer has access to the game. Sign in, or open a fresh link.", { tone: "bad" });

@@ -24,7 +24,10 @@ export function hostBoard(root, gameId, refresh) {
     table.material ??= data.material;
     shown = JSON.stringify(view);
     if (board) await board.update(change);
-    else board = await mount(root, table);
+    else {
+      root.replaceChildren();
+      board = await mount(root, table);
+    }
     table.draft.announce();
     root.dataset.step = game.step;
   };

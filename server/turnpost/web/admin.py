@@ -1,0 +1,172 @@
+"""The admin's pages: the server's status, games and players."""
+
+import json
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from turnpost.api.asking import PathId, TheServer
+from turnpost.service import access, controls, members, restoring, status, summaries
+from turnpost.service.access import Caller
+from turnpost.service.members import NewPlayer, PlayerChanges
+from turnpost.service.restoring import Release
+from turnpost.service.server import Server
+from turnpost.service.shapes import Paging
+from turnpost.store.games import Status
+from turnpost.web import errors, facts, pages, table
+from turnpost.web.errors import Trouble
+from turnpost.web.visits import Admin, AdminPoster, PageShown, Posted
+
+router = APIRouter(prefix="/admin")
+
+
+@router.get("")
+async def show_status(request: Request, server: TheServer, admin: Admin) -> Response:
+    return await pages.render(
+        request, "admin/status.html", state=await status.status(server, admin)
+    )
+
+
+@router.post("/alerts/dismiss")
+async def dismiss_alert(server: TheServer, admin: AdminPoster, form: Posted) -> Response:
+    await status.dismiss(server, admin, form["subject"].replace("\0", ""))
+    return pages.redirect("/admin")
+
+
+@router.post("/release")
+async def release(server: TheServer, admin: AdminPoster, form: Posted) -> Response:
+    await restoring.release(server, admin, Release(play_lost=form["play_lost"] != "no"))
+    return pages.redirect("/admin")
+
+
+@router.get("/games")
+async def list_games(
+    request: Request, server: TheServer, admin: Admin, paging: PageShown, only: Status | None = None
+) -> Response:
+    page = await summaries.every(server, admin, paging, only)
+    return await pages.render(request, "admin/games.html", page=page, only=only, kinds=list(Status))
+
+
+@router.get("/games/{game}")
+async def show_game(request: Request, server: TheServer, admin: Admin, game: PathId) -> Response:
+    return await _game(request, server, admin, game, Trouble())
+
+
+@router.post("/games/{game}/acts")
+async def step_in(
+    request: Request, server: TheServer, admin: AdminPoster, game: PathId, form: Posted
+) -> Response:
+    try:
+        await table.perform(server, admin, game, form)
+    except errors.MENDABLE as error:
+        return await _game(request, server, admin, game, errors.trouble(error))
+    return pages.redirect(f"/admin/games/{game}", done="done")
+
+
+@router.post("/games/{game}/inspect")
+async def inspect(
+    request: Request, server: TheServer, admin: AdminPoster, game: PathId
+) -> Response:
+    found = await controls.inspect(server, admin, game, hidden=True)
+    secrets = {key: found.get(key) for key in ("orders", "state")}
+    hidden = json.dumps(secrets, indent=1, ensure_ascii=False)
+    return await _game(request, server, admin, game, Trouble(), hidden)
+
+
+@router.post("/games/{game}/delete")
+async def delete_game(server: TheServer, admin: AdminPoster, game: PathId) -> Response:
+    await controls.delete_game(server, admin, game)
+    return pages.redirect("/admin/games", done="done")
+
+
+@router.get("/players")
+async def list_players(request: Request, admin: Admin, paging: PageShown) -> Response:
+    return await _players(request, admin, paging, Trouble())
+
+
+@router.post("/players")
+async def add_player(
+    request: Request, server: TheServer, admin: AdminPoster, form: Posted
+) -> Response:
+    try:
+        made = await members.create(
+            server, admin, NewPlayer(name=form["name"], email=form["email"])
+        )
+    except errors.MENDABLE as error:
+        return await _players(request, admin, Paging(), errors.trouble(error))
+    return await _token(request, made)
+
+
+@router.get("/players/{player}")
+async def show_player(request: Request, admin: Admin, player: PathId) -> Response:
+    return await _player(request, admin, player, Trouble())
+
+
+@router.post("/players/{player}")
+async def change_player(
+    request: Request, server: TheServer, admin: AdminPoster, player: PathId, form: Posted
+) -> Response:
+    switches: dict[str, Any] = {name: bool(form[name]) for name in ("may_invite", "disabled")}
+    try:
+        changes = PlayerChanges.model_validate(switches | form.filled("name", "email"))
+        await members.change(server, admin, player, changes)
+    except errors.MENDABLE as error:
+        return await _player(request, admin, player, errors.trouble(error))
+    return pages.redirect(f"/admin/players/{player}", done="saved")
+
+
+@router.post("/players/{player}/token")
+async def reissue_token(
+    request: Request, server: TheServer, admin: AdminPoster, player: PathId
+) -> Response:
+    return await _token(request, await members.reissue_token(server, admin, player))
+
+
+@router.post("/players/{player}/erase")
+async def erase_player(server: TheServer, admin: AdminPoster, player: PathId) -> Response:
+    await members.erase(server, admin, player)
+    return pages.redirect("/admin/players", done="done")
+
+
+async def _game(
+    request: Request,
+    server: Server,
+    admin: Caller,
+    game_id: str,
+    trouble: Trouble,
+    hidden: str = "",
+) -> Response:
+    return await pages.render(
+        request,
+        "admin/game.html",
+        trouble.status,
+        problems=trouble.problems,
+        **await facts.of(server, admin, await access.my_game(server, admin, game_id)),
+        health=await controls.inspect(server, admin, game_id, hidden=False),
+        hidden=hidden,
+    )
+
+
+async def _players(request: Request, admin: Caller, paging: Paging, trouble: Trouble) -> Response:
+    find = request.query_params.get("email", "").strip().replace("\0", "")
+    page = await members.every(request.app.state.server, admin, paging, find)
+    return await pages.render(
+        request,
+        "admin/players.html",
+        trouble.status,
+        problems=trouble.problems,
+        page=page,
+        find=find,
+    )
+
+
+async def _player(request: Request, admin: Caller, player_id: str, trouble: Trouble) -> Response:
+    player = await members.show(request.app.state.server, admin, player_id)
+    return await pages.render(
+        request, "admin/player.html", trouble.status, problems=trouble.problems, player=player
+    )
+
+
+async def _token(request: Request, player: members.PlayerWithToken) -> Response:
+    title, back = f"{player.name}'s API token", f"/admin/players/{player.id}"
+    return await pages.render(request, "secret.html", title=title, secret=player.token, back=back)

@@ -1,0 +1,57 @@
+"""The admin's pages about mail: the outbox and the Maildir."""
+
+from urllib.parse import quote
+
+from fastapi import APIRouter, Request, Response
+
+from turnpost.api.asking import PathId, PathNumber, TheServer
+from turnpost.service import finding, mailbox, maildir
+from turnpost.service.errors import NotFound
+from turnpost.service.mailbox import NoticeState
+from turnpost.web import pages
+from turnpost.web.visits import Admin, AdminPoster, PageShown, Posted
+
+router = APIRouter(prefix="/admin")
+
+
+@router.get("/outbox")
+async def show_outbox(
+    request: Request,
+    server: TheServer,
+    admin: Admin,
+    paging: PageShown,
+    only: NoticeState | None = None,
+) -> Response:
+    page = await mailbox.items(server, None, paging, only)
+    addresses = await finding.addresses(server, admin)
+    return await pages.render(
+        request, "admin/outbox.html", page=page, only=only, addresses=addresses
+    )
+
+
+@router.post("/outbox/{item}/resend")
+async def resend(server: TheServer, admin: AdminPoster, item: PathNumber) -> Response:
+    await mailbox.resend(server, admin, item)
+    return pages.redirect("/admin/outbox", done="resent")
+
+
+@router.get("/maildir")
+async def show_maildir(
+    request: Request, server: TheServer, admin: Admin, paging: PageShown
+) -> Response:
+    page = await maildir.envelopes(server, admin, paging)
+    return await pages.render(request, "admin/maildir.html", page=page)
+
+
+@router.post("/maildir/{message}")
+async def read_message(
+    request: Request, server: TheServer, admin: AdminPoster, message: PathId, form: Posted
+) -> Response:
+    """A POST, since the look goes in the games' logs."""
+    mail, name = await maildir.read(server, admin, message), form["file"]
+    if not name:
+        return await pages.render(request, "admin/message.html", mail=mail)
+    if name not in mail.files:
+        raise NotFound("this message has no such file")
+    saved_as = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    return Response(mail.files[name], headers=saved_as, media_type="application/octet-stream")

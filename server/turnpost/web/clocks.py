@@ -1,0 +1,51 @@
+"""A game's clock, as a form has it."""
+
+from typing import Any, get_args
+
+from turnpost.engine import Problem, Refusal
+from turnpost.service.clock import Clock, Weekday, span
+from turnpost.web.visits import Form
+
+DAYS: tuple[str, ...] = get_args(Weekday)
+UNITS = {"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
+
+
+def duration(amount: str, unit: str) -> str:
+    if not (amount.strip().isdecimal() and len(amount) < 10 and unit in UNITS and int(amount)):
+        raise Refusal(Problem("bad_duration", "a length of time must be a whole number, from 1"))
+    return f"P{'T' * (unit != 'days')}{int(amount)}{unit[0].upper()}"
+
+
+def read(form: Form) -> dict[str, Any] | None:
+    clock: dict[str, Any] = {
+        "on_timeout": form["clock.on_timeout"] or "wait",
+        "vacations": form["clock.vacations"] != "no",
+    }
+    if clock["on_timeout"] != "wait" and form["clock.misses"]:
+        clock["misses"] = form["clock.misses"]
+    if form["clock"] == "limit":
+        return clock | {"limit": duration(form["clock.amount"], form["clock.unit"])}
+    if form["clock"] == "schedule":
+        days = [day for day in DAYS if form[f"clock.{day}"]]
+        plan = {"at": form["clock.at"], "time_zone": form["clock.time_zone"], "days": days}
+        return clock | {"schedule": plan | {"notice": duration(form["clock.notice"], "hours")}}
+    return None
+
+
+def fields(clock: Clock | None) -> dict[str, str]:
+    """What the form's fields hold for that clock. Without a zone, the reader's own is offered."""
+    plan = clock.schedule if clock else None
+    seconds = int(span(clock.limit if clock and clock.limit else "P3D").total_seconds())
+    unit = next(unit for unit, size in UNITS.items() if seconds % size == 0)
+    return {
+        "clock": "schedule" if plan else "limit" if clock else "none",
+        "clock.amount": str(seconds // UNITS[unit]),
+        "clock.unit": unit,
+        "clock.at": plan.at if plan else "20:00",
+        "clock.time_zone": plan.time_zone if plan else "",
+        "clock.notice": str(max(1, int(span(plan.notice).total_seconds()) // 3600) if plan else 6),
+        "clock.on_timeout": clock.on_timeout if clock else "wait",
+        "clock.misses": str(clock.misses or "") if clock else "",
+        "clock.vacations": "no" if clock and not clock.vacations else "yes",
+        **{f"clock.{day}": "on" if not plan or day in plan.days else "" for day in DAYS},
+    }

@@ -1,0 +1,113 @@
+"""My games, and signing in and out."""
+
+from contextlib import suppress
+
+from fastapi import APIRouter, Request, Response
+
+from turnpost.api import asking, cookies
+from turnpost.api.accounts import Address
+from turnpost.api.asking import PathId, Stranger, TheServer
+from turnpost.service import accounts, signing_in, summaries, tokens
+from turnpost.service.errors import NotFound, NotSignedIn
+from turnpost.service.server import Server
+from turnpost.service.shapes import Paging
+from turnpost.service.summaries import GameSummary
+from turnpost.web import errors, links, pages
+from turnpost.web.visits import PageShown, Posted
+
+router = APIRouter()
+
+_SHELVES = ("Waiting for you", "Invitations", "Under way", "Not started yet", "Finished")
+
+
+@router.get("/")
+async def show_home(
+    request: Request, server: TheServer, paging: PageShown, _: Stranger
+) -> Response:
+    caller = await asking.browser(request)
+    games, page, vacant, me = await _linked_games(request, server), None, [], None
+    if caller:
+        page = await summaries.mine(server, caller, paging)
+        waiting = await summaries.mine(server, caller, Paging(), waiting=True)
+        games = [*waiting.items, *page.items, *games]
+        open_games = await summaries.with_vacant_seats(server, caller, Paging(limit=30))
+        vacant = [game for game in open_games.items if game.you is None]
+        me = await accounts.show(server, caller)
+    elif not games:
+        return await pages.render(request, "welcome.html")
+    shelves: dict[str, list[GameSummary]] = {title: [] for title in _SHELVES}
+    for game in sorted({game.id: game for game in games}.values(), key=_urgency):
+        shelves[_shelf(game)].append(game)
+    return await pages.render(
+        request, "home.html", shelves=shelves, vacant=vacant, page=page, me=me
+    )
+
+
+@router.get("/sign-in")
+async def show_sign_in(request: Request) -> Response:
+    return await pages.render(request, "sign_in.html", email="", sent=False)
+
+
+@router.post("/sign-in")
+async def sign_in(request: Request, server: TheServer, asker: Stranger, form: Posted) -> Response:
+    trouble, has_code = errors.Trouble(), "code" in form.data
+    try:
+        if has_code:
+            return await links.signed_in(request, server, form["code"][:100])
+        await signing_in.ask_for_code(server, Address(email=form["email"]).email, asker)
+    except (*errors.MENDABLE, NotSignedIn) as error:
+        trouble = errors.trouble(error)
+    return await pages.render(
+        request,
+        "sign_in.html",
+        trouble.status,
+        problems=trouble.problems,
+        email=form["email"],
+        sent=has_code or not trouble.problems,
+    )
+
+
+@router.post("/sign-out")
+async def sign_out(request: Request, server: TheServer, form: Posted) -> Response:
+    names = [cookies.ACCOUNT, *map(cookies.seat, cookies.seats(request))]
+    return await _forget(request, server, names)
+
+
+@router.post("/games/{id}/forget")
+async def forget_seat(request: Request, server: TheServer, id: PathId, form: Posted) -> Response:
+    held = [cookies.seat(id)] if id in cookies.seats(request) else []
+    return await _forget(request, server, held)
+
+
+async def _forget(request: Request, server: Server, names: list[str]) -> Response:
+    response = pages.redirect("/")
+    for name in names:
+        if caller := await asking.cookie_holder(request, name):
+            await tokens.revoke(server, caller, caller.token_id)
+        cookies.write(request, response, name, None)
+    return response
+
+
+async def _linked_games(request: Request, server: Server) -> list[GameSummary]:
+    """Those that mailed links have opened in this browser."""
+    found = []
+    for game_id in cookies.seats(request):
+        if seat := await asking.cookie_holder(request, cookies.seat(game_id)):
+            with suppress(NotFound):
+                found.append(await summaries.one(server, seat, game_id))
+    return found
+
+
+def _urgency(game: GameSummary) -> float:
+    return game.deadline.timestamp() if game.deadline else float("inf")
+
+
+def _shelf(game: GameSummary) -> str:
+    waiting, invited, under_way, not_started, finished = _SHELVES
+    if game.status == "finished":
+        return finished
+    if any(seat.name == game.you and seat.status == "invited" for seat in game.seats):
+        return invited
+    if game.status == "lobby":
+        return not_started
+    return waiting if game.you in game.waiting_for else under_way

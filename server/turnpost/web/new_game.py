@@ -1,0 +1,160 @@
+"""The form for a new game. Every button posts it, so it needs no script."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from turnpost.api import catalogue
+from turnpost.api.asking import PathId, TheServer
+from turnpost.api.catalogue import RuleSetSummary
+from turnpost.engine import codec, registry
+from turnpost.service import accounts, creating, materials
+from turnpost.service.access import Caller
+from turnpost.service.creating import NewGame
+from turnpost.service.errors import NotFound
+from turnpost.service.server import Server
+from turnpost.web import clocks, errors, options, pages, visits
+from turnpost.web.errors import Trouble
+from turnpost.web.options import Option
+from turnpost.web.visits import Form, Visitor
+
+router = APIRouter(prefix="/new")
+
+_SEAT_FIELDS = ("name", "holder", "email", "team")
+
+
+@dataclass
+class Plan:
+    """The form as it stands."""
+
+    rules: RuleSetSummary
+    options: list[Option]
+    typed: dict[str, str]
+    seats: list[dict[str, str]] = field(default_factory=list)
+
+    def preset(self, name: str) -> dict[str, str]:
+        return options.texts(self.options, self.rules.presets.get(name, {}))
+
+    def add_seat(self) -> None:
+        number = len(self.seats) + 1
+        seat = {"name": f"Player {number}", "holder": "email", "email": "", "team": ""}
+        if self.rules.has_bot:
+            seat |= {"name": "Bot" if number == 2 else f"Bot {number - 1}", "holder": "bot"}
+        self.seats.append(seat)
+
+
+@router.get("")
+async def choose_rules(request: Request, caller: Visitor) -> Response:
+    return await pages.render(request, "rule_sets.html")
+
+
+@router.get("/{rules}")
+async def show_form(
+    request: Request, server: TheServer, caller: Visitor, rules: PathId
+) -> Response:
+    return await _show(request, server, await _blank(server, caller, rules), Trouble())
+
+
+@router.post("/{rules}")
+async def post_form(request: Request, server: TheServer, rules: PathId, _: Visitor) -> Response:
+    async with visits.upload(request, catalogue.MAX_MATERIAL, "a map or scenario") as form:
+        caller = await visits.identify(request, form)
+        plan = await _blank(server, caller, rules)
+        _fill(plan, form)
+        try:
+            if (file := form.file("file")) and (source := plan.rules.played_on):
+                stored = await materials.upload(
+                    server, caller, source.kind, await file.read(), rules
+                )
+                plan.typed["material"] = stored.id
+            if form["do"] in {"", "create"}:
+                game, _new = await creating.create(server, caller, _wanted(plan, form))
+                return pages.redirect(f"/games/{game.id}")
+        except errors.MENDABLE as error:
+            return await _show(request, server, plan, errors.trouble(error))
+    return await _show(request, server, plan, Trouble())
+
+
+async def _blank(server: Server, caller: Caller, name: str) -> Plan:
+    if name not in registry.names():
+        raise NotFound("there is no such rule set")
+    rules, me = catalogue.summary(name), await accounts.show(server, caller)
+    kind = rules.played_on.kind if rules.played_on else ""
+    typed = {
+        "name": f"{me.name[:50]}'s {rules.title} game",
+        "preset": "",
+        "material": rules.options.get("properties", {}).get(kind, {}).get("default", ""),
+        **clocks.fields(None),
+    }
+    plan = Plan(rules, options.options_of(rules.options, ["preset", kind]), typed)
+    plan.typed |= plan.preset("")
+    plan.seats.append({"name": me.name, "holder": "me", "email": "", "team": ""})
+    while len(plan.seats) < min(max(rules.seats[0], 1 + rules.has_bot), rules.seats[1]):
+        plan.add_seat()
+    return plan
+
+
+def _fill(plan: Plan, form: Form) -> None:
+    # Fields that the host hasn't changed follow the preset.
+    before, after = plan.preset(form["shown_preset"]), plan.preset(form["preset"])
+    plan.typed |= {name: form[name] for name in plan.typed if name in form.data}
+    for name, text in before.items():
+        if name not in form.data or form[name] == text:
+            plan.typed[name] = after[name]
+    numbers = [n for n in range(plan.rules.seats[1]) if f"seats.{n}.name" in form.data]
+    if numbers:
+        kept = [n for n in numbers if form["do"] != f"remove {n}"]
+        plan.seats = [{key: form[f"seats.{n}.{key}"] for key in _SEAT_FIELDS} for n in kept]
+    if form["do"] == "add" and len(plan.seats) < plan.rules.seats[1]:
+        plan.add_seat()
+
+
+def _wanted(plan: Plan, form: Form) -> NewGame:
+    rules, typed = plan.rules, plan.typed
+    chosen = options.values(plan.options, typed)
+    if rules.played_on:
+        chosen[rules.played_on.kind] = typed["material"]
+    if typed["preset"] and "preset" in rules.options.get("properties", {}):
+        chosen["preset"] = typed["preset"]
+    wanted = {
+        "name": typed["name"],
+        "rules": rules.name,
+        "seats": [_seat(seat) for seat in plan.seats],
+        "options": chosen,
+        "clock": clocks.read(form),
+    }
+    # A double click makes one game, but the same page with other settings makes another.
+    ref = f"page {codec.digest([form['once'], wanted])[:24]}" if form["once"] else None
+    return NewGame.model_validate(wanted | {"ref": ref})
+
+
+def _seat(seat: dict[str, str]) -> dict[str, Any]:
+    holder = seat["holder"] if seat["holder"] in {"me", "bot", "open"} else None
+    held: dict[str, Any] = {holder: True} if holder else {"email": seat["email"]}
+    return {"name": seat["name"], "team": seat["team"].strip() or None, **held}
+
+
+async def _show(request: Request, server: Server, plan: Plan, trouble: Trouble) -> Response:
+    source, material = plan.rules.played_on, None
+    if source:
+        with suppress(NotFound):
+            material = await materials.find(
+                server, source.kind, plan.typed["material"], plan.rules.name
+            )
+    return await pages.render(
+        request,
+        "new_game.html",
+        trouble.status,
+        plan=plan,
+        material=material,
+        problems=[_for_people(str(problem)) for problem in trouble.problems],
+    )
+
+
+def _for_people(message: str) -> str:
+    """`seats.1.email: ...` as `seat 2, email: ...`."""
+    counted = re.sub(r"^seats\.(\d+)\.", lambda seat: f"seat {int(seat[1]) + 1}, ", message)
+    return counted.removeprefix("options.")

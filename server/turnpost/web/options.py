@@ -1,0 +1,145 @@
+"""A rule set's options as form fields, and as a list to read, both made from their JSON Schema."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from turnpost.api import bodies
+from turnpost.engine import Problem, Refusal
+from turnpost.engine.codec import Json
+from turnpost.web.wording import label
+
+_DEEPEST_GROUP = 3
+_YES_OR_NO = (True, False)
+
+
+@dataclass(frozen=True)
+class Option:
+    key: str
+    name: str
+    """Of its form field."""
+    kind: Literal["choice", "number", "text", "group", "json"]
+    schema: Json
+    optional: bool
+    choices: Sequence[Any] = ()
+    members: Sequence["Option"] = ()
+
+    @property
+    def help(self) -> str:
+        return str(self.schema.get("description", ""))
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.text(one) for one in self.choices]
+
+    def text(self, value: Any) -> str:
+        """A value as its field holds it."""
+        if value is None:
+            return ""
+        if self.kind == "group":
+            return "on"
+        if self.kind == "json":
+            return json.dumps(value, indent=1, ensure_ascii=False)
+        return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def options_of(schema: Json, leave_out: Sequence[str] = ()) -> list[Option]:
+    listed = _members(schema, schema.get("$defs", {}), "options")
+    return [option for option in listed if option.key not in leave_out]
+
+
+def texts(options: Sequence[Option], values: Mapping[str, Any]) -> dict[str, str]:
+    """What each field holds for those values, or else for its default."""
+    found = {}
+    for option in options:
+        value = values.get(option.key, option.schema.get("default"))
+        found[option.name] = option.text(value)
+        if option.kind == "group":
+            found |= texts(option.members, value or {})
+    return found
+
+
+def values(options: Sequence[Option], typed: Mapping[str, str]) -> Json:
+    """The options that the fields spell out. The rules then check them."""
+    found: Json = {}
+    for option in options:
+        text = typed[option.name].strip()
+        if option.kind == "group" and (text or not option.optional):
+            found[option.key] = values(option.members, typed)
+        elif text:
+            found[option.key] = _value(option, text)
+        elif option.optional:
+            found[option.key] = None
+    return found
+
+
+def described(schema: Json, chosen: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
+    """Each option that is set: its label, its value in words, and what it means."""
+    for key, value in chosen.items():
+        about = schema.get("properties", {}).get(key, {})
+        if value is not None and (value or not about.get("readOnly")):
+            yield label(key), _in_words(value), about.get("description", "")
+
+
+def _in_words(value: Any) -> str:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case float():
+            return f"{value:g}"
+        case list():
+            named = [one.get("name", one) if isinstance(one, dict) else one for one in value]
+            return ", ".join(one if isinstance(one, str) else _in_words(one) for one in named)
+        case dict():
+            parts = [
+                f"{label(key)}: {_in_words(one)}"
+                if isinstance(one, dict)
+                else f"{label(key).lower()} {_in_words(one)}"
+                for key, one in value.items()
+                if one is not None
+            ]
+            nested = any(isinstance(one, dict) for one in value.values())
+            return ("\n" if nested else ", ").join(parts) or "none"
+    return str(value).replace("_", " ")
+
+
+def _value(option: Option, text: str) -> Any:
+    if option.kind == "choice":
+        return next((one for one in option.choices if option.text(one) == text), text)
+    if option.kind == "text":
+        return text
+    try:
+        return bodies.parse_json(text.encode()) if option.kind == "json" else _number(text)
+    except (Refusal, ValueError) as error:
+        cause = str(error).removeprefix("the body ") if option.kind == "json" else "isn't a number"
+        raise Refusal(Problem("bad_option", f"{label(option.key)} {cause}")) from None
+
+
+def _number(text: str) -> int | float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def _members(schema: Json, definitions: Json, path: str) -> list[Option]:
+    return [
+        _option(key, about, definitions, f"{path}.{key}")
+        for key, about in schema.get("properties", {}).items()
+        if not about.get("readOnly")
+    ]
+
+
+def _option(key: str, about: Json, definitions: Json, name: str) -> Option:
+    forms = about.get("anyOf", [about])
+    real = [form for form in forms if form.get("type") != "null"]
+    optional = len(real) < len(forms)
+    schema = {**real[0], **about} if len(real) == 1 else about
+    schema = {**definitions.get(schema.get("$ref", "").rpartition("/")[2], {}), **schema}
+    kind = schema.get("type")
+    if "enum" in schema or kind == "boolean":
+        return Option(key, name, "choice", schema, optional, schema.get("enum", _YES_OR_NO))
+    if "properties" in schema and name.count(".") <= _DEEPEST_GROUP:
+        return Option(key, name, "group", schema, optional, (), _members(schema, definitions, name))
+    if kind in ("integer", "number"):
+        return Option(key, name, "number", schema, optional)
+    return Option(key, name, "text" if kind == "string" else "json", schema, optional)

@@ -1,0 +1,98 @@
+"""Playing with plain forms: beginning, orders as text, files, reports and downloads."""
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+
+from turnpost.api.asking import PathId, PathNumber, TheServer
+from turnpost.api.play import save_response
+from turnpost.engine import Problem, Refusal
+from turnpost.service import access, files, orders, playing, seeing, summaries
+from turnpost.service.access import Caller
+from turnpost.service.server import Server
+from turnpost.settings import MEGABYTE
+from turnpost.web import errors, game, pages, visits
+from turnpost.web.table import attempt, back_to
+from turnpost.web.visits import Form, Posted, Poster, Visitor
+
+router = APIRouter(prefix="/games/{id}")
+
+
+@router.post("/begin")
+async def begin(request: Request, server: TheServer, caller: Poster, id: PathId) -> Response:
+    return await attempt(request, caller, id, playing.begin(server, caller, id))
+
+
+@router.post("/steps/{step}/orders")
+async def send_orders(
+    request: Request, server: TheServer, id: PathId, step: PathNumber, form: Posted
+) -> Response:
+    # Even an error page gives the text back.
+    request.state.typed = text = form["orders"]
+    caller = await visits.identify(request, form)
+    commit, dry_run = form["do"] != "draft", form["do"] == "check"
+    try:
+        receipt = await orders.submit(
+            server, caller, id, step, orders.from_text(text), commit=commit, dry_run=dry_run
+        )
+    except errors.MENDABLE as error:
+        return await game.render(request, server, caller, id, errors.trouble(error), orders=text)
+    if dry_run:
+        passed_over = "".join(f" This line is taken for a title: {one}" for one in receipt.ignored)
+        verdict = f"These orders are in order, but not committed yet.{passed_over}"
+        return await game.render(
+            request, server, caller, id, errors.Trouble(), orders=text, verdict=verdict
+        )
+    return back_to(request, id, "titled" if receipt.ignored else "committed" if commit else "draft")
+
+
+@router.post("/steps/{step}/take-back")
+async def take_back(
+    request: Request, server: TheServer, caller: Poster, id: PathId, step: PathNumber
+) -> Response:
+    return await attempt(request, caller, id, orders.take_back(server, caller, id, step))
+
+
+@router.post("/steps/{step}/save")
+async def upload_save(
+    request: Request, server: TheServer, visitor: Visitor, id: PathId, step: PathNumber
+) -> Response:
+    await access.my_game(server, visitor, id)
+    limit = server.settings.max_file_mb * MEGABYTE
+    async with visits.upload(request, limit, "a save file") as form:
+        caller = await visits.identify(request, form)
+        sending = _upload(server, caller, id, step, form)
+        typed = form.filled("note", "lines")
+        return await attempt(request, caller, id, sending, "uploaded", **typed)
+
+
+async def _upload(server: Server, caller: Caller, game_id: str, step: int, form: Form) -> None:
+    file = form.file("file")
+    if file is None or file.filename is None:
+        raise Refusal(Problem("no_file", "choose your save file first"))
+    lines = form["lines"].splitlines()
+    await files.upload(server, caller, game_id, step, file.file, file.filename, form["note"], lines)
+
+
+@router.get("/steps/{step}/save")
+async def download_save(
+    request: Request, server: TheServer, caller: Visitor, id: PathId, step: PathNumber
+) -> Response:
+    # Downloads of an uploaded file are counted in the log, where no other site may add to them.
+    visits.refuse_other_sites(request)
+    return await save_response(server, caller, id, step)
+
+
+@router.get("/steps/{step}/report")
+async def show_report(
+    request: Request, server: TheServer, caller: Visitor, id: PathId, step: PathNumber
+) -> Response:
+    events = await seeing.report(server, caller, id, step)
+    summary = await summaries.one(server, caller, id)
+    return await pages.render(request, "game/report.html", game=summary, step=step, events=events)
+
+
+@router.get("/record")
+async def download_record(server: TheServer, caller: Visitor, id: PathId) -> Response:
+    record = await seeing.record(server, caller, id)
+    saved_as = f'attachment; filename="record-{id}.json"'
+    return JSONResponse(record, headers={"Content-Disposition": saved_as})

@@ -1,0 +1,41 @@
+// Forms marked `data-in-place` are sent without leaving the page, and show an upload's progress.
+
+import { asPage } from "./live.js";
+import { say, unsay } from "./notices.js";
+
+function post(form, onProgress) {
+  // `fetch` doesn't tell how much it has sent.
+  const request = new XMLHttpRequest();
+  request.upload.addEventListener("progress", (event) => onProgress(event.loaded / event.total));
+  request.open("POST", form.action);
+  request.send(new FormData(form));
+  return new Promise((resolve) => request.addEventListener("loadend", () => resolve(request)));
+}
+
+function complaint({ status, responseText }) {
+  if (status === 0) return "The connection was lost, so that may not have arrived. Nothing here is lost: send it again.";
+  return asPage(responseText).querySelector("[role=alert]")?.textContent.trim() ?? `The server answered ${status}.`;
+}
+
+const refuse = (text) => say("form", text, { tone: "bad", actions: { Dismiss() {} } });
+
+export function sendInPlace(refresh) {
+  document.addEventListener("submit", async (event) => {
+    const form = event.target;
+    if (!form.hasAttribute("data-in-place")) return;
+    event.preventDefault();
+    unsay("form");
+    const chooser = form.querySelector("input[type=file]");
+    const mostMb = chooser?.dataset.mostMb;
+    if (chooser?.files[0].size > mostMb * 2 ** 20) return refuse(`A save file may have at most ${mostMb} MB.`);
+    const [button, bar] = [form.querySelector("button"), form.querySelector("progress")];
+    button.disabled = true;
+    const answer = await post(form, (value) => bar && Object.assign(bar, { hidden: false, value }));
+    button.disabled = false;
+    if (bar) bar.hidden = true;
+    if (answer.status !== 200) return refuse(complaint(answer));
+    // The page may have replaced the form meanwhile. Whom a message goes to stays as it was chosen.
+    for (const field of document.querySelectorAll(`#${form.id} :is(textarea, input[type=file])`)) field.value = "";
+    refresh();
+  });
+}
