@@ -135,9 +135,13 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
-    _refuse_misspelt_names()
     try:
+        _refuse_misspelt_names()
         return Settings()
+    except UnicodeDecodeError:
+        raise SetupError("can't read .env; save it as UTF-8") from None
+    except OSError as error:
+        raise SetupError(f"can't read .env: {error.strerror}") from None
     except ValidationError as error:
         first = error.errors()[0]
         name = "".join(f"{PREFIX}{str(part).upper()}: " for part in first["loc"])

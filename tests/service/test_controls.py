@@ -173,3 +173,13 @@ async def test_every_look_at_hidden_state_is_in_the_log_that_seats_read(club, an
         "token",
         "inspect",
     ]
+
+
+async def test_the_host_cannot_undo_the_admins_pause_alone(club, ann, bob, toy):
+    game = await toy()
+    await club.admin.post(f"/admin{game}/pause")
+    await ann.post(f"{game}/pause")
+    await ann.post(f"{game}/resume", None, 403)
+    proposal = await ann.post(f"{game}/proposals", {"act": "resume"})
+    await bob.post(f"{game}/proposals/{proposal['id']}/agree")
+    assert (await ann.get(game))["status"] == "playing"

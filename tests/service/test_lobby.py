@@ -84,3 +84,23 @@ async def test_a_seat_plays_on_until_a_substitute_takes_it_with_a_full_clock(clu
     assert await club.time_left(game) == timedelta(days=1)
     await bob.get(game, 404)
     assert (await club.log(game))[-1] == "Bob took over this seat as a substitute."
+
+
+async def test_who_has_left_a_game_cannot_take_a_vacant_seat_in_it(club, ann, bob, cat, toy):
+    game, dan = await toy(), await club.player("Dan")
+    await bob.post(f"{game}/substitute")
+    await cat.post(f"{game}/join")
+    await club.admin.post(f"/admin{game}/replace", {"seat": "Bob", "email": dan.email})
+    await ann.post(f"{game}/substitute")
+    for former in (bob, cat):
+        await former.post(f"{game}/join", None, 403)
+
+
+async def test_a_substitutes_webhook_hears_that_it_is_their_turn(club, cat, toy):
+    game = await toy()
+    await cat.post("/me/webhooks", {"url": "https://hooks.club.test/cat"})
+    await club.admin.post(f"/admin{game}/replace", {"seat": "Bob", "email": cat.email})
+    assert {item["kind"] for item in (await cat.get("/me/outbox"))["items"]} == {
+        "turn",
+        "your_turn",
+    }

@@ -223,7 +223,7 @@ class ToHuman(SeatAct):
             raise Conflict(f"{seat.name} has no player; use replace to give it one")
         await seating.take_from_bot(held, seat)
         if seat.seated:
-            seating.welcome(held, seat)
+            await seating.welcome(held, seat)
 
 
 class Boot(SeatAct):

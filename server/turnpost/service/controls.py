@@ -8,7 +8,7 @@ from sqlalchemy import delete
 from turnpost.engine.codec import Json
 from turnpost.service import alerts, downtime, game_log, quotas, resolving, summaries
 from turnpost.service.access import Caller, my_game, visible
-from turnpost.service.acts import Act, Boot, End, Extend, Force, Replace, Rewind, ToHuman
+from turnpost.service.acts import Act, Boot, End, Extend, Force, Replace, Resume, Rewind, ToHuman
 from turnpost.service.errors import Conflict, Forbidden
 from turnpost.service.locking import Locked, locked
 from turnpost.service.server import Server
@@ -25,6 +25,8 @@ async def perform(server: Server, caller: Caller, game_id: str, act: Act) -> Gam
     async with locked(server, game) as held:
         if not may_alone(caller, visible(caller, held.game), act):
             raise Forbidden("this needs the admin or the other seats' consent; propose it")
+        if isinstance(act, Resume) and not caller.admin and await _paused_over_the_host(held):
+            raise Forbidden("the admin or the seats paused this game; propose to resume it")
         await charge(held, caller)
         await carry_out(held, caller, act, logged_as=caller)
     game = await resolving.resolve_if_closed(server, held.game)
@@ -55,8 +57,10 @@ async def carry_out(held: Locked, by: Caller, act: Act, logged_as: Caller | str)
     if act.changes_nothing(game):
         return
     about, step = act.about(game), game.step
-    await act.perform(held, by)
     facts = act.model_dump(include={"step", "by", "to_step"})
+    if isinstance(act, Replace) and game.phase:
+        facts["former"] = act.about(game).player_id
+    await act.perform(held, by)
     line = await game_log.add(held, logged_as, act.act, about=about and about.number, **facts)
     # The other acts open a step or end the game, and that mail tells of them.
     if game.phase and game.step == step and not isinstance(act, Force | Rewind):
@@ -93,6 +97,11 @@ async def delete_game(server: Server, caller: Caller, game_id: str) -> None:
     async with locked(server, game_id) as held:
         await alerts.clear(held.connection, alerts.about_step(held.game))
         await held.connection.execute(delete(tables.games).where(tables.games.c.id == game_id))
+
+
+async def _paused_over_the_host(held: Locked) -> bool:
+    pauses = await game_log.lines_of(held, "pause")
+    return held.game.status == Status.PAUSED and pauses[-1].actor in {"admin", "seats"}
 
 
 async def _hidden(held: Locked) -> dict[str, Any]:

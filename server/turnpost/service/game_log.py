@@ -1,9 +1,10 @@
 """The log that every seat can read: each use of power, and each look at hidden state."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import insert, select
+from sqlalchemy import Row, insert, select
 
 from turnpost.service.access import Caller, my_game
 from turnpost.service.clock import in_words
@@ -65,6 +66,12 @@ async def add(held: Locked, by: Caller | str, act: str, /, **data: Any) -> dict[
     )
     held.touch()
     return line
+
+
+async def lines_of(held: Locked, *acts: str) -> Sequence[Row[*tuple[Any, ...]]]:
+    """Oldest first."""
+    query = select(tables.log).where(_log.game_id == held.game.id, _log.act.in_(acts))
+    return (await held.connection.execute(query.order_by(_log.id))).all()
 
 
 def describe(game: Game, line: dict[str, Any]) -> tuple[str, str]:

@@ -33,7 +33,7 @@ async def accept(held: Locked, seat: Seat) -> None:
     if game.status == Status.LOBBY:
         await start_if_full(held)
     else:
-        seating.welcome(held, seat)
+        await seating.welcome(held, seat)
 
 
 async def start_if_full(held: Locked) -> None:
@@ -86,9 +86,14 @@ async def _take(held: Locked, caller: Caller, vacant: list[Seat], name: str | No
     fitting = [seat for seat in vacant if name is None or seat.name.casefold() == name.casefold()]
     if not fitting:
         raise Conflict(f"the vacant seats are {', '.join(seat.name for seat in vacant)}")
+    former, under_way = fitting[0].player_id, held.game.status != Status.LOBBY
+    # They would know another seat's secrets, and two of them could pass a full clock to and fro.
+    handovers = await game_log.lines_of(held, "substitute", "replace")
+    if caller.account() in {line.data.get("former") for line in handovers}:
+        raise Forbidden("you have left this game; to come back takes the admin or the seats")
     await seating.hand_over(held, fitting[0], caller.account())
-    if held.game.status != Status.LOBBY:
-        line = await game_log.add(held, caller, "substitute")
+    if under_way:
+        line = await game_log.add(held, caller, "substitute", former=former)
         held.mail("news", held.seated, line=line)
 
 

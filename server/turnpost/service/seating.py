@@ -2,7 +2,7 @@
 
 from sqlalchemy import delete, select, update
 
-from turnpost.service import game_log, waiting
+from turnpost.service import game_log, hooks, quotas, waiting
 from turnpost.service.access import Caller, playing_seat, visible
 from turnpost.service.errors import Conflict
 from turnpost.service.locking import Locked, locked
@@ -26,10 +26,11 @@ async def hand_over(held: Locked, seat: Seat, player_id: str) -> None:
     give_full_clock(held, seat)
 
 
-def welcome(held: Locked, seat: Seat) -> None:
+async def welcome(held: Locked, seat: Seat) -> None:
     """A player takes up a seat in a game that is under way."""
     give_full_clock(held, seat)
     held.mail("turn", [seat])
+    await hooks.your_turn(held, [seat] if seat.waiting else [])
 
 
 async def take_from_bot(held: Locked, seat: Seat) -> None:
@@ -54,10 +55,11 @@ async def ask_for_substitute(server: Server, caller: Caller, game_id: str, wante
     async with locked(server, game_id) as held:
         game = visible(caller, held.game)
         seat = playing_seat(caller, game)
-        caller.account()
+        player_id = caller.account()
         if game.phase is None or seat.out:
             raise Conflict("your seat is no longer in play")
         if wanted and not seat.vacant:
+            await quotas.charge(server, held.connection, quotas.HOST_ACTS, player_id)
             line = await game_log.add(held, caller, "ask_substitute")
             held.mail("news", [other for other in held.seated if other is not seat], line=line)
         seat.vacant = wanted
