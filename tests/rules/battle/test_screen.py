@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.battle.screen import FOUGHT, PLACED, STARTED, after, units
+from tests.rules.battle.screen import FOUGHT, PLACED, STARTED, after, rolled, units
 from turnpost.engine import Refusal
 from turnpost.rules.battle import Battle
 from turnpost.testing import Table
@@ -111,3 +111,11 @@ UNIT = {"name": "U", "offense": 1, "defense": 1, "ht": 1}
 def test_factions_that_cannot_be_played_are_refused(names, members, message):
     with pytest.raises(Refusal, match=message):
         after(factions=[{"name": name, "units": members} for name in names])
+
+
+def test_the_view_tells_this_rounds_hits_from_the_battles():
+    ones = [1] * 8
+    fought = rolled(f"{FOUGHT}\nnext\nfight", ones + ones, bad_failure_hits=1)
+    assert units(fought, "taken") == [[1] * 3, [1] * 3, [None] * 2]
+    assert units(fought, "hits") == [[2] * 3, [2] * 3, [0] * 2]
+    assert units(rolled(f"{FOUGHT}\nnext", ones), "taken") == [[None] * 3, [None] * 3, [None] * 2]

@@ -72,7 +72,7 @@ def _casualties(
     for unit in faction.units:
         figures = card.units[unit.number]
         unit.roll = dice.roll(D20)
-        taken = _hits(options, short_by=target - unit.roll - figures.defense)
+        unit.taken = taken = _hits(options, short_by=target - unit.roll - figures.defense)
         unit.hits += taken
         checks.append({"name": figures.name, "roll": unit.roll, "taken": taken, "hits": unit.hits})
     return Event("casualties", data={"faction": card.name, "target": target, "units": checks})

@@ -94,7 +94,7 @@ def _clear_round(state: State) -> None:
     state.dice, state.strength, state.victor = blank(), blank(), None
     for faction in state.factions:
         for unit in faction.units:
-            unit.roll = None
+            unit.roll = unit.taken = None
 
 
 def _stop(options: Options, state: State) -> Event:

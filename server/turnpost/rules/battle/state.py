@@ -19,6 +19,8 @@ class UnitState:
     """Its place among its faction's units in the options."""
     hits: int = 0
     roll: int | None = None
+    taken: int | None = None
+    """The hits that this round's roll cost it."""
 
 
 @dataclass
@@ -44,6 +46,7 @@ class State:
 class UnitView(Unit):
     hits: int
     roll: int | None
+    taken: int | None
 
 
 class FactionView(Model):
@@ -89,7 +92,9 @@ def _faction_view(card: Faction, faction: FactionState) -> FactionView:
         order_skill=card.order_skill,
         characters=card.characters,
         units=[
-            UnitView(**dict(card.units[unit.number]), hits=unit.hits, roll=unit.roll)
+            UnitView(
+                **dict(card.units[unit.number]), hits=unit.hits, roll=unit.roll, taken=unit.taken
+            )
             for unit in faction.units
         ],
     )
