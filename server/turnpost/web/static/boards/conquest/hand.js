@@ -1,0 +1,46 @@
+// The cards in hand, the pieces towards more, and the cards in force.
+
+import { html } from "/static/js/dom.js";
+import { CARDS } from "./cards.js";
+import { targetsOf, titleOf } from "./wording.js";
+
+export function hand(desk, onUse) {
+  const { table, draft, atlas } = desk;
+  const element = html("section", { class: "card hand", "aria-label": "Cards" });
+  let shown;
+
+  function cardRow([card, left], usable) {
+    const button = (verb, act) => html("button", {
+      type: "button", class: "small", "aria-label": `${verb} ${card.replace("_", " ")}`, disabled: !usable || left < 1,
+      onclick: () => (act(), onUse()),
+    }, verb);
+    const gain = card === "reinforcement" ? ` (+${desk.view.reinforcement})` : "";
+    return html("li", {},
+      html("div", {}, html("strong", {}, `${titleOf(card)}${gain} ×${Math.max(0, left)}`), html("small", { class: "muted" }, CARDS[card].does)),
+      button("Play", () => desk.play(card)),
+      button("Discard", () => desk.discard(card)),
+    );
+  }
+
+  function draw() {
+    const { cards, pieces, effects, excess_cards, phase } = desk.view;
+    const used = draft.orders.filter((order) => order.card);
+    const held = Object.entries(cards).map(([card, count]) => [card, count - used.filter((order) => order.card === card).length]);
+    const [usable, excess] = [draft.editable && phase === "orders", excess_cards - used.length];
+    const facts = JSON.stringify([held, pieces, effects, usable, excess]);
+    if (facts === shown) return;
+    shown = facts;
+    const loose = Object.entries(pieces).map(([card, count]) => `${titleOf(card)} ${count}/${table.options.cards[card].pieces}`);
+    const inForce = (effect) => `${titleOf(effect.card)} by ${effect.by}: ${targetsOf(atlas, effect)}, until turn ${effect.last_turn}.`;
+    element.hidden = !(held.length || loose.length || effects.length);
+    element.replaceChildren(html("div", {},
+      html("h2", { class: "eyebrow" }, "Cards"),
+      excess > 0 && html("p", { class: "problem" }, `Your hand is over its limit: play or discard ${excess} more.`),
+      html("ul", { class: "bare" }, held.map((one) => cardRow(one, usable))),
+      loose.length > 0 && html("p", { class: "muted" }, `Pieces: ${loose.join(", ")}.`),
+      effects.map((effect) => html("p", {}, inForce(effect))),
+    ));
+  }
+
+  return { element, draw };
+}

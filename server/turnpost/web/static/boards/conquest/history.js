@@ -1,0 +1,87 @@
+// Past turns, order by order.
+
+import { html, sentence } from "/static/js/dom.js";
+import { replayed } from "./scenes.js";
+
+const KEYS = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
+
+export function history(table, atlas, source, { onScene, onClose }) {
+  /** `{step, before, events, after}`. Moment 0 is before the first event, and the last is after them all. */
+  let turn;
+  let moment;
+  let wanted;
+
+  // A button that is disabled outright would drop the keyboard's focus.
+  const button = (text, label, act, style) => html("button", {
+    type: "button", class: style, "aria-label": label, onclick: (event) => event.currentTarget.ariaDisabled !== "true" && act(),
+  }, text);
+  const earlier = button("«", "Earlier turn", () => load(wanted - 1), "icon");
+  const later = button("»", "Later turn", () => load(wanted + 1), "icon");
+  const previous = button("‹ Previous", "Previous order", () => go(moment - 1));
+  const next = button("Next ›", "Next order", () => go(moment + 1), "primary");
+  const title = html("h2");
+  const told = html("p", { class: "told", role: "status" });
+  const list = html("ol", { class: "moments bare", tabindex: 0, "aria-label": "Orders of that turn" });
+  const element = html("section", { class: "card history", "aria-label": "Past turns", hidden: true, onkeydown: press },
+    html("div", { class: "turns" }, earlier, title, later),
+    html("div", { class: "tools" }, previous, next), told, list,
+    button("Back to the present", null, onClose));
+
+  function press(event) {
+    if (!(event.key in KEYS)) return;
+    event.preventDefault();
+    go(moment + KEYS[event.key]);
+  }
+
+  function go(to) {
+    const row = turn && list.children[to];
+    if (!row) return;
+    moment = to;
+    list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    row.ariaCurrent = "step";
+    list.scrollTop = row.offsetTop - list.clientHeight / 2;
+    told.textContent = row.textContent;
+    previous.ariaDisabled = to === 0;
+    next.ariaDisabled = to > turn.events.length;
+    const [view, events] = to > turn.events.length ? [turn.after, []] : [turn.before, turn.events.slice(0, to)];
+    onScene(replayed(atlas, table.options, view, events));
+  }
+
+  async function load(step) {
+    wanted = step;
+    earlier.ariaDisabled = step <= 1;
+    later.ariaDisabled = step >= lastPlayed(table);
+    try {
+      const ending = step + 1 < table.game.step ? source.viewAt(step + 1) : source.view();
+      const [before, events, after] = await Promise.all([source.viewAt(step), source.events(step), ending]);
+      if (step !== wanted) return;
+      turn = { before, events, after };
+    } catch (error) {
+      if (step === wanted) told.textContent = sentence(`step ${step} can't be shown: ${error.message}`);
+      return;
+    }
+    title.textContent = turn.before.turn ? `Turn ${turn.before.turn}` : "The picks";
+    const texts = ["Before the first order.", ...turn.events.map((event) => event.text), "After the last order."];
+    list.replaceChildren(...texts.map((text, n) => html("li", { onclick: () => go(n) }, text)));
+    go(0);
+  }
+
+  function open() {
+    turn = null;
+    list.replaceChildren();
+    title.textContent = "Past turns";
+    told.textContent = "Loading…";
+    element.hidden = false;
+    next.focus({ preventScroll: true });
+    load(lastPlayed(table));
+  }
+
+  function close() {
+    wanted = null;
+    element.hidden = true;
+  }
+
+  return { element, open, close };
+}
+
+export const lastPlayed = ({ game }) => game.step - 1;

@@ -1,0 +1,68 @@
+// The panel that says what a click will do next, with the controls for it.
+
+import { html } from "/static/js/dom.js";
+import { editor } from "./editor.js";
+import { finder } from "./finder.js";
+
+const NAMES = new Intl.ListFormat("en");
+
+function standing({ game, you, draft }, view) {
+  if (view.phase === "over") {
+    if (game.winners?.includes(you)) return "Victory! You have won the game.";
+    return game.winners?.length ? `The game is over: ${NAMES.format(game.winners)} won.` : "The game is over.";
+  }
+  if (view.out.includes(you)) return "You are out of the game.";
+  if (draft.busy) return "Sending…";
+  return draft.committed ? "Your orders are in. Take them back to change them." : "No orders are wanted from you now.";
+}
+
+export function taskPanel(desk, onChoose) {
+  const byName = finder(desk, (land) => {
+    onChoose(land);
+    if (desk.edited) amounts.focus();
+  });
+  // On a touch screen, focusing a text field would bring up the keyboard.
+  const resume = () => (matchMedia("(pointer: coarse)").matches ? prompt.focus() : byName.focus());
+  const amounts = editor(desk, resume);
+  const toolButton = (tool) => html("button", { type: "button", "data-tool": tool, onclick: () => desk.use(tool) });
+  const [deploy, move] = ["deploy", "move"].map(toolButton);
+  const tools = html("div", { class: "tools" }, deploy, move);
+  const prompt = html("div", { class: "prompt", role: "status", tabindex: -1 });
+  const cancel = html("button", { type: "button", class: "small", onclick: () => (desk.use(null), resume()) }, "Cancel");
+  const answer = html("select", { "aria-label": "Target" });
+  const asking = html("form", { class: "finder", onsubmit: submit }, answer, html("button", { class: "small primary" }, "Confirm"));
+  const element = html("section", { class: "card task", "aria-label": "What to do" },
+    tools, html("div", { class: "asked" }, prompt, cancel), asking, amounts.element, byName.element);
+
+  function submit(event) {
+    event.preventDefault();
+    desk.task.act(desk.task.answers[answer.selectedIndex]);
+    focus();
+  }
+
+  function draw() {
+    const { task, forecast, view } = desk;
+    const text = task?.prompt ?? standing(desk.table, view);
+    if (prompt.textContent !== text) {
+      prompt.textContent = text;
+      answer.replaceChildren(...(task?.answers || []).map((one) => html("option", {}, one.label ?? one)));
+    }
+    element.classList.toggle("over", view.phase === "over");
+    tools.hidden = !task || view.phase !== "orders";
+    deploy.textContent = `Deploy ${forecast.income - forecast.left}/${forecast.income}`;
+    move.textContent = "Attack / transfer";
+    for (const button of [deploy, move]) button.ariaPressed = button.dataset.tool === desk.tool;
+    cancel.hidden = !task?.cancel;
+    asking.hidden = !task?.answers;
+    byName.element.hidden = !asking.hidden;
+    amounts.draw();
+  }
+
+  function focus() {
+    element.scrollIntoView({ block: "nearest" });
+    if (desk.task?.answers) answer.focus();
+    else resume();
+  }
+
+  return { element, draw, focus };
+}
