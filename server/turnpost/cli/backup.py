@@ -24,7 +24,7 @@ def backup(
 ) -> None:
     """Write the whole server to one file, while it runs."""
     # As with Ctrl-C, the half-written file is then cleared away.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _bars() as progress:
         contents = with_server(
             lambda server: take(server.db, file, server.now(), progress), migrate=False
