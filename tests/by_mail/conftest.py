@@ -2,6 +2,21 @@ import pytest
 
 from tests.by_mail.post import ADDRESS, turn_mails
 from tests.harness.club import FACE_OFF, open_club
+from turnpost.service.letters import turns
+
+_paint, _painted = turns.paint, {}
+
+
+@pytest.fixture(autouse=True)
+def _paint_each_map_once(monkeypatch):
+    """Most of these tests open on the same position, and painting it is their slowest part."""
+
+    def paint(drawing):
+        if (key := repr(drawing)) not in _painted:
+            _painted[key] = _paint(drawing)
+        return _painted[key]
+
+    monkeypatch.setattr(turns, "paint", paint)
 
 
 @pytest.fixture

@@ -3,9 +3,14 @@
 from email.message import EmailMessage
 from email.utils import format_datetime, make_msgid
 
+import pytest
+
 from turnpost.service import inbox
 
 ADDRESS = "turns@club.test"
+
+on_one_database = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+"""For a slow test whose every query the other tests run on both."""
 
 
 def reply_to(mail, text="", *, sender=None, files=None, date=None, **headers):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.by_mail.post import ADDRESS, act, alerts, committed, outcomes, reply_to
+from tests.by_mail.post import ADDRESS, act, alerts, committed, on_one_database, outcomes, reply_to
 from tests.harness.club import HOLD, open_club
 from tests.mail.dovecot import Dovecot, needs_dovecot
 from turnpost.mail.incoming import Mailbox
@@ -36,6 +36,7 @@ async def poll(club, imap=None):
         await poller.close()
 
 
+@on_one_database
 async def test_dying_at_any_point_of_collecting_loses_nothing(
     club, dovecot, ann, game, mails, monkeypatch
 ):

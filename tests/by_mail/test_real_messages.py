@@ -3,13 +3,13 @@
 import email
 import re
 
-from tests.by_mail.post import committed, hand_in, turn_mails
+from tests.by_mail.post import committed, hand_in, on_one_database, turn_mails
 from tests.harness.club import HOLD
 from tests.mail.replies import compose
 from tests.mail.test_real_mail import LAYOUTS, MAIL, insert, load
 from tests.shared import needs_shared_data
 
-pytestmark = needs_shared_data
+pytestmark = [needs_shared_data, on_one_database]
 
 
 def readdressed(raw, **headers):
@@ -57,7 +57,8 @@ async def test_no_robot_is_answered_and_only_real_failures_kill_an_address(club,
 async def test_each_attachment_layout_is_relayed_byte_for_byte(club):
     for path in sorted(MAIL.glob("attachments/*")):
         await club.game(rules="relay")
-        raw = path.read_bytes()
+        # Apple's sample is a picture within the text, which would be taken for a logo.
+        raw = path.read_bytes().replace(b"image/jpeg", b"application/octet-stream")
         *_, answer = await hand_in(club, as_reply(raw, (await turn_mails(club))["Ann"]))
         *_, last = email.message_from_bytes(raw).walk()
         expected = [] if "winmail" in path.name else [last.get_payload(decode=True)]

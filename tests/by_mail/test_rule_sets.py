@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.by_mail.post import answer, heads, turn_mails
+from tests.by_mail.post import answer, heads, on_one_database, turn_mails
 from turnpost.engine import Dice, reading, registry
 from turnpost.mail.letter import MARKER
 from turnpost.service import seeing
@@ -49,6 +49,7 @@ async def play(club, game, mails, replies):
     return sent
 
 
+@on_one_database
 @pytest.mark.parametrize("rules", WITH_BOTS)
 async def test_answering_the_last_mail_plays_on_and_no_line_of_ours_is_an_order(club, rules):
     game, mails = await start(club, rules)
@@ -61,6 +62,7 @@ async def test_answering_the_last_mail_plays_on_and_no_line_of_ours_is_an_order(
         assert reading.read_lines(seen.position.rules, seen.position.view(0), lines).is_blank
 
 
+@on_one_database
 async def test_where_begin_uses_up_a_step_the_mail_that_asked_for_it_still_takes_orders(club):
     game, mails = await start(club, "regimes")
     for _ in range(10):

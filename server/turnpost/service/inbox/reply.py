@@ -38,7 +38,8 @@ class Reply:
     @property
     def key(self) -> str:
         """The same for two deliveries of one message. Nobody can use up another's."""
-        return keys.hashed(f"{self.player.id} {self.incoming.sender} {self.incoming.message_id}")
+        whose = f"{self.game.id} {self.player.id} {self.incoming.sender}"
+        return keys.hashed(f"{whose} {self.incoming.message_id}")
 
     @property
     def written_at(self) -> datetime | None:

@@ -82,12 +82,13 @@ class Draft:
         )
         return not notice.data.get("resent") and bool(await self.connection.scalar(select(later)))
 
-    async def is_coming(self, kind: str) -> bool:
-        """Whether a notice of that kind is queued for the same seat."""
+    async def is_coming(self, kind: str, step: int) -> bool:
+        """Whether a notice of that kind and step is queued for the same seat."""
         queued = exists().where(
             _outbox.game_id == self.notice.game_id,
             _outbox.player_id == self.notice.player_id,
             _outbox.kind == kind,
+            _outbox.step == step,
             _outbox.state == State.QUEUED,
         )
         return bool(await self.connection.scalar(select(queued)))

@@ -85,7 +85,10 @@ _WORDS: dict[Verdict, tuple[str, str]] = {
         "No orders found: {where}",
         f"Your reply held no orders. {_AGAIN} Write them above the quoted mail, one on each line.",
     ),
-    "no_file": ("No file found: {where}", f"Your reply had no save file attached. {_AGAIN}"),
+    "no_file": (
+        "No file found: {where}",
+        f"Your reply had no save file attached. {_AGAIN} A picture within the text counts as none.",
+    ),
     "overtaken": (
         "Your later {what} kept: {where}",
         "This reply was written before the {what} that you last sent for {where}, but came "
@@ -229,7 +232,7 @@ async def _lacks_position(draft: Draft, game: Game, seat: Seat) -> bool:
     if not (seat.seated and seat.waiting) or waiting.must_begin(game, seat):
         return False
     now = await seeing.opening_of(draft.server, draft.connection, game, game.step)
-    return seat.mailed_entry < now.entry.number and not await draft.is_coming("turn")
+    return seat.mailed_entry < now.entry.number and not await draft.is_coming("turn", game.step)
 
 
 async def _present(draft: Draft, game: Game, seat: Seat, told: Receipt) -> None:
