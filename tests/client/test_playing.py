@@ -116,6 +116,7 @@ def test_a_damaged_save_is_one_line(ann, save, damage):
         "[Test] turn 1\r\n\r\n- DEPLOY  5 alaska\r\n".encode("utf-16"),
         json.dumps([DEPLOY], indent=2).encode("utf-8-sig"),
         json.dumps({"orders": [DEPLOY]}).encode("utf-16"),
+        f"// my turn\n```json\n{json.dumps([DEPLOY])}\n```\n".encode(),
     ],
 )
 def test_orders_are_read_alike_however_they_were_saved(ann, game, save, written):

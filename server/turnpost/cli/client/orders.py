@@ -23,6 +23,7 @@ MAX_ORDERS_FILE = 2 * 1024 * 1024
 
 # A bracket alone isn't enough: "[Winter league] turn 3" is the title of a list in text.
 _JSON = re.compile(r"\s*(\{|\[\s*[{\]])")
+_AROUND_JSON = re.compile(r"^[ \t]*(#|//|```)[^\r\n]*", re.MULTILINE)
 
 OrdersFile = Annotated[
     str, typer.Argument(help="Orders as text or JSON; - for the standard input.")
@@ -118,7 +119,8 @@ def _load(name: str) -> str | OrderList:
     if len(data) > MAX_ORDERS_FILE:
         raise Failure(f"a file of orders may have at most {MAX_ORDERS_FILE >> 20} MB")
     text = decode(data)
-    return _as_json(text) if _JSON.match(text) else text
+    bare = _AROUND_JSON.sub("", text)
+    return _as_json(bare) if _JSON.match(bare) else text
 
 
 def _as_json(text: str) -> OrderList:
