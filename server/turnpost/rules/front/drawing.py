@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from turnpost.engine import Drawing, fold
 from turnpost.engine.drawing import Circle, Label, Polygon, Shape, seat_colour
+from turnpost.rules.front.nameplates import nameplates
 from turnpost.rules.front.theatre import Theatre, joined
 from turnpost.rules.front.view import Contact, OwnUnit, View
 from turnpost.rules.hexes import Hex, Layout
@@ -31,7 +32,7 @@ def draw_map(theatre: Theatre) -> Drawing:
     shapes = [
         *_land(theatre, layout, set()),
         *_cities(theatre, layout, owners),
-        *_names(theatre, layout),
+        *nameplates(theatre, layout, (), PAPER, GRID),
     ]
     sides = [(seat_colour(seat), side.name) for seat, side in enumerate(scenario.sides)]
     return Drawing(layout.width, layout.height, PAPER, shapes, sides + _terrain_key(theatre))
@@ -40,10 +41,10 @@ def draw_map(theatre: Theatre) -> Drawing:
 def draw_view(theatre: Theatre, view: View, names: Sequence[str]) -> Drawing:
     layout = Layout.fit(theatre.grid)
     owners = {city.at: city.owner for city in view.cities if city.owner is not None}
+    occupied = {unit.at for units in (view.units, view.contacts) for unit in units if unit.at}
     shapes = [
         *_land(theatre, layout, fogged=set(theatre.grid.hexes).difference(view.sight)),
         *_cities(theatre, layout, owners),
-        *_names(theatre, layout),
         *(layout.hexagon(at, None, seat_colour(view.seat), 3) for at in view.temporary_sources),
         *_counters(theatre, layout, 1 - view.seat, view.contacts),
         *_counters(theatre, layout, view.seat, view.units),
@@ -52,6 +53,7 @@ def draw_view(theatre: Theatre, view: View, names: Sequence[str]) -> Drawing:
             for unit in view.units
             if unit.at and (unit.held or not unit.supplied)
         ),
+        *nameplates(theatre, layout, occupied, PAPER, GRID),
     ]
     key = [(seat_colour(side.seat), f"{names[side.seat]} ({side.side})") for side in view.sides]
     key += [
@@ -92,21 +94,6 @@ def _cities(theatre: Theatre, layout: Layout, owners: Mapping[Hex, int]) -> Iter
         yield layout.hexagon(at, None, INK, layout.size * 0.1)
         yield Circle(layout.point(at), layout.size * 0.55, colour, INK)
         yield Label(layout.point(at), str(city.points), layout.size * 0.7)
-
-
-def _names(theatre: Theatre, layout: Layout) -> Iterator[Shape]:
-    size = min(15, max(11, layout.size * 0.4))
-    for at, city in theatre.cities.items():
-        x, y = layout.point(at, 0, 0.75)
-        y, across, up = y + size / 2, size * (len(city.name) * 0.29 + 0.3), size * 0.58
-        corners = [
-            (x - across, y - up),
-            (x + across, y - up),
-            (x + across, y + up),
-            (x - across, y + up),
-        ]
-        yield Polygon(corners, PAPER, GRID)
-        yield Label((x, y), city.name, size)
 
 
 def _counters(

@@ -43,7 +43,10 @@ _SENTENCES = {
     "losses": "Steps lost this turn: {sustained}. Losses caused: {caused}.",
     "tem": "{unit}'s TEM rose to {tem}.",
 }
-_DUEL = "{seat}'s {attacker} lost {attacker_lost}, and the enemy's {defender} {defender_lost}"
+_DUEL = (
+    "{seat}'s {attacker} engaged {defender}; "
+    "the attackers lost {attacker_lost} and the defenders {defender_lost}"
+)
 
 _UPKEEP = {
     "reset_units": "Units are ready for a new turn, and reserves are back with their HQs.",
