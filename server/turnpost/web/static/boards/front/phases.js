@@ -33,7 +33,7 @@ export function banner(theatre, view, sides, pieces, desk) {
   };
   const propose = () => desk.propose(nextPhase(view, pieces, sides[1]));
   return [
-    html("p", {}, html("b", {}, `Turn ${view.turn} of ${theatre.scenario.turns}`), html("small", { class: "front-date muted" }, longDate(view.date))),
+    html("p", {}, html("b", {}, `Turn ${view.turn} of ${theatre.scenario.turns}`), html("small", { class: "muted" }, longDate(view.date))),
     html("ol", { class: "front-phases bare", "aria-label": "Phases of the turn" }, Object.entries(SEQUENCE).map(stage)),
     view.phase && button("Next Phase", propose, { class: "primary", disabled: !desk.draft.editable }),
   ];

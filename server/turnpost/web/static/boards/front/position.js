@@ -29,6 +29,7 @@ export function read(theatre, { view, colours }) {
     targets,
     towns: view.cities.map((city) => ({ ...city, owner: sides.find((side) => side.seat === city.owner) })),
     battles: ["attack", "bombing", "air_combat", "air_naval_combat", "naval_combat"],
+    minor: ["move", "upkeep", "replacements", "losses", "support"],
     isNews: ({ kind, data }) => (kind === "upkeep" ? "result" in data || NEWS_OF_UPKEEP.includes(data.step) : kind !== "phase_ended"),
     ground: () => ground(theatre, view, inOrder),
     attack: (hex, piece) => attack(theatre, view, hex, piece?.unit),
@@ -92,6 +93,6 @@ function ground(theatre, view, sides) {
     fog(theatre.grid, view.sight),
     sides.map((side, n) => theatre.scenario.sides[n].supply.map((hex) => source(hex, side))),
     view.temporary_sources.map((hex) => source(hex, sides.find((side) => side.seat === view.seat))),
-    planned.map((unit) => [arrow([unit.at, unit.target], "mission"), note(unit.target, spaced(unit.mission), "mission", 24)]),
+    planned.map((unit) => [arrow([unit.at, unit.target], "mission"), note(unit.target, spaced(unit.mission), "mission", -22)]),
   ];
 }

@@ -16,9 +16,8 @@ export class Desk {
   #checks = 0;
 
   /** `changed` is told where the player's attention should go: "map", "proposal" or nowhere. */
-  constructor(draft, changed) {
-    this.draft = draft;
-    this.changed = changed;
+  constructor(draft, { changed, checked }) {
+    Object.assign(this, { draft, changed, checked });
   }
 
   get piece() {
@@ -35,12 +34,16 @@ export class Desk {
     return Boolean(this.proposal ?? this.#aim);
   }
 
-  /** Pointing twice would be a natural way to select a unit, so it never gives an order there. */
+  /** Pointing twice would be a natural way to select what is one's own, so it never gives an order there. */
   get confirmsByPointing() {
-    return Boolean(this.proposal?.at) && !this.ownAt(this.proposal.at).length;
+    return Boolean(this.proposal?.at) && !this.isOwn(this.proposal.at);
   }
 
-  ownAt(hex) {
+  isOwn(hex) {
+    return this.#ownAt(hex).length > 0 || this.position.towns.some((town) => town.own && town.at === hex);
+  }
+
+  #ownAt(hex) {
     return this.position.pieces.filter((piece) => piece.own && piece.at === hex && !piece.toCome);
   }
 
@@ -69,7 +72,7 @@ export class Desk {
 
   /** Looking again at the same hex goes through its stack. */
   look(hex) {
-    const stack = this.ownAt(hex).sort((one, other) => other.ready - one.ready);
+    const stack = this.#ownAt(hex).sort((one, other) => other.ready - one.ready);
     this.#select(hex, stack[(stack.indexOf(this.piece) + 1) % stack.length]);
     this.changed();
   }
@@ -108,7 +111,7 @@ export class Desk {
     const problems = await this.draft.check([this.proposal.order()]);
     if (mine !== this.#checks || !this.proposal) return;
     this.problems = problems;
-    this.changed();
+    this.checked();
   }
 
   async confirm() {
@@ -117,7 +120,7 @@ export class Desk {
     this.#checks++;
     const accepted = await draft.commit([proposal.order()], proposal.fields?.());
     if (proposal === this.proposal) accepted ? this.#drop() : (this.problems = draft.problems);
-    this.changed(accepted ? "map" : undefined);
+    this.changed(this.proposal ? "proposal" : "map");
   }
 
   cancel() {

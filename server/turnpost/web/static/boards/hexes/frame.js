@@ -6,7 +6,8 @@
 //   aim(piece), actions(piece, hex, desk), hint(piece)    what the player can do next
 //   about(hex)          a few words on a hex
 //   banner(desk), panels           the strip above the map, and the tabs beside it
-//   isNews(event), battles         which events are worth reading, and the kinds that leave a scar
+//   isNews(event)       whether it is worth reading
+//   battles, minor      the kinds of event that leave a scar, and those that give way to other news
 
 import { html } from "/static/js/dom.js";
 import { commitBar } from "/static/js/order-list.js";
@@ -23,7 +24,7 @@ const MOST_NEWS = 4;
 
 export function hexBoard(table, journal, scenery, read) {
   const { draft } = table;
-  const desk = new Desk(draft, changed);
+  const desk = new Desk(draft, { changed, checked });
   desk.follow(read());
   const card = orderCard(desk, table);
   const map = hexMap(scenery, {
@@ -42,6 +43,7 @@ export function hexBoard(table, journal, scenery, read) {
   const element = html("div", { class: "hex-board stack", onkeydown: press }, banner, html("div", { class: "board-layout" }, map.element, side));
   let tab = null;
   let countersFor = null;
+  let draftWas = null;
 
   function press(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -58,14 +60,27 @@ export function hexBoard(table, journal, scenery, read) {
     map.focus();
   }
 
+  // Whatever comes from the server leaves the buttons alone if it can: replacing one loses a click on it.
+  function checked() {
+    card.drawProblems();
+    drawMarks();
+  }
+
+  function followDraft() {
+    const now = [draft.editable, draft.busy, draft.committed, draft.orders.length, table.game.status].join();
+    if (now !== draftWas) draw();
+    draftWas = now;
+  }
+
   function drawMarks() {
     const { aim, proposal, piece, position } = desk;
+    redraw(map.layers.area, aim && area(aim.hexes, aim.unsure ? "unsure" : "open"));
+    redraw(map.layers.arrows, proposal?.from?.map((hex) => arrow([hex, proposal.at], "planned")));
     redraw(map.layers.marks, [
-      aim && area(aim.hexes, aim.unsure ? "unsure" : "open"),
       Object.entries(aim?.costs ?? {}).map(([hex, cost]) => note(hex, cost, "cost")),
       draft.editable && position.targets.map((hex) => outline(hex, "target")),
       desk.hex && outline(desk.hex, "here"),
-      proposal?.at && [outline(proposal.at, "goal"), (proposal.from ?? []).map((hex) => arrow([hex, proposal.at], "planned"))],
+      proposal?.at && outline(proposal.at, "goal"),
     ]);
     if (countersFor !== (piece ?? position)) redraw(map.layers.counters, drawCounters(position.pieces, piece));
     countersFor = piece ?? position;
@@ -92,14 +107,15 @@ export function hexBoard(table, journal, scenery, read) {
   }
 
   function drawPosition() {
-    const { ground, towns, battles, isNews } = desk.position;
+    const { ground, towns, battles, isNews, minor } = desk.position;
     const latest = journal.recent.filter(isNews);
+    const top = latest.toSorted((one, other) => minor.includes(one.kind) - minor.includes(other.kind)).slice(0, MOST_NEWS);
     redraw(map.layers.ground, ground());
     redraw(map.layers.towns, drawTowns(towns));
     redraw(map.layers.names, drawTownNames(towns));
     redraw(map.layers.trails, journal.recent.map((event) => trace(event, battles)));
     redraw(news, [
-      latest.slice(0, MOST_NEWS).map(({ text }) => html("p", {}, text)),
+      latest.filter((event) => top.includes(event)).map(({ text }) => html("p", {}, text)),
       latest.length > MOST_NEWS && button(`${latest.length - MOST_NEWS} more in Reports`, showReports, { class: "small" }),
     ]);
     draw();
@@ -112,14 +128,15 @@ export function hexBoard(table, journal, scenery, read) {
     panel.scrollIntoView({ block: "nearest" });
   }
 
-  const close = draft.subscribe(draw);
+  const close = draft.subscribe(followDraft);
   drawPosition();
   return {
     element,
     close,
     focus: map.focus,
     update(change) {
-      if (change.step || change.view) desk.follow(read());
+      if (!change.step && !change.view) return;
+      desk.follow(read());
       drawPosition();
     },
   };

@@ -13,12 +13,12 @@ const LEAST_SCALE = 0.75;
 /** `onPoint(hex, hasty)` is told whether this was the second half of a double click. */
 export function hexMap(scenery, { home, describe, onPoint }) {
   const { grid } = scenery;
-  const [ground, towns, marks, trails, counters, names] = Array.from({ length: 6 }, () => svg("g"));
+  const [ground, area, towns, marks, trails, counters, arrows, names] = Array.from({ length: 8 }, () => svg("g"));
   const ring = svg("path", { class: "hex-cursor" });
   const caption = html("p", { class: "hex-caption", "aria-hidden": true });
   const spoken = html("p", { class: "visually-hidden", role: "status" });
   const drawing = svg("svg", { class: "hex-map", role: "application", "aria-label": LABEL },
-    svg("g", { "aria-hidden": true }, drawLand(scenery), ground, drawWays(scenery), towns, marks, trails, counters, names, ring));
+    svg("g", { "aria-hidden": true }, drawLand(scenery), ground, area, drawWays(scenery), towns, marks, trails, ring, counters, arrows, names));
   let cursor = home;
   let framed = false;
 
@@ -65,7 +65,7 @@ export function hexMap(scenery, { home, describe, onPoint }) {
 
   return {
     element: port.element,
-    layers: { ground, towns, marks, trails, counters, names },
+    layers: { ground, area, towns, marks, trails, counters, arrows, names },
     show,
     recaption: () => caption.textContent && rest(cursor),
     focus() {

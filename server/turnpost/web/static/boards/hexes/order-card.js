@@ -8,7 +8,7 @@ export function orderCard(desk, table) {
   const actions = html("div", { class: "row" });
   const problems = html("div", { role: "alert" });
   const slip = html("div");
-  const element = html("section", { class: "card stack hex-orders", "aria-label": "Orders" }, prompt, slip, problems, actions);
+  const element = html("section", { class: "card stack hex-orders", "aria-label": "Orders" }, prompt, slip, actions, problems);
   let shown = null;
 
   // The form outlives each redraw, so that what the player has entered stays.
@@ -24,7 +24,7 @@ export function orderCard(desk, table) {
     return [
       html("button", { class: "primary", form: "hex-proposal", "data-key": "confirm", "aria-describedby": "hex-final", onkeydown }, verb),
       button("Cancel", () => desk.cancel()),
-      at && desk.ownAt(at).length > 0 && button(`Select ${at} instead`, () => desk.look(at), { class: "small" }),
+      at && desk.isOwn(at) && button(`Select ${at} instead`, () => desk.look(at), { class: "small" }),
       html("small", { id: "hex-final" }, `This happens at once and can't be undone.${again}`),
     ];
   }
@@ -46,12 +46,16 @@ export function orderCard(desk, table) {
     return desk.proposal?.title ?? desk.aim?.prompt ?? desk.position.hint(desk.piece);
   }
 
+  function drawProblems() {
+    redraw(problems, desk.problems.map(({ message }) => html("p", { class: "problem" }, sentence(message))));
+  }
+
   function draw() {
     const { proposal } = desk;
     if (prompt.textContent !== words()) prompt.textContent = words();
     if (proposal !== shown) redraw(slip, (shown = proposal) && form(proposal));
     element.classList.toggle("proposing", Boolean(proposal));
-    redraw(problems, desk.problems.map(({ message }) => html("p", { class: "problem" }, sentence(message))));
+    drawProblems();
     redraw(actions, table.draft.editable && (proposal ? decision(proposal) : choices()));
   }
 
@@ -60,5 +64,5 @@ export function orderCard(desk, table) {
     element.scrollIntoView({ block: "nearest" });
   }
 
-  return { element, draw, focus };
+  return { element, draw, drawProblems, focus };
 }

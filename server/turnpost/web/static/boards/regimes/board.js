@@ -3,6 +3,7 @@
 import { html } from "/static/js/dom.js";
 import { hexBoard } from "../hexes/frame.js";
 import { Journal } from "../hexes/journal.js";
+import { loadStyles } from "../hexes/styles.js";
 import { redraw } from "../hexes/widgets.js";
 import { Atlas } from "./atlas.js";
 import { campaignRoom } from "./campaign-room.js";
@@ -39,6 +40,7 @@ export async function mount(root, table) {
     loop.follow();
   }
 
+  await loadStyles();
   root.append(loop.element, main);
   await update();
   return { update };

@@ -30,7 +30,7 @@ function partsOf(events) {
   const parts = [];
   for (const { kind, text, data } of events) {
     if (kind !== "loop") {
-      parts.at(-1)?.steps.at(-1).effects.push({ kind, text });
+      parts.at(-1)?.steps.at(-1).effects.push(text);
       continue;
     }
     const opening = OPENINGS[data.step] ?? (parts.length ? null : OPENINGS.turn_increase);
@@ -44,7 +44,7 @@ function drawPart({ title, steps }, isLast) {
   const line = ({ name, effects }, place) =>
     html("li", { "data-step": name, class: effects.length ? "eventful" : null, style: { "--place": place } },
       TITLES[name] ?? capital(spaced(name).replace(":", ": ")),
-      effects.map(({ text }) => html("small", {}, text)));
+      effects.map((text) => html("small", {}, text)));
   const happened = steps.flatMap((step) => step.effects).length;
   return html("details", { open: isLast },
     html("summary", {}, title, html("small", { class: "muted" }, ` ${count(steps.length, "step")}${happened ? `, ${count(happened, "report")}` : ""}`)),
@@ -93,14 +93,16 @@ export function loopScreen(table, journal, { onOpen, onClose }) {
   function follow() {
     const { chapter, round, stage, active, regime, lists, sound } = table.view;
     const mine = active === regime && stage === "orders";
-    const [before, now] = [moment, stage === "over" ? "over" : mine ? `${chapter} ${round}` : "waiting"];
+    const decided = stage === "over" || sound === "defeat";
+    const [before, now] = [moment, decided ? "decided" : mine ? `${chapter} ${round}` : "waiting"];
     moment = now;
-    if (journal.recent.some(({ kind }) => kind === "loop")) events = journal.recent;
+    const ran = journal.recent !== events && journal.recent.some(({ kind }) => kind === "loop");
+    if (ran) events = journal.recent;
     const due = now === "waiting" ? before !== null : !mine || lists === 0;
     if (now !== before && due) {
       open();
       if (now !== "waiting") playCue(sound);
-    } else if (!element.hidden) draw();
+    } else if (ran && !element.hidden) draw();
   }
 
   return { element, open, follow };

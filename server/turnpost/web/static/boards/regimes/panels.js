@@ -28,7 +28,7 @@ export function banner({ scenario }, view, powers, pieces, desk, openLoop) {
   return [
     html("p", {},
       html("b", {}, `Round ${Math.min(view.round, scenario.last_round)} of ${scenario.last_round}`),
-      html("small", { class: "regimes-purse muted" }, `★ ${view.victory_points}${goal} · ${count(view.points, "political point")}`)),
+      html("small", { class: "muted" }, `★ ${view.victory_points}${goal} · ${count(view.points, "political point")}`)),
     html("ol", { class: "regimes-turns bare", "aria-label": "Order of play" }, powers.map(turn)),
     html("div", { class: "row" },
       button("Loop", openLoop, { title: "Show the game loop" }),

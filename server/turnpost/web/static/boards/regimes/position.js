@@ -23,8 +23,10 @@ export function read(atlas, { view }, openLoop) {
   return {
     pieces,
     targets: Object.keys(view.targets),
-    towns: atlas.scenario.locations.map(({ at, name, victory }) => ({ at, name, points: victory, owner: ownerOf(at) })),
+    towns: atlas.scenario.locations.map(({ at, name, victory }) =>
+      ({ at, name, points: victory, owner: ownerOf(at), own: ownerOf(at)?.name === view.regime })),
     battles: ["attacked", "defended", "strike", "struck"],
+    minor: ["moved", "ground", "production", "reinforced", "supply", "message"],
     isNews: ({ kind }) => !UPKEEP.includes(kind),
     ground: () => [[...lands].map(([power, hexes]) => power && territory(power, new Set(hexes))), fog(atlas.grid, view.watched)],
     attack: (hex) => attack(atlas, view, hex),
