@@ -1,1 +1,9 @@
+import pytest
+
 from tests.web.browser import chromium, site, visit  # noqa: F401
+from tests.web.surfer import Surfer
+
+
+@pytest.fixture
+def surfer(club):
+    return Surfer(club)

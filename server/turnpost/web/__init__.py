@@ -18,7 +18,7 @@ from turnpost.web import (
     table,
 )
 
-_ROUTERS = [
+ROUTERS = [
     game,
     play,
     table,
@@ -34,7 +34,7 @@ _ROUTERS = [
 
 
 def mount(app: FastAPI) -> None:
-    for module in _ROUTERS:
+    for module in ROUTERS:
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", assets.Assets())
     errors.install(app)

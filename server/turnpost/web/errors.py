@@ -49,6 +49,8 @@ async def _respond(request: Request, error: Exception) -> Response:
     if request.scope["path"].startswith(("/api/", "/healthz", "/openapi.json")):
         return await problems.respond(request, error)
     status, detail, _, headers = problems.explain(error)
+    if detail == "Not Found":
+        detail = "there is no page at this address; a link may have been cut short"
     caller = getattr(request.state, "caller", None)
     response = pages.render_for(
         request,

@@ -27,7 +27,7 @@ _DONE = {
     "saved": "Saved.",
     "done": "Done.",
     "draft": "Your draft is saved, but not committed.",
-    "committed": "Your orders are committed.",
+    "committed": "Your orders were committed.",
     "titled": "Your orders are stored. The lines above the first order were taken for a title.",
     "uploaded": "Your file is stored and passed on.",
     "resent": "It is on its way again.",
@@ -99,7 +99,7 @@ def render_for(request: Request, template: str, status: int, **values: Any) -> H
     }
     page = templates.get_template(template).render(common | values)
     response = HTMLResponse(page, status, {"Content-Security-Policy": POLICY})
-    if not form_key:
+    if not form_key and common["form_key"] in page:
         cookies.write(request, response, cookies.FORM_KEY, common["form_key"])
     return response
 

@@ -21,7 +21,7 @@ def local(context: Context, moment: datetime, exact: bool = False) -> str:
 def from_now(context: Context, moment: datetime) -> str:
     seconds = (moment - context["now"]).total_seconds()
     sizes = (("day", 86400), ("hour", 3600), ("minute", 60))
-    unit, length = next((pair for pair in sizes if abs(seconds) >= 2 * pair[1]), sizes[-1])
+    unit, length = next((pair for pair in sizes if abs(seconds) >= 4 * pair[1]), sizes[-1])
     span = counted(max(1, int(abs(seconds) // length)), unit)
     return f"in {span}" if seconds > 0 else f"{span} ago"
 
@@ -57,12 +57,6 @@ def sentence(message: object) -> str:
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
 
 
-def size(count: int) -> str:
-    if count < 1024:
-        return counted(count, "byte")
-    return f"{count / 1024:.0f} KB" if count < 1024**2 else f"{count / 1024**2:.1f} MB"
-
-
 def prose(text: str) -> Markup:
     """Text with `code` in backquotes."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
@@ -78,7 +72,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
         ordinal,
         label,
         sentence,
-        size,
         prose,
         as_choice,
     )

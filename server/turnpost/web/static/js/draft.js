@@ -70,6 +70,7 @@ export class Draft {
 
   async commit(orders = this.orders, fields = {}) {
     if (!this.editable) return false;
+    if (this.#unsaved.get()) this.#unsaved.put({ ...this.#unsaved.get(), sent: true });
     return this.#act("commit", "Your orders may not be committed", async (step) => {
       await this.#api.call("PUT", `/steps/${step}/orders`, { ...fields, orders });
       this.#unsaved.clear();
@@ -90,8 +91,8 @@ export class Draft {
 
   /** For the page: take in what the server says. An answer older than our last write is not believed. */
   async load(step, list, acting, mark) {
-    if (this.step !== null && step !== this.step && !this.committed && this.orders.length) {
-      this.#unsaved.put({ step: this.step, orders: this.orders });
+    if (step !== this.step && !this.committed && this.orders.length && !this.#unsaved.get()) {
+      this.#unsaved.put({ step: this.step, orders: this.orders, sent: true });
     }
     const kept = this.#unsaved.get();
     const stands = kept?.step === step && !list.committed;
@@ -178,8 +179,8 @@ export class Draft {
 
   async #setAside(kept) {
     const stored = await this.#api.orders(kept.step).catch(() => null);
-    const played = stored?.committed && stored.orders.length === kept.orders.length;
-    if (kept.orders.length && !played) this.#leftOver.put({ ...kept, replaced: stored?.committed });
+    // A list that was sent, in a step that has a commit, was either that commit or given up for it.
+    if (kept.orders.length && !(kept.sent && stored?.committed)) this.#leftOver.put({ ...kept, replaced: stored?.committed });
     this.#unsaved.clear();
     unsay("draft");
   }

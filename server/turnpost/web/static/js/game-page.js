@@ -11,7 +11,7 @@ import { keepTypedOrders } from "./typed-orders.js";
 
 const RETRY_AFTER_MS = 3000;
 
-const { game: gameId, version } = document.getElementById("standing").dataset;
+const { game: gameId, step, version } = document.getElementById("standing").dataset;
 const root = document.getElementById("board");
 let begun = false;
 
@@ -21,6 +21,10 @@ const refresh = oneAtATime(async () => {
     const page = freshPage(`/games/${gameId}?view=${root ? "board" : "text"}`);
     await Promise.all([updateBoard?.({ begun: pressed }), page.then(updateFrom)]);
     checkTypedOrders();
+    // What was said of the last form is about the step that it was sent in.
+    if (document.getElementById("standing").dataset.step !== step) {
+      for (const old of document.querySelectorAll("#done, #problems")) old.remove();
+    }
     if (pressed) begun = false;
   } catch (error) {
     if (error instanceof ApiError) return void (error.passing && setTimeout(refresh, RETRY_AFTER_MS));

@@ -1,0 +1,93 @@
+"""A browser without scripts: it keeps cookies, follows redirects and submits forms."""
+
+import httpx
+from selectolax.lexbor import LexborHTMLParser
+
+from turnpost.service import signing_in
+
+
+class Page:
+    def __init__(self, surfer, answer):
+        self.surfer, self.answer = surfer, answer
+        self.html, self.path = answer.text, answer.url.path
+        self.tree = LexborHTMLParser(answer.text)
+
+    def words(self, selector="main"):
+        return " ".join(" ".join(n.text(separator=" ") for n in self.tree.css(selector)).split())
+
+    @property
+    def buttons(self):
+        return [button.text(strip=True) for button in self.tree.css("main button:not([hidden])")]
+
+    def value(self, name):
+        return _fields(self.tree)[name]
+
+    def form(self, button, within=""):
+        """Where the form with that button goes, and what it would send."""
+        for form in self.tree.css(f"{within} form"):
+            for one in form.css("button"):
+                if button in (one.text(strip=True), one.attrs.get("aria-label")):
+                    own = {one.attrs["name"]: one.attrs["value"]} if "name" in one.attrs else {}
+                    return form.attrs.get("action") or self.path, _fields(form) | own
+        raise AssertionError(f"no button {button!r} among {self.buttons}")
+
+    async def press(self, button, typed=None, status=200, within="", files=None):
+        action, fields = self.form(button, within)
+        assert (typed or {}).keys() <= fields.keys() | {"winners"}, "there is no such field"
+        # What a browser sends under `Referrer-Policy: no-referrer`.
+        options = {"data": fields | (typed or {}), "files": files, "headers": {"Origin": "null"}}
+        return await self.surfer.request("POST", action, status, **options)
+
+
+class Surfer:
+    def __init__(self, club):
+        self.club = club
+        self.http = httpx.AsyncClient(
+            transport=httpx.ASGITransport(club.app),
+            base_url=club.server.settings.base_url,
+            follow_redirects=True,
+        )
+
+    async def request(self, method, url, status=200, **options):
+        page = Page(self, await self.http.request(method, url, **options))
+        assert page.answer.status_code == status, page.words() or page.html
+        await self.club.work()
+        return page
+
+    async def get(self, url, status=200, **options):
+        return await self.request("GET", url, status, **options)
+
+    async def follow(self, link):
+        """Open a mailed link, and press its one button."""
+        page = await self.get(link)
+        [button] = page.buttons
+        return await page.press(button)
+
+    async def sign_in(self, player):
+        await (await self.get("/sign-in")).press("Mail me a link", {"email": player.email})
+        return await self.follow(link(await self.club.mail(player.name), "sign-in"))
+
+    async def sign_in_as_admin(self):
+        return await self.follow(await signing_in.admin_link(self.club.server))
+
+    async def take_seat(self, name):
+        """By the newest link in the mail that is due."""
+        return await self.follow(link(await self.club.mail(name)))
+
+
+def link(mails, kind="play"):
+    return [url for mail in mails for url in mail.links if f"/{kind}/" in url][-1]
+
+
+def _fields(node):
+    fields = {}
+    for one in node.css("input[name], textarea[name], select[name]"):
+        name, kind = one.attrs["name"], one.attrs.get("type")
+        if one.tag == "select":
+            chosen = one.css_first("option[selected]") or one.css_first("option")
+            fields[name] = chosen.attrs.get("value") or ""
+        elif one.tag == "textarea":
+            fields[name] = one.text().replace("\n", "\r\n")
+        elif kind != "file" and (kind != "checkbox" or "checked" in one.attrs):
+            fields[name] = one.attrs.get("value") or ""
+    return fields

@@ -1,0 +1,98 @@
+import pytest
+
+from tests.harness.club import FACE_OFF
+from tests.web.surfer import Surfer
+from turnpost.mail.transport import open_transport
+from turnpost.service import alerts, delivery
+
+
+@pytest.fixture
+async def admin(club):
+    surfer = Surfer(club)
+    await surfer.sign_in_as_admin()
+    return surfer
+
+
+async def fill_maildir(club):
+    while await delivery.send_next(club.server, open_transport(club.server.settings)):
+        pass
+
+
+async def log_of(player, game):
+    return [line["text"] for line in (await player.get(f"{game}/log"))["items"]]
+
+
+async def test_a_player_is_kept_out_of_every_admin_page(club, ann, surfer):
+    game = await club.game()
+    await surfer.sign_in(ann)
+    _, fields = (await surfer.get("/settings")).form("Sign out")
+    for path in ("", "/games", game, "/players", f"/players/{ann.id}", "/outbox", "/maildir"):
+        await surfer.get(f"/admin{path}", 403)
+    for path in (f"{game}/inspect", f"{game}/acts", "/outbox/1/resend", "/maildir/x", "/release"):
+        await surfer.request("POST", f"/admin{path}", 403, data=fields)
+
+
+async def test_an_alert_is_shown_and_dismissed(club, admin):
+    async with club.server.db.write() as connection:
+        await alerts.raise_once(club.server, connection, "mail", "The <login> failed.")
+    page = await admin.get("/admin")
+    assert "The <login> failed." in page.words()
+    assert "no alerts" in (await page.press("Dismiss")).words()
+
+
+async def test_the_admin_steps_into_a_game_and_a_look_is_logged(club, ann, admin):
+    game = await club.game(options=FACE_OFF)
+    assert game in (await admin.get("/admin/games?only=playing")).html
+    assert game not in (await admin.get("/admin/games?only=lobby")).html
+    page = stale = await admin.get(f"/admin{game}")
+    assert await log_of(ann, game) == [] and "Kamchatka" not in (await admin.get(game)).html
+
+    page = await page.press("Resolve this step now")
+    await stale.press("Resolve this step now", status=409)
+    page = await page.press("Change the clock", {"clock": "limit", "clock.amount": "2"})
+    page = await page.press("Rewind", {"to_step": "1"})
+    page = await page.press("Hand a seat to a bot", {"seat": "Bob"})
+    assert "Hidden state" in (await page.press("Look")).words()
+    assert await log_of(ann, game) == [
+        "The admin looked at the hidden state of step 3.",
+        "The admin handed Bob's seat to a bot.",
+        "The admin rewound the game to step 1.",
+        "The admin changed the clock.",
+        "The admin forced step 1.",
+    ]
+    await page.press("Yes, delete it")
+    await ann.get(game, 404)
+
+
+async def test_a_player_is_added_found_disabled_and_erased(club, admin):
+    page = await admin.get("/admin/players")
+    token = (await page.press("Add", {"name": "Eve", "email": "eve@club.test"})).words(".secret")
+    await page.press("Add", {"name": "Eve", "email": "eve@club.test"}, 409)
+    bearer = {"Authorization": f"Bearer {token}"}
+    await admin.get("/api/v1/me", headers=bearer)
+    [found] = (await admin.get("/admin/players?email=EVE@club.test")).tree.css("tbody a")
+    page = await (await admin.get(found.attrs["href"])).press("Save", {"disabled": "on"})
+    await admin.get("/api/v1/me", 401, headers=bearer)
+    assert "eve@club.test" not in (await page.press("Yes, erase")).html
+
+
+async def test_reading_a_seats_mail_is_logged_and_listing_it_is_not(club, ann, admin):
+    game = await club.lobby()
+    await fill_maildir(club)
+    page = await admin.get("/admin/maildir")
+    assert "/play/" not in page.html and await log_of(ann, game) == []
+    page = await page.press("Read")
+    assert await log_of(ann, game) == ["The admin read a mail that was meant for Bob."]
+    assert (await Surfer(club).follow(page.tree.css_first("pre a").attrs["href"])).path == game
+
+
+async def test_a_sign_in_mail_is_logged_in_every_game_even_once_it_is_resent(club, ann, bob, admin):
+    games = [await club.game(), await club.game()]
+    await club.mail()
+    await bob.post("/sign-in", {"email": bob.email})
+    await fill_maildir(club)
+    await (await admin.get("/admin/maildir")).press("Read")
+    await (await admin.get("/admin/outbox")).press("Resend")
+    await (await admin.get("/admin/maildir")).press("Read")
+    for game in games:
+        assert await log_of(ann, game) == ["The admin read a mail that was meant for Bob."] * 2
