@@ -20,7 +20,7 @@ def names() -> list[str]:
 @cache
 def rule_set(name: str) -> type[Rules]:
     if name not in _entry_points():
-        message = f"there is no rule set {shorten(name)!r}; this server has {', '.join(names())}"
+        message = f"there is no rule set {shorten(name)!r}; installed are {', '.join(names())}"
         raise Refusal(Problem("unknown_rules", message, field="rules"))
     found: type[Rules] = _entry_points()[name].load()
     return found

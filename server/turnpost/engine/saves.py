@@ -12,7 +12,7 @@ from turnpost.engine.contract import Rules
 from turnpost.engine.events import Event
 from turnpost.engine.journal import Entry
 from turnpost.engine.phase import Phase
-from turnpost.engine.problems import Problem, Refusal
+from turnpost.engine.problems import Problem, Refusal, problems_of
 from turnpost.engine.reports import report
 from turnpost.engine.seats import SeatInfo
 from turnpost.engine.text import decode
@@ -69,5 +69,8 @@ def open_save(file: bytes) -> OpenSave:
         raise Refusal(
             Problem("not_a_save", f"this is not a save file: it has no {error}")
         ) from None
-    except (ValidationError, ValueError, TypeError, RecursionError) as error:
+    except ValidationError as error:
+        message = f"this save is damaged: {problems_of(error)[0]}"
+        raise Refusal(Problem("not_a_save", message)) from None
+    except (ValueError, TypeError, RecursionError) as error:
         raise Refusal(Problem("not_a_save", f"this is not a save file: {error}")) from None
