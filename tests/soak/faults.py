@@ -1,0 +1,178 @@
+"""What is done to the server. Each fault undoes itself, and counts only if it struck."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager, suppress
+
+from tests.soak.line import COMMIT
+from tests.soak.node import until
+
+OUTAGE_SECONDS = 10
+"""Longer than a sleeper's clock, and than the shortest gap that clocks are given back."""
+TRAP_SECONDS = 4
+
+
+class Faults:
+    """Those of one lane, which strike one after another. Lanes run side by side."""
+
+    def __init__(self, stage, dice, start_a_clock, longest):
+        self._stage, self._dice, self._count = stage, dice, stage.ledger.count
+        self._start_a_clock, self._longest = start_a_clock, longest
+
+    # Processes
+
+    async def kill(self):
+        self._kill(await self._victim())
+
+    async def kill_at_commit(self):
+        node, when = await self._victim(), self._dice.choice(["before", "after"])
+        line = self._stage.database_lines[node]
+        if await line.cut_at(COMMIT, when, within=TRAP_SECONDS, then=lambda: self._kill(node)):
+            self._count["kills at a commit"] += 1
+
+    async def kill_all(self):
+        nodes = self._stage.nodes
+        await self._start_a_clock()
+        self._stage.kept_down.update(nodes)
+        for node in nodes:
+            self._kill(node)
+        async with self._outage("outages of every process"):
+            await asyncio.sleep(OUTAGE_SECONDS)
+        self._stage.kept_down.clear()
+
+    # The database
+
+    async def restart_postgres(self):
+        cluster = self._stage.cluster
+        await _to_its_end(cluster.stop, self._dice.choice(["immediate", "immediate", "fast"]))
+        await asyncio.sleep(self._dice.uniform(0, 1))
+        await _to_its_end(cluster.start)
+        self._count["Postgres restarts"] += 1
+
+    async def hang_database(self):
+        lines = self._stage.database_lines.values()
+        await self._start_a_clock()
+        for line in lines:
+            line.hang()
+        async with self._outage("database hangs"):
+            await asyncio.sleep(max(OUTAGE_SECONDS, self._a_while()))
+        for line in lines:
+            line.flow()
+
+    async def drop_database_connections(self):
+        self._database_line().drop()
+        self._count["drops of a process's database connections"] += 1
+
+    async def cut_commits(self):
+        async def cut(line):
+            when = self._dice.choice(["before", "halfway", "after", "after"])
+            struck = await line.cut_at(COMMIT, when, within=TRAP_SECONDS / 2)
+            self._count["commits cut"] += struck
+
+        await asyncio.gather(*map(cut, self._stage.database_lines.values()))
+
+    async def strand_a_commit(self):
+        """As when a machine loses power: Postgres is left holding the transaction's locks."""
+        struck = await self._database_line().cut_at(COMMIT, "strand", within=TRAP_SECONDS)
+        self._count["commits stranded"] += struck
+
+    async def fill_disk(self):
+        """SQLite goes on for as long as its log has room, so this waits for a refusal."""
+        refused = self._count["requests answered 503"]
+
+        async def is_felt():
+            self._stage.disk.fill()
+            return self._count["requests answered 503"] > refused
+
+        await self._start_a_clock()
+        await until(is_felt, 300)
+        await asyncio.sleep(OUTAGE_SECONDS)
+        self._stage.disk.free()
+        self._count["full disks"] += 1
+
+    # Clients
+
+    async def drop_clients(self):
+        self._dice.choice(self._stage.client_lines).drop()
+        self._count["drops of a process's clients"] += 1
+
+    async def cut_a_move(self):
+        line = self._dice.choice(self._stage.client_lines)
+        marker, when = self._dice.choice([(b'{"orders"', "halfway"), (b"PUT /", "after")])
+        self._count["moves cut"] += await line.cut_at(marker, when, within=TRAP_SECONDS)
+
+    # Mail
+
+    async def stall_mail(self):
+        self._stage.smtp.stall(self._dice.choice(["MAIL", "RCPT", "DATA", "DATA"]))
+        await self._mail_misbehaves("mail stalls")
+
+    async def refuse_mail(self):
+        refusals = [
+            ("MAIL", "421 4.3.2 Shutting down"),
+            ("MAIL", "550 5.4.5 Daily sending quota exceeded"),
+            ("RCPT", "450 4.2.0 Greylisted"),
+            ("RCPT", "554 5.7.1 Relay access denied"),
+            ("DATA", "451 4.3.0 Try again later"),
+        ]
+        self._stage.smtp.answer(*self._dice.choice(refusals))
+        await self._mail_misbehaves("spells of refused mail")
+
+    async def stop_mail(self):
+        await _to_its_end(self._stage.smtp.stop)
+        await asyncio.sleep(self._a_while())
+        await _to_its_end(self._stage.smtp.start)
+        self._count["mail server stops"] += 1
+
+    async def _mail_misbehaves(self, name):
+        await asyncio.sleep(self._a_while())
+        self._stage.smtp.behave()
+        self._count[name] += 1
+
+    def _a_while(self):
+        """Mostly short, but sometimes past the server's time-outs."""
+        return self._longest if self._dice.random() < 0.15 else self._dice.uniform(1, 4)
+
+    def _database_line(self):
+        return self._dice.choice(list(self._stage.database_lines.values()))
+
+    async def _victim(self):
+        nodes = self._dice.sample(self._stage.nodes, len(self._stage.nodes))
+
+        async def a_process_is_up():
+            return [node for node in nodes if await node.is_up()]
+
+        return (await until(a_process_is_up, 300))[0]
+
+    def _kill(self, node):
+        if node.process.is_alive():
+            node.process.kill()
+            self._count["kills"] += 1
+
+    @asynccontextmanager
+    async def _outage(self, name):
+        began = time.time()
+        yield
+        self._stage.ledger.outages.append((began, time.time()))
+        self._count[name] += 1
+
+
+async def _to_its_end(work, *arguments):
+    """Even if the run is interrupted, so that no server comes up behind the clearing away."""
+    running = asyncio.ensure_future(asyncio.to_thread(work, *arguments))
+    try:
+        await asyncio.shield(running)
+    finally:
+        with suppress(Exception):
+            await running
+
+
+KILLS = [Faults.kill, Faults.kill_at_commit]
+DATABASE = [
+    Faults.restart_postgres,
+    Faults.drop_database_connections,
+    Faults.cut_commits,
+    Faults.strand_a_commit,
+]
+CLIENTS = [Faults.drop_clients, Faults.cut_a_move, Faults.cut_a_move]
+MAIL = [Faults.stall_mail, Faults.refuse_mail, Faults.stop_mail]

@@ -1,0 +1,72 @@
+"""Changes that a process under test makes to itself before it starts. The product has no switch."""
+
+from datetime import timedelta
+
+from sqlalchemy import bindparam, select
+
+from turnpost.mail import smtp, transport
+from turnpost.service import delivery, downtime, locking, resolving, timeouts, undelivered
+from turnpost.store import database, games, outbox, tables
+
+
+def short_waits():
+    """Claims and time-outs of a few seconds, so that a short run sees them run out."""
+    delivery.CLAIM, delivery.RENEW_AFTER = timedelta(seconds=4), 1
+    timeouts.CLAIM, resolving.HEAD_START = timedelta(seconds=3), timedelta(seconds=1)
+    undelivered.gap_after = lambda *_: timedelta(seconds=1)
+    database.ANSWER_SECONDS, database.IDLE_SECONDS = 4, 6
+    transport.SmtpTransport = lambda server: smtp.SmtpTransport(server, timeout=4)
+
+
+def lock():
+    """A game is read for a change without its row lock."""
+    columns = tables.games.c
+    games._LOCK = select(columns.version).where(columns.id == bindparam("game"))
+
+
+def outbox_marks_first():
+    """A notice is marked sent before it has gone."""
+    address_to = outbox.address_to
+
+    async def mark_as_sent(connection, notice_id, to):
+        queued = await address_to(connection, notice_id, to)
+        await outbox.settle(connection, notice_id, outbox.State.SENT)
+        return queued
+
+    outbox.address_to = mark_as_sent
+
+
+def outbox_comes_later():
+    """Notices are queued after the commit that causes them, not in it."""
+
+    async def save_only(held):
+        await games.save(held.connection, held.game)
+
+    async def enqueue(held):
+        async with held.server.db.write() as connection:
+            await outbox.enqueue(connection, held.notices, held.now)
+
+    def announce(held, announce=locking.announce):
+        announce(held)
+        if held.notices:
+            held.server.spawn(enqueue(held))
+
+    async def finish(held, finish=locking.finish):
+        await (finish if held.game.step <= 1 else save_only)(held)
+        if held.game.step <= 1:
+            held.notices = []
+
+    locking.finish, locking.announce = finish, announce
+
+
+def clock():
+    """Clocks run on through an outage."""
+    downtime.OUTAGE = timedelta.max
+
+
+SABOTAGE = {
+    "lock": lock,
+    "outbox": outbox_marks_first,
+    "late-outbox": outbox_comes_later,
+    "clock": clock,
+}

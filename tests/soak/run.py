@@ -1,0 +1,182 @@
+"""A run: play under faults, let the server settle unaided, then check everything."""
+
+import asyncio
+import random
+import time
+from collections.abc import Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from itertools import count
+
+from sqlalchemy import func, select
+
+from tests.soak import audit, patches, players
+from tests.soak.client import Client, GaveUp
+from tests.soak.faults import CLIENTS, DATABASE, KILLS, MAIL, Faults
+from tests.soak.ledger import Ledger
+from tests.soak.node import until
+from tests.soak.stage import open_stage
+from turnpost.store import tables
+from turnpost.store.database import Database
+
+MOST_SECONDS = 4 * 3600
+
+
+@dataclass(frozen=True)
+class Lane:
+    faults: Sequence
+    """Dealt like a pack of cards: all in a shuffled order, then all again."""
+    receipts_between: int
+    """Pacing by play, not by the clock, makes a run mean the same on a slow machine."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    lanes: Sequence[Lane]
+    kills: int = 0
+    receipts: int = 0
+    """A run goes on until it has this many of both, and every lane has dealt all its faults."""
+    seed: int = 1
+    tables: int = 12
+    kinds: Sequence = tuple(players.KINDS)
+    patches: Sequence = ()
+    full_disk: bool = False
+    longest_fault: float = 40
+    patience: float = 330
+    """Seconds with no progress before giving up. Mail may wait five minutes after an outage."""
+
+
+LONG = Plan(
+    [
+        Lane([*KILLS * 25, Faults.kill_all], 3),
+        Lane([*DATABASE * 2, *[Faults.cut_commits] * 6, Faults.hang_database], 15),
+        Lane(CLIENTS, 5),
+        Lane(MAIL, 50),
+    ],
+    kills=200,
+)
+SHORT = Plan(
+    [
+        Lane(KILLS, 4),
+        Lane([*DATABASE, Faults.hang_database], 4),
+        Lane(CLIENTS, 4),
+        Lane(MAIL, 8),
+    ],
+    kills=6,
+    tables=len(players.KINDS),
+    patches=[patches.short_waits],
+    longest_fault=5,
+    patience=120,
+)
+FULL_DISK = Plan(
+    [Lane([Faults.fill_disk] * 4, 60), Lane([Faults.kill], 8), Lane(CLIENTS, 8), Lane(MAIL, 60)],
+    kills=30,
+    full_disk=True,
+    longest_fault=5,
+)
+
+
+async def soak(plan, folder):
+    """The ledger of a run. Only the processes' logs are left, in `folder`."""
+    ledger = Ledger()
+    async with (
+        asyncio.timeout(MOST_SECONDS),
+        open_stage(folder, ledger, plan.patches, full_disk=plan.full_disk) as stage,
+        _closing(Client([line.port for line in stage.client_lines], ledger)) as client,
+        _closing(Database(stage.database_url)) as database,
+    ):
+        await _Run(plan, stage, players.League(client, ledger, plan.seed), database).play()
+        await audit.check(stage, client, database)
+    return ledger
+
+
+@asynccontextmanager
+async def _closing(thing):
+    try:
+        yield thing
+    finally:
+        await thing.close()
+
+
+class _Run:
+    def __init__(self, plan, stage, league, database):
+        self._plan, self._stage, self._league, self._database = plan, stage, league, database
+        self._ledger = stage.ledger
+        self._lanes_undealt = len(plan.lanes)
+        self._calm = False
+        self._playing = []
+
+    async def play(self):
+        await self._league.enrol()
+        async with asyncio.TaskGroup() as self._tasks:
+            for _ in range(self._plan.tables):
+                self._spawn(self._keep_a_table_busy())
+            async with asyncio.TaskGroup() as lanes:
+                for number, lane in enumerate(self._plan.lanes):
+                    lanes.create_task(self._strike(number, lane))
+            self._calm = True
+            await self._settle()
+            for task in self._playing:
+                task.cancel()
+
+    def _spawn(self, playing):
+        async def watched():
+            try:
+                await playing
+            except GaveUp as error:
+                self._ledger.find("answers", str(error))
+
+        self._playing.append(self._tasks.create_task(watched()))
+
+    async def _keep_a_table_busy(self):
+        while not self._calm:
+            table = self._league.table(self._plan.kinds)
+            await table.start()
+            await table.play()
+
+    async def _start_a_clock(self):
+        """So that a deadline falls within the outage to come."""
+        table = self._league.table(players.SLEEPERS)
+        await table.start()
+        self._spawn(table.play())
+
+    async def _strike(self, number, lane):
+        dice = random.Random(f"{self._plan.seed}/{number}")
+        faults = Faults(self._stage, dice, self._start_a_clock, self._plan.longest_fault)
+        for deal in count():
+            for fault in dice.sample(lane.faults, len(lane.faults)):
+                await self._let_play(lane.receipts_between)
+                if self._has_had_enough():
+                    return
+                await fault(faults)
+            self._lanes_undealt -= deal == 0
+
+    async def _let_play(self, receipts):
+        """For that many receipts, or a second for each if the games are held up."""
+        wanted = self._ledger.count["receipts"] + receipts
+
+        async def have_come():
+            return self._ledger.count["receipts"] >= wanted or self._has_had_enough()
+
+        with suppress(AssertionError):
+            await until(have_come, receipts)
+
+    def _has_had_enough(self):
+        done, plan = self._ledger.count, self._plan
+        enough = done["kills"] >= plan.kills and done["receipts"] >= plan.receipts
+        at_a_halt = time.monotonic() - self._league.moved_at > plan.patience
+        return not self._lanes_undealt and (enough or at_a_halt)
+
+    async def _settle(self):
+        """Until every game is over and the outbox is empty, or nothing moves any more."""
+        queued = select(func.count()).where(tables.outbox.c.due_at.is_not(None))
+        last, changed_at = None, time.monotonic()
+        while time.monotonic() - max(changed_at, self._league.moved_at) < self._plan.patience:
+            over = all(task.done() for task in self._playing)
+            async with self._database.read() as connection:
+                waiting = await connection.scalar(queued)
+            if over and not waiting:
+                return
+            if waiting != last:
+                last, changed_at = waiting, time.monotonic()
+            await asyncio.sleep(0.25)
