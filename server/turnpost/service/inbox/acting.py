@@ -9,7 +9,7 @@ from turnpost.mail.incoming import MAX_BYTES, Incoming, Unreadable, read_headers
 from turnpost.service import alerts, downtime
 from turnpost.service.inbox import bounces, intake, receipts, replies
 from turnpost.service.inbox.reply import Reply, identify
-from turnpost.service.letters.receipts import Receipt
+from turnpost.service.letters.verdicts import Receipt
 from turnpost.service.server import Server
 from turnpost.store import inbox
 from turnpost.store.database import Unavailable

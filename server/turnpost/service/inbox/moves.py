@@ -17,7 +17,7 @@ from turnpost.service import files, orders, positions, waiting
 from turnpost.service.errors import Conflict
 from turnpost.service.inbox import receipts
 from turnpost.service.inbox.reply import Reply
-from turnpost.service.letters.receipts import Receipt, Verdict
+from turnpost.service.letters.verdicts import Receipt, Verdict
 from turnpost.service.locking import Locked
 from turnpost.service.positions import Position
 from turnpost.service.server import Server

@@ -10,7 +10,7 @@ from turnpost.service import quotas
 from turnpost.service.errors import TooOften
 from turnpost.service.inbox.reply import SKEW, Reply
 from turnpost.service.letters.draft import command_in
-from turnpost.service.letters.receipts import Receipt
+from turnpost.service.letters.verdicts import Receipt
 from turnpost.service.locking import Locked
 from turnpost.service.server import Server
 from turnpost.store import order_lists, outbox, tables

@@ -13,7 +13,7 @@ from turnpost.service.errors import Denied, NotFound
 from turnpost.service.inbox import receipts
 from turnpost.service.inbox.moves import Move
 from turnpost.service.inbox.reply import Reply
-from turnpost.service.letters.receipts import Receipt
+from turnpost.service.letters.verdicts import Receipt
 from turnpost.service.locking import Locked, locked
 from turnpost.service.server import Server
 from turnpost.store import entries, inbox

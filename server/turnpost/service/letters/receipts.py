@@ -1,10 +1,6 @@
 """The answer to a reply: what was done, what was understood, and what was ignored."""
 
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from typing import Any, Literal
-
-from pydantic import TypeAdapter
+from datetime import timedelta
 
 from turnpost.engine import Phase
 from turnpost.engine.text import shorten
@@ -12,112 +8,13 @@ from turnpost.service import positions, seeing, waiting
 from turnpost.service.codes import Purpose
 from turnpost.service.letters import turns
 from turnpost.service.letters.draft import Draft, NotYet, Pointless
+from turnpost.service.letters.verdicts import UNCHANGED, WORDS, Receipt
 from turnpost.store import entries
 from turnpost.store.games import Game, Seat, Status
 from turnpost.store.outbox import Notice
 
 WAIT_FOR_THE_RULES = timedelta(seconds=20)
 
-Verdict = Literal[
-    "accepted",
-    "refused",
-    "no_orders",
-    "no_file",
-    "overtaken",
-    "closed",
-    "not_now",
-    "joined",
-    "joined_before",
-    "not_joined",
-    "begun",
-    "begun_before",
-    "not_begun",
-    "surrendered",
-    "unreadable",
-    "stranger",
-]
-
-
-@dataclass
-class Receipt:
-    verdict: Verdict
-    step: int
-    cause: str = ""
-    understood: list[str] = field(default_factory=list)
-    ignored: list[str] = field(default_factory=list)
-    problems: list[tuple[str, str]] = field(default_factory=list)
-    """Each with the line that it is about, if any."""
-    file: str = ""
-    note: str = ""
-    winmail: bool = False
-    asks_surrender: bool = False
-    digest: str | None = None
-    """Of the list that was stored."""
-    written_at: datetime | None = None
-    alone: bool = False
-    """The seat was its step's one actor, so no turn mail follows if it is to act alone again."""
-    closed_the_step: bool = False
-
-    @property
-    def moves_the_game_on(self) -> bool:
-        return self.closed_the_step or self.verdict in {"joined", "begun", "surrendered"}
-
-    def to_json(self) -> dict[str, Any]:
-        return {"receipt": _RECEIPT.dump_python(self, mode="json", exclude_defaults=True)}
-
-    @staticmethod
-    def from_json(data: dict[str, Any]) -> "Receipt":
-        return _RECEIPT.validate_python(data["receipt"])
-
-
-_RECEIPT = TypeAdapter(Receipt)
-
-_AGAIN = "Nothing was changed."
-# For each verdict, the subject and the first paragraph.
-_WORDS: dict[Verdict, tuple[str, str]] = {
-    "accepted": ("{What} accepted: {where}", "Your {what} for {where} {is} in."),
-    "refused": (
-        "{What} refused: {where}",
-        "Your {what} for {where} {was} refused, and nothing was changed. "
-        "Please mend what is listed below, and reply with {all_of_it} again.",
-    ),
-    "no_orders": (
-        "No orders found: {where}",
-        f"Your reply held no orders. {_AGAIN} Write them above the quoted mail, one on each line.",
-    ),
-    "no_file": (
-        "No file found: {where}",
-        f"Your reply had no save file attached. {_AGAIN} A picture within the text counts as none.",
-    ),
-    "overtaken": (
-        "Your later {what} kept: {where}",
-        "This reply was written before the {what} that you last sent for {where}, but came "
-        f"later. {_AGAIN} If you want this one after all, send it again.",
-    ),
-    "closed": (
-        "Too late for {where}",
-        f"You answered a mail about {{where}}, and that step has closed. {_AGAIN}",
-    ),
-    "not_now": ("Nothing was changed", f"Your reply can't be taken now: {{cause}}. {_AGAIN}"),
-    "joined": ("You have joined", "You have joined. You will get a mail when it is your move."),
-    "joined_before": ("You have joined", "You had joined already."),
-    "not_joined": (
-        "You haven't joined yet",
-        "You haven't joined yet. To do so, reply with the word join, alone on a line.",
-    ),
-    "begun": ("You have begun: {where}", "You have begun {where}."),
-    "begun_before": ("You have begun: {where}", "You had begun {where} already."),
-    "not_begun": (
-        "Please begin first: {where}",
-        f"The position is hidden, and no orders count, until you begin. {_AGAIN} "
-        "Reply with the word begin, alone on a line.",
-    ),
-    "surrendered": ("You have surrendered", "You have surrendered, and are out of the game."),
-    "unreadable": (
-        "Your reply couldn't be read",
-        f"Your reply couldn't be read: {{cause}}. {_AGAIN} Send it again, or use the link below.",
-    ),
-}
 _ORDERS = {"What": "Orders", "what": "orders", "is": "are", "was": "were"}
 _FILE = {"What": "File", "what": "file", "is": "is", "was": "was"}
 _NOTHING_ELSE_ASKED = {"no_orders", "no_file", "closed", "not_now", "not_begun"}
@@ -166,7 +63,7 @@ async def stranger(draft: Draft) -> None:
     draft.subject = f"[{game.name}] A reply from another address was ignored"
     draft.body.lead(f"A reply to your mail about {game.name} came from {sender}.")
     draft.body.say(
-        f"{_AGAIN} Only replies from the address that this mail went to count. If it was you, "
+        f"{UNCHANGED} Only replies from the address that this mail went to count. If it was you, "
         "send it again from there. If not, somebody else has a copy of your mail."
     )
     draft.link_to(game, "Open the game")
@@ -183,7 +80,7 @@ async def _say_verdict(draft: Draft, game: Game, told: Receipt) -> None:
         "where": turns.where(phase) if phase else "the invitation",
         "cause": told.cause,
     }
-    subject, text = (part.format_map(words) for part in _WORDS[told.verdict])
+    subject, text = (part.format_map(words) for part in WORDS[told.verdict])
     if told.verdict == "closed" and game.phase is None:
         over = game.status == Status.FINISHED
         subject = "The game is over" if over else "The game hasn't started"
