@@ -70,7 +70,7 @@ def open_save(file: bytes) -> OpenSave:
             Problem("not_a_save", f"this is not a save file: it has no {error}")
         ) from None
     except ValidationError as error:
-        message = f"this save is damaged: {problems_of(error)[0]}"
+        message = f"this is not a save file: {problems_of(error)[0]}"
         raise Refusal(Problem("not_a_save", message)) from None
     except (ValueError, TypeError, RecursionError) as error:
         raise Refusal(Problem("not_a_save", f"this is not a save file: {error}")) from None
