@@ -89,6 +89,6 @@ export function drawTowns(towns) {
 export function drawTownNames(towns) {
   return towns.map(({ at, name, points }) => {
     const [x, y] = centre(at);
-    return svg("text", { class: "hex-name", x, y: y + 18, dy: "0.8em" }, name, points > 0 && svg("tspan", {}, ` ★${points}`));
+    return svg("text", { class: "hex-name", x, y: y + 16, dy: "0.8em" }, name, points > 0 && svg("tspan", {}, ` ★${points}`));
   });
 }

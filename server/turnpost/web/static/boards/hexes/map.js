@@ -3,7 +3,7 @@
 import { html, svg } from "/static/js/dom.js";
 import { panZoom } from "/static/js/pan-zoom.js";
 import { centre, columnRow, hexAt, hexagon } from "./geometry.js";
-import { drawLand, drawWays } from "./scenery.js";
+import { drawLand, drawFeatures } from "./scenery.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const LABEL = "Map. The arrow keys move from hex to hex, Enter points at one, and N finds the next unit.";
@@ -18,7 +18,7 @@ export function hexMap(scenery, { home, describe, onPoint }) {
   const caption = html("p", { class: "hex-caption", "aria-hidden": true });
   const spoken = html("p", { class: "visually-hidden", role: "status" });
   const drawing = svg("svg", { class: "hex-map", role: "application", "aria-label": LABEL },
-    svg("g", { "aria-hidden": true }, drawLand(scenery), ground, area, drawWays(scenery), towns, marks, trails, ring, counters, arrows, names));
+    svg("g", { "aria-hidden": true }, drawLand(scenery), ground, area, drawFeatures(scenery), towns, marks, trails, ring, counters, arrows, names));
   let cursor = home;
   let framed = false;
 

@@ -24,19 +24,19 @@ export function patches(hexes, shape, attributes) {
 export function drawLand({ grid, terrainAt }) {
   const kinds = [...Map.groupBy(grid.hexes, terrainAt)];
   const land = new Set(grid.hexes.filter((hex) => !terrainAt(hex).sea));
-  const signed = kinds.filter(([terrain]) => Object.hasOwn(SIGNS, terrain.name));
   return svg("g", {},
     kinds.map(([terrain, hexes]) => patches(hexes, hexagon, { class: "hex-land", fill: terrain.colour })),
-    signed.map(([{ name }, hexes]) =>
-      patches(hexes, (hex) => `M${centre(hex)}${SIGNS[name]}`, { class: `hex-sign ${name}` })),
     patches(land, (hex) => rim(hex, land), { class: "hex-coast" }),
     numbers(grid),
   );
 }
 
-export function drawWays({ rivers = [], roads = [], rails = [] }) {
+/** These go above weather, fog and highlights, which would wash them out. */
+export function drawFeatures({ grid, terrainAt, rivers = [], roads = [], rails = [] }) {
+  const signed = [...Map.groupBy(grid.hexes, (hex) => terrainAt(hex).name)].filter(([name]) => Object.hasOwn(SIGNS, name));
   const line = (kind, pieces) => svg("path", { class: kind, d: pieces.join("") });
   return svg("g", { class: "hex-ways" },
+    signed.map(([name, hexes]) => patches(hexes, (hex) => `M${centre(hex)}${SIGNS[name]}`, { class: `hex-sign ${name}` })),
     line("river", rivers.map(([left, right]) => hexside(left, right))),
     line("road", roads.map(route)),
     line("rail", rails.map(route)),

@@ -2,7 +2,7 @@
 
 import { html, sentence, svg } from "/static/js/dom.js";
 import { drawTowns } from "../hexes/counters.js";
-import { drawLand, drawWays } from "../hexes/scenery.js";
+import { drawLand, drawFeatures } from "../hexes/scenery.js";
 import { button, count, muted, redraw } from "../hexes/widgets.js";
 import { Atlas } from "./atlas.js";
 
@@ -10,7 +10,7 @@ function thumbnail(scenario) {
   const atlas = new Atlas(scenario);
   const { x, y, width, height } = atlas.grid.bounds;
   return svg("svg", { viewBox: `${x} ${y} ${width} ${height}`, "aria-hidden": true },
-    drawLand(atlas), drawWays(atlas), drawTowns(scenario.locations));
+    drawLand(atlas), drawFeatures(atlas), drawTowns(scenario.locations));
 }
 
 export function campaignRoom(table, room) {
