@@ -69,6 +69,7 @@ async def test_seats_teams_and_a_schedule_are_set(form, ann, bob):
         (None, "invited", False),
         (None, "open", False),
     ]
+    assert [seat["name"] for seat in made["seats"]] == ["Ann", "Bot 2", "Bob", "Player 4"]
     plan = made["clock"]["schedule"]
     assert (plan["at"], plan["time_zone"], len(plan["days"])) == ("20:00", "Europe/Berlin", 6)
 
@@ -93,7 +94,8 @@ async def test_each_mistake_is_named_and_what_was_typed_stays(form, ann):
     for cause, typed in mistakes.items():
         page = await form.press("Create the game", typed | {"name": "Mine"}, 422)
         assert cause in page.words("#problems") and page.value("name") == "Mine"
-    await form.press("Create the game", status=422, files={"file": ("m.map", b"\x00junk")})
+    page = await form.press("Create the game", status=422, files={"file": ("m.map", b"")})
+    assert "empty" in page.words("#problems")
     assert (await ann.get("/games"))["items"] == []
 
 

@@ -80,7 +80,7 @@ async def test_no_page_or_picture_holds_what_the_fog_hides(club, bob, surfer):
     page = await surfer.take_seat("Ann")
     await page.press("Commit", {"orders": HOLD["Ann"]})
     assert "111116" in json.dumps(await bob.get(f"{game}/view"))
-    for path in ("", "?view=text", "/board", "/position.svg", "/steps/1/report", "/log"):
+    for path in ("", "?view=text", "/board", "/position.svg", "/steps/1/report", "/older/log"):
         seen = (await surfer.get(game + path)).html
         assert not any(secret in seen for secret in ("987654", "876543", "111116")), path
 

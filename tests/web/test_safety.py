@@ -39,7 +39,7 @@ async def test_markup_in_names_and_messages_stays_text_on_every_page(club, surfe
     await ann.post(f"{game}/messages", {"text": MARKUP})
     await ann.post(f"{game}/pause")
     await surfer.sign_in(ann)
-    paths = ["/", "/settings", "/new/conquest", game, f"{game}/messages", f"{game}/log"]
+    paths = ["/", "/settings", "/new/conquest", game, f"{game}/older/messages", f"{game}/older/log"]
     pages = [await surfer.get(path) for path in paths]
     pages.append(await pages[3].press("Commit", {"orders": f"deploy 5 </textarea>{MARKUP}"}, 422))
     await surfer.sign_in_as_admin()
@@ -71,7 +71,7 @@ async def test_errors_are_pages_except_in_the_api(club, surfer):
         await surfer.get("/nowhere", 404),
         await surfer.get("/static/nothing.js", 404),
         await surfer.get(f"{game}/steps/99999999999/report", 422),
-        await surfer.get(f"{game}/log?cursor=%00", 422),
+        await surfer.get(f"{game}/older/log?cursor=%00", 422),
         await surfer.request("PUT", "/", 405),
         await page.press("Send", {"text": "x" * 3 * 2**20}, 413),
         await page.press("Send", {"text": "a\0b"}, 422),

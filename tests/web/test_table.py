@@ -71,7 +71,7 @@ async def test_a_team_message_is_shown_to_the_team_alone(club, bob, surfer):
     assert "Flank him" in (await page.press("Send", {"text": "Peace?"})).words("#talk")
     await surfer.sign_in(bob)
     await (await surfer.get(game)).press("Forget it in this browser")
-    for path in (game, f"{game}/messages"):
+    for path in (game, f"{game}/older/messages"):
         seen = (await surfer.get(path)).html
         assert "Peace?" in seen and "Flank him" not in seen
 

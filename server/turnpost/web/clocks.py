@@ -21,7 +21,7 @@ def read(form: Form) -> dict[str, Any] | None:
         "on_timeout": form["clock.on_timeout"] or "wait",
         "vacations": form["clock.vacations"] != "no",
     }
-    if clock["on_timeout"] != "wait" and form["clock.misses"]:
+    if form["clock.misses"].strip():
         clock["misses"] = form["clock.misses"]
     if form["clock"] == "limit":
         return clock | {"limit": duration(form["clock.amount"], form["clock.unit"])}

@@ -1,7 +1,7 @@
 """A game's page, and what its board is given."""
 
 import asyncio
-from typing import Any
+from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
 
@@ -39,31 +39,19 @@ async def show_game(request: Request, server: TheServer, caller: Visitor, id: Pa
     return await render(request, server, caller, id, Trouble())
 
 
-@router.get("/messages")
-async def show_messages(
-    request: Request, server: TheServer, caller: Visitor, id: PathId, paging: PageShown
+@router.get("/older/{kind}")
+async def show_older(
+    request: Request,
+    server: TheServer,
+    caller: Visitor,
+    id: PathId,
+    kind: Literal["messages", "log", "files"],
+    paging: PageShown,
 ) -> Response:
+    read = {"messages": messages.read, "log": game_log.read, "files": files.history}[kind]
+    page = await read(server, caller, id, paging)
     game = await summaries.one(server, caller, id)
-    page = await messages.read(server, caller, id, paging)
-    return await pages.render(request, "game/older.html", game=game, kind="messages", page=page)
-
-
-@router.get("/log")
-async def show_log(
-    request: Request, server: TheServer, caller: Visitor, id: PathId, paging: PageShown
-) -> Response:
-    game = await summaries.one(server, caller, id)
-    page = await game_log.read(server, caller, id, paging)
-    return await pages.render(request, "game/older.html", game=game, kind="log", page=page)
-
-
-@router.get("/files")
-async def show_files(
-    request: Request, server: TheServer, caller: Visitor, id: PathId, paging: PageShown
-) -> Response:
-    game = await summaries.one(server, caller, id)
-    page = await files.history(server, caller, id, paging)
-    return await pages.render(request, "game/older.html", game=game, kind="files", page=page)
+    return await pages.render(request, "game/older.html", game=game, kind=kind, page=page)
 
 
 @router.get("/board")

@@ -39,11 +39,8 @@ class Plan:
         return options.texts(self.options, self.rules.presets.get(name, {}))
 
     def add_seat(self) -> None:
-        number = len(self.seats) + 1
-        seat = {"name": f"Player {number}", "holder": "email", "email": "", "team": ""}
-        if self.rules.has_bot:
-            seat |= {"name": "Bot" if number == 2 else f"Bot {number - 1}", "holder": "bot"}
-        self.seats.append(seat)
+        holder = "bot" if self.rules.has_bot else "email"
+        self.seats.append({"name": "", "holder": holder, "email": "", "team": ""})
 
 
 @router.get("")
@@ -122,7 +119,7 @@ def _wanted(plan: Plan, form: Form) -> NewGame:
     wanted = {
         "name": typed["name"],
         "rules": rules.name,
-        "seats": [_seat(seat) for seat in plan.seats],
+        "seats": [_seat(seat, number) for number, seat in enumerate(plan.seats, 1)],
         "options": chosen,
         "clock": clocks.read(form),
     }
@@ -131,10 +128,11 @@ def _wanted(plan: Plan, form: Form) -> NewGame:
     return NewGame.model_validate(wanted | {"ref": ref})
 
 
-def _seat(seat: dict[str, str]) -> dict[str, Any]:
+def _seat(seat: dict[str, str], number: int) -> dict[str, Any]:
     holder = seat["holder"] if seat["holder"] in {"me", "bot", "open"} else None
     held: dict[str, Any] = {holder: True} if holder else {"email": seat["email"]}
-    return {"name": seat["name"], "team": seat["team"].strip() or None, **held}
+    name = seat["name"].strip() or f"{'Bot' if holder == 'bot' else 'Player'} {number}"
+    return {"name": name, "team": seat["team"].strip() or None, **held}
 
 
 async def _show(request: Request, server: Server, plan: Plan, trouble: Trouble) -> Response:

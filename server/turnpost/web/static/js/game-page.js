@@ -11,9 +11,19 @@ import { keepTypedOrders } from "./typed-orders.js";
 
 const RETRY_AFTER_MS = 3000;
 
-const { game: gameId, step, version } = document.getElementById("standing").dataset;
+const standing = () => document.getElementById("standing");
+const { game: gameId, version } = standing().dataset;
 const root = document.getElementById("board");
 let begun = false;
+let { step } = standing().dataset;
+
+function noticeNewStep() {
+  if (standing().dataset.step === step) return;
+  step = standing().dataset.step;
+  document.getElementById("announcer").textContent = `The game has moved on to step ${step}.`;
+  // What was said of the last form is about the step that it was sent in.
+  for (const old of document.querySelectorAll("#done, #problems")) old.remove();
+}
 
 const refresh = oneAtATime(async () => {
   const pressed = begun;
@@ -21,10 +31,7 @@ const refresh = oneAtATime(async () => {
     const page = freshPage(`/games/${gameId}?view=${root ? "board" : "text"}`);
     await Promise.all([updateBoard?.({ begun: pressed }), page.then(updateFrom)]);
     checkTypedOrders();
-    // What was said of the last form is about the step that it was sent in.
-    if (document.getElementById("standing").dataset.step !== step) {
-      for (const old of document.querySelectorAll("#done, #problems")) old.remove();
-    }
+    noticeNewStep();
     if (pressed) begun = false;
   } catch (error) {
     if (error instanceof ApiError) return void (error.passing && setTimeout(refresh, RETRY_AFTER_MS));

@@ -23,6 +23,7 @@ function replace(old, fresh) {
     const after = document.getElementById(before.id);
     if (!after) continue;
     if (before.matches("details")) after.open = before.open;
+    if (before.matches("details") && before.contains(focus)) after.firstElementChild.focus({ preventScroll: true });
     if (before.matches("input[type=file]")) after.files = before.files;
     if (isEdited(before)) after.value = before.value;
     if (before === focus) after.focus({ preventScroll: true });

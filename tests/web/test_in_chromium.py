@@ -1,0 +1,133 @@
+import re
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from playwright.sync_api import expect
+
+from tests.harness.club import FACE_OFF, HOLD
+from tests.web.browser import assert_accessible
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def by_text(page):
+    page.get_by_role("link", name="Play by text").click()
+    page.wait_for_url("**view=text")
+
+
+def test_the_first_link_leads_to_a_game_against_a_bot_and_every_page_is_accessible(site, visit):
+    page = visit(re.search(r"http\S+/sign-in/\w+", site.process.output)[0], phone=True)
+    press(page, "Sign in")
+    assert_accessible(page)
+    press(page, "Play a bot at Conquest")
+    expect(page.locator("#standing")).to_contain_text("Your move")
+
+    game = page.url.removeprefix(site.url)
+    for path in ("/", "/new/conquest", "/settings", f"{game}?view=text", f"/admin{game}", "/admin"):
+        page.goto(site.url + path)
+        page.evaluate("document.querySelectorAll('details').forEach((one) => (one.open = true))")
+        assert_accessible(page)
+        assert page.evaluate("document.documentElement.scrollWidth") == 390, path
+
+    page.goto(f"{site.url}/new/conquest")
+    page.get_by_label("Preset").select_option("blitz")
+    expect(page.get_by_label("Base income")).to_have_value("10")
+    page.get_by_label("Name of the game").press("Enter")
+    expect(page.locator("#settings")).to_contain_text("blitz")
+
+
+def test_two_browsers_play_a_no_luck_turn_from_their_mailed_links(site, visit):
+    ann, bob = site.player("Ann"), site.player("Bob")
+    site.game(
+        "conquest", [ann, bob], join=False, options=FACE_OFF | {"move_order": "no_luck_cycle"}
+    )
+    secret = ann.link().rpartition("/")[2]
+    anns = visit.seat(ann)
+    expect(anns.get_by_role("heading", name="In the lobby")).to_be_visible()
+    bobs = visit.seat(bob, phone=True, java_script_enabled=False)
+    expect(anns.get_by_role("dialog")).to_be_visible()
+    assert "Alaska" not in anns.content() and anns.evaluate("document.referrer") == ""
+    assert_accessible(anns)
+
+    press(anns, "Begin")
+    by_text(anns)
+    press(bobs, "Begin")
+    for page, name in ((bobs, "Bob"), (anns, "Ann")):
+        page.get_by_label("One order on each line").fill(HOLD[name])
+        press(page, "Commit")
+    expect(anns.locator("#standing")).to_contain_text("You move 1st next turn")
+    anns.locator("#move-order summary").click()
+    expect(anns.locator("#move-order li")).to_have_text(["Ann", "Bob"])
+    expect(anns.locator("#time-2 summary")).to_have_attribute("title", re.compile("Began.*\nEnded"))
+    assert secret not in site.process.output
+
+
+def test_typed_orders_and_messages_outlast_updates_a_reload_and_a_closed_step(site, visit):
+    ann, bob = site.player("Ann"), site.player("Bob")
+    game = site.game("conquest", [ann, bob], options=FACE_OFF)
+    page = visit.seat(ann)
+    by_text(page)
+    page.locator("#orders").fill("deploy 5 Ala")
+    page.get_by_label("Your message").fill("Half a thou")
+    bob.post(f"{game}/messages", {"text": "<b>Hello</b>"})
+    expect(page.locator(".said")).to_have_text("<b>Hello</b>")
+    page.keyboard.type("ght")
+    press(page, "Send")
+    expect(page.locator(".said").first).to_have_text("Half a thought")
+    expect(page.get_by_label("Your message")).to_have_value("")
+
+    page.reload()
+    site.admin.post(f"/admin{game}/force", {"step": 1})
+    expect(page.get_by_text("Step 1 closed before you committed")).to_be_visible()
+    expect(page.locator("#orders")).to_have_value("deploy 5 Ala")
+
+
+def test_a_relay_is_played_by_upload_and_download(site, visit):
+    ann, bob = site.player("Ann"), site.player("Bob")
+    site.game("relay", [ann, bob])
+    anns, bobs = visit.seat(ann), visit.seat(bob, phone=True)
+    save = {"name": "turn 1.sav", "mimeType": "application/octet-stream", "buffer": b"\0one" * 999}
+    anns.get_by_label("Your save file").set_input_files(save)
+    anns.context.set_offline(True)
+    press(anns, "Upload")
+    expect(anns.get_by_text("The connection was lost")).to_be_visible()
+    anns.context.set_offline(False)
+    press(anns, "Upload")
+
+    with bobs.expect_download() as download:
+        bobs.get_by_role("link", name="Download turn 1.sav").click()
+    assert download.value.path().read_bytes() == save["buffer"]
+    assert_accessible(bobs)
+    bobs.get_by_label("Your save file").set_input_files(save)
+    press(bobs, "Upload")
+    expect(bobs.get_by_text("did you save your turn?")).to_be_visible()
+    bobs.get_by_label("Your save file").set_input_files(save | {"buffer": b"two"})
+    bobs.get_by_label("Orders, if any").fill("winners Bob")
+    press(bobs, "Upload")
+    expect(anns.get_by_role("heading", name="Bob won.")).to_be_visible()
+
+
+def test_a_page_on_another_port_cannot_surrender_even_with_the_form_key(site, visit):
+    ann = site.player("Ann")
+    game = site.game("conquest", [ann, {"name": "Bot", "bot": True}])
+    page = visit.seat(ann, java_script_enabled=False)
+    key = page.locator("[name=form_key]").first.input_value()
+
+    class Neighbour(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200), self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            form = f'<form method="post" action="{site.url}{game}/surrender">'
+            self.wfile.write(f'{form}<button name="form_key" value="{key}">Go'.encode())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Neighbour) as neighbour:
+        threading.Thread(target=neighbour.serve_forever, daemon=True).start()
+        page.goto(f"http://127.0.0.1:{neighbour.server_port}")
+        press(page, "Go")
+        expect(page.get_by_role("alert")).to_contain_text("came from another site")
+        page.close()
+        neighbour.shutdown()
+    visit.complaints[:] = [one for one in visit.complaints if "status of 403" not in one]
+    assert ann.get(game)["status"] == "playing"
