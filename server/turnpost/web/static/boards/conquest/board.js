@@ -58,7 +58,7 @@ export async function mount(root, table) {
   });
   const team = teammates(table, atlas, source, draw);
   const turns = history(table, atlas, source, { onScene: showPast, onClose: () => (leavePast(), draw(), review.focus()) });
-  const review = html("button", { type: "button", onclick: () => ((present.hidden = true), turns.open()) }, "Watch past turns");
+  const review = html("button", { type: "button", onclick: enterPast }, "Watch past turns");
   const present = html("div", { class: "stack" });
 
   function choose(land) {
@@ -72,6 +72,12 @@ export async function mount(root, table) {
     if (pointedAt) map.reveal(pointedAt);
     desk.edit(order);
     if (desk.edited) task.focus();
+  }
+
+  function enterPast() {
+    present.hidden = true;
+    turns.open();
+    map.element.scrollIntoView({ block: "nearest" });
   }
 
   function showPast(next) {

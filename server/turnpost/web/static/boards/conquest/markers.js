@@ -29,7 +29,7 @@ export function markers(atlas, emblem) {
   function face(land, { owner, armies, note, name, ringed }) {
     const seated = owner !== null && owner !== "neutral";
     const count = armies === null ? (owner === null ? "" : "?") : brief(armies);
-    const stretch = Math.max(1, count.length * 0.42);
+    const stretch = Math.max(1, 0.3 + count.length * 0.38);
     return svg("g", { class: owner === null ? "face unseen" : seated ? "face held" : "face" },
       // A light ring on a dark one shows on any land.
       ringed && [0, 1].map(() => svg("ellipse", { class: "ring", rx: (seated ? 16 : 13) * stretch, ry: seated ? 16 : 13 })),

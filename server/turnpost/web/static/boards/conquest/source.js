@@ -14,7 +14,7 @@ export async function sourceOf(table) {
   const exactly = async (answer) => JSON.parse(await answer.text(), keepDigits);
   const get = (path) => send("GET", `/api/v1/games/${table.game.id}${path}`, undefined, long ? exactly : undefined);
   const save = (step) => get(`/steps/${step}/save`);
-  const orders = async (step, seat) => get(`/steps/${step}/orders?${new URLSearchParams({ seat })}`);
+  const orders = (step, seat) => get(`/steps/${step}/orders?${new URLSearchParams({ seat })}`);
 
   return {
     map: long ? (await save(table.game.step)).map : table.material,
