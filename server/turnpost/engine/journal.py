@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
-from pydantic import Field, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 
 from turnpost.engine import codec
 from turnpost.engine.contract import Rules
@@ -51,9 +51,13 @@ def seed_hash(seed: str) -> str:
 
 def first_link(rules: Rules) -> str:
     """What the chain starts from: all that is fixed before the first roll."""
-    material = rules.material and rules.material.model_dump(mode="json")
     teams = [seat.team for seat in rules.seats]
-    return codec.digest([rules.name, rules.options.model_dump(mode="json"), teams, material])
+    return codec.digest([rules.name, as_stored(rules.options), teams, as_stored(rules.material)])
+
+
+def as_stored(value: BaseModel | None) -> codec.Json | None:
+    """Without the fields that a later release has added, which the chain never covered."""
+    return None if value is None else value.model_dump(mode="json", exclude_unset=True)
 
 
 def next_link(seed: str, previous: str, sealed: codec.Json) -> str:

@@ -35,8 +35,6 @@ def make_record(rules: Rules, game_id: str, seed: str, entries: Sequence[Entry])
             )
         results.append(result)
     kind = rules.material_type.kind if rules.material_type else "map"
-    # Options that a later version added were not there when the chain began.
-    upgraded = entries[0].version != rules.version
     return {
         "format": FORMAT,
         "game": game_id,
@@ -44,8 +42,8 @@ def make_record(rules: Rules, game_id: str, seed: str, entries: Sequence[Entry])
         "seed": seed,
         "seed_hash": journal.seed_hash(seed),
         "seats": [{"name": seat.name, "team": seat.team} for seat in rules.seats],
-        "options": rules.options.model_dump(mode="json", exclude_unset=upgraded),
-        kind: rules.material and rules.material.model_dump(mode="json"),
+        "options": journal.as_stored(rules.options),
+        kind: journal.as_stored(rules.material),
         "orders": orders,
         "results": results,
     }

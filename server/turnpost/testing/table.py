@@ -33,6 +33,8 @@ class Table:
         chosen = codec.read_options(rule_set, options or {}, infos)
         if material is None and rule_set.material_type:
             material = rule_set.material_type.load(making.material_name(rule_set, chosen) or "")
+        if material is not None:  # through JSON, as on a server
+            material = type(material).model_validate_json(material.model_dump_json())
         self.rules = making.settled(rule_set, chosen, infos, material)
         self.seed = seed
         self.entries = [journal.start(self.rules, seed)]
