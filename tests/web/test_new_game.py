@@ -95,7 +95,7 @@ async def test_each_mistake_is_named_and_what_was_typed_stays(form, ann):
         page = await form.press("Create the game", typed | {"name": "Mine"}, 422)
         assert cause in page.words("#problems") and page.value("name") == "Mine"
     page = await form.press("Create the game", status=422, files={"file": ("m.map", b"")})
-    assert "empty" in page.words("#problems")
+    assert "This is not a map" in page.words("#problems")
     assert (await ann.get("/games"))["items"] == []
 
 
