@@ -203,3 +203,8 @@ def test_the_schema_offers_every_preset():
 def test_options_that_cannot_be_played_are_refused_with_the_cause(seats, options, cause):
     with pytest.raises(Refusal, match=cause):
         on_woods(seats, **options)
+
+
+def test_null_means_no_cards_and_no_wastelands_even_over_a_preset():
+    options = Options.model_validate({"preset": "strategic_1v1", "cards": None, "wastelands": None})
+    assert (options.cards.earned(), options.wastelands) == ({}, 0)

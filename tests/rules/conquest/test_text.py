@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.rules.conquest.tables import grid, woods
+from tests.rules.conquest.tables import board_of, grid, woods
 from turnpost.engine import Problem, codec, reading
 from turnpost.engine.drawing import Label
 from turnpost.rules.conquest import Conquest
@@ -55,6 +55,8 @@ def card(name, **targets):
         ("play emergency_blockade card on Pay", card("emergency_blockade", territory=50)),
         ("play gift Road to Hell to ann", card("gift", territory=10, seat="Ann")),
         ("play diplomacy Bo and Cy and Ann", card("diplomacy", seats=["Bo and Cy", "Ann"])),
+        ("play diplomacy with Bo and Cy", card("diplomacy", seats=["Ann", "Bo and Cy"])),
+        ("play reinforcement 5 armies", card("reinforcement", armies=5)),
         ("play airlift 3 Pay to 12", card("airlift", armies=3, to=60, **{"from": 50})),
         ("discard spy card", {"type": "discard", "card": "spy"}),
     ],
@@ -114,6 +116,36 @@ def test_in_json_a_number_is_an_id_and_a_string_a_name():
     table.play({"Ann": [{"type": "pick", "territory": "20"}], "Bo and Cy": [Pick(territory=20)]})
     taken = {event["seat"]: event["data"]["territory"] for event in table.report()}
     assert taken == {"Ann": 10, "Bo and Cy": 20}
+
+
+@pytest.mark.parametrize("seats", ["B", "A B", "A, B", "card with b"])
+def test_diplomacy_takes_two_names_or_the_other_one_alone(seats):
+    table = woods(hands={"A": {"diplomacy": 1}})
+    table.play({"A": f"play diplomacy {seats}", "B": []})
+    assert table.report()[0]["data"] == {"card": "diplomacy", "seats": ["A", "B"]}
+
+
+@pytest.mark.parametrize("field", ["seat", "to"])
+def test_a_gift_names_its_seat_either_way(field):
+    table = woods("Ash A 5, Elm A 1, Dell B 5", hands={"A": {"gift": 1}})
+    table.play({"A": [card("gift", territory="Ash", **{field: "B"})], "B": []})
+    assert board_of(table)[10] == ("B", 5)
+
+
+def test_a_gift_cannot_name_two_seats():
+    table = woods(hands={"A": {"gift": 1}})
+    (problem,) = table.problems("A", [card("gift", territory="Ash", seat="B", to="A")])
+    assert problem.message == "card: the gift card takes `territory`, `seat`"
+
+
+def test_a_reinforcement_may_state_its_armies_but_not_choose_them():
+    table = woods(cards={"reinforcement": {"armies": 7}}, hands={"A": {"reinforcement": 1}})
+    deploy = {"type": "deploy", "territory": "Ash", "armies": 7}
+    (problem,) = table.problems("A", [card("reinforcement", armies=9), deploy])
+    assert problem.message == "a reinforcement card adds 7 armies in this game"
+    stated = Play(card="reinforcement", armies=7)
+    table.play({"A": f"{table.rules.write(table.view('A'), stated)}\ndeploy 7 Ash", "B": []})
+    assert board_of(table)[10] == ("A", 12)
 
 
 def test_a_list_gets_every_problem_with_its_place():

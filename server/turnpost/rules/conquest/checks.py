@@ -98,6 +98,7 @@ class _Checker:
                 self._spend(order.card)
             case Play():
                 self._spend(order.card)
+                self._reinforcement(order)
                 self._seat_targets(order)
                 self._land_targets(order)
 
@@ -141,6 +142,11 @@ class _Checker:
             self._refuse(
                 "no_such_card", f"you have {have} {card_title(card)} card{'s' * (held > 1)}"
             )
+
+    def _reinforcement(self, order: Play) -> None:
+        adds = self.view.reinforcement
+        if order.card == "reinforcement" and order.armies not in {None, adds}:
+            self._refuse("bad_target", f"a reinforcement card adds {armies(adds)} in this game")
 
     def _seat_targets(self, order: Play) -> None:
         for seat in order.seats or (order.seat,):

@@ -178,6 +178,16 @@ class Options(Model):
             return {**PRESETS.get(given["preset"], {}), **given}
         return given
 
+    @field_validator("cards", mode="before")
+    @classmethod
+    def _null_is_no_cards(cls, given: Any) -> Any:
+        return {} if given is None else given
+
+    @field_validator("wastelands", mode="before")
+    @classmethod
+    def _null_is_no_wastelands(cls, given: Any) -> Any:
+        return 0 if given is None else given
+
     @field_validator("map", mode="before")
     @classmethod
     def _id_as_text(cls, given: Any) -> Any:

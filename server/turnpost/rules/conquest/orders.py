@@ -1,7 +1,7 @@
 """What a seat may order."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StrictBool, model_validator
 
@@ -69,9 +69,9 @@ class Play(OrderModel):
     source: Ref | None = Field(default=None, alias="from")
     """For airlift."""
     to: Ref | None = None
-    """For airlift."""
+    """For airlift. A gift may name its `seat` here instead."""
     armies: Armies | None = None
-    """For airlift."""
+    """For airlift. A reinforcement may say what it adds, which must then be right."""
     seat: Seat | None = None
     """For gift, spy and sanctions."""
     seats: tuple[Seat, Seat] | None = None
@@ -79,10 +79,18 @@ class Play(OrderModel):
     bonus: Ref | None = None
     """For surveillance."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _gift_to_a_seat(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("card") == "gift" and given.get("seat") is None:
+            return {**given, "seat": given.get("to"), "to": None}
+        return given
+
     @model_validator(mode="after")
     def _has_its_targets(self) -> Self:
         wanted = TARGETS[self.card]
-        if self.model_dump(exclude_none=True).keys() != {"type", "card", *wanted}:
+        optional = {"armies"} if self.card == "reinforcement" else set()
+        if self.model_dump(exclude_none=True).keys() - optional != {"type", "card", *wanted}:
             takes = ", ".join(f"`{name}`" for name in wanted) or "no target"
             raise ValueError(f"the {card_title(self.card)} card takes {takes}")
         return self

@@ -25,6 +25,8 @@ _FILLER = re.compile(r"(?:(?:cards?|arm(?:y|ies)|to|on|in|into|at|from|for|with)
 _ARROW = re.compile(r"(?= (->) )")
 _TO = re.compile(r"(?= (to|into) )", re.I)
 _AND = re.compile(r"(?=( and | with | & |,))", re.I)
+_SPACE = re.compile(r"(?=( ))")
+_ARMIES_ALONE = re.compile(r"(?:card )?\+?(\d{1,15})(?: armies)?\.?", re.I)
 _CARD_NAMES: dict[str, CardName] = {
     **{card.replace("_", ""): card for card in CARDS},
     "priority": "order_priority",
@@ -57,11 +59,11 @@ class Parser:
         if self._is_chat(view, verb, rest):
             return None
         try:
-            return self._order(verb, rest)
+            return self._order(view, verb, rest)
         except Refusal as refusal:
             return refusal.problems[0]
 
-    def _order(self, verb: str, rest: str) -> Order:
+    def _order(self, view: View, verb: str, rest: str) -> Order:
         if verb == "pick":
             return Pick(territory=self._territories.find(rest))
         if verb == "deploy":
@@ -72,7 +74,7 @@ class Parser:
         if verb in {"play", "discard"}:
             card, rest = _card(rest)
             if verb == "play":
-                return Play(card=card, **self._targets(card, rest))
+                return Play(card=card, **self._targets(view, card, rest))
             if _card_key(rest) not in {"", "card"}:
                 raise _unreadable("write `discard CARD`, one card to a line")
             return Discard(card=card)
@@ -91,9 +93,11 @@ class Parser:
             move["percent"] = True
         return Move(**move)
 
-    def _targets(self, card: CardName, rest: str) -> dict[str, Any]:
+    def _targets(self, view: View, card: CardName, rest: str) -> dict[str, Any]:
         wanted = TARGETS[card]
         form = f"play {card_title(card)}{_FORMS[wanted]}"
+        if card == "reinforcement" and (stated := _ARMIES_ALONE.fullmatch(rest)):
+            return {"armies": int(stated[1])}
         if bool(rest) != bool(wanted):
             raise _unreadable(f"write `{form}`")
         if card == "airlift":
@@ -105,9 +109,19 @@ class Parser:
         if card == "gift":
             return dict(zip(wanted, _pair(rest, self._territories, self._seats, form), strict=True))
         if card == "diplomacy":
-            return {"seats": _pair(rest, self._seats, self._seats, form, _AND)}
+            return {"seats": self._two_seats(view, rest, form)}
         among = {"territory": self._territories, "seat": self._seats, "bonus": self._bonuses}
         return {target: among[target].find(rest) for target in wanted}
+
+    def _two_seats(self, view: View, text: str, form: str) -> tuple[int, int]:
+        """One name alone makes peace between that seat and mine."""
+        try:
+            between = _AND if _AND.search(text) else _SPACE
+            return _pair(text, self._seats, self._seats, form, between)
+        except Refusal:
+            if not self._seats.knows(text):
+                raise
+        return view.seat, self._seats.find(text)
 
     def _is_chat(self, view: View, verb: str, rest: str) -> bool:
         """Whether a line has too little of an order about it beyond its first word."""
