@@ -43,10 +43,12 @@ async def tend_next(server: Server) -> bool:
 
 
 async def _tend(server: Server, game_id: str) -> Game:
+    # An outage may come between the beat and the lock, so deadlines are judged as of the beat.
+    as_of = server.now()
     clocks_run = await downtime.keep_time(server)
     try:
         async with locked(server, game_id) as held:
-            await _watch_clock(held, clocks_run)
+            await _watch_clock(held, clocks_run, as_of)
             game = held.game
             if game.closed and game.resolve_at and game.resolve_at <= held.now:
                 game.resolve_at = held.now + CLAIM
@@ -60,7 +62,7 @@ async def _tend(server: Server, game_id: str) -> Game:
     return held.game
 
 
-async def _watch_clock(held: Locked, clocks_run: bool) -> None:
+async def _watch_clock(held: Locked, clocks_run: bool, as_of: datetime) -> None:
     game, now = held.game, held.now
     if game.status != Status.PLAYING or game.closed:
         return
@@ -70,19 +72,19 @@ async def _watch_clock(held: Locked, clocks_run: bool) -> None:
         game.remind_at = game.remind_at and max(game.remind_at, soon)
         return
     clock = waiting.clock_of(game)
-    if clock and game.timeout_at and game.timeout_at <= now:
-        await _expire(held, clock)
-    if game.remind_at and game.remind_at <= now and not game.closed:
+    if clock and game.timeout_at and game.timeout_at <= as_of:
+        await _expire(held, clock, as_of)
+    if game.remind_at and game.remind_at <= as_of and not game.closed:
         await reminders.remind(held)
 
 
-async def _expire(held: Locked, clock: Clock) -> None:
+async def _expire(held: Locked, clock: Clock, as_of: datetime) -> None:
     game = held.game
     awaited = [seat for seat in game.seats if seat.waiting and clock.on_timeout != "wait"]
     times = [(seat, await _timeout_of(held, clock, seat)) for seat in awaited]
-    later = [at for _, at in times if at > held.now]
+    later = [at for _, at in times if at > as_of]
     game.timeout_at = min(*later, held.now + LOOK_AGAIN) if later else None
-    late = [seat for seat, at in times if at <= held.now]
+    late = [seat for seat, at in times if at <= as_of]
     if late:
         await _time_out(held, late)
     await _boot(held, [s for s in late if clock.boots_at and s.misses >= clock.boots_at])

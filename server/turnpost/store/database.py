@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 import asyncpg
-from sqlalchemy import URL, Table, event, exc, make_url
+from sqlalchemy import URL, ExceptionContext, Table, event, exc, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
@@ -17,9 +17,14 @@ from turnpost.settings import Settings, SetupError
 Connection = AsyncConnection
 
 WAIT_SECONDS = 30
+ANSWER_SECONDS = 20
+"""How long Postgres may be silent over one statement before it counts as away."""
+IDLE_SECONDS = 30
+"""How long a transaction keeps its locks once its process has gone silent."""
 
 # SQLSTATE classes: connection, login, no such database, rollback, resources, shutdown, system.
-_AWAY_STATES = ("08", "28", "3D", "40", "53", "57", "58")
+# The last is a transaction that Postgres ended for being idle.
+_AWAY_STATES = ("08", "28", "3D", "40", "53", "57", "58", "25P03")
 _AWAY_SQLITE = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOTADB", "CORRUPT")
 
 
@@ -35,10 +40,11 @@ class Database:
         self.path: Path | None = None
         try:
             if scheme in {"postgres", "postgresql"}:
-                self._reader, self._writer = _postgres(url)
+                self._reader, self._writer, self._slow_writer = _postgres(url)
             elif scheme == "sqlite" and make_url(url).database not in {None, "", ":memory:"}:
                 self.path = Path(str(make_url(url).database))
                 self._reader, self._writer = _sqlite(self.path)
+                self._slow_writer = self._writer
             else:
                 raise ValueError(url)
         except (ValueError, exc.ArgumentError):
@@ -61,9 +67,13 @@ class Database:
         """One transaction. Don't open a second inside it: SQLite has a single writer."""
         return _guarded(self._writer.begin())
 
+    def write_at_length(self) -> AbstractAsyncContextManager[Connection]:
+        """A transaction with no time limits, for a migration, a backup or a restore."""
+        return _guarded(self._slow_writer.begin())
+
     async def close(self) -> None:
-        await self._reader.dispose()
-        await self._writer.dispose()
+        for engine in {self._reader, self._writer, self._slow_writer}:
+            await engine.dispose()
 
 
 def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
@@ -94,7 +104,7 @@ def _is_away(error: Exception) -> bool:
     )
 
 
-def _postgres(url: str) -> tuple[AsyncEngine, AsyncEngine]:
+def _postgres(url: str) -> tuple[AsyncEngine, AsyncEngine, AsyncEngine]:
     # asyncpg reads libpq's URLs, `sslmode` included, but sends the server any parameter that it
     # doesn't know.
     parts = urlsplit(url)
@@ -103,10 +113,28 @@ def _postgres(url: str) -> tuple[AsyncEngine, AsyncEngine]:
     parts.port  # noqa: B018 - raises if it isn't a number
     arguments = {"dsn": f"postgresql://{parts.netloc}{parts.path}?{query}", "timeout": 10}
 
-    def engine(size: int, **options: Any) -> AsyncEngine:
-        return _engine("postgresql+asyncpg://", size, connect_args=arguments, **options)
+    def engine(size: int, patience: float | None, **options: Any) -> AsyncEngine:
+        timed = {**arguments, "command_timeout": patience}
+        made = _engine("postgresql+asyncpg://", size, connect_args=timed, **options)
+        event.listen(made.sync_engine, "handle_error", _renew_a_silent_pool)
+        return made
 
-    return engine(6, isolation_level="AUTOCOMMIT"), engine(10)
+    reader = engine(6, ANSWER_SECONDS, isolation_level="AUTOCOMMIT")
+    writer = engine(10, ANSWER_SECONDS)
+    event.listen(writer.sync_engine, "connect", _limit_idling)
+    return reader, writer, engine(1, None)
+
+
+def _renew_a_silent_pool(context: ExceptionContext) -> None:
+    """After a failover every pooled connection is dead, and each would cost a request its wait."""
+    if isinstance(context.original_exception, TimeoutError):
+        context.is_disconnect = context.invalidate_pool_on_disconnect = True
+
+
+def _limit_idling(connection: Any, record: Any) -> None:
+    # Not a start-up parameter, since connection poolers refuse those that they don't know.
+    setting = f"SET idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'"
+    connection.run_async(lambda driver: driver.execute(setting))
 
 
 def _sqlite(path: Path) -> tuple[AsyncEngine, AsyncEngine]:
