@@ -1,13 +1,15 @@
 """A small file system of its own, which can really be filled."""
 
 import errno
+import sqlite3
 import subprocess
+from contextlib import closing
 
 
 class SmallDisk:
     def __init__(self, path, megabytes=256):
         self.path, self._megabytes = path, megabytes
-        self._ballast = path / "ballast"
+        self.database, self._ballast = path / "turnpost.db", path / "ballast"
 
     def __enter__(self):
         self.path.mkdir()
@@ -31,6 +33,19 @@ class SmallDisk:
             except OSError as error:
                 if error.errno != errno.ENOSPC:
                     raise
+
+    def database_takes_pages(self):
+        """Whether any fits. It uses up the room, which play alone would be slow to do."""
+        written = 0
+        try:
+            with closing(sqlite3.connect(self.database, timeout=60)) as connection:
+                while written < 300:
+                    connection.execute("PRAGMA user_version = 0")  # rewrites the header as it is
+                    written += 1
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+                raise
+        return written > 0
 
     def free(self):
         self._ballast.unlink(missing_ok=True)

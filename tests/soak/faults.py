@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 
 from tests.soak.line import COMMIT
 from tests.soak.node import until
@@ -36,9 +36,20 @@ class Faults:
         self._stage.kept_down.update(nodes)
         for node in nodes:
             self._kill(node)
-        async with self._outage("outages of every process"):
-            await asyncio.sleep(OUTAGE_SECONDS)
+        began = time.time()
+        await asyncio.sleep(OUTAGE_SECONDS)
+        still_down_at = time.time()
         self._stage.kept_down.clear()
+
+        async def a_worker_is_back():
+            nonlocal still_down_at
+            looked_at = time.time()
+            back = any([await node.is_up() for node in nodes if not node.serves])
+            still_down_at = still_down_at if back else looked_at
+            return back
+
+        await until(a_worker_is_back, 300)
+        self._note_outage("outages of every process", began, still_down_at)
 
     # The database
 
@@ -54,8 +65,9 @@ class Faults:
         await self._start_a_clock()
         for line in lines:
             line.hang()
-        async with self._outage("database hangs"):
-            await asyncio.sleep(max(OUTAGE_SECONDS, self._a_while()))
+        began = time.time()
+        await asyncio.sleep(max(OUTAGE_SECONDS, self._a_while()))
+        self._note_outage("database hangs", began, time.time())
         for line in lines:
             line.flow()
 
@@ -77,18 +89,20 @@ class Faults:
         self._count["commits stranded"] += struck
 
     async def fill_disk(self):
-        """SQLite goes on for as long as its log has room, so this waits for a refusal."""
-        refused = self._count["requests answered 503"]
+        """SQLite goes on while its log has room. The outage starts when not one page fits."""
+        disk, began = self._stage.disk, None
 
-        async def is_felt():
-            self._stage.disk.fill()
-            return self._count["requests answered 503"] > refused
+        async def nothing_has_fitted_for_long():
+            nonlocal began
+            disk.fill()
+            fits = await asyncio.to_thread(disk.database_takes_pages)
+            began = None if fits else began or time.time()
+            return began and time.time() - began > OUTAGE_SECONDS
 
         await self._start_a_clock()
-        await until(is_felt, 300)
-        await asyncio.sleep(OUTAGE_SECONDS)
-        self._stage.disk.free()
-        self._count["full disks"] += 1
+        await until(nothing_has_fitted_for_long, 600)
+        self._note_outage("full disks", began, time.time())
+        disk.free()
 
     # Clients
 
@@ -149,11 +163,8 @@ class Faults:
             node.process.kill()
             self._count["kills"] += 1
 
-    @asynccontextmanager
-    async def _outage(self, name):
-        began = time.time()
-        yield
-        self._stage.ledger.outages.append((began, time.time()))
+    def _note_outage(self, name, began, ended):
+        self._stage.ledger.outages.append((began, ended))
         self._count[name] += 1
 
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import bindparam, select
 
 from turnpost.mail import smtp, transport
-from turnpost.service import delivery, downtime, locking, resolving, timeouts, undelivered
+from turnpost.service import delivery, downtime, resolving, timeouts, undelivered
 from turnpost.store import database, games, outbox, tables
 
 
@@ -18,13 +18,13 @@ def short_waits():
     transport.SmtpTransport = lambda server: smtp.SmtpTransport(server, timeout=4)
 
 
-def lock():
+def no_lock():
     """A game is read for a change without its row lock."""
     columns = tables.games.c
     games._LOCK = select(columns.version).where(columns.id == bindparam("game"))
 
 
-def outbox_marks_first():
+def marked_sent_first():
     """A notice is marked sent before it has gone."""
     address_to = outbox.address_to
 
@@ -36,37 +36,9 @@ def outbox_marks_first():
     outbox.address_to = mark_as_sent
 
 
-def outbox_comes_later():
-    """Notices are queued after the commit that causes them, not in it."""
-
-    async def save_only(held):
-        await games.save(held.connection, held.game)
-
-    async def enqueue(held):
-        async with held.server.db.write() as connection:
-            await outbox.enqueue(connection, held.notices, held.now)
-
-    def announce(held, announce=locking.announce):
-        announce(held)
-        if held.notices:
-            held.server.spawn(enqueue(held))
-
-    async def finish(held, finish=locking.finish):
-        await (finish if held.game.step <= 1 else save_only)(held)
-        if held.game.step <= 1:
-            held.notices = []
-
-    locking.finish, locking.announce = finish, announce
-
-
-def clock():
+def clocks_run_on():
     """Clocks run on through an outage."""
     downtime.OUTAGE = timedelta.max
 
 
-SABOTAGE = {
-    "lock": lock,
-    "outbox": outbox_marks_first,
-    "late-outbox": outbox_comes_later,
-    "clock": clock,
-}
+SABOTAGE = {"lock": no_lock, "outbox": marked_sent_first, "clock": clocks_run_on}

@@ -34,7 +34,7 @@ class Kind:
 
 
 def _sleeper(on_timeout):
-    clock = {"limit": "PT5S", "on_timeout": on_timeout}
+    clock = {"limit": "PT8S", "on_timeout": on_timeout}
     return Kind(f"sleeper, {on_timeout}", options={"turn_limit": 1}, clock=clock, sleeper=True)
 
 

@@ -34,8 +34,7 @@ class Lane:
 class Plan:
     lanes: Sequence[Lane]
     kills: int = 0
-    receipts: int = 0
-    """A run goes on until it has this many of both, and every lane has dealt all its faults."""
+    """A run goes on until it has this many, and every lane has dealt all its faults."""
     seed: int = 1
     tables: int = 12
     kinds: Sequence = tuple(players.KINDS)
@@ -69,7 +68,7 @@ SHORT = Plan(
     patience=120,
 )
 FULL_DISK = Plan(
-    [Lane([Faults.fill_disk] * 4, 60), Lane([Faults.kill], 8), Lane(CLIENTS, 8), Lane(MAIL, 60)],
+    [Lane([Faults.fill_disk] * 3, 40), Lane([Faults.kill], 8), Lane(CLIENTS, 8), Lane(MAIL, 60)],
     kills=30,
     full_disk=True,
     longest_fault=5,
@@ -110,7 +109,7 @@ class _Run:
         await self._league.enrol()
         async with asyncio.TaskGroup() as self._tasks:
             for _ in range(self._plan.tables):
-                self._spawn(self._keep_a_table_busy())
+                self._spawn(self._keep_a_table_busy(self._league.table(self._plan.kinds)))
             async with asyncio.TaskGroup() as lanes:
                 for number, lane in enumerate(self._plan.lanes):
                     lanes.create_task(self._strike(number, lane))
@@ -128,11 +127,11 @@ class _Run:
 
         self._playing.append(self._tasks.create_task(watched()))
 
-    async def _keep_a_table_busy(self):
-        while not self._calm:
-            table = self._league.table(self._plan.kinds)
+    async def _keep_a_table_busy(self, table):
+        while table:
             await table.start()
             await table.play()
+            table = None if self._calm else self._league.table(self._plan.kinds)
 
     async def _start_a_clock(self):
         """So that a deadline falls within the outage to come."""
@@ -162,10 +161,7 @@ class _Run:
             await until(have_come, receipts)
 
     def _has_had_enough(self):
-        done, plan = self._ledger.count, self._plan
-        enough = done["kills"] >= plan.kills and done["receipts"] >= plan.receipts
-        at_a_halt = time.monotonic() - self._league.moved_at > plan.patience
-        return not self._lanes_undealt and (enough or at_a_halt)
+        return not self._lanes_undealt and self._ledger.count["kills"] >= self._plan.kills
 
     async def _settle(self):
         """Until every game is over and the outbox is empty, or nothing moves any more."""

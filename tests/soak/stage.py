@@ -53,7 +53,7 @@ async def open_stage(folder, ledger, patches, *, full_disk):
         settings = {"smtp_url": stage.smtp.url, "mail_from": "turns@club.test"}
         if full_disk:
             stage.disk = stack.enter_context(SmallDisk(folder / "disk"))
-            stage.database_url = f"sqlite:///{stage.disk.path}/turnpost.db"
+            stage.database_url = f"sqlite:///{stage.disk.database}"
             settings["extra_env"] = {"TMPDIR": str(stage.disk.path)}
         else:
             stage.cluster = Cluster(durable=True)

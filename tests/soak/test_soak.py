@@ -1,0 +1,42 @@
+"""The short run, and proof that its checks can fail."""
+
+from dataclasses import replace
+
+from tests.soak import patches, players
+from tests.soak.faults import Faults
+from tests.soak.run import SHORT, Lane, soak
+
+
+async def sabotaged(folder, sabotage, faults=(), **changes):
+    """What a few duels under one kind of fault show, as a list of texts for each failed check."""
+    lanes = [Lane(faults, 4)] if faults else []
+    plan = replace(SHORT, lanes=lanes, kinds=[players.DUEL], kills=0, tables=3)
+    plan = replace(plan, patches=[*plan.patches, sabotage], **changes)
+    return (await soak(plan, folder)).findings
+
+
+async def test_nothing_is_lost_while_processes_postgres_connections_and_mail_fail(
+    tmp_path, cluster
+):
+    ledger = await soak(SHORT, tmp_path)
+    assert not ledger.findings, ledger.report()
+    assert {kind.name for kind in ledger.games.values()} >= {kind.name for kind in players.KINDS}
+    struck = ["Postgres restarts", "database hangs", "mail stalls", "mail server stops"]
+    for what in ["kills", *struck, "receipts", "uploads", "mails", "timeouts"]:
+        assert ledger.count[what], what
+
+
+async def test_without_the_games_lock_two_commits_miss_each_other(tmp_path, cluster):
+    findings = await sabotaged(tmp_path, patches.no_lock, tables=8, patience=12)
+    assert any("every seat committed" in text for text in findings["stuck"]), findings
+
+
+async def test_a_notice_that_is_marked_sent_first_is_lost(tmp_path, cluster):
+    findings = await sabotaged(tmp_path, patches.marked_sent_first, [Faults.stop_mail] * 2)
+    assert any("marked sent, but never arrived" in text for text in findings["mail"]), findings
+    assert findings.keys() <= {"mail", "alerts"}
+
+
+async def test_a_clock_that_runs_through_an_outage_costs_a_turn(tmp_path, cluster):
+    findings = await sabotaged(tmp_path, patches.clocks_run_on, [Faults.kill_all], tables=0)
+    assert findings.keys() == {"clocks"}
