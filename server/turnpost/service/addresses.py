@@ -19,7 +19,7 @@ async def ask_to_change(server: Server, caller: Caller, email: str) -> None:
     player_id = caller.account()
     async with server.db.write() as connection:
         await quotas.charge(server, connection, quotas.ADDRESS_CHANGES, player_id)
-        await quotas.charge(server, connection, quotas.SIGN_INS_RECEIVED, email.lower())
+        await quotas.charge(server, connection, quotas.SIGN_INS_RECEIVED, quotas.mailbox(email))
         notice = Notice("address", player_id, data={"to": email})
         await outbox.enqueue(connection, [notice], server.now())
     server.ring(Channel.MAIL)

@@ -3,6 +3,7 @@
 import structlog
 from sqlalchemy import delete
 
+from turnpost.service import quotas
 from turnpost.service.server import Server
 from turnpost.store import outbox, tables
 from turnpost.store.database import Connection, upsert
@@ -23,7 +24,11 @@ async def raise_once(server: Server, connection: Connection, subject: str, text:
     new = upsert(connection, tables.alerts).values(subject=subject, text=text, raised_at=now)
     if await connection.scalar(new.on_conflict_do_nothing().returning(_alerts.subject)):
         log.error("alert", subject=subject, text=text)
-        if server.settings.admin_email:
+        # By kind, so that a run of dead addresses can't silence the alert about a stuck game.
+        kind = subject.partition(" ")[0]
+        if server.settings.admin_email and await quotas.allows(
+            server, connection, quotas.ALERTS, kind
+        ):
             notice = outbox.Notice("alert", None, data={"subject": subject, "text": text})
             await outbox.enqueue(connection, [notice], now)
 

@@ -21,7 +21,7 @@ async def guest(
         host = await players.by_id(connection, caller.account())
         if not known and not (host and host.may_invite):
             raise Forbidden(f"{email} isn't a member, and you may invite only members")
-        to = email.lower()
+        to = quotas.mailbox(email)
         await quotas.charge(server, connection, quotas.INVITATIONS_SENT, caller.account())
         await quotas.charge(server, connection, quotas.INVITATIONS_BETWEEN, caller.account() + to)
         await quotas.charge(server, connection, quotas.INVITATIONS_RECEIVED, to)

@@ -3,7 +3,7 @@
 from sqlalchemy import delete, select, update
 
 from turnpost.engine import GameOver, codec, making
-from turnpost.service import game_log, seating, steps, waiting
+from turnpost.service import game_log, quotas, seating, steps, waiting
 from turnpost.service.access import Caller, my_seat, visible
 from turnpost.service.errors import Conflict, Forbidden
 from turnpost.service.locking import Locked, locked
@@ -50,7 +50,9 @@ async def decline(server: Server, caller: Caller, game_id: str) -> Game:
         if seat.status != SeatStatus.DECLINED:
             seat.status = SeatStatus.DECLINED
             host = [other for other in held.seated if other.player_id == game.host_id]
-            held.mail("declined", host, player=caller.player_id)
+            pair = f"{caller.player_id} {game.host_id}"
+            if await quotas.allows(server, held.connection, quotas.DECLINES, pair):
+                held.mail("declined", host, player=caller.player_id)
     return game
 
 

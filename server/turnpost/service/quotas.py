@@ -36,6 +36,15 @@ GAMES = Quota(200, "new games a day")
 UPLOADS = Quota(100, "maps and scenarios a day")
 MESSAGES = Quota(300, "messages a day")
 HOST_ACTS = Quota(100, "host's acts and proposals a day")
+DECLINES = Quota(20, "mails a day to one host that one player has declined")
+REMINDERS = Quota(24, "reminders a day to one player")
+ALERTS = Quota(20, "mails a day to the admin about one kind of alert")
+
+
+def mailbox(email: str) -> str:
+    """The same for all the spellings that commonly reach one reader: `A.nn+1@x` and `ann@x`."""
+    local, _, domain = email.lower().rpartition("@")
+    return f"{local.partition('+')[0].replace('.', '')}@{domain}"
 
 
 async def charge(server: Server, connection: Connection, quota: Quota, subject: str) -> None:
@@ -58,6 +67,15 @@ async def charge(server: Server, connection: Connection, quota: Quota, subject: 
     if used > quota.limit:
         wait = (resets_at - now).total_seconds()
         raise TooOften(f"the limit is {quota.limit} {quota.what}", wait)
+
+
+async def allows(server: Server, connection: Connection, quota: Quota, subject: str) -> bool:
+    """For a mail that is left out past its cap, while what caused it goes ahead."""
+    try:
+        await charge(server, connection, quota, subject)
+    except TooOften:
+        return False
+    return True
 
 
 async def forget_lapsed(server: Server, connection: Connection) -> None:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlalchemy import or_, update
 
-from turnpost.service import waiting
+from turnpost.service import quotas, waiting
 from turnpost.service.locking import Locked
 from turnpost.store import tables
 from turnpost.store.outbox import Notice
@@ -28,5 +28,8 @@ async def remind(held: Locked) -> None:
     for player_id in sorted(s.player_id for s in held.seated if s.waiting and s.player_id):
         not_lately = or_(_players.reminded_at.is_(None), _players.reminded_at <= now - recent)
         due = update(tables.players).where(_players.id == player_id, not_lately)
-        if await held.connection.scalar(due.values(reminded_at=now).returning(_players.id)):
+        is_due = await held.connection.scalar(due.values(reminded_at=now).returning(_players.id))
+        if is_due and await quotas.allows(
+            held.server, held.connection, quotas.REMINDERS, player_id
+        ):
             held.notices.append(Notice("reminder", player_id))

@@ -18,10 +18,11 @@ ADMIN_PLAYER = "admin"
 
 async def ask_for_code(server: Server, email: str, asker: str) -> None:
     """Answers alike whoever it is, so that nobody learns who is a member."""
+    to = quotas.mailbox(email)
     async with server.db.write() as connection:
         await quotas.charge(server, connection, quotas.SIGN_INS_ASKED, asker)
-        await quotas.charge(server, connection, quotas.SIGN_INS_BETWEEN, f"{asker} {email.lower()}")
-        await quotas.charge(server, connection, quotas.SIGN_INS_RECEIVED, email.lower())
+        await quotas.charge(server, connection, quotas.SIGN_INS_BETWEEN, f"{asker} {to}")
+        await quotas.charge(server, connection, quotas.SIGN_INS_RECEIVED, to)
         player = await players.by_email(connection, email)
         if player is None and server.settings.open_sign_up:
             player = await players.add(connection, email, email.partition("@")[0], server.now())

@@ -19,6 +19,8 @@ from turnpost.store.games import Seat
 from turnpost.store.outbox import Notice
 
 RECEIPTS = quotas.Quota(20, "receipts an hour to one address", quotas.HOUR)
+RECEIPTS_A_DAY = quotas.Quota(100, "receipts a day to one address")
+STRANGERS = quotas.Quota(5, "warnings a day to one seat of replies from another address")
 MOST_IGNORED = 50
 LONGEST_LINE = 200
 
@@ -30,10 +32,14 @@ async def queue(server: Server, connection: Connection, reply: Reply, receipt: R
     kind = "receipt" if reply.from_its_player else "stranger"
     notice = Notice(kind, reply.player.id, reply.game.id, receipt.step, receipt.to_json())
     try:
-        if not receipt.moves_the_game_on:
+        if not reply.from_its_player:
+            seat = f"{reply.player.id} {reply.game.id}"
+            await quotas.charge(server, connection, STRANGERS, seat)
+        elif not receipt.moves_the_game_on:
             # Counted apart, so that no run of mistakes silences the word that orders were taken.
-            subject = f"{reply.player.id} {kind} {receipt.verdict == 'accepted'}"
+            subject = f"{reply.player.id} {receipt.verdict == 'accepted'}"
             await quotas.charge(server, connection, RECEIPTS, subject)
+            await quotas.charge(server, connection, RECEIPTS_A_DAY, subject)
     except TooOften as error:
         await outbox.withhold(connection, notice, server.now(), str(error))
     else:
