@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Query
+from fastapi import Body, Query
 from pydantic import Field
 
 from turnpost.api.asking import (
@@ -81,7 +81,11 @@ async def get_account(server: TheServer, caller: TheCaller) -> Account:
 
 
 @router.patch("/me")
-async def change_account(server: TheServer, caller: TheCaller, changes: AccountChanges) -> Account:
+async def change_account(
+    server: TheServer,
+    caller: TheCaller,
+    changes: Annotated[AccountChanges, Body(examples=[{"time_zone": "Europe/Berlin"}])],
+) -> Account:
     return await accounts.change(server, caller, changes)
 
 

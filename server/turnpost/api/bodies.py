@@ -12,12 +12,17 @@ from pydantic import BaseModel, ValidationError
 
 from turnpost.engine import Problem, Refusal
 from turnpost.engine.problems import problems_of
+from turnpost.engine.text import shorten
 from turnpost.service.errors import TooLarge
 from turnpost.settings import MEGABYTE
 
 M = TypeVar("M", bound=BaseModel)
 
 MAX_BODY = 2 * MEGABYTE
+# Two bytes can be one mistake, and describing a mistake takes about a kilobyte.
+MAX_VALUES = 60_000
+MAX_BRACKETS = 20_000
+MAX_FIELDS = 100
 
 
 async def stream(request: Request, limit: int, what: str) -> AsyncIterator[bytes]:
@@ -37,10 +42,18 @@ async def read(request: Request, limit: int = MAX_BODY, what: str = "a request's
 
 def parse_json(data: bytes) -> Any:
     """Refuses what Python's parser lets through or chokes on: NaN, deep nests, lone surrogates."""
+    if data.count(b",") >= MAX_VALUES:
+        raise TooLarge(f"a JSON body may have at most {MAX_VALUES} values")
+    if data.count(b"[") + data.count(b"{") > MAX_BRACKETS:
+        raise TooLarge(f"a JSON body may have at most {MAX_BRACKETS} lists and objects")
     try:
-        return pydantic_core.from_json(data.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+        value = pydantic_core.from_json(data.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
     except ValueError as error:
-        raise Refusal(Problem("malformed_json", f"the body isn't valid JSON: {error}")) from None
+        cause = str(error).replace("recursion limit exceeded", "it is nested more than 200 deep")
+        raise Refusal(Problem("malformed_json", f"the body isn't valid JSON: {cause}")) from None
+    if isinstance(value, dict) and len(value) > MAX_FIELDS:
+        raise TooLarge(f"a JSON body may have at most {MAX_FIELDS} fields at its top")
+    return value
 
 
 def parse(model: type[M], data: bytes) -> M:
@@ -61,10 +74,14 @@ class JsonRoute(APIRoute):
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
-        if self.body_field is None:
-            return handle
 
         async def handle_json(request: Request) -> Response:
+            if request.method != "GET" and request.query_params and not self.dependant.query_params:
+                # One who sends `?dry_run=true` with a surrender doesn't mean it.
+                stray = shorten(min(request.query_params))
+                raise Refusal(Problem("extra_forbidden", f"there is no parameter {stray!r}"))
+            if self.body_field is None:
+                return await handle(request)
             others = [header for header in request.scope["headers"] if header[0] != b"content-type"]
             request.scope["headers"] = [*others, (b"content-type", b"application/json")]
             try:

@@ -1,9 +1,11 @@
 """What there is to play: rule sets, maps and scenarios."""
 
+import asyncio
 from functools import cache
 from typing import Any
 
-from fastapi import Request
+from fastapi import Request, Response
+from pydantic import ConfigDict, Field
 
 from turnpost.api import bodies
 from turnpost.api.asking import PathId, TheCaller, TheServer, routes
@@ -45,6 +47,46 @@ class RuleSetSummary(Answer):
     """Orders as text."""
 
 
+class Territory(Answer):
+    id: int
+    name: str
+    neighbors: list[int]
+    """Where armies can go from here. A link may be one-way."""
+
+
+class Bonus(Answer):
+    id: int
+    name: str
+    value: int
+    territories: list[int]
+
+
+class Material(Answer):
+    model_config = ConfigDict(extra="allow")
+
+    id: str = Field(examples=["world"])
+    """Give it as the `map` or `scenario` option of a new game."""
+    name: str
+    rules: str
+
+
+class Map(Material):
+    """It also has what a board needs to draw it."""
+
+    territories: list[Territory]
+    bonuses: list[Bonus]
+
+
+class Scenario(Material):
+    """Its other fields are those of its rule set's `played_on.file_schema` in `GET /rules`."""
+
+
+async def _answer(stored: materials.Stored, status: int = 200, **named: str) -> Response:
+    """In a thread, since a large one would hold up every other request."""
+    body = await asyncio.to_thread(lambda: codec.canonical(stored.shown() | named))
+    return Response(body, status, media_type="application/json")
+
+
 @cache
 def summary(name: str) -> RuleSetSummary:
     rule_set = registry.rule_set(name)
@@ -76,30 +118,38 @@ async def list_rules(caller: TheCaller) -> Page[RuleSetSummary]:
 
 
 @router.post(
-    "/maps", status_code=201, openapi_extra=bodies.raw("A Warzone, Domination or Conquest map")
+    "/maps",
+    status_code=201,
+    response_model=Map,
+    openapi_extra=bodies.raw("A Warzone, Domination or Conquest map"),
 )
-async def upload_map(request: Request, server: TheServer, caller: TheCaller) -> dict[str, Any]:
+async def upload_map(request: Request, server: TheServer, caller: TheCaller) -> Response:
     """The format is told from the content. The same map again gives the same `id`."""
     data = await bodies.read(request, MAX_MATERIAL, "a map")
-    return (await materials.upload(server, caller, "map", data)).shown()
+    return await _answer(await materials.upload(server, caller, "map", data), 201)
 
 
-@router.get("/maps/{id}")
-async def get_map(server: TheServer, caller: TheCaller, id: PathId) -> dict[str, Any]:
+@router.get("/maps/{id}", response_model=Map)
+async def get_map(server: TheServer, caller: TheCaller, id: PathId) -> Response:
     """An uploaded map, or `world`."""
-    return {**(await materials.find(server, "map", id)).shown(), "id": id}
+    return await _answer(await materials.find(server, "map", id), id=id)
 
 
-@router.post("/scenarios", status_code=201, openapi_extra=bodies.raw("A scenario, as TOML or JSON"))
-async def upload_scenario(request: Request, server: TheServer, caller: TheCaller) -> dict[str, Any]:
+@router.post(
+    "/scenarios",
+    status_code=201,
+    response_model=Scenario,
+    openapi_extra=bodies.raw("A scenario, as TOML or JSON"),
+)
+async def upload_scenario(request: Request, server: TheServer, caller: TheCaller) -> Response:
     """The file names its rule set. The answer holds only what every seat may know."""
     data = await bodies.read(request, MAX_MATERIAL, "a scenario")
-    return (await materials.upload(server, caller, "scenario", data)).shown()
+    return await _answer(await materials.upload(server, caller, "scenario", data), 201)
 
 
-@router.get("/scenarios/{id}")
+@router.get("/scenarios/{id}", response_model=Scenario)
 async def get_scenario(
     server: TheServer, caller: TheCaller, id: PathId, rules: Name | None = None
-) -> dict[str, Any]:
+) -> Response:
     """What every seat may know of it. `rules` tells built-in ones of the same name apart."""
-    return {**(await materials.find(server, "scenario", id, rules)).shown(), "id": id}
+    return await _answer(await materials.find(server, "scenario", id, rules), id=id)

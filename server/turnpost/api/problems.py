@@ -1,6 +1,7 @@
 """Errors as RFC 9457 problem documents."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from http import HTTPStatus
 from math import ceil
 from typing import Any
@@ -14,6 +15,7 @@ from starlette.requests import ClientDisconnect
 
 from turnpost.engine.codec import canonical
 from turnpost.engine.problems import Problem, Refusal, problem_of
+from turnpost.engine.text import shorten
 from turnpost.service import errors
 from turnpost.store.database import Unavailable
 
@@ -72,7 +74,7 @@ def explain(error: Exception) -> tuple[int, str, Sequence[Problem], dict[str, st
         case RequestValidationError():
             return explain(Refusal(*map(_located, error.errors()[:MOST_ERRORS])))
         case Refusal():
-            problems = error.problems[:MOST_ERRORS]
+            problems = [_clipped(problem) for problem in error.problems[:MOST_ERRORS]]
             more = f" (and {len(problems) - 3} more)" if len(problems) > 3 else ""
             return 422, "; ".join(map(str, problems[:3])) + more, problems, {}
         case errors.TooOften():
@@ -112,6 +114,24 @@ async def respond(request: Request, error: Exception) -> Response:
 def install(app: FastAPI) -> None:
     for kind in (*EXPECTED, Exception):
         app.add_exception_handler(kind, respond)
+    describe = app.openapi
+    app.openapi = lambda: _relabelled(describe())  # type: ignore[method-assign]
+
+
+def _relabelled(document: dict[str, Any]) -> dict[str, Any]:
+    """FastAPI files a route's errors under the media type of its success."""
+    for methods in document["paths"].values():
+        for operation in methods.values():
+            for status, answer in operation["responses"].items():
+                if status in DOCUMENTED:
+                    answer["content"] = {MEDIA_TYPE: next(iter(answer["content"].values()))}
+    return document
+
+
+def _clipped(problem: Problem) -> Problem:
+    """The name of an unknown field can be as long as the body."""
+    field = problem.field and shorten(problem.field, 200)
+    return replace(problem, message=shorten(problem.message, 1000), field=field)
 
 
 def _located(detail: dict[str, Any]) -> Problem:

@@ -36,7 +36,7 @@ class BaseAct(Model):
 
 
 class SeatAct(BaseAct):
-    seat: Name
+    seat: Name = Field(examples=["Red"])
 
     def about(self, game: Game) -> Seat:
         return game.seats[_number(game, self.seat)]
@@ -112,7 +112,7 @@ class SetClock(BaseAct):
     """Change the clock, or with null remove it."""
 
     act: Literal["clock"] = "clock"
-    clock: Clock | None
+    clock: Clock | None = Field(examples=[{"limit": "P3D", "on_timeout": "skip"}])
     """The open step starts afresh on it."""
     wording = "change the clock: {clock}"
 

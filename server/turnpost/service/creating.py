@@ -89,7 +89,8 @@ async def _rules_for(server: Server, new: NewGame) -> tuple[Rules, materials.Sto
     making.check_seats(rule_set, seats)
     if any(seat.bot for seat in new.seats) and not rule_set.has_bot():
         raise Refusal(Problem("no_bot", f"{new.rules} has no bot", field="seats"))
-    options, material = codec.read_options(rule_set, new.options, seats), None
+    options = await asyncio.to_thread(codec.read_options, rule_set, new.options, seats)
+    material = None
     if source := rule_set.material_type:
         try:
             name = making.material_name(rule_set, options) or ""

@@ -20,7 +20,7 @@ _messages = tables.messages.c
 
 
 class NewMessage(Model):
-    text: Note = Field(min_length=1)
+    text: Note = Field(min_length=1, examples=["A truce until turn 10?"])
     to: Literal["table", "team"] = "table"
 
 

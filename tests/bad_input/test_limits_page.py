@@ -1,0 +1,91 @@
+"""The table in docs/limits.md agrees with the code."""
+
+import re
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from turnpost.engine import registry
+from turnpost.rules.conquest.maps.draft import LIMITS
+from turnpost.service import quotas
+from turnpost.service.inbox import receipts
+from turnpost.settings import MEGABYTE, Settings
+
+PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
+
+CONSTANTS = {
+    "A body or a form": "api.bodies MAX_BODY",
+    "Values in a JSON body": "api.bodies MAX_VALUES",
+    "Lists and objects in a JSON body": "api.bodies MAX_BRACKETS",
+    "Fields at the top": "api.bodies MAX_FIELDS",
+    "Fields of a form": "web.visits MOST_FIELDS",
+    "Problems listed": "api.problems MOST_ERRORS",
+    "Open event streams": "service.watching MOST_PER_PLAYER MOST_PER_PROCESS",
+    "Factions and units": "rules.battle.options MAX_FACTIONS MAX_UNITS",
+    "Times that one": "service.rewinding MOST_RECALLS",
+    "Steps in a row": "service.resolving MOST_UNATTENDED",
+    "Orders in a list": "engine.orders MAX_ORDERS",
+    "Orders in a `regimes` list": "rules.regimes.checking MAX_LIST",
+    "Rounds fought": "rules.battle.screen MAX_FIGHTS",
+    "Characters in an order": "engine.reading MAX_LINE",
+    "A map file": "api.catalogue MAX_MATERIAL",
+    "Digits in an id": "rules.conquest.maps.draft MAX_DIGITS MAX_VALUE",
+    "Lines of a Domination": "rules.conquest.maps.sections MAX_LINES",
+    "Lists and objects in a JSON map": "rules.conquest.maps.warzone MAX_BRACKETS MAX_NESTING",
+    "A scenario file": "rules.hexes.files MAX_BYTES",
+    "Nesting of a scenario": "rules.hexes.files MAX_NESTING",
+    "Units in `front`": "rules.front.scenario MAX_UNITS",
+    "Hexes, and hexes of road": "rules.regimes.scenario.faults MAX_HEXES MAX_ROUTE_HEXES",
+    "Units and HQs": "rules.regimes.scenario.forces MAX_UNITS MAX_HQS",
+    "Effects of a": "rules.regimes.scenario.script_faults MAX_EFFECTS MAX_DEPTH",
+    "Webhooks": "service.webhooks MOST_WEBHOOKS",
+    "Seats that one browser": "api.cookies MOST_SEATS",
+    "An attached save": "service.letters.turns LARGEST_ATTACHMENT",
+    "Events told": "service.letters.turns MOST_EVENTS",
+    "A message, as sent": "mail.incoming.mime MAX_BYTES",
+    "Lines of a message": "mail.incoming.mime MAX_LINES",
+    "MIME parts": "mail.incoming.mime MAX_PARTS MAX_DEPTH",
+    "Headers, characters": "mail.incoming.mime MAX_HEADERS MAX_HEADER MAX_PARAMETERS",
+}
+
+
+def stated():
+    """Each row's numbers, by its words."""
+    rows = [line.split("|") for line in PAGE.read_text().splitlines() if line.startswith("| ")]
+    return {
+        what.strip(): [
+            int(digits.replace(",", "")) * (MEGABYTE if unit else 1)
+            for digits, unit in re.findall(r"(\d+(?:,\d{3})*)( MB)?", most)
+        ]
+        for _, _, what, most, *_ in rows
+    }
+
+
+def row(start):
+    (numbers,) = [numbers for what, numbers in stated().items() if what.startswith(start)]
+    return numbers
+
+
+@pytest.mark.parametrize("start", CONSTANTS)
+def test_a_row_has_the_numbers_of_its_constants(start):
+    module, *names = CONSTANTS[start].split()
+    assert row(start) == [getattr(import_module(f"turnpost.{module}"), name) for name in names]
+
+
+def test_every_quota_has_a_row_in_the_words_of_its_refusal():
+    found = [one for one in (vars(quotas) | vars(receipts)).values() if type(one) is quotas.Quota]
+    assert quotas.GAMES in found
+    rows = {what.lower(): numbers for what, numbers in stated().items()}
+    assert {one.what: rows.get(one.what) for one in found} == {q.what: [q.limit] for q in found}
+
+
+def test_the_rows_of_settings_seats_and_maps_are_right():
+    default = {name: field.default for name, field in Settings.model_fields.items()}
+    assert row("Requests a minute") == [default["rate_limit"]]
+    assert row("An uploaded save") == [default["max_file_mb"] * MEGABYTE]
+    assert row("Days of vacation") == [default["vacation_days"]]
+    assert row("Territories, bonuses") == list(LIMITS.values())
+    seats = {name: registry.rule_set(name).seat_range[1] for name in registry.names()}
+    assert {*row("Seats in `conquest`")} == {seats["conquest"], seats["battle"], seats["relay"]}
+    assert row("Seats in `regimes`") == [seats["regimes"], seats["front"]]
