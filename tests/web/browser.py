@@ -15,6 +15,15 @@ from tests.harness.processes import ADMIN_TOKEN, Process, wait_until
 DESKTOP = {"viewport": {"width": 1366, "height": 850}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 
+# Pages must work in Safari 16.5, so no test lets them use what came later.
+WITHOUT_NEWER_BUILT_INS = """{
+  const drop = (from, names) => names.split(" ").forEach((name) => delete from[name]);
+  drop(Map, "groupBy"), drop(Object, "groupBy"), drop(Promise, "withResolvers try");
+  drop(AbortSignal, "any"), drop(URL, "canParse parse"), drop(JSON, "rawJSON");
+  drop(Set.prototype, "union intersection difference isSubsetOf isSupersetOf isDisjointFrom");
+  drop(Iterator.prototype, "map filter find flatMap forEach some every reduce take drop toArray");
+}"""
+
 _numbers = count(1)
 
 
@@ -88,6 +97,7 @@ class Visits:
     def __call__(self, url, phone=False, **options):
         context = self.chromium.new_context(**(PHONE if phone else DESKTOP) | options)
         context.set_default_timeout(30_000)
+        context.add_init_script(WITHOUT_NEWER_BUILT_INS)
         context.on("console", self._hear)
         context.on("weberror", lambda fault: self.complaints.append(fault.error.stack))
         self.contexts.append(context)
@@ -112,7 +122,9 @@ class Visits:
 
 
 def assert_accessible(page):
-    found = Axe().run(page).response["violations"]
+    # Preloading would fetch an `@import` from the wrong address.
+    options = {"resultTypes": ["violations"], "preload": False}
+    found = Axe().run(page, options=options).response["violations"]
     serious = [
         (fault["id"], [node["html"] for node in fault["nodes"][:3]])
         for fault in found

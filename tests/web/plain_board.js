@@ -11,6 +11,7 @@ export function mount(root, table) {
   const side = html("div", { class: "board-side card" },
     [2, 3].map((armies) => html("button", { onclick: deploy(armies) }, `Deploy ${armies}`)),
     html("button", { onclick: deploy(1, "Kamchatka") }, "Deploy abroad"),
+    html("button", { onclick: () => map.reveal(99, 99) }, "Reveal the corner"),
     orderList(table.draft, { describe: (order) => `${order.armies} armies` }),
     commitBar(table.draft),
   );

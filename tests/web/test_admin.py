@@ -1,5 +1,6 @@
 import pytest
 
+from tests.by_mail.post import act, hand_in
 from tests.harness.club import FACE_OFF
 from tests.web.surfer import Surfer
 from turnpost.mail.transport import open_transport
@@ -28,6 +29,9 @@ async def test_a_player_is_kept_out_of_every_admin_page(club, ann, surfer):
     _, fields = (await surfer.get("/settings")).form("Sign out")
     for path in ("", "/games", game, "/players", f"/players/{ann.id}", "/outbox", "/maildir"):
         await surfer.get(f"/admin{path}", 403)
+    await surfer.get("/admin/set-aside", 403)
+    for deed in ("download", "retry", "delete"):
+        await surfer.request("POST", f"/admin/set-aside/1/{deed}", 403, data=fields)
     for path in (f"{game}/inspect", f"{game}/acts", "/outbox/1/resend", "/maildir/x", "/release"):
         await surfer.request("POST", f"/admin{path}", 403, data=fields)
 
@@ -96,3 +100,17 @@ async def test_a_sign_in_mail_is_logged_in_every_game_even_once_it_is_resent(clu
     await (await admin.get("/admin/maildir")).press("Read")
     for game in games:
         assert await log_of(ann, game) == ["The admin read a mail that was meant for Bob."] * 2
+
+
+async def test_mail_that_was_set_aside_is_listed_downloaded_retried_and_deleted(club, admin):
+    await hand_in(club, b"\x00\xff")
+    [item] = (await club.admin.get("/admin/mail/inbox", state="set_aside"))["items"]
+    page = await admin.get("/admin/set-aside")
+    assert item["outcome"].lower() in page.words().lower()
+    action, fields = page.form("Download")
+    assert (await admin.http.post(action, data=fields)).content == b"\x00\xff"
+
+    assert "Nothing is set aside" in (await page.press("Try again")).words()
+    await act(club)
+    await (await admin.get("/admin/set-aside")).press("Delete")
+    assert (await club.admin.get("/admin/mail/inbox"))["items"] == []

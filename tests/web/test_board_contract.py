@@ -113,3 +113,12 @@ def test_the_map_is_panned_and_zoomed_by_mouse_keys_and_fingers(site, visit):
     assert table.viewport()[2] == pytest.approx(before[2] / 2)
     page.locator("#map").press("0")
     assert table.viewport() == pytest.approx(whole)
+
+
+def test_revealing_a_point_pans_only_if_it_is_out_of_sight(table):
+    whole = table.viewport()
+    table.press("Reveal the corner")
+    assert table.viewport() == whole
+    table.press("Zoom in", "Zoom in", "Zoom in", "Reveal the corner")
+    left, top, across, down = table.viewport()
+    assert left < 99 < left + across and top < 99 < top + down

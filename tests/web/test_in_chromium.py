@@ -1,6 +1,8 @@
 import re
 import threading
+from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from zoneinfo import ZoneInfo
 
 from playwright.sync_api import expect
 
@@ -107,6 +109,72 @@ def test_a_relay_is_played_by_upload_and_download(site, visit):
     bobs.get_by_label("Orders, if any").fill("winners Bob")
     press(bobs, "Upload")
     expect(anns.get_by_role("heading", name="Bob won.")).to_be_visible()
+
+
+def test_a_guest_who_never_set_a_zone_reads_the_deadline_in_the_browsers(site, visit):
+    ann = site.player("Ann")
+    game = site.game("relay", [ann, site.player("Bob")], clock={"limit": "P3D"})
+    page = visit.seat(ann, timezone_id="Asia/Tokyo")
+    for _ in range(2):
+        due = datetime.fromisoformat(ann.get(game)["deadline"]).astimezone(ZoneInfo("Asia/Tokyo"))
+        expect(page.locator("#standing time")).to_contain_text(f"{due:%H:%M} GMT+9")
+        site.admin.post(f"/admin{game}/extend", {"step": 1, "by": "PT1H"})
+
+
+def test_the_progress_bar_moves_while_a_file_goes_up(site, visit):
+    ann = site.player("Ann")
+    site.game("relay", [ann, site.player("Bob")])
+    page = visit.seat(ann)
+    save = {"name": "big.sav", "mimeType": "application/octet-stream", "buffer": bytes(2**21)}
+    page.get_by_label("Your save file").set_input_files(save)
+    line = page.context.new_cdp_session(page)
+    line.send("Network.enable")
+    # So slow that the upload can't end before the bar has been seen, however busy the machine is.
+    slow = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": 20_000}
+    line.send("Network.emulateNetworkConditions", slow)
+    press(page, "Upload")
+    bar, part_way = page.get_by_role("progressbar"), re.compile(r"^0\.\d+$")
+    expect(bar).to_have_attribute("value", part_way)
+    first = bar.get_attribute("value")
+    expect(bar).not_to_have_attribute("value", first)
+    assert float(first) < float(bar.get_attribute("value")) < 1
+
+
+def test_factions_are_edited_as_rows_or_as_json(site, visit):
+    ann = site.player("Ann")
+    page = visit(f"{site.url}/sign-in", phone=True)
+    page.locator("[name=email]").fill(ann.email)
+    press(page, "Mail me a link")
+    page.goto(ann.link("sign-in"))
+    press(page, "Sign in")
+    page.wait_for_url(f"{site.url}/")
+    page.goto(f"{site.url}/new/battle")
+    page.get_by_role("button", name="Remove this faction").first.click()
+    press(page, "Add faction")
+    page.keyboard.type("300")
+    page.get_by_role("button", name="Add unit").last.click()
+    unit = page.get_by_role("group", name="Unit", exact=True).last
+    for field, text in {"Unit name": "<b>Ogre", "Offense": "7", "Defense": "-1", "Ht": "x"}.items():
+        unit.get_by_label(field).fill(text)
+    assert_accessible(page)
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    press(page, "Create the game")
+    expect(page.locator("#problems")).to_contain_text("Faction 3, unit 1, ht")
+
+    press(page, "Edit as JSON")
+    box = page.locator("[name='options.factions']")
+    typed = box.input_value()
+    box.fill(typed[:-1])
+    press(page, "Edit as rows")
+    expect(page.get_by_text("not a list of them")).to_be_visible()
+    box.fill(typed)
+    press(page, "Edit as rows")
+    unit.get_by_label("Ht").fill("4")
+    press(page, "Create the game")
+    page.wait_for_url("**/games/*")
+    factions = ann.get(page.url.removeprefix(site.url))["options"]["factions"]
+    assert [faction["name"] for faction in factions] == ["Wardens", "Hill Clans", "300"]
+    assert factions[2]["units"] == [{"name": "<b>Ogre", "offense": 7, "defense": -1, "ht": 4}]
 
 
 def test_a_page_on_another_port_cannot_surrender_even_with_the_form_key(site, visit):

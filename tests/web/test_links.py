@@ -1,8 +1,25 @@
+import re
+
 import pytest
 
 from tests.harness.club import FACE_OFF
 from tests.web.surfer import Surfer, link
 from turnpost.api import cookies
+
+# Well-formed, by the last word of their route, so that only the token can be what is refused.
+BODIES = {
+    "games": {"name": "Mine", "rules": "battle", "seats": [{"name": "Bob", "me": True}]},
+    "orders": {"orders": []},
+    "messages": {"text": "Hello"},
+    "extend": {"step": 1, "by": "PT1H"},
+    "proposals": {"act": "pause"},
+    "human": {"seat": "Bob"},
+    "replace": {"seat": "Bob", "email": "new@club.test"},
+    "vacation": {"days": 1},
+    "address": {"email": "new@club.test"},
+    "confirm": {"code": "unknown"},
+    "webhooks": {"url": "https://hooks.club.test/turns"},
+}
 
 
 async def test_an_invitation_shows_the_settings_and_only_its_button_joins(club, ann, surfer):
@@ -45,6 +62,24 @@ async def test_a_link_opens_its_own_game_and_nothing_else_of_the_player(club, bo
     await surfer.get(f"/api/v1{game}/view", headers=as_bob)
     for path in (other, "/settings", "/new", "/admin", f"/api/v1{other}", "/api/v1/me"):
         await surfer.get(path, 401, headers=as_bob)
+
+
+async def test_a_seats_cookie_used_as_a_token_reaches_nothing_outside_its_game(club, bob, surfer):
+    other, _ = await club.game(), await club.game()
+    await surfer.take_seat("Bob")
+    [token] = [value for name, value in surfer.http.cookies.items() if "-seat-" in name]
+    paths = (await surfer.get("/openapi.json")).answer.json()["paths"]
+    reached = []
+    for path, methods in paths.items():
+        url = re.sub(r"\{\w+\}", "1", path.replace("/games/{id}", other))
+        url += "?filename=turn.sav" if path.endswith("/save") else ""
+        body = BODIES.get(path.rpartition("/")[2], {})
+        for method in [name for name, about in methods.items() if about.get("security")]:
+            bearer = {"Authorization": f"Bearer {token}"}
+            answer = await surfer.http.request(method, url, headers=bearer, json=body)
+            if answer.status_code not in (403, 404):
+                reached.append((method, path, answer.status_code))
+    assert reached == [("get", "/api/v1/rules", 200)]
 
 
 async def test_one_browser_holds_several_seats_and_an_account(club, ann, surfer):

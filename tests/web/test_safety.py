@@ -90,3 +90,10 @@ async def test_the_reference_shows_every_route_and_the_document_has_no_page(club
     assert listed == document["paths"].keys()
     assert "deploy 5 Alaska" in page.words("#put_orders")
     assert "Winter league" in page.words("#create_game")
+
+
+async def test_the_front_page_and_the_reference_need_no_token_and_show_no_game(club, surfer):
+    await club.game(name="Secret league")
+    for path in ("/", "/docs"):
+        page = await surfer.get(path)
+        assert page.path == path and page.words("h1") and "Secret league" not in page.html

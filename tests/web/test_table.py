@@ -85,3 +85,11 @@ async def test_a_seat_asks_for_a_substitute_keeps_its_place_and_surrenders(club,
     assert not (await ann.get(game))["seats"][1]["vacant"]
     await page.press("Yes, I surrender")
     assert (await ann.get(game))["winners"] == ["Ann"]
+
+
+async def test_what_happened_leaves_out_routine_events(club, ann, surfer):
+    game = await club.game(rules="regimes")
+    await ann.post(f"{game}/begin")
+    await surfer.sign_in(ann)
+    news = (await surfer.get(game)).words("#news")
+    assert "produced" in news and "reset penalties" not in news

@@ -1,4 +1,4 @@
-"""The admin's pages about mail: the outbox and the Maildir."""
+"""The admin's pages about mail: the outbox, what was set aside, and the Maildir."""
 
 from urllib.parse import quote
 
@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from turnpost.api.asking import PathId, PathNumber, TheServer
 from turnpost.service import finding, mailbox, maildir
 from turnpost.service.errors import NotFound
+from turnpost.service.inbox import tray
 from turnpost.service.mailbox import NoticeState
 from turnpost.web import pages
 from turnpost.web.visits import Admin, AdminPoster, PageShown, Posted
@@ -35,6 +36,33 @@ async def resend(server: TheServer, admin: AdminPoster, item: PathNumber) -> Res
     return pages.redirect("/admin/outbox", done="resent")
 
 
+@router.get("/set-aside")
+async def show_set_aside(
+    request: Request, server: TheServer, admin: Admin, paging: PageShown
+) -> Response:
+    page = await tray.items(server, admin, paging, "set_aside")
+    addresses = await finding.addresses(server, admin)
+    return await pages.render(request, "admin/set_aside.html", page=page, addresses=addresses)
+
+
+@router.post("/set-aside/{item}/download")
+async def download_reply(server: TheServer, admin: AdminPoster, item: PathNumber) -> Response:
+    """A POST, since the look goes in the game's log."""
+    return _attachment(f"message-{item}.eml", await tray.download(server, admin, item))
+
+
+@router.post("/set-aside/{item}/retry")
+async def retry_reply(server: TheServer, admin: AdminPoster, item: PathNumber) -> Response:
+    await tray.retry(server, admin, item)
+    return pages.redirect("/admin/set-aside", done="retried")
+
+
+@router.post("/set-aside/{item}/delete")
+async def delete_reply(server: TheServer, admin: AdminPoster, item: PathNumber) -> Response:
+    await tray.remove(server, admin, item)
+    return pages.redirect("/admin/set-aside", done="done")
+
+
 @router.get("/maildir")
 async def show_maildir(
     request: Request, server: TheServer, admin: Admin, paging: PageShown
@@ -53,5 +81,9 @@ async def read_message(
         return await pages.render(request, "admin/message.html", mail=mail)
     if name not in mail.files:
         raise NotFound("this message has no such file")
+    return _attachment(name, mail.files[name])
+
+
+def _attachment(name: str, content: bytes) -> Response:
     saved_as = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
-    return Response(mail.files[name], headers=saved_as, media_type="application/octet-stream")
+    return Response(content, headers=saved_as, media_type="application/octet-stream")

@@ -154,5 +154,7 @@ async def _show(request: Request, server: Server, plan: Plan, trouble: Trouble) 
 
 def _for_people(message: str) -> str:
     """`seats.1.email: ...` as `seat 2, email: ...`."""
-    counted = re.sub(r"^seats\.(\d+)\.", lambda seat: f"seat {int(seat[1]) + 1}, ", message)
-    return counted.removeprefix("options.")
+    path, colon, rest = message.removeprefix("options.").partition(": ")
+    if " " not in path:
+        path = re.sub(r"s?\.(\d+)\b", lambda row: f" {int(row[1]) + 1}", path).replace(".", ", ")
+    return path + colon + rest

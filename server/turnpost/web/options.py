@@ -24,6 +24,7 @@ class Option:
     optional: bool
     choices: Sequence[Any] = ()
     members: Sequence["Option"] = ()
+    """Of a group, or of each object in a list."""
 
     @property
     def help(self) -> str:
@@ -32,6 +33,24 @@ class Option:
     @property
     def texts(self) -> list[str]:
         return [self.text(one) for one in self.choices]
+
+    @property
+    def rows(self) -> Json | None:
+        """What the row editor needs to know, if this is a list of objects that it can edit."""
+        if not self.members or any(one.kind in ("choice", "group") for one in self.members):
+            return None
+        columns = [
+            {
+                "key": one.key,
+                "label": label(one.key),
+                "help": one.help,
+                "text": one.kind == "text",
+                "default": one.schema.get("default"),
+                "rows": one.rows,
+            }
+            for one in self.members
+        ]
+        return {"noun": self.schema["items"]["title"], "columns": columns}
 
     def text(self, value: Any) -> str:
         """A value as its field holds it."""
@@ -134,7 +153,7 @@ def _option(key: str, about: Json, definitions: Json, name: str) -> Option:
     real = [form for form in forms if form.get("type") != "null"]
     optional = len(real) < len(forms)
     schema = {**real[0], **about} if len(real) == 1 else about
-    schema = {**definitions.get(schema.get("$ref", "").rpartition("/")[2], {}), **schema}
+    schema = _resolved(schema, definitions)
     kind = schema.get("type")
     if "enum" in schema or kind == "boolean":
         return Option(key, name, "choice", schema, optional, schema.get("enum", _YES_OR_NO))
@@ -142,4 +161,12 @@ def _option(key: str, about: Json, definitions: Json, name: str) -> Option:
         return Option(key, name, "group", schema, optional, (), _members(schema, definitions, name))
     if kind in ("integer", "number"):
         return Option(key, name, "number", schema, optional)
+    if kind == "array" and name.count(".") <= _DEEPEST_GROUP:
+        row = _resolved(schema.get("items", {}), definitions)
+        members = _members(row, definitions, name)
+        return Option(key, name, "json", schema | {"items": row}, optional, (), members)
     return Option(key, name, "text" if kind == "string" else "json", schema, optional)
+
+
+def _resolved(schema: Json, definitions: Json) -> Json:
+    return {**definitions.get(schema.get("$ref", "").rpartition("/")[2], {}), **schema}

@@ -1,5 +1,7 @@
 // Calling the server as the player that this page was made for.
 
+import { parse } from "./data.js";
+
 const PATIENCE_MS = 30_000;
 
 export const asPlayer = { "Turnpost-Player": document.body.dataset.player };
@@ -18,13 +20,13 @@ export class ApiError extends Error {
   }
 }
 
-export async function send(method, url, body, read = (answer) => answer.json()) {
+export async function send(method, url, body, read = parse) {
   let answer;
   try {
     const signal = AbortSignal.timeout(PATIENCE_MS);
     const headers = { ...asPlayer, "Content-Type": "application/json" };
     answer = await fetch(url, { method, headers, body: JSON.stringify(body), signal });
-    if (answer.ok) return await read(answer);
+    if (answer.ok) return read(await answer.text());
   } catch {
     throw new ApiError(0, "there is no connection to the server");
   }

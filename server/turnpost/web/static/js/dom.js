@@ -20,4 +20,11 @@ export const html = (tag, attributes, ...children) =>
 export const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** Replaces an element's contents, and gives the focus back to the control with the same `data-key`. */
+export function redraw(element, contents) {
+  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  element.replaceChildren(...[contents].flat(Infinity).filter(Boolean));
+  if (key) (element.querySelector(`[data-key="${CSS.escape(key)}"]:not(:disabled)`) ?? element).focus({ preventScroll: true });
+}
+
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");

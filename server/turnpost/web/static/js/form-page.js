@@ -1,5 +1,9 @@
 // Small comforts in forms that work without them.
 
+import { editAsRows } from "./rows.js";
+
+for (const field of document.querySelectorAll("[data-rows]")) editAsRows(field);
+
 document.addEventListener("change", ({ target }) => {
   if (target.dataset.presses) document.getElementById(target.dataset.presses).click();
 });

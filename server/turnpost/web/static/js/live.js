@@ -6,6 +6,15 @@ import { send } from "./api.js";
 const source = (part) => part.dataset.live || part.outerHTML;
 const sources = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, source(part)]));
 
+const LOCAL = new Intl.DateTimeFormat("en-GB", {
+  weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZoneName: "short",
+});
+
+function localiseTimes(part) {
+  for (const time of part.querySelectorAll("time[data-any-zone]")) time.textContent = LOCAL.format(new Date(time.dateTime));
+}
+localiseTimes(document);
+
 const controls = (part) => [...part.querySelectorAll("[id]")];
 
 function isEdited(field) {
@@ -18,6 +27,7 @@ function isEdited(field) {
 function replace(old, fresh) {
   const focus = old.contains(document.activeElement) ? document.activeElement : null;
   const { selectionStart, selectionEnd } = focus ?? {};
+  localiseTimes(fresh);
   old.replaceWith(fresh);
   for (const before of controls(old)) {
     const after = document.getElementById(before.id);
@@ -33,7 +43,7 @@ function replace(old, fresh) {
 
 export const asPage = (text) => new DOMParser().parseFromString(text, "text/html");
 
-export const freshPage = async (url) => asPage(await send("GET", url, undefined, (answer) => answer.text()));
+export const freshPage = (url) => send("GET", url, undefined, asPage);
 
 export function updateFrom(page) {
   document.title = page.title;

@@ -1,6 +1,6 @@
 // The draft as a list that can be rearranged, and the buttons that commit it.
 
-import { html, sentence } from "./dom.js";
+import { html, redraw, sentence } from "./dom.js";
 
 const STATES = {
   saved: "Draft saved",
@@ -9,13 +9,8 @@ const STATES = {
   refused: "Not saved: mend the problems first",
 };
 
-/** Draws again on every change, and gives the focus back to the control with the same `data-key`. */
 function following(draft, element, contents) {
-  const draw = () => {
-    const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
-    element.replaceChildren(...contents().filter(Boolean));
-    if (key) (element.querySelector(`[data-key="${key}"]:enabled`) ?? element).focus({ preventScroll: true });
-  };
+  const draw = () => redraw(element, contents());
   draft.subscribe(draw);
   draw();
   return element;

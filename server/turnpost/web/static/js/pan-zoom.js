@@ -52,7 +52,10 @@ export function panZoom(svg, { x = 0, y = 0, width, height, maxZoom = 12, onChan
 
   function reveal(atX, atY) {
     const box = svg.viewBox.baseVal;
-    if (Math.abs(atX - view.x) > box.width * 0.42 || Math.abs(atY - view.y) > box.height * 0.42) centre(atX, atY);
+    // Near the frame counts as out of sight, unless the drawing has no more to show on that side.
+    const hidden = (at, middle, seen, start, whole) =>
+      Math.abs(at - middle) > seen * 0.42 && (at < middle ? middle - start : start + whole - middle) > seen * 0.501;
+    if (hidden(atX, view.x, box.width, x, width) || hidden(atY, view.y, box.height, y, height)) centre(atX, atY);
   }
 
   const fit = () => centre(x + width / 2, y + height / 2, 1);

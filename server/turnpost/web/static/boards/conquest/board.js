@@ -13,7 +13,6 @@ import { hand } from "./hand.js";
 import { history, lastPlayed } from "./history.js";
 import { mapOf } from "./map.js";
 import { planned } from "./scenes.js";
-import { sourceOf } from "./source.js";
 import { taskPanel } from "./task-panel.js";
 import { teammates } from "./teammates.js";
 import { describe, expectation } from "./wording.js";
@@ -39,10 +38,9 @@ function home({ atlas, view }) {
   return atlas.land(view.pickable[0]) ?? atlas.lands.reduce((best, land) => (armies(land) > armies(best) ? land : best));
 }
 
-export async function mount(root, table) {
+export function mount(root, table) {
   const { draft } = table;
-  const source = await sourceOf(table);
-  const atlas = atlasOf(source.map);
+  const atlas = atlasOf(table.material);
   const desk = new Desk(table, atlas, draw);
   const emblem = emblems(table);
   /** The scene of a past turn, while one is shown. */
@@ -56,8 +54,8 @@ export async function mount(root, table) {
     task.focus();
     if (desk.task?.lands.length && desk.tool === "card") map.element.scrollIntoView({ block: "nearest" });
   });
-  const team = teammates(table, atlas, source, draw);
-  const turns = history(table, atlas, source, { onScene: showPast, onClose: () => (leavePast(), draw(), review.focus()) });
+  const team = teammates(table, atlas, draw);
+  const turns = history(table, atlas, { onScene: showPast, onClose: () => (leavePast(), draw(), review.focus()) });
   const review = html("button", { type: "button", onclick: enterPast }, "Watch past turns");
   const present = html("div", { class: "stack" });
 
@@ -104,9 +102,7 @@ export async function mount(root, table) {
     cards.draw();
   }
 
-  async function update(change) {
-    if (change.view) desk.view = await source.view();
-    await source.mendDraft();
+  function update(change) {
     if (change.step) {
       desk.reset();
       leavePast();
@@ -119,7 +115,6 @@ export async function mount(root, table) {
     team.load();
   }
 
-  desk.view = await source.view();
   desk.study();
   // Before the order list subscribes, as its rows quote the forecast. Saving alone changes nothing here.
   let editable;
@@ -133,7 +128,7 @@ export async function mount(root, table) {
   const onkeydown = (event) => event.key === "Escape" && desk.use(null);
   root.append(html("div", { class: "conquest board-layout", onkeydown },
     map.element, html("div", { class: "board-side" }, present, turns.element, bonuses.element)));
-  await update({});
+  update({});
   map.open(home(desk));
   return { update };
 }

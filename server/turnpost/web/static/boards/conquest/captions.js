@@ -1,5 +1,6 @@
 // What is written over the map: who is who, and the facts of the land pointed at.
 
+import { groupBy } from "/static/js/data.js";
 import { html, svg } from "/static/js/dom.js";
 import { heldOf } from "./bonuses.js";
 import { holding, signed } from "./wording.js";
@@ -10,11 +11,11 @@ const MOST_NEIGHBOURS = 30;
 export function legend(table, atlas, emblem) {
   const element = html("ul", { class: "legend bare", "aria-label": "Seats", tabindex: 0 });
   function draw(position) {
-    const lands = Map.groupBy(position, ({ owner }) => owner);
+    const lands = groupBy(position, ({ owner }) => owner);
     const count = (name) => `${lands.get(name)?.length ?? 0}${lands.has(null) && name !== table.you ? " seen" : ""}`;
     const entry = ({ name }) => html("li", {},
       svg("svg", { viewBox: "-19 -18 36 36", "aria-hidden": true }, emblem(name)),
-      name === table.you ? `${name} (you)` : name,
+      name === table.you ? `${name} (you):` : `${name}:`,
       html("span", { class: "muted", title: "Territories" }, count(name)),
     );
     const fog = lands.has(null) && html("li", {}, html("span", { class: "fog" }), "Fog");

@@ -5,8 +5,6 @@ import { Forecast } from "./forecast.js";
 import { armiesOf } from "./wording.js";
 
 export class Desk {
-  /** The seat's view, with exact ids. */
-  view;
   forecast;
 
   #tool = null;
@@ -16,6 +14,10 @@ export class Desk {
 
   constructor(table, atlas, onChange) {
     Object.assign(this, { table, draft: table.draft, atlas, onChange });
+  }
+
+  get view() {
+    return this.table.view;
   }
 
   /** Takes in the view and the draft as they now are. */

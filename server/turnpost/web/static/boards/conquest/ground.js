@@ -1,5 +1,6 @@
 // What never changes on the map: land from its outlines or, lacking those, discs joined by their links.
 
+import { groupBy } from "/static/js/data.js";
 import { svg } from "/static/js/dom.js";
 
 const RADIUS = 19;
@@ -14,7 +15,7 @@ export const shapeOf = (land) => land.outline?.map((ring) => `${line(ring)}Z`).j
 
 /** One path for each bonus, in its tint. */
 function byBonus(atlas, name, piecesOf) {
-  const homes = Map.groupBy(atlas.lands, (land) => land.bonuses[0]);
+  const homes = groupBy(atlas.lands, (land) => land.bonuses[0]);
   return [...homes].map(([bonus, lands]) => path(name, lands.flatMap(piecesOf), { "--tint": bonus?.tint ?? "#999" }));
 }
 

@@ -5,7 +5,7 @@ import { replayed } from "./scenes.js";
 
 const KEYS = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
 
-export function history(table, atlas, source, { onScene, onClose }) {
+export function history(table, atlas, { onScene, onClose }) {
   /** `{step, before, events, after}`. Moment 0 is before the first event, and the last is after them all. */
   let turn;
   let moment;
@@ -47,13 +47,15 @@ export function history(table, atlas, source, { onScene, onClose }) {
     onScene(replayed(atlas, table.options, view, events));
   }
 
+  const viewAt = async (step) => (await table.api.save(step)).view;
+
   async function load(step) {
     wanted = step;
     earlier.ariaDisabled = step <= 1;
     later.ariaDisabled = step >= lastPlayed(table);
     try {
-      const ending = step + 1 < table.game.step ? source.viewAt(step + 1) : source.view();
-      const [before, events, after] = await Promise.all([source.viewAt(step), source.events(step), ending]);
+      const ending = step + 1 < table.game.step ? viewAt(step + 1) : table.view;
+      const [before, events, after] = await Promise.all([viewAt(step), table.api.report(step), ending]);
       if (step !== wanted) return;
       turn = { before, events, after };
     } catch (error) {

@@ -74,7 +74,7 @@ export function mapOf(atlas, { colours, emblem, onChoose, onHover }) {
     element: viewport.element,
     show,
     open,
-    reveal: (land) => sight.zoom > 1 && viewport.reveal(land.x, land.y),
+    reveal: (land) => viewport.reveal(land.x, land.y),
     light: (lands) => trace(lit, lands),
   };
 }

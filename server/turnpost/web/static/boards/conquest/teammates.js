@@ -3,7 +3,7 @@
 import { html, sentence } from "/static/js/dom.js";
 import { brief, describe } from "./wording.js";
 
-export function teammates(table, atlas, source, onChange) {
+export function teammates(table, atlas, onChange) {
   const lists = html("div");
   const element = html("section", { class: "card teammates", "aria-label": "Teammates' orders", hidden: true },
     html("h2", { class: "eyebrow" }, "Teammates' orders"), lists,
@@ -22,7 +22,7 @@ export function teammates(table, atlas, source, onChange) {
   async function load() {
     const { view, game } = table;
     const seats = view.phase === "over" ? [] : view.teammates;
-    const read = (seat) => source.orders(game.step, seat).catch((error) => ({ orders: [], trouble: sentence(error.message) }));
+    const read = (seat) => table.api.orders(game.step, seat).catch((error) => ({ orders: [], trouble: sentence(error.message) }));
     const asked = (latest = Promise.all(seats.map(async (seat) => ({ ...(await read(seat)), seat }))));
     const answers = await asked;
     if (asked !== latest) return;

@@ -2,13 +2,12 @@
 
 import { hexBoard } from "../hexes/frame.js";
 import { Journal } from "../hexes/journal.js";
-import { loadStyles } from "../hexes/styles.js";
 import { read } from "./position.js";
 import { Theatre } from "./theatre.js";
 
 export async function mount(root, table) {
   const [theatre, journal] = [new Theatre(table.material), new Journal(table)];
-  await Promise.all([loadStyles(), journal.catchUp()]);
+  await journal.catchUp();
   const board = hexBoard(table, journal, theatre, () => read(theatre, table));
   root.append(board.element);
   return {

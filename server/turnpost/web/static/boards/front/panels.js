@@ -1,5 +1,6 @@
 // The tabs beside the map.
 
+import { groupBy } from "/static/js/data.js";
 import { html } from "/static/js/dom.js";
 import { facts, muted, ownerBadge, pieceEntry, tally } from "../hexes/widgets.js";
 
@@ -8,7 +9,7 @@ const KEY = "Your counters are square, and the enemy's have cut corners. The num
   "and ! is out of supply or held by fatigue. A triangle is a supply source, ★ a city's points, and dark hexes are out of sight.";
 
 export function forces(view, pieces, desk) {
-  const groups = Map.groupBy(pieces.filter((piece) => piece.own), (piece) => (piece.toCome ? "toCome" : piece.arm));
+  const groups = groupBy(pieces.filter((piece) => piece.own), (piece) => (piece.toCome ? "toCome" : piece.arm));
   return [
     muted(`Replacement points: ${view.replacements}`),
     Object.entries(GROUPS).map(([group, title]) =>

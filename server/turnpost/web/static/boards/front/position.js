@@ -1,5 +1,6 @@
 // A view of `front`, as the hex board wants it.
 
+import { groupBy } from "/static/js/data.js";
 import { svg } from "/static/js/dom.js";
 import { centre, hexagon } from "../hexes/geometry.js";
 import { arrow, fog, note } from "../hexes/marks.js";
@@ -59,7 +60,7 @@ function actions(theatre, view, unit, desk) {
 }
 
 function hint(view, piece, targets) {
-  if (!view.phase) return view.winners.length ? `Victory for ${view.winners.join(" and ")}.` : "The game is over, with no winner.";
+  if (!view.phase) return view.winners.length ? `Victory for ${view.winners.join(" and ")}.` : "The game is over, and no seat won.";
   if (!view.can_order.length) return `It is ${view.actor}'s ${view.phase} phase. Point at a hex to look at it.`;
   if (view.phase === "combat") return targets.length ? HINTS.combat : "Your combat phase. There is nothing left to attack, so press Next Phase.";
   if (!piece) return HINTS[view.phase];
@@ -86,7 +87,7 @@ function ground(theatre, view, sides) {
   const source = (hex, side) =>
     svg("path", { class: "front-source", d: `M${centre(hex)}m0-21l21 35h-42z`, style: { "--owner": side.colour } });
   const planned = view.phase === "deploy" ? view.units.filter((unit) => unit.mission) : [];
-  const weathers = Map.groupBy(theatre.grid.hexes, (hex) => view.weather[theatre.zones.get(hex) - 1].weather);
+  const weathers = groupBy(theatre.grid.hexes, (hex) => view.weather[theatre.zones.get(hex) - 1].weather);
   weathers.delete("clear");
   return [
     [...weathers].map(([weather, hexes]) => patches(hexes, hexagon, { class: `front-weather ${weather}` })),

@@ -1,5 +1,6 @@
 // Counters, and the towns under them. Shape and a mark tell owners apart, as well as colour.
 
+import { groupBy } from "/static/js/data.js";
 import { svg } from "/static/js/dom.js";
 import { centre, hexagon } from "./geometry.js";
 
@@ -58,8 +59,8 @@ const classes = (piece, more) => `hex-counter ${piece.own ? "own" : "other"} ${m
 
 export function drawCounters(pieces, chosen) {
   const shown = pieces.filter((piece) => piece.at && !piece.offMap);
-  return [...Map.groupBy(shown, (piece) => piece.at)].flatMap(([hex, here]) => {
-    const stacks = [...Map.groupBy(here, (piece) => `${piece.aside && piece.arm} ${piece.owner.name}`).values()];
+  return [...groupBy(shown, (piece) => piece.at)].flatMap(([hex, here]) => {
+    const stacks = [...groupBy(here, (piece) => `${piece.aside && piece.arm} ${piece.owner.name}`).values()];
     const middle = stacks.filter(([piece]) => !piece.aside);
     return stacks.sort(([one], [other]) => !!one.aside - !!other.aside).map((stack) => {
       stack.sort((one, other) => (other === chosen) - (one === chosen) || other.strength - one.strength);

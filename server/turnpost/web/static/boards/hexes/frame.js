@@ -9,7 +9,7 @@
 //   isNews(event)       whether it is worth reading
 //   battles, minor      the kinds of event that leave a scar, and those that give way to other news
 
-import { html } from "/static/js/dom.js";
+import { html, redraw } from "/static/js/dom.js";
 import { commitBar } from "/static/js/order-list.js";
 import { drawCounters, drawTownNames, drawTowns } from "./counters.js";
 import { Desk } from "./desk.js";
@@ -18,7 +18,7 @@ import { reportList } from "./journal.js";
 import { hexMap } from "./map.js";
 import { area, arrow, note, outline, trace } from "./marks.js";
 import { orderCard } from "./order-card.js";
-import { button, count, redraw } from "./widgets.js";
+import { button, count } from "./widgets.js";
 
 const MOST_NEWS = 4;
 

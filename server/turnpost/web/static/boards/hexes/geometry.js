@@ -1,7 +1,7 @@
 // Hexes with a point on top; even rows lie half a hex to the right. A hex is its number, "0712".
 
 /** From a hex's centre to a corner, in the drawing's units. */
-export const SIZE = 30;
+const SIZE = 30;
 const ACROSS = SIZE * Math.sqrt(3);
 const DOWN = SIZE * 1.5;
 

@@ -1,7 +1,7 @@
 // The card that says what a click will do next, and asks before an order is carried out.
 
-import { html, sentence } from "/static/js/dom.js";
-import { button, redraw } from "./widgets.js";
+import { html, redraw, sentence } from "/static/js/dom.js";
+import { button } from "./widgets.js";
 
 export function orderCard(desk, table) {
   const prompt = html("p", { class: "hex-prompt", role: "status" });

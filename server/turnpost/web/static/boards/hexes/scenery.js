@@ -1,5 +1,6 @@
 // What never changes on a map: terrain, rivers, roads, railways and the numbers in the margin.
 
+import { groupBy } from "/static/js/data.js";
 import { svg } from "/static/js/dom.js";
 import { centre, columnRow, hexAt, hexagon, hexside, rim, route } from "./geometry.js";
 
@@ -16,13 +17,13 @@ const SIGNS = {
 
 /** A path for each block of the map, so that a browser can skip what is out of sight. */
 export function patches(hexes, shape, attributes) {
-  const blocks = Map.groupBy(hexes, (hex) => columnRow(hex).map((half) => Math.floor(half / BLOCK)).join());
+  const blocks = groupBy(hexes, (hex) => columnRow(hex).map((half) => Math.floor(half / BLOCK)).join());
   const paths = [...blocks.values()].map((block) => svg("path", { d: block.map((hex) => shape(hex)).join("") }));
   return svg("g", attributes, paths);
 }
 
 export function drawLand({ grid, terrainAt }) {
-  const kinds = [...Map.groupBy(grid.hexes, terrainAt)];
+  const kinds = [...groupBy(grid.hexes, terrainAt)];
   const land = new Set(grid.hexes.filter((hex) => !terrainAt(hex).sea));
   return svg("g", {},
     kinds.map(([terrain, hexes]) => patches(hexes, hexagon, { class: "hex-land", fill: terrain.colour })),
@@ -33,7 +34,7 @@ export function drawLand({ grid, terrainAt }) {
 
 /** These go above weather, fog and highlights, which would wash them out. */
 export function drawFeatures({ grid, terrainAt, rivers = [], roads = [], rails = [] }) {
-  const signed = [...Map.groupBy(grid.hexes, (hex) => terrainAt(hex).name)].filter(([name]) => Object.hasOwn(SIGNS, name));
+  const signed = [...groupBy(grid.hexes, (hex) => terrainAt(hex).name)].filter(([name]) => Object.hasOwn(SIGNS, name));
   const line = (kind, pieces) => svg("path", { class: kind, d: pieces.join("") });
   return svg("g", { class: "hex-ways" },
     signed.map(([name, hexes]) => patches(hexes, (hex) => `M${centre(hex)}${SIGNS[name]}`, { class: `hex-sign ${name}` })),

@@ -1,6 +1,6 @@
 // Small parts of the side panel.
 
-import { html } from "/static/js/dom.js";
+import { html, redraw } from "/static/js/dom.js";
 import { portrait } from "./counters.js";
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -54,10 +54,3 @@ export const entry = (key, onclick, picture, title, detail, current) =>
 
 export const pieceEntry = (piece, desk) =>
   entry(`unit ${piece.id}`, () => desk.choose(piece), portrait(piece), piece.name, piece.status, piece === desk.piece);
-
-/** Replaces an element's contents, and gives the focus back to the control with the same `data-key`. */
-export function redraw(element, contents) {
-  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
-  element.replaceChildren(...[contents].flat(Infinity).filter(Boolean));
-  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
-}

@@ -1,10 +1,8 @@
 // The board of `regimes`: the game-loop screen, then the map or the campaign room.
 
-import { html } from "/static/js/dom.js";
+import { html, redraw } from "/static/js/dom.js";
 import { hexBoard } from "../hexes/frame.js";
 import { Journal } from "../hexes/journal.js";
-import { loadStyles } from "../hexes/styles.js";
-import { redraw } from "../hexes/widgets.js";
 import { Atlas } from "./atlas.js";
 import { campaignRoom } from "./campaign-room.js";
 import { loopScreen } from "./loop-screen.js";
@@ -40,7 +38,6 @@ export async function mount(root, table) {
     loop.follow();
   }
 
-  await loadStyles();
   root.append(loop.element, main);
   await update();
   return { update };

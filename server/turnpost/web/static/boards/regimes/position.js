@@ -1,5 +1,6 @@
 // A view of `regimes`, as the hex board wants it.
 
+import { groupBy } from "/static/js/data.js";
 import { svg } from "/static/js/dom.js";
 import { Grid, hexagon, rim } from "../hexes/geometry.js";
 import { fog, note } from "../hexes/marks.js";
@@ -17,7 +18,7 @@ export function read(atlas, { view }, openLoop) {
   const powers = view.regimes.map((power, n) => ({ ...power, colour: atlas.scenario.regimes[n].colour, mark: atlas.scenario.regimes[n].symbol }));
   const { symbols } = new Grid(view.owners);
   const ownerOf = (hex) => powers.find((power) => power.mark === symbols.get(hex));
-  const lands = Map.groupBy(atlas.grid.hexes, ownerOf);
+  const lands = groupBy(atlas.grid.hexes, ownerOf);
   const cardHexes = { hex: atlas.grid.hexes, own_hex: lands.get(powers.find(({ name }) => name === view.regime)) };
   const pieces = piecesOf(atlas, view, powers);
   return {
@@ -63,7 +64,7 @@ function actions(atlas, view, unit, hex, desk) {
 }
 
 export const outcome = ({ winners, verdict }) =>
-  `${winners.length ? `Victory for ${winners.join(" and ")}` : "Nobody has won"}${verdict ? ` (${verdict})` : ""}.`;
+  `${winners.length ? `Victory for ${winners.join(" and ")}` : "No seat won"}${verdict ? ` (${verdict})` : ""}.`;
 
 function hint(view, piece) {
   if (view.stage === "over") return outcome(view);
