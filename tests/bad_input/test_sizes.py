@@ -103,7 +103,7 @@ REFUSED = {
     ),
     "many scenario values": (
         "POST /scenarios",
-        lambda: {"rules": "front", "rails": [[0] * 1000] * 2000},
+        lambda: {"rules": "regimes"} | keys(380_000),
         "200000 values",
     ),
 }
@@ -118,9 +118,9 @@ WITHIN_LIMITS = {
     ),
     "bad orders": (TEXT, lambda: b"deploy 1 Atlantis\n" * MAX_ORDERS, "Atlantis"),
     "comments": (TEXT, lambda: b"#\n" * MEGABYTE, "no orders"),
-    "bad hexes": (
+    "unknown scenario fields": (
         "POST /scenarios",
-        lambda: {"rules": "front", "rails": [[0] * 99] * 2000},
+        lambda: {"rules": "regimes"} | keys(199_000),
         "required",
     ),
 }
