@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import timedelta
 from email.utils import parseaddr
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from turnpost.mail.letter import Letter, serialise
 from turnpost.mail.transport import ServerFault, Transport
@@ -49,8 +49,18 @@ async def send_next(server: Server, transport: Transport) -> bool:
     except Exception as error:
         async with server.db.write() as connection:
             await undelivered.not_sent(server, connection, notice, error)
+            if isinstance(error, Pointless) and notice.data.get("in_doubt"):
+                await _clear_outdated_refusal(connection, notice)
         return not isinstance(error, ServerFault) or error.in_doubt
     return True
+
+
+async def _clear_outdated_refusal(connection: Connection, notice: Claimed) -> None:
+    """A refusal may be noted just after another worker got a later mail through."""
+    rows = tables.outbox.c
+    later = rows.player_id == notice.player_id, rows.id > notice.id, rows.state == State.SENT
+    if await connection.scalar(select(rows.id).where(*later).limit(1)):
+        await alerts.clear(connection, undelivered.refusal_alert(notice))
 
 
 async def _send(server: Server, transport: Transport, notice: Claimed) -> None:
@@ -141,8 +151,8 @@ async def _note_sent(connection: Connection, draft: Draft) -> None:
         behind = update(tables.seats).where(*theirs, seats.mailed_entry < draft.mails_through)
         await connection.execute(behind.values(mailed_entry=draft.mails_through))
     await downtime.mail_is_up(connection, now)
-    if notice.data.get("in_doubt"):
-        await alerts.clear(connection, undelivered.refusal_alert(notice))
+    # The mail that was refused may be an earlier one, which this has overtaken.
+    await alerts.clear(connection, undelivered.refusal_alert(notice))
     await outbox.enqueue(connection, draft.sequels, now)
     data = {**notice.data, "events_after": draft.events_after}
     await outbox.settle(connection, notice.id, State.SENT, sent_at=now, last_error=None, data=data)

@@ -1,0 +1,40 @@
+"""The alert about a refused mail lasts only until its reader gets mail again."""
+
+import pytest
+
+from turnpost.mail.transport import ServerFault
+from turnpost.service import delivery
+
+
+@pytest.mark.parametrize("during_the_refusal", [False, True])
+async def test_the_alert_ends_when_a_later_mail_overtakes_the_refused_one(
+    club, ann, bob, toy, during_the_refusal
+):
+    async def play(step):
+        for player in (ann, bob):
+            await player.send(game, step, "pass")
+        await club.work()
+
+    async def alerts():
+        return (await club.admin.get("/admin/status"))["alerts"]
+
+    async def overtake():
+        await play(2)
+        assert len(await club.mail("Ann")) == 1
+
+    class Refusing:
+        async def send(self, envelope_from, to, raw):
+            if during_the_refusal:
+                await overtake()
+            raise ServerFault("relay access denied", in_doubt=True)
+
+    game = await toy()
+    await play(1)
+    await delivery.send_next(club.server, Refusing())
+    assert len(await alerts()) == 1
+    if not during_the_refusal:
+        await overtake()
+        assert await alerts() == []
+    await club.wait(minutes=1)
+    assert await club.mail() == []
+    assert await alerts() == []
