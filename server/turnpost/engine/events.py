@@ -1,11 +1,15 @@
 """What happened, and who may know."""
 
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
+
+from pydantic import PlainSerializer
 
 State = TypeVar("State")
 
 _SEAT_REF = "$seat"
+_IN_PYTHON = PlainSerializer(lambda kind: kind, str)
+"""Changes nothing, but lets other threads run between events. Pydantic alone never does."""
 
 
 def seat_ref(seat: int) -> dict[str, int]:
@@ -26,7 +30,7 @@ class Glimpse:
 
 @dataclass(frozen=True)
 class Event:
-    kind: str
+    kind: Annotated[str, _IN_PYTHON]
     seat: int | None = None
     data: dict[str, Any] = field(default_factory=dict)
     """Plain JSON, with `seat_ref` for seats."""
