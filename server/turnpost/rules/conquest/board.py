@@ -1,6 +1,7 @@
 """A map, indexed for play."""
 
 import re
+import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -86,3 +87,14 @@ class Board:
         """The owner of all of a bonus, if it has one."""
         first = owners[region.territories[0]] if region.territories else None
         return first if all(owners[member] == first for member in region.territories) else None
+
+
+_BOARDS: dict[int, Board] = {}
+
+
+def board_of(source: Map) -> Board:
+    """The games on one map share its board, for as long as the map is kept."""
+    if id(source) not in _BOARDS:
+        _BOARDS[id(source)] = Board(source)
+        weakref.finalize(source, _BOARDS.pop, id(source), None)
+    return _BOARDS[id(source)]

@@ -39,7 +39,7 @@ class Sight:
 
     def __init__(self, game: Game, state: State, fog: Fog) -> None:
         self._board, self._owners = game.board, state.owners
-        self._near, self._far = FOGS[fog]
+        self._near, self.far = FOGS[fog]
         self.everyone = (1 << len(game.names)) - 1
         self.team = {NEUTRAL: 0}
         """For each owner, the seats that share its vision."""
@@ -63,7 +63,7 @@ class Sight:
             self._watching_land[territory] = self._watching_land.get(territory, 0) | team
 
     def of(self, territory: int) -> Watchers:
-        if self._far == "armies":
+        if self.far == "armies":
             return Watchers(self.everyone, self.everyone)
         owners, team = self._owners, self.team
         armies = self._watching_owner[owners[territory]] | self._watching_land.get(territory, 0)
@@ -73,11 +73,17 @@ class Sight:
                 near |= team[owners[neighbour]]
         if self._near == "armies":
             armies |= near
-        return Watchers(self.everyone if self._far == "owner" else armies | near, armies)
+        return Watchers(self.everyone if self.far == "owner" else armies | near, armies)
+
+    def around(self, seat: int) -> Iterable[int]:
+        """All the land of which a seat may see more than `far`, which is little of a large map."""
+        watched = {owner for owner, seats in self._watching_owner.items() if seats >> seat & 1}
+        held = [land for land, owner in enumerate(self._owners) if owner in watched]
+        return {*held, *self._watching_land}.union(*(self._board.exits[land] for land in held))
 
     def insiders(self, *seats: int) -> int:
         """Who learns in full of what these seats do or suffer: their teams, or with no fog all."""
-        told = self.everyone if self._far == "armies" else 0
+        told = self.everyone if self.far == "armies" else 0
         for seat in seats:
             told |= self.team[seat]
         return told

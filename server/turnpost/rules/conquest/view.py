@@ -60,12 +60,13 @@ def view_of(game: Game, state: State, seat: int) -> View:
     options, ids = game.options, game.board.territories.ids
     # Nobody has land during the picks, and a picker needs to see the wastelands.
     sight = Sight(game, state, "none" if state.over or state.turn == 0 else options.fog)
-    me, territories = 1 << seat, []
-    for number, territory_id in enumerate(ids):
-        watchers = sight.of(number)
-        owner = state.owners[number] if watchers.owner & me else None
-        armies = state.armies[number] if watchers.armies & me else None
-        territories.append(Land(territory_id, owner, armies))
+    me, hidden = 1 << seat, [None] * len(ids)
+    owners = hidden if sight.far == "nothing" else state.owners
+    territories = list(map(Land, ids, owners, state.armies if sight.far == "armies" else hidden))
+    for number in sight.around(seat):
+        land, (see_owner, see_armies) = territories[number], sight.of(number)
+        land.owner = state.owners[number] if see_owner & me else None
+        land.armies = state.armies[number] if see_armies & me else None
     team, hand = game.team_of[seat], game.hand(state, seat)
     loose = {
         card: n % options.cards.settings(card).pieces for card, n in state.pieces[team].items()
