@@ -10,7 +10,7 @@ from functools import partial
 
 from fastapi import FastAPI
 
-from turnpost import api, logs, web, worker
+from turnpost import api, logs, tuning, web, worker
 from turnpost.service.server import Server
 from turnpost.service.watching import Watcher
 from turnpost.settings import load_settings
@@ -43,7 +43,9 @@ def from_environment() -> FastAPI:
     """For each of uvicorn's processes. The database is up to date by now."""
     settings = load_settings()
     logs.configure(as_json=settings.log_json)
-    return create_app(Server(settings), with_worker=NO_WORKER not in os.environ)
+    app = create_app(Server(settings), with_worker=NO_WORKER not in os.environ)
+    tuning.tune()
+    return app
 
 
 def _when_told_to_stop(act: Callable[[], None]) -> None:

@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 import uvicorn
 
+from turnpost import tuning
 from turnpost.app import NO_WORKER
 from turnpost.cli.running import with_server
 from turnpost.service import downtime, first_start, metrics, restoring
@@ -67,6 +68,7 @@ def worker() -> None:
         print(f"Turnpost's worker is running. Links in mail lead to {server.settings.base_url}")
         _say_where_mail_goes(server)
         await _say_if_held(server)
+        tuning.tune()
         await work(server, stop)
 
     with_server(run)

@@ -16,6 +16,8 @@ MARKER = "=== Turnpost: write your reply above this line ==="
 # Headers are set raw and never refolded: the library would decode an encoded-word in a user's
 # text, and would encode a long link or id, which mail programs then can't read.
 _WIRE = policy.SMTPUTF8.clone(refold_source="none")
+# Neither quoted-printable nor base64 can hold `=_`, so no body has to be searched for it.
+_BOUNDARY = "=_turnpost_{}"
 _PLAIN_TYPE = re.compile(r"(?!multipart/|message/)[a-z]+/[a-z0-9.+-]+")
 
 
@@ -50,10 +52,10 @@ def serialise(letter: Letter, sender: str) -> bytes:
     for name, value in _headers(letter, sender).items():
         message.set_raw(name, value)
     message.set_content(f"{MARKER}\n\n{letter.text}", cte="quoted-printable")
-    message.make_alternative()
+    message.make_alternative(_BOUNDARY.format("alternative"))
     message.attach(_page(letter))
     if letter.attachments:
-        message.make_mixed()
+        message.make_mixed(_BOUNDARY.format("mixed"))
     for attachment in letter.attachments:
         message.attach(_file(attachment))
     return message.as_bytes(policy=_WIRE)
@@ -90,6 +92,7 @@ def _page(letter: Letter) -> EmailMessage:
         cte="quoted-printable",
     )
     if letter.picture is not None:
+        page.make_related(_BOUNDARY.format("related"))
         page.add_related(
             letter.picture, "image", "png", cid="<map>", disposition="inline", filename="map.png"
         )

@@ -3,10 +3,11 @@
 import io
 import math
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from turnpost.engine.drawing import Circle, Drawing, Label, Line, Point, Polygon, Shape
 from turnpost.engine.text import shorten
@@ -17,9 +18,12 @@ MAX_SIDE = 1400
 _MIN_SIDE = 900
 _FINE = 2
 """Pillow draws shapes with jagged edges, so they are drawn this much larger and then shrunk."""
+_BAND = 128
+"""Rows that are drawn at a time. All of the larger picture would take 30 MB."""
 _MAX_LEGEND = 100
 _LEGEND_WIDTH = 360
 _TEXT, _ROW, _MARGIN = 16, 26, 12
+_PAPER, _INK = "#ffffff", "#1c2430"
 _PLAINER = str.maketrans("ŁłØøĐđÐðı–—−×", "LlOoDdDdi---x") | str.maketrans(
     {"ß": "ss", "Æ": "Ae", "æ": "ae", "Œ": "Oe", "œ": "oe", "Þ": "Th", "þ": "th"}
 )
@@ -31,48 +35,99 @@ def paint(drawing: Drawing) -> bytes:
     longest = max(drawing.width, drawing.height, 1)
     scale = min(max(longest, _MIN_SIDE), MAX_SIDE) / longest
     width, height = (max(1, round(side * scale)) for side in (drawing.width, drawing.height))
-    fine = Image.new("RGB", (width * _FINE, height * _FINE), drawing.background)
-    pen = ImageDraw.Draw(fine)
-    for shape in drawing.shapes:
-        _draw(pen, shape, scale * _FINE)
-    image = fine.reduce(_FINE)
+    legend = _legend(width, drawing.legend[:_MAX_LEGEND])
+    palette = _palette(drawing)
+    sheet = palette.resize((legend.width, height + legend.height))  # all white
+
+    def add(part: Image.Image, top: int) -> None:
+        indexed = part.quantize(palette=palette, dither=Image.Dither.NONE)
+        sheet.paste(indexed, ((sheet.width - part.width) // 2, top))
+
+    for top, band in _bands(drawing, scale, width, height):
+        add(band, top)
     if drawing.legend:
-        image = _with_legend(image, drawing.legend[:_MAX_LEGEND])
+        add(legend, height)
     png = io.BytesIO()
-    image.quantize(256, Image.Quantize.FASTOCTREE).save(png, "PNG")
+    sheet.save(png, "PNG", compress_level=3)
     return png.getvalue()
 
 
-def _draw(pen: ImageDraw.ImageDraw, shape: Shape, scale: float) -> None:
+def _palette(drawing: Drawing) -> Image.Image:
+    """The drawing's own colours and, as far as there is room, shades of them for the edges."""
+    used = Counter(
+        getattr(shape, part, None) for shape in drawing.shapes for part in ("fill", "stroke")
+    )
+    named = [_PAPER, _INK, drawing.background, *(colour for colour, _ in drawing.legend)]
+    named += [colour for colour, _ in used.most_common() if colour]
+    own = [bytes(ImageColor.getrgb(colour)[:3]) for colour in dict.fromkeys(named)]
+    paper, ink = own[:2]
+    shades = [_mixed(paper, ink, step / 12) for step in range(1, 12)]
+    for other, share in ((ink, 0.5), (ink, 0.25), (ink, 0.75), (paper, 0.5)):
+        shades += [_mixed(colour, other, share) for colour in own[2:]]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(b"".join([*own, *shades][:256]))
+    return palette
+
+
+def _mixed(colour: bytes, other: bytes, share: float) -> bytes:
+    return bytes(round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
+
+
+def _bands(
+    drawing: Drawing, scale: float, width: int, height: int
+) -> Iterator[tuple[int, Image.Image]]:
+    spans = [(shape, *_span(shape)) for shape in drawing.shapes]
+    for top in range(0, height, _BAND):
+        rows = min(_BAND, height - top)
+        fine = Image.new("RGB", (width * _FINE, rows * _FINE), drawing.background)
+        pen, upper, lower = ImageDraw.Draw(fine), (top - 2) / scale, (top + rows + 2) / scale
+        for shape, start, end in spans:
+            if start <= lower and end >= upper:
+                _draw(pen, shape, scale * _FINE, top * _FINE)
+        yield top, fine.reduce(_FINE)
+
+
+def _span(shape: Shape) -> tuple[float, float]:
+    """How far up and down it may reach."""
+    if isinstance(shape, Polygon | Line):
+        ys = [y for _, y in shape.points] or [0]
+        return min(ys) - shape.width, max(ys) + shape.width
+    reach = shape.size if isinstance(shape, Label) else shape.radius + shape.width
+    return shape.centre[1] - reach, shape.centre[1] + reach
+
+
+def _draw(pen: ImageDraw.ImageDraw, shape: Shape, scale: float, top: int) -> None:
+    """Places are rounded before they are moved up, so that the bands meet without a seam."""
     match shape:
-        case Polygon(points, fill, stroke, width) if len(points) > 1:
-            if fill:
-                pen.polygon(_scaled(points, scale), fill)
-            # A polygon's own wide outline costs a whole scratch image each time.
-            if stroke:
-                _draw(pen, Line([*points, points[0]], stroke, width), scale)
+        case Label((x, y), text, size, fill):
+            stamp = _stamp(text, min(max(1, round(size * scale)), 400))
+            left, upper = round(x * scale - stamp.width / 2), round(y * scale - stamp.height / 2)
+            pen.bitmap((left, upper - top), stamp, fill)
+        case Circle((x, y), radius, fill, stroke, width) if fill or stroke:
+            outer = max(0, round((radius + width / 2 if stroke else radius) * scale))
+            centre = round(x * scale), round(y * scale) - top
+            pen.circle(centre, outer, fill, stroke, max(1, round(width * scale)))
         case Line(points, stroke, width) if len(points) > 1:
             pixels = max(1, round(width * scale))
-            pen.line(_scaled(points, scale), stroke, pixels, "curve" if pixels > 6 else None)
-        case Circle((x, y), radius, fill, stroke, width) if fill or stroke:
-            outer = radius + width / 2 if stroke else radius
-            pixels = max(1, round(width * scale))
-            pen.circle((x * scale, y * scale), max(0, outer * scale), fill, stroke, pixels)
-        case Label((x, y), text, size, fill):
-            stamp = _stamp(_legible(text), min(max(1, round(size * scale)), 400))
-            corner = round(x * scale - stamp.width / 2), round(y * scale - stamp.height / 2)
-            pen.bitmap(corner, stamp, fill)
+            pen.line(_placed(points, scale, top), stroke, pixels, "curve" if pixels > 6 else None)
+        case Polygon(points, fill, stroke, width) if len(points) > 1:
+            if fill:
+                pen.polygon(_placed(points, scale, top), fill)
+            # A polygon's own wide outline costs a whole scratch image each time.
+            if stroke:
+                _draw(pen, Line([*points, points[0]], stroke, width), scale, top)
 
 
-def _scaled(points: Sequence[Point], scale: float) -> list[Point]:
-    return [(x * scale, y * scale) for x, y in points]
+def _placed(points: Sequence[Point], scale: float, top: int) -> list[Point]:
+    return [(round(x * scale), round(y * scale) - top) for x, y in points]
 
 
-def _with_legend(image: Image.Image, legend: Sequence[tuple[str, str]]) -> Image.Image:
-    width = max(image.width, _LEGEND_WIDTH)
-    font = _font(_TEXT)
+def _legend(width: int, legend: Sequence[tuple[str, str]]) -> Image.Image:
+    if not legend:
+        return Image.new("RGB", (width, 0))
+    width, font = max(width, _LEGEND_WIDTH), _font(_TEXT)
     entries = []
-    x, y = _MARGIN, image.height + _MARGIN
+    x, y = _MARGIN, _MARGIN
     for colour, meaning in legend:
         text = _legible(shorten(meaning, 40))
         span = _ROW + math.ceil(font.getlength(text)) + 2 * _MARGIN
@@ -80,12 +135,11 @@ def _with_legend(image: Image.Image, legend: Sequence[tuple[str, str]]) -> Image
             x, y = _MARGIN, y + _ROW
         entries.append((x, y, colour, text))
         x += span
-    sheet = Image.new("RGB", (width, y + _TEXT + _MARGIN), "#ffffff")
-    sheet.paste(image, ((width - image.width) // 2, 0))
+    sheet = Image.new("RGB", (width, y + _TEXT + _MARGIN), _PAPER)
     pen = ImageDraw.Draw(sheet)
     for x, y, colour, text in entries:
-        pen.rectangle((x, y, x + _TEXT, y + _TEXT), colour, "#1c2430")
-        pen.text((x + _ROW - 3, y + _TEXT / 2), text, "#1c2430", font, anchor="lm")
+        pen.rectangle((x, y, x + _TEXT, y + _TEXT), colour, _INK)
+        pen.text((x + _ROW - 3, y + _TEXT / 2), text, _INK, font, anchor="lm")
     return sheet
 
 
@@ -99,7 +153,7 @@ def _legible(text: str) -> str:
 @lru_cache(maxsize=1024)
 def _stamp(text: str, size: int) -> Image.Image:
     """A label's mask. Setting type is the dearest part of a map, and its labels repeat."""
-    font = _font(size)
+    font, text = _font(size), _legible(text)
     mask = Image.new("L", (math.ceil(font.getlength(text)) + size, 2 * size))
     ImageDraw.Draw(mask).text((mask.width / 2, size), text, 255, font, anchor="mm")
     return mask
