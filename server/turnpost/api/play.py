@@ -1,9 +1,12 @@
 """Playing a seat: the view, orders, reports and saves."""
 
 import asyncio
+import errno
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from tempfile import TemporaryFile
-from typing import Annotated, Any
+from typing import IO, Annotated, Any
 from urllib.parse import quote
 
 from fastapi import Query, Request, Response
@@ -21,6 +24,7 @@ from turnpost.service.server import Server
 from turnpost.service.shapes import Answer, Page
 from turnpost.service.summaries import GameSummary
 from turnpost.settings import MEGABYTE
+from turnpost.store.database import Unavailable
 
 router = routes("Playing", "/games/{id}")
 
@@ -151,7 +155,7 @@ async def upload_save(
         for verb, rest in request.query_params.multi_items()
         if verb not in {"filename", "note"}
     ]
-    with TemporaryFile() as spool:
+    with _spool() as spool:
         limit = server.settings.max_file_mb * MEGABYTE
         async for chunk in bodies.stream(request, limit, "a save file"):
             await asyncio.to_thread(spool.write, chunk)
@@ -176,6 +180,17 @@ async def surrender(server: TheServer, caller: TheCaller, id: PathId) -> GameSum
 async def get_record(server: TheServer, caller: TheCaller, id: PathId) -> dict[str, Any]:
     """Once the game is over: all that `turnpost verify` needs to replay it."""
     return await seeing.record(server, caller, id)
+
+
+@contextmanager
+def _spool() -> Iterator[IO[bytes]]:
+    try:
+        with TemporaryFile() as file:
+            yield file
+    except OSError as error:
+        if error.errno in {errno.ENOSPC, errno.EDQUOT}:
+            raise Unavailable("the temporary folder has no room for an upload") from error
+        raise
 
 
 async def save_response(server: Server, caller: Caller, game_id: str, step: int) -> Response:
