@@ -327,6 +327,13 @@ def upgrade() -> None:
         postgresql_where=sa.text("due_at IS NOT NULL"),
         sqlite_where=sa.text("due_at IS NOT NULL"),
     )
+    op.create_index(
+        op.f("ix_outbox_channel_state"),
+        "outbox",
+        ["channel", "state"],
+        postgresql_where=sa.text("state IN ('blocked', 'failed')"),
+        sqlite_where=sa.text("state IN ('blocked', 'failed')"),
+    )
     op.create_index(op.f("ix_outbox_game_id_id"), "outbox", ["game_id", "id"])
     op.create_index(op.f("ix_outbox_player_id_id"), "outbox", ["player_id", "id"])
     op.create_table(

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from tests.harness.club import FACE_OFF, HOLD, open_club
-from tests.soak.line import COMMIT
+from tests.soak.line import AT_ONCE
 from turnpost.api import cookies, play
-from turnpost.service import downtime
+from turnpost.service import downtime, orders
 from turnpost.store import database
 
 MOST_TRIES = 10
@@ -77,13 +77,16 @@ async def test_one_silent_connection_is_enough_to_replace_the_whole_pool(far_clu
 
 
 @pytest.mark.parametrize("when", ["before", "halfway", "after", "strand"])
+@pytest.mark.parametrize("marker", [AT_ONCE, b"COMMIT"], ids=["at once", "under the lock"])
 async def test_a_commit_that_is_cut_gets_no_receipt_and_counts_once_when_sent_again(
-    far_club, line, when
+    far_club, line, when, marker, monkeypatch
 ):
-    """A stranded one also leaves the game's lock with a connection that will never speak again."""
+    """One that is stranded under the lock leaves it with a connection that never speaks again."""
+    if marker != AT_ONCE:
+        monkeypatch.setattr(orders, "save_at_once", lambda *_: asyncio.sleep(0, False))
     game = await far_club.game(options=FACE_OFF)
     await again_until_answered(lambda: move(far_club, game, "Bob"))
-    cutting = asyncio.create_task(line.cut_at(COMMIT, when, within=60))
+    cutting = asyncio.create_task(line.cut_at(marker, when, within=60))
     assert is_put_off(await asyncio.wait_for(move(far_club, game, "Ann"), 90))
     assert await cutting
     await again_until_answered(lambda: move(far_club, game, "Ann"))

@@ -1,11 +1,14 @@
 """A TCP proxy on loopback that can drop, hold or strand what passes through it."""
 
 import asyncio
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-COMMIT = b"COMMIT"
-"""What a Postgres client sends to end a transaction."""
+AT_ONCE = rb'\[\{"type": '
+"""An order list on its way to Postgres, as a rule in a statement that commits by itself."""
+COMMIT = rb"COMMIT|" + AT_ONCE
+"""That, or what a Postgres client sends to end a transaction."""
 
 
 @dataclass(eq=False)
@@ -64,7 +67,7 @@ class Line:
             link.stranded = True
 
     async def cut_at(self, marker, when, *, within, then=None):
-        """Break the next connection whose client sends `marker`. Says whether one did in time.
+        """Break the next connection whose client sends what `marker` matches. Says if one did.
 
         `when` is "before" those bytes arrive, "halfway" through them, or "after" they were acted
         on but before the answer. With "strand" they never arrive, and neither end is told.
@@ -110,7 +113,7 @@ class Line:
             sink.close()
 
     def _from_client(self, link, data, sink):
-        trap = next((trap for trap in self._traps if trap.marker in data), None)
+        trap = next((trap for trap in self._traps if re.search(trap.marker, data)), None)
         if trap is None:
             sink.write(data)
             return

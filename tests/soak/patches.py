@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, select
 
 from turnpost.mail import smtp, transport
 from turnpost.service import delivery, downtime, resolving, timeouts, undelivered
-from turnpost.store import database, games, outbox, tables
+from turnpost.store import at_once, database, games, outbox, tables
 
 
 def short_waits():
@@ -19,9 +19,11 @@ def short_waits():
 
 
 def no_lock():
-    """A game is read for a change without its row lock."""
+    """A game is read for a change without its row lock, and saved whatever its version."""
     columns = tables.games.c
     games._LOCK = select(columns.version).where(columns.id == bindparam("game"))
+    any_version = columns.version >= bindparam("read_version")
+    at_once._UNCHANGED = select(columns.id).where(columns.id == bindparam("game"), any_version)
 
 
 def marked_sent_first():

@@ -8,11 +8,12 @@ from sqlalchemy import bindparam, select
 from turnpost.service.errors import Conflict, Forbidden, NotFound, NotSignedIn
 from turnpost.service.server import Server
 from turnpost.store import games, keys, tables
+from turnpost.store.direct import Prepared
 from turnpost.store.games import Game, Seat, Status
 
 _tokens, _players = tables.tokens.c, tables.players.c
-_FIND = (
-    select(tables.tokens, _players.disabled)
+_FIND = Prepared(
+    select(*_tokens["player_id", "admin", "game_id", "id", "expires_at"], _players.disabled)
     .outerjoin(tables.players)
     .where(_tokens.hash == bindparam("hash"))
 )
@@ -50,13 +51,13 @@ async def authenticate(server: Server, token: str) -> Caller:
     configured = server.settings.admin_token
     if configured and hmac.compare_digest(digest, keys.hashed(configured.get_secret_value())):
         return ADMIN
-    async with server.db.read() as connection:
-        row = (await connection.execute(_FIND, {"hash": digest})).first()
-    if row is None or (row.expires_at and row.expires_at <= server.now()):
-        raise NotSignedIn("this token is unknown, revoked or expired")
-    if row.disabled:
-        raise NotSignedIn("the admin has disabled this player")
-    return Caller(row.player_id, row.admin, row.game_id, row.id)
+    for *holder, expires_at, disabled in await server.db.ask(_FIND, hash=digest):
+        if expires_at and expires_at <= server.now():
+            break
+        if disabled:
+            raise NotSignedIn("the admin has disabled this player")
+        return Caller(*holder)
+    raise NotSignedIn("this token is unknown, revoked or expired")
 
 
 def visible(caller: Caller, game: Game | None) -> Game:
@@ -68,8 +69,7 @@ def visible(caller: Caller, game: Game | None) -> Game:
 
 
 async def my_game(server: Server, caller: Caller, game_id: str) -> Game:
-    async with server.db.read() as connection:
-        return visible(caller, await games.load(connection, game_id))
+    return visible(caller, await games.peek(server.db, game_id))
 
 
 def my_seat(caller: Caller, game: Game) -> Seat:

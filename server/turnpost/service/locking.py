@@ -1,39 +1,36 @@
-"""Changing a game: one transaction under its lock, with the notices that the change causes."""
+"""Changing a game: one transaction, with the notices that the change causes.
 
-from collections.abc import AsyncIterator, Iterable
+Most acts take the game's lock, and read what they need under it. A commit and a resolution, which
+are most of a server's work, first try to do without: see `save_at_once`.
+"""
+
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
+
+from sqlalchemy import Table
 
 from turnpost.engine.contract import Rules
 from turnpost.service import positions
 from turnpost.service.errors import NotFound
 from turnpost.service.positions import Position
 from turnpost.service.server import Server
-from turnpost.store import games, outbox
+from turnpost.store import at_once, games, outbox, tables
 from turnpost.store.database import Connection
 from turnpost.store.games import Game, Seat
 from turnpost.store.outbox import Notice
 
 
 @dataclass
-class Locked:
+class Change:
     server: Server
-    connection: Connection
     game: Game
     now: datetime
     notices: list[Notice] = field(default_factory=list)
     advanced_to: Position | None = None
     """The newest entry, if this transaction added any."""
-
-    async def rules(self) -> Rules:
-        return await positions.rules_of(self.server, self.connection, self.game)
-
-    async def position(self) -> Position:
-        return self.advanced_to or await positions.position_of(
-            self.server, self.connection, self.game
-        )
 
     def mail(self, kind: str, seats: Iterable[Seat], **data: Any) -> None:
         self.notices += [
@@ -49,6 +46,33 @@ class Locked:
     @property
     def seated(self) -> list[Seat]:
         return [seat for seat in self.game.seats if seat.seated]
+
+
+class Locked(Change):
+    def __init__(self, server: Server, connection: Connection, game: Game, now: datetime) -> None:
+        super().__init__(server, game, now)
+        self.connection = connection
+
+    async def rules(self) -> Rules:
+        return await positions.rules_of(self.server, self.connection, self.game)
+
+    async def position(self) -> Position:
+        return self.advanced_to or await positions.position_of(
+            self.server, self.connection, self.game
+        )
+
+
+def unlocked(server: Server, game: Game) -> Change:
+    """To a copy, since it may come to nothing."""
+    return Change(server, game.copy(), server.now())
+
+
+async def save_at_once(change: Change, added: Mapping[Table, at_once.Rows]) -> bool:
+    """False, with nothing stored, unless the game is still as it was read."""
+    notices = {tables.outbox: outbox.rows_of(change.notices, change.now)}
+    if saved := await at_once.save(change.server.db, change.game, {**added, **notices}):
+        announce(change)
+    return saved
 
 
 @asynccontextmanager
@@ -70,11 +94,11 @@ async def finish(held: Locked) -> None:
     await outbox.enqueue(held.connection, held.notices, held.now)
 
 
-def announce(held: Locked) -> None:
+def announce(change: Change) -> None:
     """What may happen only after the commit."""
-    if held.advanced_to:
-        positions.remember(held.server, held.game, held.advanced_to)
-    for channel in {notice.channel for notice in held.notices}:
-        held.server.ring(channel)
-    if held.game.due_at and held.game.due_at <= held.now:
-        held.server.ring("games")
+    if change.advanced_to:
+        positions.remember(change.server, change.game, change.advanced_to)
+    for channel in {notice.channel for notice in change.notices}:
+        change.server.ring(channel)
+    if change.game.due_at and change.game.due_at <= change.now:
+        change.server.ring("games")

@@ -12,13 +12,13 @@ from turnpost.engine import Problem, Refusal, codec, reading
 from turnpost.engine.contract import Rules
 from turnpost.engine.reading import Reading
 from turnpost.service import game_log, positions, resolving, rewinding, seeing, waiting
-from turnpost.service.access import Caller, playing_seat, visible
+from turnpost.service.access import Caller, my_game, playing_seat, visible
 from turnpost.service.errors import Conflict, NotFound
-from turnpost.service.locking import Locked, locked
+from turnpost.service.locking import Change, Locked, locked, save_at_once, unlocked
 from turnpost.service.positions import Position
 from turnpost.service.server import Server
 from turnpost.service.shapes import Answer
-from turnpost.store import games, order_lists
+from turnpost.store import games, order_lists, tables
 from turnpost.store.database import Connection
 from turnpost.store.games import Game, Seat
 from turnpost.store.order_lists import StoredList
@@ -77,10 +77,9 @@ async def submit(
     dry_run: bool = False,
 ) -> Receipt:
     """Replace the seat's list. The receipt is given only once the list is stored for good."""
-    async with server.db.read() as connection:
-        game = visible(caller, await games.load(connection, game_id))
-        seat = playing_seat(caller, game)
-        position = await positions.position_of(server, connection, game)
+    game = await my_game(server, caller, game_id)
+    seat = playing_seat(caller, game)
+    position = await positions.latest(server, game)
     try:
         require_to_act(game, seat, step)
         checked = await check(position, seat.number, reader, draft=not commit)
@@ -95,11 +94,14 @@ async def submit(
         async with server.db.read() as connection:
             await _refuse_clashes(connection, game, checked)
         return receipt(step, checked.stored, checked.reading.ignored)
-    async with locked(server, game) as held:
-        seat, was_closed = playing_seat(caller, held.game), held.game.closed
-        stored = await store(held, seat, step, checked, commit=commit)
-    if held.game.closed and not was_closed:
-        await resolving.resolve_soon(server, held.game)
+    change, was_closed = unlocked(server, game), False
+    stored = await _commit_at_once(change, checked) if commit else None
+    if stored is None:
+        async with locked(server, game) as change:
+            seat, was_closed = playing_seat(caller, change.game), change.game.closed
+            stored = await store(change, seat, step, checked, commit=commit)
+    if change.game.closed and not was_closed:
+        await resolving.resolve_soon(server, change.game)
     return receipt(step, stored, checked.reading.ignored)
 
 
@@ -132,9 +134,7 @@ async def store(
     require_to_act(game, seat, step)
     if commit:
         await _refuse_clashes(held.connection, game, checked)
-        stored = replace(stored, committed_at=held.now)
-        seat.waiting, seat.overdue, seat.misses = False, False, 0
-        waiting.close_if_ready(game, held.now + resolving.HEAD_START)
+        stored = _commit(held, stored)
     await order_lists.put(held.connection, game.id, step, stored)
     return stored
 
@@ -208,6 +208,23 @@ def receipt(step: int, stored: StoredList, title: Sequence[tuple[int, str]] = ()
         committed_at=at,
         ignored=[line for _, line in title],
     )
+
+
+def _commit(change: Change, stored: StoredList) -> StoredList:
+    seat = change.game.seats[stored.seat]
+    seat.waiting, seat.overdue, seat.misses = False, False, 0
+    waiting.close_if_ready(change.game, change.now + resolving.HEAD_START)
+    return replace(stored, committed_at=change.now)
+
+
+async def _commit_at_once(change: Change, checked: Checked) -> StoredList | None:
+    """None if it takes the lock: to be set against an earlier commit or a teammate's, say."""
+    game, seat = change.game, checked.stored.seat
+    if not game.seats[seat].waiting or checked.position.rules.teammates(seat):
+        return None
+    stored = _commit(change, checked.stored)
+    row = order_lists.row_of(game.id, game.step, stored)
+    return stored if await save_at_once(change, {tables.order_lists: [row]}) else None
 
 
 async def _repeat(

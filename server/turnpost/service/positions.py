@@ -1,6 +1,6 @@
 """A game's rules and latest state, cached, since neither ever changes once stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -41,10 +41,17 @@ async def rules_of(server: Server, connection: Connection, game: Game) -> Rules:
     return server.rules.put(key, rule_set(options, game.seat_infos, stored and stored.value))
 
 
+async def latest(server: Server, game: Game) -> Position:
+    """Like `position_of`, but takes a connection only if it needs one."""
+    if position := _cached(server, game):
+        return position
+    async with server.db.read() as connection:
+        return await position_of(server, connection, game)
+
+
 async def position_of(server: Server, connection: Connection, game: Game) -> Position:
     assert game.entry is not None
-    key = game.id, game.entry, game.seat_infos
-    position: Position | None = server.positions.get(key)
+    position = _cached(server, game)
     if position is None:
         entry = await entries.recent(connection, game.id, game.entry)
         if entry is None:
@@ -54,9 +61,14 @@ async def position_of(server: Server, connection: Connection, game: Game) -> Pos
 
 
 def remember(server: Server, game: Game, position: Position) -> Position:
-    """Only for an entry whose transaction has committed."""
+    """Only for an entry whose transaction has committed. Its events are read when wanted."""
+    position = Position(position.rules, replace(position.entry, events=[]))
     number, seats = position.entry.number, position.rules.seats
-    weight = len(position.entry.state) + 200 * len(position.entry.events) + 1000
+    weight = len(position.entry.state) + 1500 * len(seats)
     server.positions.forget((game.id, number - 1, seats))
     server.positions.put((game.id, number, seats), position, weight)
     return position
+
+
+def _cached(server: Server, game: Game) -> Position | None:
+    return server.positions.get((game.id, game.entry, game.seat_infos))

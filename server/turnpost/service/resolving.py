@@ -14,10 +14,10 @@ import structlog
 
 from turnpost.engine import Gate, codec, journal
 from turnpost.engine.inputs import Begin, End, Input, OrderList, Orders
-from turnpost.service import alerts, steps, waiting
+from turnpost.service import alerts, positions, steps, waiting
 from turnpost.service.errors import NotFound
-from turnpost.service.locking import Locked, locked
-from turnpost.service.positions import Position, position_of
+from turnpost.service.locking import Locked, locked, unlocked
+from turnpost.service.positions import Position
 from turnpost.service.server import Server
 from turnpost.store import games, order_lists
 from turnpost.store.database import Unavailable
@@ -72,13 +72,10 @@ def in_hand(server: Server, game: Game) -> bool:
 async def _attempt(server: Server, game: Game) -> None:
     entry_number = game.entry
     try:
-        async with server.db.read() as connection:
-            position = await position_of(server, connection, game)
-            lists = await order_lists.of_step(connection, game.id, game.step)
+        position = await positions.latest(server, game)
+        lists = await order_lists.peek(server.db, game.id, game.step)
         after = await asyncio.to_thread(_play, game, position, lists)
-        async with locked(server, game) as held:
-            if held.game.entry == entry_number and _due(held.game):
-                await _store(held, after, lists)
+        await _store(server, game, after, lists)
     except (Unavailable, NotFound):
         raise
     except Exception as error:
@@ -157,8 +154,20 @@ def _seconds(seat: Seat, stored: StoredList | None) -> float | None:
     return max(0.0, (stored.committed_at - seat.began_at).total_seconds())
 
 
-async def _store(held: Locked, after: Position, lists: Mapping[int, StoredList]) -> None:
-    game = held.game
+async def _store(
+    server: Server, game: Game, after: Position, lists: Mapping[int, StoredList]
+) -> None:
+    change = unlocked(server, game)
+    _note_play(change.game, lists)
+    if await steps.record_at_once(change, after, lists):
+        return
+    async with locked(server, game.id) as held:
+        if held.game.entry == after.entry.number - 1 and _due(held.game):
+            _note_play(held.game, lists)
+            await steps.record(held, after, lists)
+
+
+def _note_play(game: Game, lists: Mapping[int, StoredList]) -> None:
     game.unattended = 0 if lists else game.unattended + 1
     if game.phase and game.phase.gate is Gate.TIMER:
         for seat in game.seats:
@@ -169,4 +178,3 @@ async def _store(held: Locked, after: Position, lists: Mapping[int, StoredList])
                 "committed_at": committed_at and committed_at.isoformat(),
                 "seconds": _seconds(seat, stored),
             }
-    await steps.record(held, after, lists)

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import Boolean, ColumnElement, func, literal_column, select
 
 from turnpost.service import alerts, downtime, restoring
 from turnpost.service.access import Caller
@@ -18,6 +18,7 @@ MOST_ALERTS = 100
 
 _alerts, _games, _outbox = tables.alerts.c, tables.games.c, tables.outbox.c
 _inbox, _players = tables.inbox.c, tables.players.c
+_STUCK = literal_column(tables.STUCK, Boolean)
 
 
 class Alert(Answer):
@@ -103,12 +104,12 @@ async def dismiss(server: Server, caller: Caller, subject: str) -> None:
 
 
 async def _queue(connection: Connection, channel: Channel, now: datetime) -> Queue:
-    unsent = _outbox.state.in_([State.QUEUED, State.BLOCKED, State.FAILED])
-    by_state = await _tally(connection, _outbox.state, _outbox.channel == channel, unsent)
+    by_state = await _tally(connection, _outbox.state, _outbox.channel == channel, _STUCK)
     waiting = _outbox.channel == channel, _outbox.due_at.is_not(None)
-    oldest = await connection.scalar(select(func.min(_outbox.created_at)).where(*waiting))
+    due = select(func.count(), func.min(_outbox.created_at)).where(*waiting)
+    queued, oldest = (await connection.execute(due)).one()
     return Queue(
-        queued=by_state.get(State.QUEUED, 0),
+        queued=queued,
         oldest_seconds=_seconds_since(oldest, now),
         blocked=by_state.get(State.BLOCKED, 0),
         failed=by_state.get(State.FAILED, 0),

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from functools import partial
 
 from sqlalchemy import update
 
@@ -9,13 +10,15 @@ from turnpost.engine import GameOver, Gate, Phase, journal
 from turnpost.engine.inputs import Input, Leave, Orders, Rewind
 from turnpost.service import alerts, hooks, waiting
 from turnpost.service.errors import Conflict
-from turnpost.service.locking import Locked
+from turnpost.service.locking import Change, Locked, save_at_once
 from turnpost.service.positions import Position
 from turnpost.store import entries, tables
 from turnpost.store.games import Game, Seat, SeatStatus, Status
 from turnpost.store.order_lists import StoredList
 
 _LEFT = {"surrender": SeatStatus.SURRENDERED, "boot": SeatStatus.BOOTED}
+_FEW_EVENTS = 200
+"""Fewer than this are written out sooner than a thread could take them."""
 
 
 async def start(held: Locked) -> None:
@@ -42,20 +45,26 @@ async def record(
     held: Locked, position: Position, lists: Mapping[int, StoredList] | None = None
 ) -> None:
     """`lists` are the stored lists of the step that the entry resolved."""
-    game, entry, before = held.game, position.entry, held.game.phase
+    game, entry = held.game, position.entry
     await entries.add(held.connection, game.id, entry, held.now)
-    held.advanced_to = position
     if game.failures and entry.opens:
         await alerts.clear(held.connection, alerts.about_step(game))
-    game.entry, game.step = entry.number, entry.open_step
-    game.stand(entry.phase)
-    _mark_who_is_out(game, entry.input, entry.phase.out)
+    await hooks.your_turn(held, _move_on(held, position, lists or {}))
     if isinstance(entry.phase, GameOver):
         await finish(held)
-    elif entry.opens:
-        _open(held, before, entry.phase, rewound=isinstance(entry.input, Rewind))
-        await _notify(held, before, entry.input, entry.phase, lists or {})
-    waiting.close_if_ready(game, held.now)
+
+
+async def record_at_once(
+    change: Change, position: Position, lists: Mapping[int, StoredList]
+) -> bool:
+    """False, with nothing stored, if it takes `record` and the lock."""
+    game, entry = change.game, position.entry
+    if game.failures or isinstance(entry.phase, GameOver):
+        return False
+    await hooks.your_turn_unlocked(change, _move_on(change, position, lists))
+    write = partial(entries.row_of, game.id, entry, change.now)
+    row = write() if len(entry.events) < _FEW_EVENTS else await asyncio.to_thread(write)
+    return await save_at_once(change, {tables.entries: [row]})
 
 
 async def finish(held: Locked) -> None:
@@ -74,6 +83,21 @@ async def finish(held: Locked) -> None:
     await hooks.game_over(held)
 
 
+def _move_on(change: Change, position: Position, lists: Mapping[int, StoredList]) -> list[Seat]:
+    """Bring the game up to a new entry. Gives the seats whose webhooks are to be called."""
+    game, entry, before = change.game, position.entry, change.game.phase
+    change.advanced_to = position
+    game.entry, game.step = entry.number, entry.open_step
+    game.stand(entry.phase)
+    _mark_who_is_out(game, entry.input, entry.phase.out)
+    called = []
+    if entry.opens and isinstance(entry.phase, Phase):
+        _open(change, before, entry.phase, rewound=isinstance(entry.input, Rewind))
+        called = _notify(change, before, entry.input, entry.phase, lists)
+    waiting.close_if_ready(game, change.now)
+    return called
+
+
 def _mark_who_is_out(game: Game, given: Input, out: tuple[int, ...]) -> None:
     for seat in game.seats:
         if isinstance(given, Leave) and given.seat == seat.number:
@@ -86,12 +110,12 @@ def _mark_who_is_out(game: Game, given: Input, out: tuple[int, ...]) -> None:
             seat.waiting = seat.vacant = False
 
 
-def _open(held: Locked, before: Phase | None, phase: Phase, *, rewound: bool) -> None:
-    game = held.game
+def _open(change: Change, before: Phase | None, phase: Phase, *, rewound: bool) -> None:
+    game = change.game
     game.closed, game.resolve_at, game.failures = False, None, 0
     same_span = before is not None and phase.span is not None and phase.span == before.span
     if rewound or not same_span:
-        waiting.start_clock(game, held.now)
+        waiting.start_clock(game, change.now)
     game.timeout_at = game.deadline
     for seat in game.seats:
         seat.overdue = seat.overdue and same_span and not rewound
@@ -101,9 +125,13 @@ def _open(held: Locked, before: Phase | None, phase: Phase, *, rewound: bool) ->
             seat.timing = None
 
 
-async def _notify(
-    held: Locked, before: Phase | None, given: Input, phase: Phase, lists: Mapping[int, StoredList]
-) -> None:
+def _notify(
+    change: Change,
+    before: Phase | None,
+    given: Input,
+    phase: Phase,
+    lists: Mapping[int, StoredList],
+) -> list[Seat]:
     def goes_on_alone(seat: Seat) -> bool:
         """It has the answer to what it just did, or a receipt if it did that by mail."""
         if before is None or not isinstance(given, Orders) or phase.gate is not Gate.NONE:
@@ -112,15 +140,15 @@ async def _notify(
         played = own is not None and own.committed_at is not None
         return played and before.actors == phase.actors == (seat.number,)
 
-    actors = [seat for seat in held.seated if seat.waiting and not goes_on_alone(seat)]
+    actors = [seat for seat in change.seated if seat.waiting and not goes_on_alone(seat)]
     told = [
         seat
-        for seat in held.seated
+        for seat in change.seated
         if seat in actors
         or seat.number in phase.tell
         or (seat.out and before is not None and seat.number not in before.out)
         or isinstance(given, Rewind)
     ]
-    held.mail("turn", told)
-    if before is None or before.gate is not Gate.TURN or before.actors != phase.actors:
-        await hooks.your_turn(held, actors)
+    change.mail("turn", told)
+    just_began = before is not None and before.gate is Gate.TURN and before.actors == phase.actors
+    return [] if just_began else actors

@@ -1,7 +1,7 @@
 """Connections: to Postgres, or to a SQLite file."""
 
 import sqlite3
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from turnpost.settings import Settings, SetupError
+from turnpost.store.direct import Pool, Prepared
 
 Connection = AsyncConnection
 
@@ -38,9 +39,12 @@ class Database:
     def __init__(self, url: str) -> None:
         scheme = url.partition("://")[0].partition("+")[0]
         self.path: Path | None = None
+        self._direct: Pool | None = None
         try:
             if scheme in {"postgres", "postgresql"}:
-                self._reader, self._writer, self._slow_writer = _postgres(url)
+                arguments = _arguments(url)
+                self._reader, self._writer, self._slow_writer = _postgres(arguments)
+                self._direct = Pool(arguments | {"command_timeout": ANSWER_SECONDS}, 6)
             elif scheme == "sqlite" and make_url(url).database not in {None, "", ":memory:"}:
                 self.path = Path(str(make_url(url).database))
                 self._reader, self._writer = _sqlite(self.path)
@@ -71,7 +75,20 @@ class Database:
         """A transaction with no time limits, for a migration, a backup or a restore."""
         return _guarded(self._slow_writer.begin())
 
+    async def ask(self, prepared: Prepared, **values: Any) -> Sequence[Sequence[Any]]:
+        """The rows of one statement, by the shortest way."""
+        if self._direct is None:
+            async with self.read() as connection:
+                return (await connection.execute(prepared.query, values)).all()
+        try:
+            return await self._direct.fetch(prepared, values)
+        except Exception as error:
+            _raise_if_away(error)
+            raise
+
     async def close(self) -> None:
+        if self._direct:
+            self._direct.close()
         for engine in {self._reader, self._writer, self._slow_writer}:
             await engine.dispose()
 
@@ -87,10 +104,14 @@ async def _guarded(opening: AbstractAsyncContextManager[Connection]) -> AsyncIte
         async with opening as connection:
             yield connection
     except Exception as error:
-        if _is_away(error):
-            cause = getattr(error, "orig", error)
-            raise Unavailable(" ".join(str(cause).split()) or type(cause).__name__) from error
+        _raise_if_away(error)
         raise
+
+
+def _raise_if_away(error: Exception) -> None:
+    if _is_away(error):
+        cause = getattr(error, "orig", error)
+        raise Unavailable(" ".join(str(cause).split()) or type(cause).__name__) from error
 
 
 def _is_away(error: Exception) -> bool:
@@ -104,23 +125,26 @@ def _is_away(error: Exception) -> bool:
     )
 
 
-def _postgres(url: str) -> tuple[AsyncEngine, AsyncEngine, AsyncEngine]:
+def _arguments(url: str) -> dict[str, Any]:
     # asyncpg reads libpq's URLs, `sslmode` included, but sends the server any parameter that it
     # doesn't know.
     parts = urlsplit(url)
     known = [pair for pair in parse_qsl(parts.query) if pair[0] != "channel_binding"]
     query = urlencode(known, quote_via=quote)
     parts.port  # noqa: B018 - raises if it isn't a number
-    arguments = {"dsn": f"postgresql://{parts.netloc}{parts.path}?{query}", "timeout": 10}
+    return {"dsn": f"postgresql://{parts.netloc}{parts.path}?{query}", "timeout": 10}
 
+
+def _postgres(arguments: dict[str, Any]) -> tuple[AsyncEngine, AsyncEngine, AsyncEngine]:
     def engine(size: int, patience: float | None, **options: Any) -> AsyncEngine:
         timed = {**arguments, "command_timeout": patience}
         made = _engine("postgresql+asyncpg://", size, connect_args=timed, **options)
         event.listen(made.sync_engine, "handle_error", _renew_a_silent_pool)
+        event.listen(made.sync_engine, "checkout", _pass_over_if_closed)
         return made
 
-    reader = engine(6, ANSWER_SECONDS, isolation_level="AUTOCOMMIT")
-    writer = engine(10, ANSWER_SECONDS)
+    reader = engine(4, ANSWER_SECONDS, isolation_level="AUTOCOMMIT")
+    writer = engine(6, ANSWER_SECONDS)
     event.listen(writer.sync_engine, "connect", _limit_idling)
     return reader, writer, engine(1, None)
 
@@ -129,6 +153,12 @@ def _renew_a_silent_pool(context: ExceptionContext) -> None:
     """After a failover every pooled connection is dead, and each would cost a request its wait."""
     if isinstance(context.original_exception, TimeoutError):
         context.is_disconnect = context.invalidate_pool_on_disconnect = True
+
+
+def _pass_over_if_closed(connection: Any, record: Any, proxy: Any) -> None:
+    """Otherwise each pool would fail one request, however long ago Postgres was restarted."""
+    if connection.driver_connection.is_closed():
+        raise exc.DisconnectionError
 
 
 def _limit_idling(connection: Any, record: Any) -> None:

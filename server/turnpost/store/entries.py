@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, bindparam, insert, select
@@ -25,10 +26,14 @@ _BY_NUMBER = _NEWEST_FIRST.where(_entries.number == bindparam("number"))
 _LAST_BEFORE = _NEWEST_FIRST.where(_entries.step < bindparam("step"))
 
 
-async def add(connection: Connection, game_id: str, entry: Entry, now: datetime) -> None:
+def row_of(game_id: str, entry: Entry, now: datetime) -> dict[str, Any]:
     body = _ENTRY.dump_json(replace(entry, state="")).decode()
     row = {"game_id": game_id, "step": entry.step, "number": entry.number, "created_at": now}
-    await connection.execute(_INSERT, {**row, "body": body, "state": entry.state})
+    return {**row, "body": body, "state": entry.state}
+
+
+async def add(connection: Connection, game_id: str, entry: Entry, now: datetime) -> None:
+    await connection.execute(_INSERT, row_of(game_id, entry, now))
 
 
 async def recent(connection: Connection, game_id: str, number: int) -> Entry | None:

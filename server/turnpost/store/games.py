@@ -1,7 +1,7 @@
 """A game and its seats, loaded as one value and saved by what changed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import lru_cache
@@ -15,7 +15,8 @@ from turnpost.engine.journal import Standing
 from turnpost.engine.phase import GameOver, Phase
 from turnpost.engine.seats import SeatInfo
 from turnpost.store import tables
-from turnpost.store.database import Connection
+from turnpost.store.database import Connection, Database
+from turnpost.store.direct import Prepared
 
 
 class Status(StrEnum):
@@ -138,6 +139,9 @@ class Game:
     def seat_of(self, player_id: str | None) -> Seat | None:
         return next((s for s in self.seats if player_id and s.player_id == player_id), None)
 
+    def copy(self) -> "Game":
+        return replace(self, seats=[Seat(**vars(seat)) for seat in self.seats])
+
     def stand(self, standing: Standing) -> None:
         self.standing = _STANDING.dump_json(standing).decode()
 
@@ -157,16 +161,24 @@ _SERVER_LOST = select(tables.server.c.seconds_lost).scalar_subquery()
 
 _SELECT = select(*_games, *(_seats[name] for name in _SEAT_FIELDS), _SERVER_LOST).join(tables.seats)
 _LOAD = _SELECT.where(_games.id == bindparam("game")).order_by(_seats.number)
+_PEEK = Prepared(_LOAD)
 _LOCK = select(_games.version).where(_games.id == bindparam("game")).with_for_update(key_share=True)
-_ANY_DUE = select(_games.id).where(_games.due_at <= bindparam("now")).limit(1)
+# Unsorted, a plan for any `now` expects to meet such a game soon, and reads the whole table.
+_DUE = select(_games.id).where(_games.due_at <= bindparam("now")).order_by(_games.due_at).limit(1)
 _UPDATE_GAME = update(tables.games).where(_games.id == bindparam("game"))
-_UPDATE_SEAT = update(tables.seats).where(
-    _seats.game_id == bindparam("game"), _seats.number == bindparam("seat")
-)
+_OF_GAME = _seats.game_id == bindparam("game")
+_UPDATE_SEAT = update(tables.seats).where(_OF_GAME, _seats.number == bindparam("seat"))
+_DELETE_SEATS = delete(tables.seats).where(_OF_GAME, _seats.number >= bindparam("kept"))
 
 
 async def load(connection: Connection, game_id: str) -> Game | None:
     rows = (await connection.execute(_LOAD, {"game": game_id})).all()
+    return _assemble(rows) if rows else None
+
+
+async def peek(db: Database, game_id: str) -> Game | None:
+    """Like `load`, for a caller that needs no connection."""
+    rows = await db.ask(_PEEK, game=game_id)
     return _assemble(rows) if rows else None
 
 
@@ -193,45 +205,45 @@ async def create(connection: Connection, game: Game) -> None:
 
 async def save(connection: Connection, game: Game) -> None:
     assert game.stored is not None
+    if len(game.seats) < len(game.stored[1]):
+        await connection.execute(_DELETE_SEATS, {"game": game.id, "kept": len(game.seats)})
+    changed, seats = take_changes(game)
+    if changed:
+        await connection.execute(_UPDATE_GAME, {"game": game.id, **changed})
+    if seats:
+        rows = [{"game": game.id, "seat": row.pop("number"), **row} for row in seats]
+        await connection.execute(_UPDATE_SEAT, rows)
+
+
+def take_changes(game: Game) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """What there is to write of the game and of its seats. From here on it counts as stored."""
+    assert game.stored is not None
     times = [game.resolve_at] if game.closed else [game.timeout_at, game.remind_at]
     due = [at for at in times if at]
     game.due_at = min(due) if due and game.status == Status.PLAYING else None
-    if (rows := _rows(game)) == game.stored:
-        return
-    game.version = rows[0]["version"] = game.version + 1
-    changed = _changes(game.stored[0], rows[0])
-    await connection.execute(_UPDATE_GAME, {"game": game.id, **changed})
-    await _save_seats(connection, game.id, game.stored[1], rows[1])
-    game.stored = rows
+    (old, old_seats), (new, new_seats) = game.stored, _rows(game)
+    if (new, new_seats) == game.stored:
+        return {}, []
+    game.version = new["version"] = game.version + 1
+    game.stored = new, new_seats
+    seats = [(was, row) for was, row in zip(old_seats, new_seats, strict=False) if row != was]
+    # The same columns for every seat make it one statement.
+    columns = sorted({"number"}.union(*(_changes(was, row) for was, row in seats)))
+    return _changes(old, new), [{name: row[name] for name in columns} for _, row in seats]
 
 
 async def any_due(connection: Connection, now: datetime) -> bool:
     """Lets an idle worker look without taking SQLite's one write lock."""
-    return await connection.scalar(_ANY_DUE, {"now": now}) is not None
+    return await connection.scalar(_DUE, {"now": now}) is not None
 
 
 async def claim_due(connection: Connection, now: datetime, until: datetime) -> str | None:
     """A game that needs the worker. No other worker is given it before `until`."""
-    first = select(_games.id).where(_games.due_at <= now).order_by(_games.due_at).limit(1)
-    unclaimed = first.with_for_update(skip_locked=True, key_share=True).scalar_subquery()
+    unclaimed = _DUE.with_for_update(skip_locked=True, key_share=True).scalar_subquery()
     claim = update(tables.games).where(_games.id == unclaimed)
     claim = claim.values(due_at=until, version=_games.version + 1)
-    game_id: str | None = await connection.scalar(claim.returning(_games.id))
+    game_id: str | None = await connection.scalar(claim.returning(_games.id), {"now": now})
     return game_id
-
-
-async def _save_seats(
-    connection: Connection, game_id: str, old: list[dict[str, Any]], new: list[dict[str, Any]]
-) -> None:
-    if len(new) < len(old):
-        gone = _seats.game_id == game_id, _seats.number >= len(new)
-        await connection.execute(delete(tables.seats).where(*gone))
-    changes = {n: _changes(old[n], row) for n, row in enumerate(new) if row != old[n]}
-    # The same columns for every seat make it one statement.
-    columns = {name for changed in changes.values() for name in changed}
-    rows = [{"game": game_id, "seat": n, **{c: new[n][c] for c in columns}} for n in changes]
-    if rows:
-        await connection.execute(_UPDATE_SEAT, rows)
 
 
 def _assemble(rows: Sequence[Sequence[Any]]) -> Game:

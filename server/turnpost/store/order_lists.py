@@ -7,7 +7,8 @@ from typing import Any
 from sqlalchemy import bindparam, select, text
 
 from turnpost.store import tables
-from turnpost.store.database import Connection
+from turnpost.store.database import Connection, Database
+from turnpost.store.direct import Prepared
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,9 @@ class StoredList:
 _lists = tables.order_lists.c
 _OF_STEP = _lists.game_id == bindparam("of_game"), _lists.step == bindparam("of_step")
 _ALL = select(*(_lists[name] for name in StoredList.__annotations__)).where(*_OF_STEP)
+_PEEK = Prepared(_ALL)
 _ONE = _ALL.where(_lists.seat == bindparam("of_seat"))
-# Written out, since both databases take it as it is, and it is the server's busiest statement.
+# Written out, since both databases take it as it is.
 _PUT = text("""
     INSERT INTO order_lists (game_id, step, seat, orders, digest, committed_at, save_as)
     VALUES (:game_id, :step, :seat, :orders, :digest, :committed_at, :save_as)
@@ -38,6 +40,11 @@ async def of_step(connection: Connection, game_id: str, step: int) -> dict[int, 
     return {row.seat: StoredList(*row) for row in rows}
 
 
+async def peek(db: Database, game_id: str, step: int) -> dict[int, StoredList]:
+    """Like `of_step`, for a caller that needs no connection."""
+    return {row[0]: StoredList(*row) for row in await db.ask(_PEEK, of_game=game_id, of_step=step)}
+
+
 async def of_seat(connection: Connection, game_id: str, step: int, seat: int) -> StoredList | None:
     where = {"of_game": game_id, "of_step": step, "of_seat": seat}
     row = (await connection.execute(_ONE, where)).first()
@@ -45,4 +52,8 @@ async def of_seat(connection: Connection, game_id: str, step: int, seat: int) ->
 
 
 async def put(connection: Connection, game_id: str, step: int, stored: StoredList) -> None:
-    await connection.execute(_PUT, {"game_id": game_id, "step": step, **vars(stored)})
+    await connection.execute(_PUT, row_of(game_id, step, stored))
+
+
+def row_of(game_id: str, step: int, stored: StoredList) -> dict[str, Any]:
+    return {"game_id": game_id, "step": step, **vars(stored)}

@@ -53,16 +53,20 @@ _INSERT = insert(tables.outbox)
 _ANY_DUE = (
     select(_outbox.id)
     .where(_outbox.channel == bindparam("channel"), _outbox.due_at <= bindparam("now"))
+    .order_by(_outbox.due_at)  # so that every plan uses the index
     .limit(1)
 )
 _CLAIMED = [_outbox[name] for name in Claimed.__dataclass_fields__]
 
 
-async def enqueue(connection: Connection, notices: Sequence[Notice], now: datetime) -> None:
+def rows_of(notices: Sequence[Notice], now: datetime) -> list[dict[str, Any]]:
     fresh = {"state": State.QUEUED, "attempts": 0, "created_at": now, "due_at": now}
+    return [{**vars(notice), **fresh, "key": keys.new_secret()} for notice in notices]
+
+
+async def enqueue(connection: Connection, notices: Sequence[Notice], now: datetime) -> None:
     if notices:
-        rows = [{**vars(notice), **fresh, "key": keys.new_secret()} for notice in notices]
-        await connection.execute(_INSERT, rows)
+        await connection.execute(_INSERT, rows_of(notices, now))
 
 
 async def withhold(connection: Connection, notice: Notice, now: datetime, why: str) -> None:

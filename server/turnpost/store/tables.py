@@ -305,6 +305,9 @@ proposals = Table(
 
 # Mail
 
+STUCK = "state IN ('blocked', 'failed')"
+"""A query has to spell this out, with no parameters, to be given the index."""
+
 outbox = Table(
     "outbox",
     metadata,
@@ -326,6 +329,7 @@ outbox = Table(
     Index(None, "player_id", "id"),
     Index(None, "game_id", "id"),
     _index_where("due_at IS NOT NULL", "channel", "due_at", "id"),
+    _index_where(STUCK, "channel", "state"),
     sqlite_autoincrement=True,
 )
 

@@ -1,0 +1,86 @@
+"""The busiest statements, sent straight to asyncpg.
+
+SQLAlchemy spends more time on a checkout and a short statement than Postgres does. So the few
+that every commit needs are compiled once, from Core like all others, and run on connections of
+their own. Each is a whole transaction.
+"""
+
+import asyncio
+import json
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+import asyncpg
+from sqlalchemy import Select, TypeDecorator
+from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
+
+_POSTGRES = PGDialect_asyncpg()  # type: ignore[no-untyped-call]
+
+
+class Prepared:
+    """A query whose every parameter is named, and has one value."""
+
+    def __init__(self, query: Select[*tuple[Any, ...]]) -> None:
+        self.query = query
+        self._compiled = query.compile(dialect=_POSTGRES)
+        self._decoders = [
+            (place, column.type.process_result_value)
+            for place, column in enumerate(query.selected_columns)
+            if isinstance(column.type, TypeDecorator)
+        ]
+
+    @cached_property
+    def _encoders(self) -> list[tuple[str, Callable[[Any], Any] | None]]:
+        binds = self._compiled.binds
+        return [
+            (name, binds[name].type.dialect_impl(_POSTGRES).bind_processor(_POSTGRES))
+            for name in self._compiled.positiontup or ()
+        ]
+
+    async def fetch(self, connection: Any, values: Mapping[str, Any]) -> list[list[Any]]:
+        sent = [encode(values[name]) if encode else values[name] for name, encode in self._encoders]
+        rows = [list(record) for record in await connection.fetch(self._compiled.string, *sent)]
+        for row in rows:
+            for place, decode in self._decoders:
+                row[place] = row[place] and decode(row[place], _POSTGRES)
+        return rows
+
+
+class Pool:
+    """Opens connections as they are needed, up to `size`."""
+
+    def __init__(self, arguments: Mapping[str, Any], size: int) -> None:
+        self._arguments = arguments
+        self._room = asyncio.Semaphore(size)
+        self._idle: list[Any] = []
+
+    async def fetch(self, prepared: Prepared, values: Mapping[str, Any]) -> list[list[Any]]:
+        async with self._room:
+            while self._idle and self._idle[-1].is_closed():
+                self._idle.pop()
+            fresh = not self._idle
+            connection = await asyncpg.connect(**self._arguments) if fresh else self._idle.pop()
+            try:
+                if fresh:
+                    await _set_up(connection)
+                rows = await prepared.fetch(connection, values)
+            except BaseException:
+                # What broke or silenced one connection has probably done so to the others.
+                connection.terminate()
+                self.close()
+                raise
+            self._idle.append(connection)
+            return rows
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().terminate()
+
+
+async def _set_up(connection: Any) -> None:
+    await connection.set_type_codec(
+        "json", schema="pg_catalog", encoder=str.encode, decoder=json.loads, format="binary"
+    )
+    # They all find rows by key, and planning them for each call would cost more than running them.
+    await connection.execute("SET plan_cache_mode = force_generic_plan")
