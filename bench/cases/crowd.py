@@ -32,10 +32,13 @@ async def measure(stage: Stage) -> list[Figure]:
         beside = await interleave(stage.rounds, partial(_meanwhile, league, large, others), alone)
         await league.verify(large + small + others)
     costs = [(1000 * a.seconds, 1000 * b.seconds) for a, b in turns]
+    # The 39 earlier commits are much alike at either size, and would hide a slow resolution.
+    lasts = [(1000 * a.latencies[-1], 1000 * b.latencies[-1]) for a, b in turns]
     tails = [(1000 * p99(a.latencies), 1000 * p99(b.latencies)) for a, b in beside]
     worst = [(1000 * max(a.latencies), 1000 * max(b.latencies)) for a, b in beside]
     return [
         ratio("a 40-seat turn, 3,000 / 300 territories", costs, "ms", at_most=12),
+        ratio("its last commit, which resolves it", lasts, "ms"),
         ratio("other games' p99, meanwhile / alone", tails, "ms", at_most=2),
         ratio("other games' slowest answer, meanwhile / alone", worst, "ms"),
     ]

@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from bench.rig import load
 from bench.rig.cloning import clone
 from bench.rig.figures import Figure, p99
-from bench.rig.league import League, open_league
+from bench.rig.league import League, megabytes, open_league
 from bench.rig.side import Match
 from bench.rig.stage import Stage
 
+TERRITORIES = 42
+"""As on the classic map. Most of a mail's time goes to its picture."""
 ASK_EVERY = 0.1
 SLOWEST_ANSWER = 2
 
@@ -70,25 +72,30 @@ class Probe:
 
 async def measure(stage: Stage) -> list[Figure]:
     games, most_seconds = stage.size(10_000, 40), stage.size(420, 60)
-    turns, mails, probe = Progress(games), Progress(2 * games), Probe()
     async with open_league(stage, "deadlines", worker=True) as league:
-        [game] = await league.start_games(1)
+        [game] = await league.start_games(1, territories=TERRITORIES)
         await league.mail_sent()
         await league.play([game])
         await league.mail_sent()
         # One seat has committed, and the other is late.
         await league.play([game], seats=slice(0, 1))
-        copies = await clone(league, [game], games)
-        league.sink.message_ids.clear()
-        await league.sql.execute(_FALL, [match.id for match in copies])
-        started = time.perf_counter()
-        while not (turns.finished and mails.finished):
-            await probe.ask_for_a_second(league, game)
-            seconds = time.perf_counter() - started
-            if not turns.finished:
-                moved_on = "SELECT count(*) FROM games WHERE step = $1"
-                turns.note(await league.sql.fetchval(moved_on, game.played + 2), seconds)
-            mails.note(len(league.sink.message_ids), seconds)
-            if seconds > most_seconds:
-                break
+        with league.worker() as second:
+            copies = await clone(league, [game], games)
+            league.sink.message_ids.clear()
+            await league.sql.execute(_FALL, [match.id for match in copies])
+            figures = await _watch(league, game, games, most_seconds)
+            stage.peaks.append((megabytes(second), "deadlines' worker"))
+    return figures
+
+
+async def _watch(league: League, game: Match, games: int, most_seconds: int) -> list[Figure]:
+    turns, mails, probe = Progress(games), Progress(2 * games), Probe()
+    started, seconds = time.perf_counter(), 0.0
+    while not (turns.finished and mails.finished) and seconds < most_seconds:
+        await probe.ask_for_a_second(league, game)
+        seconds = time.perf_counter() - started
+        if not turns.finished:
+            moved_on = "SELECT count(*) FROM games WHERE step = $1"
+            turns.note(await league.sql.fetchval(moved_on, game.played + 2), seconds)
+        mails.note(len(league.sink.message_ids), seconds)
     return [*turns.figures("turns", "resolved"), *mails.figures("mails", "sent"), *probe.figures()]

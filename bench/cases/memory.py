@@ -4,7 +4,7 @@ import math
 from statistics import median
 
 from bench.rig.figures import Figure
-from bench.rig.league import open_league
+from bench.rig.league import megabytes, open_league
 from bench.rig.stage import Stage
 
 SEATS = 8
@@ -21,7 +21,7 @@ async def measure(stage: Stage) -> list[Figure]:
         held = []
         for _ in range(readings):
             await league.play(matches, turns)
-            held.append(league.megabytes("VmRSS"))
+            held.append(megabytes(league.process, "VmRSS"))
         await league.verify(matches)
     first, last = median(held[:3]), median(held[-3:])
     name = f"memory after / before {readings * turns * games * SEATS:,} commits"

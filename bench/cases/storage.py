@@ -9,10 +9,10 @@ _SIZES = "SELECT relname, pg_total_relation_size(relid) FROM pg_stat_user_tables
 
 
 async def measure(stage: Stage) -> list[Figure]:
-    games, turns = stage.size(32, 4), stage.size(12, 2)
+    games, turns = stage.size(32, 4), stage.size(8, 2)
     async with open_league(stage, "storage", worker=True) as league:
         matches = await league.start_games(games)
-        before = await _sizes_after(league, matches, stage.size(3, 1))
+        before = await _sizes_after(league, matches, stage.size(2, 1))
         after = await _sizes_after(league, matches, turns)
         await league.verify(matches)
     grown = {table: (size - before[table]) / (games * turns) for table, size in after.items()}

@@ -112,12 +112,12 @@ class League(Side):
                 raise Failed("Turnpost's armies aren't those that the orders lead to")
 
     @contextmanager
-    def worker(self) -> Iterator[None]:
-        """A second process that sends mail for a while."""
+    def worker(self) -> Iterator[Process]:
+        """A second process that works for a while."""
         process = Process(self.process.folder, command="worker", **_settings(self.url, self.sink))
         process.launch()
         try:
-            yield
+            yield process
         finally:
             process.kill()
 
@@ -125,11 +125,12 @@ class League(Side):
         query = "SELECT NOT EXISTS (SELECT FROM outbox WHERE due_at IS NOT NULL)"
         await until("the mail to go out", partial(self.sql.fetchval, query))
 
-    def megabytes(self, field: str) -> float:
-        """`VmRSS` is what the process holds now, and `VmHWM` the most that it has held."""
-        assert self.process.popen is not None
-        status = Path(f"/proc/{self.process.popen.pid}/status").read_text()
-        return int(re.findall(rf"{field}:\s*(\d+)", status)[0]) / 1024
+
+def megabytes(process: Process, field: str = "VmHWM") -> float:
+    """`VmRSS` is what the process holds now, and `VmHWM` the most that it has held."""
+    assert process.popen is not None
+    status = Path(f"/proc/{process.popen.pid}/status").read_text()
+    return int(re.findall(rf"{field}:\s*(\d+)", status)[0]) / 1024
 
 
 def _settings(url: str, sink: Sink) -> dict[str, str]:
@@ -155,7 +156,7 @@ async def open_league(
                     league = League(process, http, url, sql, sink)
                     yield league
                 if peak_of:
-                    stage.peaks.append((league.megabytes("VmHWM"), peak_of))
+                    stage.peaks.append((megabytes(process), peak_of))
             except Exception as error:
                 error.add_note(f"The server's log ends:\n{process.output[-1500:]}")
                 raise
