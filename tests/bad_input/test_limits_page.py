@@ -26,7 +26,7 @@ CONSTANTS = {
     "Times that one": "service.rewinding MOST_RECALLS",
     "Steps in a row": "service.resolving MOST_UNATTENDED",
     "Orders in a list": "engine.orders MAX_ORDERS",
-    "Orders in a `regimes` list": "rules.regimes.checking MAX_LIST",
+    "Orders in a `regimes` list": "rules.regimes.checks MAX_LIST",
     "Rounds fought": "rules.battle.screen MAX_FIGHTS",
     "Characters in an order": "engine.reading MAX_LINE",
     "A map file": "api.catalogue MAX_MATERIAL",

@@ -4,7 +4,7 @@ import json
 
 from turnpost.engine import Dice
 from turnpost.rules.hexes import parse_hex
-from turnpost.rules.regimes import Regimes, loop, play
+from turnpost.rules.regimes import Regimes, play, sequence
 from turnpost.rules.regimes.board import Board
 from turnpost.rules.regimes.game import Game
 from turnpost.testing.table import Table
@@ -75,17 +75,17 @@ def unstarted(**changes):
 def started(**changes):
     """At West's first turn, before its set-up, so that steps can be run one at a time."""
     game = unstarted(**changes)
-    loop.start_game(game)
-    loop.run(game, loop.NEXT_REGIME + loop.NEW_ROUND)
+    sequence.start_game(game)
+    sequence.run(game, sequence.NEXT_REGIME + sequence.NEW_ROUND)
     game.events.clear()
     return game
 
 
 def run(game, *names):
     """Run the loop's own steps of those names."""
-    lists = [steps for steps in vars(loop).values() if isinstance(steps, list)]
+    lists = [steps for steps in vars(sequence).values() if isinstance(steps, list)]
     steps = {step.name: step for steps in lists for step in steps}
-    loop.run(game, [steps[name] for name in names])
+    sequence.run(game, [steps[name] for name in names])
 
 
 def end_turn(played, name):

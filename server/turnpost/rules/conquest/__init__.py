@@ -1,5 +1,5 @@
 """Simultaneous orders on a map of territories."""
 
-from turnpost.rules.conquest.rule_set import Conquest
+from turnpost.rules.conquest.ruleset import Conquest
 
 __all__ = ["Conquest"]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from turnpost.rules.front.narrating import tally
-from turnpost.rules.front.text import EXAMPLES
+from turnpost.rules.front.notation import EXAMPLES
 from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.view import OwnUnit, View
 from turnpost.rules.hexes import Hex, hex_name, symbols, write_rows

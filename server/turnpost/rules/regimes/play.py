@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from turnpost.rules.regimes import loop
+from turnpost.rules.regimes import sequence
 from turnpost.rules.regimes.board import Board
 from turnpost.rules.regimes.bot import choose_orders
-from turnpost.rules.regimes.checking import named
-from turnpost.rules.regimes.commands import play_list
+from turnpost.rules.regimes.checks import named
+from turnpost.rules.regimes.executing import play_list
 from turnpost.rules.regimes.formulas import action_points
 from turnpost.rules.regimes.game import Game
 from turnpost.rules.regimes.orders import Order, PlayCard
@@ -59,17 +59,17 @@ def go_on(game: Game) -> None:
         if state.stage == "loop":
             if turns >= max(1, min(MOST_TURNS, STEP_HEXES // len(state.owners))):
                 return
-            loop.next_turn(game)
+            sequence.next_turn(game)
             turns += 1
         elif state.stage == "campaign" and not game.active.hand:
-            loop.end_turn(game)
+            sequence.end_turn(game)
         elif not game.is_computer(state.active):
             return
         elif state.stage == "begin":
-            loop.begin_computer_turn(game)
+            sequence.begin_computer_turn(game)
         else:
             take_list(game, choose_orders(game.board, look(game, state.active), game.dice))
-    loop.finish(game)
+    sequence.finish(game)
 
 
 def take_list(game: Game, orders: Sequence[Order], *, last: bool = False) -> None:
@@ -77,7 +77,7 @@ def take_list(game: Game, orders: Sequence[Order], *, last: bool = False) -> Non
     if game.state.stage == "campaign":
         _lead_on(game, orders)
     elif play_list(game, orders) or last:
-        loop.end_turn(game)
+        sequence.end_turn(game)
 
 
 def leave(game: Game, seat: int) -> None:
@@ -97,5 +97,5 @@ def _lead_on(game: Game, orders: Sequence[Order]) -> None:
     game.announce("campaign", game.state.active, {"chapter": card.leads_to, "scenario": scenario})
     game.state = first_state(game.boards, card.leads_to, game.state.left)
     game.watches.clear()
-    loop.start_game(game)
+    sequence.start_game(game)
     check_survivors(game)

@@ -18,15 +18,15 @@ from turnpost.engine import (
     RuleSet,
     Submission,
 )
-from turnpost.rules.regimes import checking, loop, picture, play, text
+from turnpost.rules.regimes import checks, drawing, notation, play, sequence
 from turnpost.rules.regimes.board import Board
 from turnpost.rules.regimes.bot import choose_orders
-from turnpost.rules.regimes.description import describe
+from turnpost.rules.regimes.describing import describe
 from turnpost.rules.regimes.game import Game, Position
-from turnpost.rules.regimes.narration import narrate
+from turnpost.rules.regimes.material import Scenarios
+from turnpost.rules.regimes.narrating import narrate
 from turnpost.rules.regimes.orders import Order
 from turnpost.rules.regimes.outlook import Outlook, add_choices
-from turnpost.rules.regimes.scenario.material import Scenarios
 from turnpost.rules.regimes.scenario.model import Scenario
 from turnpost.rules.regimes.state import State
 from turnpost.rules.regimes.view import View, look
@@ -43,8 +43,8 @@ class Regimes(RuleSet[Options, State, View, Order]):
     summary = "Regimes take turns on a hex map, with production, supply and scripted events."
     seat_range = (1, 12)
     material_type = Scenarios()
-    verbs = tuple(text.EXAMPLES)
-    examples = tuple(text.EXAMPLES.values())
+    verbs = tuple(notation.EXAMPLES)
+    examples = tuple(notation.EXAMPLES.values())
     options_type = Options
     state_type = State
     view_type = View
@@ -68,7 +68,7 @@ class Regimes(RuleSet[Options, State, View, Order]):
 
     def setup(self, dice: Dice) -> Outcome[State]:
         game = self._game(play.first_state(self.boards, None, left=[]), dice)
-        loop.start_game(game)
+        sequence.start_game(game)
         return self._played_on(game)
 
     def phase(self, state: State) -> Phase | GameOver:
@@ -94,7 +94,7 @@ class Regimes(RuleSet[Options, State, View, Order]):
 
     def begin(self, state: State, seat: int, dice: Dice) -> Outcome[State]:
         game = self._game(state, dice)
-        loop.begin_turn(game)
+        sequence.begin_turn(game)
         return self._played_on(game)
 
     def resolve(
@@ -123,13 +123,13 @@ class Regimes(RuleSet[Options, State, View, Order]):
         return view
 
     def check(self, view: View, orders: Sequence[Order]) -> Sequence[Problem]:
-        return checking.check(Outlook(self.boards[view.chapter], view), orders)
+        return checks.check(Outlook(self.boards[view.chapter], view), orders)
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
-        return text.parse(self.boards[view.chapter], view, line)
+        return notation.parse(self.boards[view.chapter], view, line)
 
     def write(self, view: View, order: Order) -> str:
-        return text.write(order)
+        return notation.write(order)
 
     def describe(self, view: View) -> str:
         return describe(self.boards[view.chapter], view, self.names)
@@ -138,7 +138,7 @@ class Regimes(RuleSet[Options, State, View, Order]):
         return narrate(report)
 
     def draw(self, view: View) -> Drawing:
-        return picture.draw(self.boards[view.chapter], view)
+        return drawing.draw(self.boards[view.chapter], view)
 
     def bot(self, view: View, dice: Dice) -> Sequence[Order]:
         return choose_orders(self.boards[view.chapter], view, dice)

@@ -1,5 +1,5 @@
 """Any game's save file, passed round the table."""
 
-from turnpost.rules.relay.rules import Relay
+from turnpost.rules.relay.ruleset import Relay
 
 __all__ = ["Relay"]

@@ -1,1 +1,1 @@
-"""The steps of the game loop, by subject. `loop.py` puts them in sequence."""
+"""The steps of the game loop, by subject. `sequence.py` has their order."""

@@ -7,7 +7,7 @@ from importlib.resources import files
 from turnpost.engine import Drawing, Material
 from turnpost.rules.hexes import Fault, read_scenario
 from turnpost.rules.regimes.board import Board
-from turnpost.rules.regimes.picture import draw_start
+from turnpost.rules.regimes.drawing import draw_start
 from turnpost.rules.regimes.scenario.faults import Survey, map_faults, setting_faults
 from turnpost.rules.regimes.scenario.model import Scenario
 from turnpost.rules.regimes.scenario.script_faults import script_faults

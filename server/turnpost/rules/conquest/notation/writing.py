@@ -5,8 +5,8 @@ from turnpost.engine.reading import tidy
 from turnpost.rules.conquest.board import Directory
 from turnpost.rules.conquest.fields import card_title
 from turnpost.rules.conquest.game import Game
+from turnpost.rules.conquest.notation.parsing import TEAMMATES_TOO
 from turnpost.rules.conquest.orders import Deploy, Discard, Move, Order, Pick, Play
-from turnpost.rules.conquest.parsing import TEAMMATES_TOO
 
 
 def write(game: Game, order: Order) -> str:

@@ -14,7 +14,7 @@ from turnpost.engine import (
     RuleSet,
     Submission,
 )
-from turnpost.rules.battle import notation, picture, screen, telling
+from turnpost.rules.battle import drawing, notation, screen, telling
 from turnpost.rules.battle.options import EXAMPLE_FACTIONS, Options
 from turnpost.rules.battle.orders import Order
 from turnpost.rules.battle.state import GM, FactionState, State, UnitState, View, view_of
@@ -84,4 +84,4 @@ class Battle(RuleSet[Options, State, View, Order]):
         return telling.narrate(report)
 
     def draw(self, view: View) -> Drawing:
-        return picture.draw(view)
+        return drawing.draw(view)

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from turnpost.engine import Dice, Refusal
-from turnpost.rules.regimes import bot_field, bot_staff
 from turnpost.rules.regimes.board import Board
-from turnpost.rules.regimes.checking import MAX_LIST, vet
+from turnpost.rules.regimes.bot import field, staff
+from turnpost.rules.regimes.checks import MAX_LIST, vet
 from turnpost.rules.regimes.orders import EndTurn, Order, PlayCard
 from turnpost.rules.regimes.outlook import Outlook
 from turnpost.rules.regimes.view import View
@@ -18,9 +18,9 @@ from turnpost.rules.regimes.view import View
 Plan = Callable[[Outlook, Dice], Iterator[Order]]
 
 LISTS: tuple[tuple[Plan, ...], ...] = (
-    (bot_staff.cards, bot_staff.chain_of_command, bot_staff.production, bot_field.approach),
-    (bot_field.attacks,),
-    (bot_field.follow_up, bot_staff.transfers, bot_field.move_hqs),
+    (staff.cards, staff.chain_of_command, staff.production, field.approach),
+    (field.attacks,),
+    (field.follow_up, staff.transfers, field.move_hqs),
 )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from turnpost.rules.hexes import Hex, hex_name, write_rows
 from turnpost.rules.regimes.board import Board
-from turnpost.rules.regimes.narration import listed
+from turnpost.rules.regimes.narrating import listed
 from turnpost.rules.regimes.scenario.values import NEUTRAL
 from turnpost.rules.regimes.state import Unit, Works
 from turnpost.rules.regimes.view import Card, Contact, Power, View

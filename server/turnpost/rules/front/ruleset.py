@@ -17,7 +17,16 @@ from turnpost.engine import (
     Submission,
     seat_ref,
 )
-from turnpost.rules.front import bot, checks, describing, drawing, fog, narrating, sequence, text
+from turnpost.rules.front import (
+    bot,
+    checks,
+    describing,
+    drawing,
+    fog,
+    narrating,
+    notation,
+    sequence,
+)
 from turnpost.rules.front.executing import execute
 from turnpost.rules.front.material import Scenarios
 from turnpost.rules.front.orders import EndPhase, Order, OrderType
@@ -40,8 +49,8 @@ class Front(RuleSet[Options, State, View, Order]):
     summary = "A two-sided hex wargame on land, at sea and in the air, fought for the initiative."
     seat_range = (2, 2)
     material_type = Scenarios()
-    verbs = text.VERBS
-    examples = tuple(text.EXAMPLES.values())
+    verbs = notation.VERBS
+    examples = tuple(notation.EXAMPLES.values())
 
     options_type = Options
     state_type = State
@@ -105,10 +114,10 @@ class Front(RuleSet[Options, State, View, Order]):
         return checks.check(self.theatre, view, orders)
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
-        return text.parse(self.theatre, view, line)
+        return notation.parse(self.theatre, view, line)
 
     def write(self, view: View, order: Order) -> str:
-        return text.write(self.theatre, view, order)
+        return notation.write(self.theatre, view, order)
 
     def describe(self, view: View) -> str:
         return describing.describe(self.theatre, view, self.names)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from turnpost.engine import Dice
 from turnpost.rules.hexes import Hex, distance, reach
-from turnpost.rules.regimes.bot_staff import hqs, line_units
+from turnpost.rules.regimes.bot.staff import hqs, line_units
 from turnpost.rules.regimes.combat import sheltered, strength
 from turnpost.rules.regimes.orders import MAX_ATTACKERS, Attack, Move, Order
 from turnpost.rules.regimes.outlook import Outlook

@@ -21,12 +21,12 @@ from turnpost.rules.conquest.board import board_of
 from turnpost.rules.conquest.game import Game
 from turnpost.rules.conquest.maps import Maps
 from turnpost.rules.conquest.narrating import narrate
+from turnpost.rules.conquest.notation.parsing import VERBS, Parser
+from turnpost.rules.conquest.notation.writing import write
 from turnpost.rules.conquest.options import PRESETS, Options
 from turnpost.rules.conquest.orders import AnyOrder, Order
-from turnpost.rules.conquest.parsing import VERBS, Parser
 from turnpost.rules.conquest.state import State
 from turnpost.rules.conquest.view import View, public_move_order, view_of
-from turnpost.rules.conquest.writing import write
 
 
 class Conquest(RuleSet[Options, State, View, Order]):

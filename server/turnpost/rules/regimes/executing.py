@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from turnpost.engine import Refusal
-from turnpost.rules.regimes import combat, movement, sight, units
-from turnpost.rules.regimes.checking import vet
+from turnpost.rules.regimes import combat, marching, sight, units
+from turnpost.rules.regimes.checks import vet
 from turnpost.rules.regimes.formulas import clamp
 from turnpost.rules.regimes.game import Game
 from turnpost.rules.regimes.orders import (
@@ -45,7 +45,7 @@ def _carry_out(game: Game, view: View, order: Order) -> None:
     army = game.active.units
     match order:
         case Move():
-            movement.move(game, Outlook(game.board, view), army[order.unit], order.to)
+            marching.move(game, Outlook(game.board, view), army[order.unit], order.to)
         case Attack():
             combat.attack(game, order.at, [army[name] for name in order.units])
         case SetProduction():

@@ -14,7 +14,7 @@ from turnpost.engine import Problem, Refusal, fold
 from turnpost.engine.text import shorten
 from turnpost.rules.hexes import Hex, hex_name, parse_hex
 from turnpost.rules.regimes.board import Board
-from turnpost.rules.regimes.checking import named
+from turnpost.rules.regimes.checks import named
 from turnpost.rules.regimes.orders import (
     Attack,
     ChangeHq,
