@@ -10,7 +10,6 @@ from turnpost.rules.hexes import (
     Grid,
     HexRef,
     Layout,
-    cheapest_path,
     distance,
     hex_at,
     hex_name,
@@ -87,10 +86,10 @@ def test_a_path_is_cheapest_whatever_the_sequence_of_the_steps(costs, start, goa
 
     best = reach([start], steps).costs
     assert all(best[onward] <= best[at] + step for at in best for onward, step in steps(at))
-    path = cheapest_path(start, goal, steps)
+    path = reach([start], steps, goal=goal).path(goal)
     assert sum(cost[at] for at in path[1:]) == best[goal]
-    assert cheapest_path(start, goal, lambda at: steps(at)[::-1], best[goal]) == path
-    assert cheapest_path(start, goal, steps, best[goal] - 1) is None
+    assert reach([start], lambda at: steps(at)[::-1], best[goal], goal=goal).path(goal) == path
+    assert goal not in reach([start], steps, best[goal] - 1, goal=goal)
 
 
 def test_each_hex_is_reached_from_the_start_that_is_cheapest():

@@ -5,8 +5,8 @@ from tests.harness.processes import wait_until
 from tests.rules.front.field import blue, red, scenario
 from tests.web.boards.hex_board import HexBoard, upload
 from tests.web.browser import assert_accessible
-from turnpost.rules.front.fog import MAX_LISTED_REACHES
 from turnpost.rules.front.tables import MISSIONS
+from turnpost.rules.front.viewing import MAX_LISTED_REACHES
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from turnpost.engine import Drawing
 from turnpost.engine.drawing import Circle, Label, Polygon, Shape, seat_colour
 from turnpost.engine.text import shorten
+from turnpost.rules.battle.describing import headline
 from turnpost.rules.battle.options import SIDES
 from turnpost.rules.battle.state import FactionView, UnitView, View
-from turnpost.rules.battle.telling import headline
 
 WIDTH, COLUMN, MARGIN, TOP, ROW = 1200, 540, 40, 180, 58
 MOST_ROWS = 24

@@ -14,7 +14,7 @@ from turnpost.engine import (
     RuleSet,
     Submission,
 )
-from turnpost.rules.battle import drawing, notation, screen, telling
+from turnpost.rules.battle import describing, drawing, narrating, notation, screen
 from turnpost.rules.battle.options import EXAMPLE_FACTIONS, Options
 from turnpost.rules.battle.orders import Order
 from turnpost.rules.battle.state import GM, FactionState, State, UnitState, View, view_of
@@ -78,10 +78,10 @@ class Battle(RuleSet[Options, State, View, Order]):
         return notation.write(order)
 
     def describe(self, view: View) -> str:
-        return telling.describe(view)
+        return describing.describe(view)
 
     def narrate(self, report: Report) -> str:
-        return telling.narrate(report)
+        return narrating.narrate(report)
 
     def draw(self, view: View) -> Drawing:
         return drawing.draw(view)

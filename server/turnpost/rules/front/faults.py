@@ -1,14 +1,23 @@
 """What can be wrong with a scenario whose every field is right by itself."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from turnpost.engine import NameIndex, Problem, fold
 from turnpost.rules.front.scenario import Entry, Scenario
 from turnpost.rules.front.tables import MAX_GROUND_MOVES, MISSIONS, Kind
 from turnpost.rules.front.theatre import SIDES, Theatre, joined
-from turnpost.rules.hexes import Fault, Hex, Place, distance, grid_of, hex_name, unknown_symbols
+from turnpost.rules.hexes import (
+    Fault,
+    Hex,
+    Place,
+    distance,
+    grid_of,
+    hex_name,
+    repeated,
+    unknown_symbols,
+)
 
 MAX_LINE_HEXES = 50_000
 
@@ -63,24 +72,16 @@ def _mentions(scenario: Scenario) -> Iterator[tuple[Place, Hex]]:
             yield ("units", index, "at"), entry.at
 
 
-def _repeats(keys: Iterable[object]) -> Iterator[int]:
-    seen = set()
-    for index, key in enumerate(keys):
-        if key in seen:
-            yield index
-        seen.add(key)
-
-
 def _names(scenario: Scenario) -> Iterator[Fault]:
-    for index in _repeats(fold(side.name) for side in scenario.sides):
+    for index in repeated(fold(side.name) for side in scenario.sides):
         yield ("sides", index, "name"), "the other side has this name"
-    for index in _repeats(fold(city.name) for city in scenario.cities):
+    for index in repeated(fold(city.name) for city in scenario.cities):
         yield ("cities", index, "name"), "another city has this name"
-    for index in _repeats(city.at for city in scenario.cities):
+    for index in repeated(city.at for city in scenario.cities):
         yield ("cities", index, "at"), "another city is in this hex"
-    for index in _repeats((fold(entry.side), fold(entry.name)) for entry in scenario.units):
+    for index in repeated((fold(entry.side), fold(entry.name)) for entry in scenario.units):
         yield ("units", index, "name"), "another unit of this side has this name"
-    for index in _repeats(map(fold, scenario.kinds)):
+    for index in repeated(map(fold, scenario.kinds)):
         yield (
             ("kinds", list(scenario.kinds)[index]),
             "it differs from another kind only in case or spacing",

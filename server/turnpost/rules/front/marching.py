@@ -1,8 +1,8 @@
 """Carrying out moves: planned on what the side knew, and played on what is there."""
 
 from turnpost.engine import Event, Glimpse
-from turnpost.rules.front import fog
 from turnpost.rules.front.movement import Marcher, marches
+from turnpost.rules.front.sight import sight, spotted
 from turnpost.rules.front.state import Unit
 from turnpost.rules.front.war import War
 from turnpost.rules.hexes import Hex, hex_name
@@ -13,9 +13,9 @@ class March:
 
     def __init__(self, war: War, side: int) -> None:
         self.war = war
-        self.known = war.lines(side, fog.spotted(war, side, fog.sight(war, side)))
+        self.known = war.lines(side, spotted(war, side, sight(war, side)))
         self.actual = war.lines(side)
-        self.watched = fog.sight(war, 1 - side)
+        self.watched = sight(war, 1 - side)
 
     def move(self, unit: Unit, goal: Hex) -> None:
         war = self.war

@@ -1,9 +1,7 @@
 """Checking the missions of aircraft and ships."""
 
 from turnpost.rules.front.movement import station, waters
-from turnpost.rules.front.orders import (
-    Mission,
-)
+from turnpost.rules.front.orders import Mission
 from turnpost.rules.front.plan import Plan, need, need_rested
 from turnpost.rules.front.view import OwnUnit
 from turnpost.rules.hexes import Hex, distance, hex_name

@@ -3,6 +3,7 @@
 from typing import Any
 
 from turnpost.engine import Report
+from turnpost.engine.words import count_of
 
 _SENTENCES = {
     "phase_ended": "{seat} ended the {phase} phase.",
@@ -90,7 +91,7 @@ def tally(steps: dict[Any, int]) -> str:
 def _worded(key: str, value: Any) -> Any:
     match key:
         case "lost" | "steps" | "attacker_lost" | "defender_lost":
-            return "1 step" if value == 1 else f"{value or 'no'} steps"
+            return count_of(value, "step") if value else "no steps"
         case "attackers" | "defenders":
             return ", ".join(value)
         case "odds":

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 
 from turnpost.engine import Problem, Refusal
 from turnpost.engine.reading import MAX_LINE, tidy
+from turnpost.engine.words import count_of
 from turnpost.rules.front.orders import (
     AssignReserve,
     Attack,
@@ -223,7 +224,7 @@ def _line(view: View, order: Order, name: Callable[[int], str]) -> str:
         case AssignReserve():
             return f"assign {name(order.unit)} to {name(order.to)}"
         case Replace():
-            return f"replace {order.steps} step{'s' * (order.steps > 1)} in {name(order.unit)}"
+            return f"replace {count_of(order.steps, 'step')} in {name(order.unit)}"
         case Place():
             return f"place {name(order.unit)} at {hex_name(order.at)}"
         case EndPhase():

@@ -4,9 +4,7 @@ from copy import copy
 
 from turnpost.engine import Problem, Refusal
 from turnpost.rules.front.movement import Lines, Marcher, marches
-from turnpost.rules.front.orders import (
-    Order,
-)
+from turnpost.rules.front.orders import Order
 from turnpost.rules.front.tables import Kind
 from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.view import OwnUnit, View

@@ -22,10 +22,10 @@ from turnpost.rules.front import (
     checks,
     describing,
     drawing,
-    fog,
     narrating,
     notation,
     sequence,
+    viewing,
 )
 from turnpost.rules.front.executing import execute
 from turnpost.rules.front.material import Scenarios
@@ -108,7 +108,7 @@ class Front(RuleSet[Options, State, View, Order]):
         return Outcome(state)
 
     def view(self, state: State, seat: int) -> View:
-        return fog.view(Position(self.theatre, state), seat)
+        return viewing.view(Position(self.theatre, state), seat)
 
     def check(self, view: View, orders: Sequence[Order]) -> Sequence[Problem]:
         return checks.check(self.theatre, view, orders)

@@ -1,6 +1,7 @@
 """What the hex games share: geometry, paths, maps as text, scenario files and shapes."""
 
-from turnpost.rules.hexes.files import Fault, Place, read_scenario
+from turnpost.rules.hexes.faults import Fault, Place, repeated
+from turnpost.rules.hexes.files import read_scenario
 from turnpost.rules.hexes.geometry import (
     Grid,
     Hex,
@@ -13,7 +14,7 @@ from turnpost.rules.hexes.geometry import (
     parse_hex,
     straight_line,
 )
-from turnpost.rules.hexes.paths import Reach, Steps, cheapest_path, reach
+from turnpost.rules.hexes.paths import Reach, Steps, reach
 from turnpost.rules.hexes.rows import Rows, grid_of, symbols, unknown_symbols, write_rows
 from turnpost.rules.hexes.shapes import Layout
 
@@ -27,7 +28,6 @@ __all__ = [
     "Reach",
     "Rows",
     "Steps",
-    "cheapest_path",
     "column_row",
     "distance",
     "grid_of",
@@ -37,6 +37,7 @@ __all__ = [
     "parse_hex",
     "reach",
     "read_scenario",
+    "repeated",
     "straight_line",
     "symbols",
     "unknown_symbols",

@@ -12,16 +12,13 @@ from pydantic import BaseModel, ValidationError
 from turnpost.engine import Problem, Refusal, decode
 from turnpost.engine.problems import problem_of
 from turnpost.engine.text import shorten
+from turnpost.rules.hexes.faults import Fault, Place
 
 M = TypeVar("M", bound=BaseModel)
 
 MAX_BYTES = 4 * 1024 * 1024
 MAX_NESTING = 20
 MAX_PROBLEMS = 50
-
-Place = tuple[str | int, ...]
-"""The keys, and the indexes from 0, that lead to a value in the file."""
-Fault = tuple[Place, str]
 
 # Strings and comments, to be skipped, and then the marks that nest or end a key.
 _TOKEN = re.compile(

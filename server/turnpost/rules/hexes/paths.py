@@ -56,11 +56,3 @@ def reach(
                 found.came_from[onward] = at
                 heappush(frontier, (total, onward))
     return found
-
-
-def cheapest_path(
-    start: Hex, goal: Hex, steps: Steps, budget: int | None = None
-) -> list[Hex] | None:
-    """Both ends included; None if there is no way within the budget."""
-    found = reach([start], steps, budget, goal=goal)
-    return found.path(goal) if goal in found else None

@@ -1,11 +1,10 @@
 """A sentence for each event."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from turnpost.engine import Report
-
-Data = dict[str, Any]
+from turnpost.engine.words import count_of
+from turnpost.rules.regimes.game import Data
 
 
 def listed(counts: Mapping[str, int]) -> str:
@@ -75,7 +74,7 @@ def _defended(data: Data) -> str:
 def _toll(data: Data) -> str:
     if "lost" not in data:
         return ""
-    rounds = f"{data['rounds']} round{'' if data['rounds'] == 1 else 's'}"
+    rounds = count_of(data["rounds"], "round")
     return f" In {rounds} the enemy lost {data['killed']}. Own losses: {_by_unit(data['lost'])}."
 
 

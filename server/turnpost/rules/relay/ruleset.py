@@ -1,6 +1,6 @@
 """The rule set. The server keeps the bytes; these rules only say where they go."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from turnpost.engine import (
@@ -16,7 +16,7 @@ from turnpost.engine import (
     Submission,
     seat_ref,
 )
-from turnpost.rules.relay import telling
+from turnpost.rules.relay import checks, describing, narrating
 from turnpost.rules.relay.models import (
     MOST_SEATS,
     FileView,
@@ -113,11 +113,7 @@ class Relay(RuleSet[Options, State, View, Order]):
         return state.file if open_to_all or seat in (state.to_move, state.sender) else None
 
     def check(self, view: View, orders: Sequence[Order]) -> list[Problem]:
-        problems = list(self._clashing(view, orders))
-        if not any(isinstance(order, FileOrder) for order in orders):
-            message = "a move is a file: upload your save, or attach it to your reply"
-            problems.append(Problem("no_file", message))
-        return problems
+        return checks.check(view, orders, self.names)
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
         return self._notation.parse(line)
@@ -132,10 +128,10 @@ class Relay(RuleSet[Options, State, View, Order]):
         return f"# {order.name}"
 
     def describe(self, view: View) -> str:
-        return telling.describe(view, self.names)
+        return describing.describe(view, self.names)
 
     def narrate(self, report: Report) -> str:
-        return telling.narrate(report)
+        return narrating.narrate(report)
 
     @cached_property
     def _notation(self) -> Notation:
@@ -157,17 +153,3 @@ class Relay(RuleSet[Options, State, View, Order]):
         skipped, state.fresh = state.to_move, False
         self._hand_to(state, skipped + 1)
         return Outcome(state, [Event("pass_on", skipped, {"to": seat_ref(state.to_move)})])
-
-    def _clashing(self, view: View, orders: Sequence[Order]) -> Iterator[Problem]:
-        seen: set[str] = set()
-        for index, order in enumerate(orders):
-            if order.type in seen and not isinstance(order, Winners):
-                yield Problem("repeated", f"a move may have only one `{order.type}`", index)
-            seen.add(order.type)
-            if isinstance(order, FileOrder):
-                continue
-            if {"next", "winners"} <= seen:
-                yield Problem("next_and_winners", "name the next seat or winners, not both", index)
-            for seat in [order.seat] if isinstance(order, Next) else order.seats:
-                if seat not in view.playing:
-                    yield Problem("seat_is_out", f"{self.names[seat]} is out of the game", index)

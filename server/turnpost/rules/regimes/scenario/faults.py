@@ -11,6 +11,7 @@ from turnpost.rules.hexes import (
     Place,
     grid_of,
     hex_name,
+    repeated,
     straight_line,
     symbols,
     unknown_symbols,
@@ -33,11 +34,8 @@ def unknown(place: Place, noun: str, name: str | None, known: Iterable[str]) -> 
 
 
 def repeats(table: str, field: str, values: Iterable[object], what: str = "") -> Iterator[Fault]:
-    seen = set()
-    for number, value in enumerate(values):
-        if value in seen:
-            yield (table, number, field), f"an earlier one{what} has the same {field}"
-        seen.add(value)
+    for number in repeated(values):
+        yield (table, number, field), f"an earlier one{what} has the same {field}"
 
 
 def map_faults(scenario: Scenario) -> Iterator[Fault]:

@@ -1,10 +1,11 @@
-"""The fog of war, and a seat's view through it."""
+"""Making a seat's view of the position, through the fog."""
 
 from copy import deepcopy
 
 from turnpost.rules.front import schedule
 from turnpost.rules.front.movement import Lines, Marcher, marches
 from turnpost.rules.front.orders import ALLOWED
+from turnpost.rules.front.sight import sight, spotted
 from turnpost.rules.front.state import PHASES, Unit
 from turnpost.rules.front.theatre import SIDES
 from turnpost.rules.front.view import (
@@ -17,32 +18,9 @@ from turnpost.rules.front.view import (
     ZoneWeather,
 )
 from turnpost.rules.front.war import Position
-from turnpost.rules.hexes import Hex
 
 MAX_LISTED_REACHES = 300
 """With more units than this to move, listing where each can go would swamp the view."""
-
-
-def sight(position: Position, side: int) -> set[Hex]:
-    state, grid, house = position.state, position.theatre.grid, position.house
-    if state.ending:
-        return set(grid.hexes)
-    posts = {at: house.sight for at, owner in state.owners.items() if owner == side}
-    units = position.units(side=side)
-    posts |= {
-        unit.at: house.sight for unit in units if unit.at and position.kind(unit).arm != "air"
-    }
-    if PHASES[state.letter] != "deploy":
-        for unit in units:
-            if unit.mission == "recon":
-                posts[unit.at] = max(house.recon_radius, posts.get(unit.at, 0))
-    return {at for post, radius in posts.items() for at in grid.within(post, radius)}
-
-
-def spotted(position: Position, side: int, in_sight: set[Hex]) -> list[Unit]:
-    """Sorted by what can be seen of them, since their place in the roster can't."""
-    seen = [unit for unit in position.units(side=1 - side) if unit.at in in_sight]
-    return sorted(seen, key=lambda unit: (unit.at, position.name(unit)))
 
 
 def view(position: Position, side: int) -> View:

@@ -1,0 +1,16 @@
+"""What a rule set's own checks of a scenario are made of."""
+
+from collections.abc import Iterable, Iterator
+
+Place = tuple[str | int, ...]
+"""The keys, and the indexes from 0, that lead to a value in the file."""
+Fault = tuple[Place, str]
+
+
+def repeated(keys: Iterable[object]) -> Iterator[int]:
+    """The index of each key that an earlier one equals."""
+    seen = set()
+    for index, key in enumerate(keys):
+        if key in seen:
+            yield index
+        seen.add(key)
