@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 from tests.mail.dovecot import Dovecot, needs_dovecot
 from tests.mail.replies import ADDRESS, HEADERS
 from tests.mail.smtp_server import SmtpServer, free_port
-from turnpost.cli.mail_check import check
+from turnpost.cli.mail import check
 
 
 @pytest.fixture

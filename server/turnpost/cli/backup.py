@@ -11,6 +11,7 @@ import typer
 from rich.console import Console
 
 from turnpost.cli.running import with_server
+from turnpost.engine.words import count_of
 from turnpost.service import restoring
 from turnpost.store.backup import take
 from turnpost.store.backup_file import Contents, Progress
@@ -61,5 +62,4 @@ def _bars() -> Iterator[Progress]:
 
 
 def _inventory(contents: Contents) -> str:
-    counts = {noun: contents.count(f"{noun}s") for noun in ("game", "player")}
-    return " and ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+    return " and ".join(count_of(contents.count(f"{noun}s"), noun) for noun in ("game", "player"))
