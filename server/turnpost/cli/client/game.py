@@ -52,7 +52,7 @@ class Game(BaseModel):
     @property
     def standing(self) -> str:
         if self.is_over:
-            return f"won by {', '.join(self.winners)}" if self.winners else "over, with no winner"
+            return f"won by {', '.join(self.winners)}" if self.winners else "over, and no seat won"
         if self.status == "lobby":
             invited = any(s.name == self.you and s.status == "invited" for s in self.seats)
             return "you are invited" if invited else "waiting for players"
