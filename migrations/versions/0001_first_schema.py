@@ -53,6 +53,7 @@ def upgrade() -> None:
         "server",
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("alive_at", sa.DateTime(timezone=True)),
+        sa.Column("serving_at", sa.DateTime(timezone=True)),
         sa.Column("seconds_lost", sa.Float(), nullable=False),
         sa.Column("mail_down_since", sa.DateTime(timezone=True)),
         sa.Column("held", sa.Boolean(), nullable=False),

@@ -25,8 +25,8 @@ def create_app(server: Server, *, with_worker: bool = True) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         stop = asyncio.Event()
-        if with_worker:
-            server.spawn(worker.work(server, stop))
+        jobs = worker.jobs(server) if with_worker else []
+        server.spawn(worker.work(server, [worker.serving(server), *jobs], stop))
         _when_told_to_stop(watcher.close)
         yield
         stop.set()

@@ -57,9 +57,14 @@ def jobs(server: Server) -> list[Job]:
     ]
 
 
-async def work(server: Server, stop: asyncio.Event) -> None:
+def serving(server: Server) -> Job:
+    """For each process that serves the API, with a worker or not."""
+    return Job("serving", partial(downtime.note_serving, server), downtime.BEAT.total_seconds())
+
+
+async def work(server: Server, to_do: list[Job], stop: asyncio.Event) -> None:
     """Until `stop` is set; then the items in hand are finished."""
-    loops = [asyncio.create_task(_loop(server, job, stop)) for job in jobs(server)]
+    loops = [asyncio.create_task(_loop(server, job, stop)) for job in to_do]
     await stop.wait()
     for bell in server.bells.values():
         bell.set()

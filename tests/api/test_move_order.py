@@ -95,3 +95,10 @@ async def test_a_cycle_is_kept_secret_and_reverses_each_round_and_each_turn(club
         turns.append("".join(seat[0] for seat in await sequence(ann, game, step, "deploy")))
         assert (await ann.get(game))["move_order"] is None
     assert turns in (["ABBAAB", "BAABBA", "ABBAAB"], ["BAABBA", "ABBAAB", "BAABBA"])
+
+
+async def test_nothing_in_the_game_tells_when_an_opponent_began(club, ann, bob):
+    game = await club.game(options={**NO_LUCK, **FACE_OFF})
+    before = await bob.get(game)
+    await ann.post(f"{game}/begin")
+    assert await bob.get(game) == before

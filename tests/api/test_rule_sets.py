@@ -107,3 +107,18 @@ async def test_a_scenario_is_uploaded_and_played_or_refused_with_its_place(club,
         assert "colour" in refused.json()["detail"]
     new = {"name": "G", "rules": "front", "seats": BOTS[:2], "options": {"scenario": made["id"]}}
     await ann.post("/games", new, 422)
+
+
+async def test_until_a_regime_begins_its_reports_hold_only_the_loop(club, ann):
+    game = await club.game(rules="regimes")
+
+    async def kinds():
+        return {event["kind"] for event in (await ann.get(f"{game}/steps/0/report"))["events"]}
+
+    assert await kinds() == {"loop"}
+    await ann.post(f"{game}/begin")
+    assert await kinds() > {"loop"}
+
+
+async def test_options_may_be_null(club, ann):
+    assert (await ann.get(await club.game(options=None)))["options"]["map"] == "world"

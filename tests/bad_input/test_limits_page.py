@@ -34,6 +34,7 @@ CONSTANTS = {
     "Lines of a Domination": "rules.conquest.maps.sections MAX_LINES",
     "Lists and objects in a JSON map": "rules.conquest.maps.warzone MAX_BRACKETS MAX_NESTING",
     "A scenario file": "rules.hexes.files MAX_BYTES",
+    "Values in a scenario": "rules.hexes.files MAX_VALUES",
     "Nesting of a scenario": "rules.hexes.files MAX_NESTING",
     "Units in `front`": "rules.front.scenario MAX_UNITS",
     "Hexes, and hexes of road": "rules.regimes.scenario.faults MAX_HEXES MAX_ROUTE_HEXES",

@@ -57,3 +57,15 @@ async def test_while_mail_is_down_turns_resolve_and_clocks_stand_still(club, ann
     assert await club.time_left(game) == timedelta(days=1)
     await club.wait(days=1)
     assert (await ann.get(game))["status"] == "finished"
+
+
+async def test_clocks_stand_still_while_only_the_worker_is_up(club, ann, toy):
+    game = await toy(clock=BOOTING)
+    await ann.send(game, 1, "pass")
+    await downtime.note_serving(club.server)
+    for _ in range(6):
+        club.now += timedelta(seconds=5)
+        await downtime.keep_time(club.server)
+    assert await club.time_left(game) == timedelta(days=1)
+    await club.wait(days=2)
+    assert (await ann.get(game))["status"] == "playing"

@@ -11,7 +11,7 @@ from sqlalchemy import Engine, event
 from tests.harness.club import FACE_OFF, HOLD
 from tests.harness.processes import Process, free_port
 from turnpost.api import updates
-from turnpost.service import watching
+from turnpost.service import access, watching
 from turnpost.service.access import Caller
 
 
@@ -119,3 +119,20 @@ def test_a_change_in_one_process_reaches_a_stream_of_another_which_then_stops(si
             list(lines)
         second.popen.wait(60)
         assert "Traceback" not in second.output
+
+
+async def test_not_even_a_comment_tells_of_an_opponents_begin(club, ann, bob, monkeypatch):
+    monkeypatch.setattr(watching, "POLL_SECONDS", 0.01)
+    game = await club.game(options={**FACE_OFF, "move_order": "no_luck_cycle"})
+    watcher = club.app.state.watcher
+    caller = await access.authenticate(club.server, bob.token)
+    with watcher.watch(caller, game.rpartition("/")[2]) as watch:
+        monkeypatch.setattr(updates, "HEARTBEAT_SECONDS", 300)
+        chunks = updates._events(club.server, watcher, caller, watch)
+        await anext(chunks)
+        following = asyncio.ensure_future(anext(chunks))
+        await ann.post(f"{game}/begin")
+        await asyncio.sleep(0.2)
+        await ann.post(f"{game}/pause")
+        assert '"status":"paused"' in await following
+        await chunks.aclose()

@@ -53,6 +53,7 @@ async def _events(
     server: Server, watcher: Watcher, caller: Caller, watch: Watch
 ) -> AsyncIterator[str]:
     told: set[str] = set()
+    clock, beat_at = asyncio.get_running_loop().time, 0.0
     with suppress(Denied, Unavailable):
         while not watcher.closed:
             # A client that hangs up cancels this, which must not cut a query short.
@@ -60,9 +61,12 @@ async def _events(
             news = [f"event: game\nid: {game.version}\ndata: {game.model_dump_json()}\n\n"]
             if message:
                 news.append(f"event: message\ndata: {message.model_dump_json()}\n\n")
-            yield "".join(event for event in news if event not in told) or ":\n\n"
-            told = set(news)
-            await watch.wait(HEARTBEAT_SECONDS)
+            fresh, told = "".join(event for event in news if event not in told), set(news)
+            # Even a comment out of turn would tell of a hidden change, such as a seat's begin.
+            if fresh or clock() >= beat_at:
+                yield fresh or ":\n\n"
+                beat_at = clock() + HEARTBEAT_SECONDS
+            await watch.wait(beat_at - clock())
 
 
 async def _look(server: Server, caller: Caller, game_id: str) -> tuple[GameSummary, Message | None]:

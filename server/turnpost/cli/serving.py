@@ -14,11 +14,12 @@ import uvicorn
 
 from turnpost import tuning
 from turnpost.app import NO_WORKER
+from turnpost.cli.http import BoundedHttp
 from turnpost.cli.running import with_server
 from turnpost.service import downtime, first_start, metrics, restoring
 from turnpost.service.server import Server
 from turnpost.settings import SetupError
-from turnpost.worker import work
+from turnpost.worker import jobs, work
 
 _FIRST_GAME = """
 To create the first game, open this link, which signs you in as the admin, once:
@@ -51,6 +52,7 @@ def serve(
             host=host,
             port=port,
             workers=workers,
+            http=BoundedHttp,
             log_config=None,
             access_log=False,  # it would print the secrets in mailed links
             server_header=False,
@@ -69,7 +71,7 @@ def worker() -> None:
         _say_where_mail_goes(server)
         await _say_if_held(server)
         tuning.tune()
-        await work(server, stop)
+        await work(server, jobs(server), stop)
 
     with_server(run)
 

@@ -33,5 +33,5 @@ def _narrate(rules: Rules, seen: Report) -> str:
         case "game_over" if seen.data["winners"]:
             return f"The game is over: {' and '.join(seen.data['winners'])} won."
         case "game_over":
-            return f"The game is over, with no winner ({seen.data['reason']})."
+            return f"The game is over, and no seat won ({seen.data['reason']})."
     return rules.narrate(seen)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from turnpost.engine import codec, registry
 from turnpost.engine.contract import Rules
@@ -60,7 +60,7 @@ def open_save(file: bytes) -> OpenSave:
         if data["format"] > FORMAT:
             raise Refusal(Problem("newer_format", "this save needs a newer Turnpost"))
         rule_set = registry.rule_set(data["rules"])
-        seats = [SeatInfo(one["name"], one["team"]) for one in data["seats"]]
+        seats = TypeAdapter(list[SeatInfo]).validate_python(data["seats"])
         source = rule_set.material_type
         material = source and source.model.model_validate(data[source.kind])
         rules = rule_set(codec.read_options(rule_set, data["options"], seats), seats, material)

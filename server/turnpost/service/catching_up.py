@@ -15,4 +15,4 @@ async def since_last_move(server: Server, sight: Sight) -> list[str]:
     async with server.db.read() as connection:
         found = await entries.during(connection, sight.game.id, first, latest.step)
     events = [event for entry in found if entry.number <= latest.number for event in entry.events]
-    return [event["text"] for event in report(sight.position.rules, events, seat)]
+    return [event["text"] for event in report(sight.position.rules, events, seat, routine=False)]

@@ -43,7 +43,7 @@ class NewGame(Model):
     name: Name
     rules: Name
     seats: list[NewSeat] = Field(max_length=100)
-    options: dict[str, Any] = Field(default_factory=dict)
+    options: dict[str, Any] | None = None
     clock: Clock | None = None
     ref: Name | None = None
     """Your own label. Sending it again gives the same game, so a retry is safe."""
@@ -89,7 +89,7 @@ async def _rules_for(server: Server, new: NewGame) -> tuple[Rules, materials.Sto
     making.check_seats(rule_set, seats)
     if any(seat.bot for seat in new.seats) and not rule_set.has_bot():
         raise Refusal(Problem("no_bot", f"{new.rules} has no bot", field="seats"))
-    options = await asyncio.to_thread(codec.read_options, rule_set, new.options, seats)
+    options = await asyncio.to_thread(codec.read_options, rule_set, new.options or {}, seats)
     material = None
     if source := rule_set.material_type:
         try:

@@ -76,8 +76,11 @@ async def _send(server: Server, transport: Transport, notice: Claimed) -> None:
         if not await outbox.address_to(connection, notice.id, to):
             return
         if draft.unanswered_since is not None and notice.attempts == 1:
-            subject = f"{notice.game_id} {notice.player_id} {draft.unanswered_since}"
+            # A call to move is counted apart, so that no talk can hold it up.
+            seat = f"{notice.game_id} {notice.player_id}"
+            subject = f"{seat} {draft.unanswered_since} {draft.calls_to_move}"
             await quotas.charge(server, connection, quotas.UNANSWERED_MAILS, subject)
+            await quotas.charge(server, connection, quotas.UNANSWERED_A_DAY, subject)
         await draft.mint.store(connection)
     await _while_claimed(server, notice, transport.send(_envelope_from(server, notice), to, raw))
     async with server.db.write() as connection:

@@ -1,7 +1,8 @@
 """Time for which nobody could play, because the server or its mail was down.
 
-Workers keep a heartbeat in the database. A gap in it is lost time, and so is all time while mail
-can't go out or a restored server is held. Each game's deadlines move by the total as it is read.
+Workers keep a heartbeat in the database. A gap in it is lost time, and so is all time while no
+process serves the API, mail can't go out, or a restored server is held. Each game's deadlines move
+by the total as it is read.
 """
 
 from datetime import datetime, timedelta
@@ -35,7 +36,14 @@ async def keep_time(server: Server) -> bool:
             state = (await connection.execute(_STATE.with_for_update())).one()
             if _beat_is_due(state, now := server.now()):
                 await _beat(connection, state, now)
-    return not (state.held or state.mail_down_since)
+    return not _stopped(state, server.now())
+
+
+async def note_serving(server: Server) -> bool:
+    """The heartbeat of a process that serves the API."""
+    async with server.db.write() as connection:
+        await connection.execute(update(tables.server).values(serving_at=server.now()))
+    return False
 
 
 async def is_held(connection: Connection) -> bool:
@@ -59,6 +67,14 @@ async def mail_is_up(connection: Connection, now: datetime) -> None:
         await connection.execute(update(tables.outbox).where(*far).values(due_at=now))
 
 
+def _stopped(state: Row[*tuple[Any, ...]], now: datetime) -> bool:
+    return bool(state.held or state.mail_down_since) or _unserved(state, now)
+
+
+def _unserved(state: Row[*tuple[Any, ...]], now: datetime) -> bool:
+    return state.serving_at is not None and now - state.serving_at >= OUTAGE
+
+
 def _beat_is_due(state: Row[*tuple[Any, ...]], now: datetime) -> bool:
     return state.alive_at is None or now - state.alive_at >= BEAT
 
@@ -67,7 +83,9 @@ async def _beat(connection: Connection, state: Row[*tuple[Any, ...]], now: datet
     gap = now - (state.alive_at or now)
     if gap >= OUTAGE:
         log.warning("outage", seconds=round(gap.total_seconds()))
-    lost = gap.total_seconds() if gap >= OUTAGE or state.held or state.mail_down_since else 0
+    lost = gap.total_seconds() if gap >= OUTAGE or _stopped(state, now) else 0
+    if _unserved(state, now) and not _stopped(state, now - gap):
+        lost = max(lost, (now - state.serving_at).total_seconds())  # it took a while to notice
     beat = update(tables.server).values(alive_at=now, seconds_lost=_server.seconds_lost + lost)
     await connection.execute(beat)
     waiting_mail = exists().where(_outbox.channel == Channel.MAIL, _outbox.due_at.is_not(None))

@@ -26,6 +26,7 @@ _WORDING = {
     "clock": "changed the clock",
     "force": "forced step {step}",
     "rewind": "rewound the game to step {to_step}",
+    "restore": "reopened step {to_step} after a restore from a backup",
     "replace": "gave {about}'s seat to another player",
     "bot": "handed {about}'s seat to a bot",
     "human": "handed {about}'s seat back to its player",

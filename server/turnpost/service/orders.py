@@ -28,6 +28,7 @@ Reader = Callable[[Rules, Any], Reading]
 
 _SMALL_STATE = 8000
 """Characters of JSON below which checking a list takes less than handing it to a thread."""
+_SHORT_LIST = 50
 
 
 class Receipt(Answer):
@@ -57,8 +58,21 @@ class Checked:
     stored: StoredList
 
 
+@dataclass(frozen=True)
+class _Short:
+    """The reader of a list that is short enough to check in the event loop."""
+
+    read: Reader
+
+    def __call__(self, rules: Rules, view: Any) -> Reading:
+        return self.read(rules, view)
+
+
 def from_json(items: Sequence[Any]) -> Reader:
-    return lambda rules, view: reading.read_json(rules, items)
+    def read(rules: Rules, view: Any) -> Reading:
+        return reading.read_json(rules, items)
+
+    return _Short(read) if len(items) <= _SHORT_LIST else read
 
 
 def from_text(text: str) -> Reader:
@@ -117,7 +131,8 @@ async def check(position: Position, seat: int, reader: Reader, *, draft: bool = 
         )
         return Checked(position, view, read, StoredList(seat, orders, digest, None))
 
-    return work() if len(position.entry.state) < _SMALL_STATE else await asyncio.to_thread(work)
+    quick = isinstance(reader, _Short) and len(position.entry.state) < _SMALL_STATE
+    return work() if quick else await asyncio.to_thread(work)
 
 
 async def store(

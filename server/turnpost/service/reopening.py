@@ -43,7 +43,7 @@ async def reopen_once(held: Locked, restored_at: datetime) -> bool:
     if deadline and game.deadline and deadline > game.deadline:
         waiting.set_deadline(game, deadline, game.paused_at or held.now)
     await _keep_as_drafts(held, lists.values())
-    await game_log.add(held, "server", "rewind", to_step=step, restored_at=mark)
+    await game_log.add(held, "server", "restore", to_step=step, restored_at=mark)
     return True
 
 

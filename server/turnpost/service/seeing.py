@@ -5,7 +5,7 @@ import json
 import re
 from dataclasses import dataclass
 
-from turnpost.engine import FileOrder, codec, journal, saves
+from turnpost.engine import FileOrder, Gate, codec, journal, saves
 from turnpost.engine.codec import Json
 from turnpost.engine.inputs import Orders
 from turnpost.engine.record import make_record
@@ -50,7 +50,10 @@ async def view(server: Server, caller: Caller, game_id: str) -> Json:
 
 async def report(server: Server, caller: Caller, game_id: str, step: int) -> list[Json]:
     async with server.db.read() as connection:
-        game, seat = await _looking(connection, caller, game_id)
+        game = visible(caller, await games.load(connection, game_id))
+        seat = playing_seat(caller, game)
+        if game.phase and game.phase.gate is Gate.TIMER:
+            waiting.require_begun(game, seat)
         rules = await positions.rules_of(server, connection, game)
         found = await entries.during(connection, game.id, step, step)
     # An entry stored since the game was read may belong to a step that this seat must begin.
@@ -60,7 +63,10 @@ async def report(server: Server, caller: Caller, game_id: str, step: int) -> lis
     if not found:
         raise NotFound(f"there is no report of step {step}")
     reader = None if game.status == Status.FINISHED else seat.number
-    return report_of(rules, [event for entry in found for event in entry.events], reader)
+    events = [event for entry in found for event in entry.events]
+    if waiting.must_begin(game, seat):
+        events = [event for event in events if event.audience is None and event.routine]
+    return report_of(rules, events, reader)
 
 
 async def save(server: Server, caller: Caller, game_id: str, step: int) -> SaveFile | FileOrder:

@@ -225,7 +225,8 @@ def _summary(caller: Caller, game: Game, options: codec.Json, failing: set[str])
         must_begin=you is not None and waiting.must_begin(game, you),
         hosting=caller.hosts(game),
         ref=game.ref if oversees else None,
-        version=game.version,
+        # Each begin is a change, and when another seat began is secret until the step resolves.
+        version=game.version - sum(s.began_at is not None for s in game.seats if s is not you),
     )
 
 

@@ -35,7 +35,7 @@ async def migrate(database: Database) -> None:
 async def changing_schema(database: Database) -> AsyncIterator[Connection]:
     """One transaction, which no other process's change of the schema can overlap."""
     if database.path is None:
-        async with database.write() as connection:
+        async with database.write_at_length() as connection:
             lock = sqlalchemy.func.pg_advisory_xact_lock(_MIGRATION_LOCK)
             await connection.execute(sqlalchemy.select(lock))
             yield connection

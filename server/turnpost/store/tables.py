@@ -56,7 +56,8 @@ server = Table(
     "server",
     metadata,
     _key("id", Integer),
-    Column("alive_at", Time),
+    Column("alive_at", Time),  # the workers' heartbeat
+    Column("serving_at", Time),  # the API's
     _required("seconds_lost", Float),  # all the time for which nobody could play, added up
     Column("mail_down_since", Time),
     _required("held", Boolean),  # restored from a backup, and not yet released

@@ -58,6 +58,7 @@ class Draft:
     """The last entry whose events it tells of."""
     unanswered_since: int | None = None
     """For mail that others can cause at will: the step in which its seat last played."""
+    calls_to_move: bool = False
 
     @property
     def age(self) -> timedelta:

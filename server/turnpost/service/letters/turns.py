@@ -33,7 +33,10 @@ async def of_step(draft: Draft, game: Game, seat: Seat, step: int) -> None:
     assert isinstance(phase, Phase)
     if step - then.entry.acted[seat.number] > QUIET_STEPS:
         draft.unanswered_since = then.entry.acted[seat.number]
-    if step == game.step and seat.waiting:
+    elif seat.bot or seat.misses > QUIET_STEPS:
+        draft.unanswered_since = 0  # The lists that `acted` counts were a bot's.
+    draft.calls_to_move = step == game.step and seat.waiting
+    if draft.calls_to_move:
         draft.subject = f"[{game.name}] Your move: {where(phase)}"
         draft.body.lead(f"Your move, {seat.name}: {where(phase)} of {game.name}.")
     else:
@@ -51,7 +54,7 @@ async def end(draft: Draft) -> None:
     result = then.entry.phase
     assert isinstance(result, GameOver)
     winners = " and ".join(game.names[number] for number in result.winners)
-    verdict = f"{winners} won" if winners else f"no winner ({result.reason})"
+    verdict = f"{winners} won" if winners else f"no seat won ({result.reason})"
     draft.subject = f"[{game.name}] Game over: {verdict}"
     draft.body.lead(f"The game {game.name} is over: {verdict}.")
     await present(draft, game, seat, then)
