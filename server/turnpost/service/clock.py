@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, TypeAdapter, model_validator
 
 from turnpost.engine import Model
+from turnpost.engine.words import count_of
 from turnpost.service.shapes import TimeOfDay, TimeZone
 
 LONGEST_QUIET = timedelta(hours=10)
@@ -27,7 +28,7 @@ def in_words(duration: str) -> str:
     for unit, seconds in (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)):
         count, left = divmod(left, seconds)
         if count:
-            parts.append(f"{count} {unit}{'s' * (count > 1)}")
+            parts.append(count_of(count, unit))
     return " ".join(parts)
 
 

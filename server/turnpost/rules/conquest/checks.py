@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from turnpost.engine import Problem
 from turnpost.engine.reading import MAX_PROBLEMS
+from turnpost.engine.words import count_of
 from turnpost.rules.conquest.board import Directory
 from turnpost.rules.conquest.fields import CardName, card_title
 from turnpost.rules.conquest.game import Game
 from turnpost.rules.conquest.orders import Deploy, Discard, Move, Order, Pick, Play
 from turnpost.rules.conquest.view import View
-from turnpost.rules.conquest.words import armies, count_of
+from turnpost.rules.conquest.words import armies
 
 
 def check(game: Game, view: View, orders: Sequence[Order]) -> list[Problem]:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from turnpost.engine import Drawing
 from turnpost.engine.drawing import seat_colour
+from turnpost.engine.words import count_of
 from turnpost.rules.conquest.fields import NEUTRAL, card_title
 from turnpost.rules.conquest.game import Game
 from turnpost.rules.conquest.maps import Map, Mark, draw_map
 from turnpost.rules.conquest.maps.drawing import FOG
 from turnpost.rules.conquest.view import KnownEffect, Land, View
-from turnpost.rules.conquest.words import armies, count_of
+from turnpost.rules.conquest.words import armies
 
 NEUTRAL_COLOUR = "#e4dfd1"
 PICKABLE_COLOUR = "#a8dba0"

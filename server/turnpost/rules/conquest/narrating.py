@@ -3,9 +3,10 @@
 from typing import Any
 
 from turnpost.engine import Report
+from turnpost.engine.words import count_of
 from turnpost.rules.conquest.board import Board
 from turnpost.rules.conquest.fields import card_title
-from turnpost.rules.conquest.words import armies, count_of
+from turnpost.rules.conquest.words import armies
 
 _REASONS = {
     "not_held": "the territory was in other hands",

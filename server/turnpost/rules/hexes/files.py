@@ -18,6 +18,7 @@ M = TypeVar("M", bound=BaseModel)
 
 MAX_BYTES = 4 * 1024 * 1024
 MAX_NESTING = 20
+MAX_VALUES = 200_000
 MAX_PROBLEMS = 50
 
 # Strings and comments, to be skipped, and then the marks that nest or end a key.
@@ -55,6 +56,9 @@ def read_scenario(
 
 
 def _parse(text: str) -> dict[str, Any]:
+    # Each value can be a mistake, and describing one takes about a kilobyte.
+    if text.count(",") + text.count("=") + text.count("[[") > MAX_VALUES:
+        raise Refusal(Problem("too_large", f"a scenario may have at most {MAX_VALUES} values"))
     _check_nesting(text)
     is_json = text.lstrip().startswith("{")
     try:
