@@ -5,13 +5,16 @@ import gc
 import platform
 import sys
 
+import structlog
+
 from turnpost.settings import MEGABYTE
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 
 
 def tune() -> None:
-    """Call it once everything is imported."""
+    """Call it once everything is imported, and the log is set up."""
+    structlog.configure(cache_logger_on_first_use=True)
     # Rules run in threads. The event loop waits this long for the GIL after each call to the
     # system, and an answer takes several.
     sys.setswitchinterval(0.0002)

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from functools import cache
+from types import GenericAlias
 from typing import Any
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -22,6 +23,11 @@ _PIECE = 100
 def adapter(rule_set: type[Rules], part: str) -> TypeAdapter[Any]:
     """For `part`: options, state, view or order."""
     return TypeAdapter(getattr(rule_set, f"{part}_type"))
+
+
+@cache
+def _orders(rule_set: type[Rules]) -> TypeAdapter[list[Any]]:
+    return TypeAdapter(GenericAlias(list, rule_set.order_type))
 
 
 def canonical(value: Any) -> bytes:
@@ -61,12 +67,13 @@ def read_view(rules: Rules, view: Json) -> Any:
 
 
 def dump_orders(rules: Rules, orders: Sequence[Any], names: list[str] | None = None) -> list[Json]:
-    dump = adapter(type(rules), "order").dump_python
-    return [dump(order, mode="json", exclude_unset=True, context=names) for order in orders]
+    dump = _orders(type(rules)).dump_python
+    dumped: list[Json] = dump(list(orders), mode="json", exclude_unset=True, context=names)
+    return dumped
 
 
 def load_orders(rules: Rules, orders: Sequence[Json]) -> list[Any]:
-    return [adapter(type(rules), "order").validate_python(order) for order in orders]
+    return _orders(type(rules)).validate_python(orders)
 
 
 def show_orders(rules: Rules, orders: Sequence[Any]) -> list[Json]:
@@ -75,8 +82,7 @@ def show_orders(rules: Rules, orders: Sequence[Any]) -> list[Json]:
 
 def orders_digest(rules: Rules, orders: Sequence[Any]) -> str:
     """The same for two lists that differ only in which defaults they spell out."""
-    dump = adapter(type(rules), "order").dump_python
-    return digest([dump(order, mode="json") for order in orders])
+    return digest(_orders(type(rules)).dump_python(list(orders), mode="json"))
 
 
 def read_options(

@@ -14,7 +14,7 @@ import structlog
 
 from turnpost.engine import Gate, codec, journal
 from turnpost.engine.inputs import Begin, End, Input, OrderList, Orders
-from turnpost.service import alerts, positions, steps, waiting
+from turnpost.service import alerts, positions, steps, threads, waiting
 from turnpost.service.errors import NotFound
 from turnpost.service.locking import Locked, locked, unlocked
 from turnpost.service.positions import Position
@@ -74,7 +74,7 @@ async def _attempt(server: Server, game: Game) -> None:
     try:
         position = await positions.latest(server, game)
         lists = await order_lists.peek(server.db, game.id, game.step)
-        after = await asyncio.to_thread(_play, game, position, lists)
+        after = await threads.run(lambda: _play(game, position, lists))
         await _store(server, game, after, lists)
     except (Unavailable, NotFound):
         raise
