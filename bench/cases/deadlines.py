@@ -71,7 +71,7 @@ class Probe:
 
 
 async def measure(stage: Stage) -> list[Figure]:
-    games, most_seconds = stage.size(10_000, 40), stage.size(420, 60)
+    games, most_seconds = stage.size(10_000, 40), stage.size(900, 60)
     async with open_league(stage, "deadlines", worker=True) as league:
         [game] = await league.start_games(1, territories=TERRITORIES)
         await league.mail_sent()

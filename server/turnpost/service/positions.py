@@ -6,6 +6,7 @@ from typing import Any
 
 from turnpost.engine import codec, registry
 from turnpost.engine.contract import Rules
+from turnpost.engine.inputs import Orders
 from turnpost.engine.journal import Entry
 from turnpost.service import materials
 from turnpost.service.errors import NotFound
@@ -61,13 +62,19 @@ async def position_of(server: Server, connection: Connection, game: Game) -> Pos
 
 
 def remember(server: Server, game: Game, position: Position) -> Position:
-    """Only for an entry whose transaction has committed. Its events are read when wanted."""
-    position = Position(position.rules, replace(position.entry, events=[]))
+    """Only for an entry whose transaction has committed."""
+    position = Position(position.rules, _slim(position.entry))
     number, seats = position.entry.number, position.rules.seats
     weight = len(position.entry.state) + 1500 * len(seats)
     server.positions.forget((game.id, number - 1, seats))
     server.positions.put((game.id, number, seats), position, weight)
     return position
+
+
+def _slim(entry: Entry) -> Entry:
+    """Without its events and lists, which are most of it. Who wants them reads the journal."""
+    given = Orders(()) if isinstance(entry.input, Orders) else entry.input
+    return replace(entry, input=given, events=[])
 
 
 def _cached(server: Server, game: Game) -> Position | None:
