@@ -27,7 +27,8 @@ def adapter(rule_set: type[Rules], part: str) -> TypeAdapter[Any]:
 
 @cache
 def _orders(rule_set: type[Rules]) -> TypeAdapter[list[Any]]:
-    return TypeAdapter(GenericAlias(list, rule_set.order_type))
+    listed: Any = GenericAlias(list, rule_set.order_type)
+    return TypeAdapter(listed)
 
 
 def canonical(value: Any) -> bytes:
