@@ -120,6 +120,8 @@ def _is_away(error: Exception) -> bool:
         return any(name in getattr(cause, "sqlite_errorname", "") for name in _AWAY_SQLITE)
     return (
         isinstance(cause, OSError | exc.TimeoutError | asyncpg.InterfaceError)
+        # Between Postgres's word that it is shutting down and its hanging up.
+        or any(isinstance(one, asyncpg.InternalClientError) for one in (cause, cause.__cause__))
         or getattr(error, "connection_invalidated", False)
         or (getattr(cause, "sqlstate", None) or "").startswith(_AWAY_STATES)
     )
