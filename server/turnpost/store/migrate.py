@@ -12,7 +12,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from turnpost.settings import SetupError
-from turnpost.store.database import WAIT_SECONDS, Connection, Database
+from turnpost.store.database import IDLE_SECONDS, WAIT_SECONDS, Connection, Database
 
 _PACKAGE = Path(__file__).parents[1]
 _MIGRATION_LOCK = int.from_bytes(b"turnpost") >> 1
@@ -27,6 +27,11 @@ def alembic_config() -> Config:
 
 
 async def migrate(database: Database) -> None:
+    if database.path is None:
+        # Nearly every start has nothing to do, and needn't queue for the lock.
+        async with database.read() as connection:
+            if await connection.run_sync(revision_of) == _newest():
+                return
     async with changing_schema(database) as connection:
         await connection.run_sync(_catch_up, database.path)
 
@@ -36,6 +41,9 @@ async def changing_schema(database: Database) -> AsyncIterator[Connection]:
     """One transaction, which no other process's change of the schema can overlap."""
     if database.path is None:
         async with database.write_at_length() as connection:
+            # Or a machine that vanished with the lock would keep every other from starting.
+            limit = f"SET LOCAL idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'"
+            await connection.exec_driver_sql(limit)
             lock = sqlalchemy.func.pg_advisory_xact_lock(_MIGRATION_LOCK)
             await connection.execute(sqlalchemy.select(lock))
             yield connection
@@ -70,6 +78,10 @@ def upgrade(connection: sqlalchemy.Connection, revision: str = "head") -> None:
         raise SetupError(f"a row of {orphan[0]} refers to a missing one; nothing was changed")
 
 
+def _newest() -> str | None:
+    return ScriptDirectory.from_config(alembic_config()).get_current_head()
+
+
 def _prepare_file(path: Path) -> None:
     try:
         path.touch(mode=0o600)
@@ -83,7 +95,7 @@ def _prepare_file(path: Path) -> None:
 
 def _catch_up(connection: sqlalchemy.Connection, path: Path | None) -> None:
     current = revision_of(connection)
-    if current == ScriptDirectory.from_config(alembic_config()).get_current_head():
+    if current == _newest():
         return
     if current:
         require_known(current, "the database")
