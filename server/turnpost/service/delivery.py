@@ -16,7 +16,6 @@ from turnpost.service.letters import KINDS
 from turnpost.service.letters.draft import Draft, Pointless
 from turnpost.service.server import Server
 from turnpost.service.undelivered import Blocked
-from turnpost.service.undelivered import gap_after as gap_after
 from turnpost.store import outbox, players, tables
 from turnpost.store.database import Connection, Unavailable
 from turnpost.store.outbox import Channel, Claimed, State

@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, delete, func, insert, select
 from standardwebhooks import Webhook as Signer
 
 from turnpost.engine import Model, Problem, Refusal
-from turnpost.service import calling, delivery, summaries
+from turnpost.service import calling, delivery, summaries, undelivered
 from turnpost.service.access import Caller
 from turnpost.service.errors import Conflict, NotFound
 from turnpost.service.server import Server
@@ -109,7 +109,7 @@ async def call_next(server: Server, resolver: calling.Resolver = calling.look_up
         state, failure = State.FAILED, error
     async with server.db.write() as connection:
         if failure and not failure.for_good and notice.attempts < GIVE_UP_AFTER:
-            until = server.now() + delivery.gap_after(notice.attempts)
+            until = server.now() + undelivered.gap_after(notice.attempts)
             await outbox.put_off(connection, notice.id, until, str(failure))
         else:
             sent_at = server.now() if state is State.SENT else None
