@@ -19,7 +19,7 @@ CASES = {
     case.__name__.rpartition(".")[2]: case
     for case in (turns, commits, age, stored, crowd, deadlines, memory, storage, front)
 }
-MOST_MEGABYTES = 150
+MAX_MEGABYTES = 150
 
 
 def _arguments() -> argparse.Namespace:
@@ -56,7 +56,7 @@ async def _run(stage: Stage, names: list[str]) -> int:
             figures += found
     if stage.peaks:
         each = ", ".join(f"{name} {peak:.0f}" for peak, name in stage.peaks)
-        peak = Figure("most MB in one process", max(stage.peaks)[0], each, at_most=MOST_MEGABYTES)
+        peak = Figure("most MB in one process", max(stage.peaks)[0], each, at_most=MAX_MEGABYTES)
         print(f"\nthroughout:\n{peak}")
         figures.append(peak)
     missed = sum(figure.missed for figure in figures)

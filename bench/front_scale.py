@@ -21,7 +21,7 @@ from turnpost.testing.table import Table
 
 UNITS = 3300
 HEXES_PER_UNIT = 4
-MOST_RATIO = 15
+MAX_RATIO = 15
 SIDES = ("West", "East")
 
 
@@ -101,8 +101,8 @@ def ratio(units: int = UNITS, rounds: int = 15) -> float:
 def main() -> int:
     small, large = measure()
     print(f"{UNITS // 10} units: {small * 1000:.1f} ms; {UNITS} units: {large * 1000:.1f} ms")
-    print(f"ratio {large / small:.1f}, of at most {MOST_RATIO}")
-    return 0 if large / small <= MOST_RATIO else 1
+    print(f"ratio {large / small:.1f}, of at most {MAX_RATIO}")
+    return 0 if large / small <= MAX_RATIO else 1
 
 
 if __name__ == "__main__":

@@ -9,4 +9,4 @@ async def measure(stage: Stage) -> list[Figure]:
     units = stage.size(front_scale.UNITS, 400)
     value = front_scale.ratio(units, stage.size(15, 3))
     name = f"the end of a turn, {units:,} / {units // 10:,} units"
-    return [Figure(name, value, at_most=front_scale.MOST_RATIO)]
+    return [Figure(name, value, at_most=front_scale.MAX_RATIO)]

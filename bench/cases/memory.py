@@ -8,7 +8,7 @@ from bench.rig.league import megabytes, open_league
 from bench.rig.stage import Stage
 
 SEATS = 8
-MOST_GROWTH = 1.02
+MAX_GROWTH = 1.02
 
 
 async def measure(stage: Stage) -> list[Figure]:
@@ -25,4 +25,4 @@ async def measure(stage: Stage) -> list[Figure]:
         await league.verify(matches)
     first, last = median(held[:3]), median(held[-3:])
     name = f"memory after / before {readings * turns * games * SEATS:,} commits"
-    return [Figure(name, last / first, f"{last:.1f} against {first:.1f} MB", at_most=MOST_GROWTH)]
+    return [Figure(name, last / first, f"{last:.1f} against {first:.1f} MB", at_most=MAX_GROWTH)]

@@ -17,7 +17,7 @@ from bench.rig.league import League, open_league
 from bench.rig.side import Match
 from bench.rig.stage import Stage
 from turnpost import worker
-from turnpost.service.server import Server
+from turnpost.service.common.server import Server
 from turnpost.settings import Settings
 
 FINISHED_TO_ONE = 6

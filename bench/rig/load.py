@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 HOST = "127.0.0.1"
-MOST_SECONDS = 180
+MAX_SECONDS = 180
 """For one call of `drive`."""
-MOST_TRIES = 200
+MAX_TRIES = 200
 RETRY_GAP = 0.01
 
 
@@ -47,10 +47,10 @@ async def drive(port: int, lanes: Sequence[Sequence[bytes]]) -> Run:
         for stream, lane in zip(streams, lanes, strict=True)
     ]
     try:
-        await asyncio.wait_for(asyncio.gather(*tasks), MOST_SECONDS)
+        await asyncio.wait_for(asyncio.gather(*tasks), MAX_SECONDS)
         run.seconds = time.perf_counter() - started
     except TimeoutError:
-        raise Failed(f"only {len(run.latencies)} answers came in {MOST_SECONDS} s") from None
+        raise Failed(f"only {len(run.latencies)} answers came in {MAX_SECONDS} s") from None
     except (asyncio.IncompleteReadError, ConnectionError):
         raise Failed("the server closed a connection") from None
     finally:
@@ -68,7 +68,7 @@ async def _send(
 ) -> None:
     for prepared in lane:
         started = time.perf_counter()
-        for _ in range(MOST_TRIES):
+        for _ in range(MAX_TRIES):
             writer.write(prepared)
             head = await reader.readuntil(b"\r\n\r\n")
             length = head.lower().partition(b"\r\ncontent-length:")[2].partition(b"\r")[0]

@@ -11,8 +11,8 @@ from functools import partial
 from fastapi import FastAPI
 
 from turnpost import api, logs, tuning, web, worker
-from turnpost.service.server import Server
-from turnpost.service.watching import Watcher
+from turnpost.service.common.server import Server
+from turnpost.service.games.change_feed import Watcher
 from turnpost.settings import load_settings
 
 NO_WORKER = "TURNPOST_NO_WORKER"

@@ -1,7 +1,7 @@
 import re
 
 from tests.harness.club import FACE_OFF
-from turnpost.api.bodies import MAX_BODY
+from turnpost.http.bodies import MAX_BODY
 
 OPEN_TO_ALL = {"POST /sign-in", "POST /tokens"}
 BODIES = {

@@ -1,7 +1,8 @@
 import pytest
 
-from turnpost.service import quotas, signing_in
-from turnpost.service.errors import TooOften
+from turnpost.service.common import quotas
+from turnpost.service.common.errors import TooOften
+from turnpost.service.players import authentication
 
 pytestmark = pytest.mark.settings(rate_limit=1200)
 
@@ -49,9 +50,9 @@ async def test_one_stranger_can_neither_flood_a_member_nor_lock_them_out(club, a
 
     assert await statuses(ann.email) == await statuses("no@club.test") == [202] * 10 + [429] * 2
     for number in range(20):
-        await signing_in.ask_for_code(club.server, ann.email, f"elsewhere {number}")
+        await authentication.ask_for_code(club.server, ann.email, f"elsewhere {number}")
     with pytest.raises(TooOften, match="30 sign-in mails a day to one address"):
-        await signing_in.ask_for_code(club.server, ann.email, "yet another")
+        await authentication.ask_for_code(club.server, ann.email, "yet another")
 
 
 async def test_a_forwarded_link_uses_up_only_its_own_seats_fresh_links(club, toy):
@@ -59,10 +60,10 @@ async def test_a_forwarded_link_uses_up_only_its_own_seats_fresh_links(club, toy
         await club.lobby(rules="toy")
     forwarded, kept = [mail.link_secret for mail in await club.mail()]
     for _ in range(quotas.LINKS_RECEIVED.limit):
-        await signing_in.renew_link(club.server, forwarded)
+        await authentication.renew_link(club.server, forwarded)
     with pytest.raises(TooOften):
-        await signing_in.renew_link(club.server, forwarded)
-    await signing_in.renew_link(club.server, kept)
+        await authentication.renew_link(club.server, forwarded)
+    await authentication.renew_link(club.server, kept)
 
 
 @pytest.mark.settings(rate_limit=0)

@@ -5,7 +5,7 @@ from datetime import timedelta
 from importlib.resources import files
 
 from tests.harness.club import TRIO
-from turnpost.service import timeouts
+from turnpost.service.turns import deadlines
 
 BOTS = [{"name": name, "bot": True} for name in "WXYZ"]
 END_PHASE = [{"type": "end_phase"}]
@@ -48,13 +48,19 @@ async def test_front_mails_only_as_the_move_passes_and_as_the_turn_ends(club, an
 
 
 async def test_watchers_of_a_battle_are_mailed_each_fight_and_give_no_orders(club, ann, bob):
-    options = {"factions": [faction("Reavers"), faction("Guard")]}
+    options = {"factions": [faction("Reavers"), faction("RequestMiddleware")]}
     game = await club.game(TRIO, "battle", options=options)
     await club.mail()
     await bob.send(game, 1, "finish", 409)
     await ann.send(game, 1, "fight", 422)
     readers = []
-    lists = ["place Reavers left\nplace Guard right\nstart", "fight", "next", "stop", "finish"]
+    lists = [
+        "place Reavers left\nplace RequestMiddleware right\nstart",
+        "fight",
+        "next",
+        "stop",
+        "finish",
+    ]
     for step, orders in enumerate(lists, 1):
         await ann.send(game, step, orders)
         readers.append("".join(mail.to[0] for mail in await club.mail()))
@@ -89,7 +95,7 @@ async def test_a_game_of_computer_regimes_holds_up_no_other(club, ann, toy):
     game = await club.game(BOTS[:2], "regimes", options={"scenario": "five-crowns"})
     for _ in range(3):
         club.now += timedelta(seconds=1)
-        await timeouts.tend_next(club.server)
+        await deadlines.process_due_game(club.server)
     assert await club.step(other) == 2
     assert (await club.admin.get(game))["status"] == "playing"
     assert await club.step(game) > 1

@@ -7,11 +7,12 @@ from dataclasses import replace
 import pytest
 
 from tests.bad_input.games import faction
-from tests.by_mail.post import ADDRESS, bounce_of, hand_in, on_one_database, reply_to
-from turnpost.service import quotas, signing_in
-from turnpost.service.errors import TooOften
-from turnpost.service.inbox import receipts
-from turnpost.service.letters.turns import QUIET_STEPS
+from tests.harness.post import ADDRESS, bounce_of, hand_in, on_one_database, reply_to
+from turnpost.service.common import quotas
+from turnpost.service.common.errors import TooOften
+from turnpost.service.inbox import acknowledge
+from turnpost.service.outbox.letters.turn import QUIET_STEPS
+from turnpost.service.players import authentication
 
 DEFAULTS = {"rate_limit": 1200, "reply_address": ADDRESS, "admin_email": "admin@club.test"}
 HOURLY = quotas.UNANSWERED_MAILS.limit
@@ -62,7 +63,7 @@ async def test_open_sign_up_and_changes_of_address_share_one_cap_for_a_mailbox(c
     for number, email in enumerate(spellings(40)):
         await attempt(ann, "/me/address", {"email": email})
         with suppress(TooOften):
-            await signing_in.ask_for_code(club.server, email, f"stranger {number}")
+            await authentication.ask_for_code(club.server, email, f"stranger {number}")
         sent += await club.mail()
     assert len(sent) == quotas.SIGN_INS_RECEIVED.limit
     assert sum("new address" in mail.subject for mail in sent) == quotas.ADDRESS_CHANGES.limit
@@ -174,18 +175,18 @@ async def test_replies_to_a_leaked_mail_cause_few_warnings(club, toy):
     await club.game(rules="toy")
     leaked = (await club.mail("Bob"))[-1]
     forged = [reply_to(leaked, "pass", sender=f"{n}@far.test") for n in range(8)]
-    assert len(await hand_in(club, *forged)) == receipts.STRANGERS.limit
+    assert len(await hand_in(club, *forged)) == acknowledge.STRANGERS.limit
 
 
 @on_one_database
 async def test_replies_with_a_forged_sender_cause_few_receipts_a_day(club, toy, monkeypatch):
-    monkeypatch.setattr(receipts, "RECEIPTS_A_DAY", replace(receipts.RECEIPTS_A_DAY, limit=5))
+    monkeypatch.setattr(acknowledge, "RECEIPTS_A_DAY", replace(acknowledge.RECEIPTS_A_DAY, limit=5))
     await club.game(rules="toy")
     leaked, sent = (await club.mail("Bob"))[-1], []
     for _ in range(7):
         sent += await hand_in(club, reply_to(leaked, "Hello"))
         await club.wait(hours=1)
-    assert len(sent) == receipts.RECEIPTS_A_DAY.limit
+    assert len(sent) == acknowledge.RECEIPTS_A_DAY.limit
     assert len(await hand_in(club, reply_to(leaked, "pass"))) == 1
 
 

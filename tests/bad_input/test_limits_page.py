@@ -7,30 +7,30 @@ from pathlib import Path
 import pytest
 
 from turnpost.engine import registry
-from turnpost.rules.conquest.maps.draft import LIMITS
-from turnpost.service import quotas
-from turnpost.service.inbox import receipts
+from turnpost.rules.conquest.maps.builder import LIMITS
+from turnpost.service.common import quotas
+from turnpost.service.inbox import acknowledge
 from turnpost.settings import MEGABYTE, Settings
 
 PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
 
 CONSTANTS = {
-    "A body or a form": "api.bodies MAX_BODY",
-    "Values in a JSON body": "api.bodies MAX_VALUES",
-    "Lists and objects in a JSON body": "api.bodies MAX_BRACKETS",
-    "Fields at the top": "api.bodies MAX_FIELDS",
-    "Fields of a form": "web.visits MOST_FIELDS",
-    "Problems listed": "api.problems MOST_ERRORS",
-    "Open event streams": "service.watching MOST_PER_PLAYER MOST_PER_PROCESS",
+    "A body or a form": "http.bodies MAX_BODY",
+    "Values in a JSON body": "http.bodies MAX_VALUES",
+    "Lists and objects in a JSON body": "http.bodies MAX_BRACKETS",
+    "Fields at the top": "http.bodies MAX_FIELDS",
+    "Fields of a form": "web.visitors MAX_FIELDS",
+    "Problems listed": "http.problems MAX_ERRORS",
+    "Open event streams": "service.games.change_feed MAX_PER_PLAYER MAX_PER_PROCESS",
     "Factions and units": "rules.battle.options MAX_FACTIONS MAX_UNITS",
-    "Times that one": "service.rewinding MOST_RECALLS",
-    "Steps in a row": "service.resolving MOST_UNATTENDED",
+    "Times that one": "service.turns.rewind MAX_RECALLS",
+    "Steps in a row": "service.turns.resolve MAX_UNATTENDED",
     "Orders in a list": "engine.orders MAX_ORDERS",
     "Orders in a `regimes` list": "rules.regimes.checks MAX_LIST",
     "Rounds fought": "rules.battle.screen MAX_FIGHTS",
-    "Characters in an order": "engine.reading MAX_LINE",
-    "A map file": "api.catalogue MAX_MATERIAL",
-    "Digits in an id": "rules.conquest.maps.draft MAX_DIGITS MAX_VALUE",
+    "Characters in an order": "engine.order_parsing MAX_LINE",
+    "A map file": "service.games.materials MAX_BYTES",
+    "Digits in an id": "rules.conquest.maps.builder MAX_DIGITS MAX_VALUE",
     "Lines of a Domination": "rules.conquest.maps.sections MAX_LINES",
     "Lists and objects in a JSON map": "rules.conquest.maps.warzone MAX_BRACKETS MAX_NESTING",
     "A scenario file": "rules.hexes.files MAX_BYTES",
@@ -40,10 +40,10 @@ CONSTANTS = {
     "Hexes, and hexes of road": "rules.regimes.scenario.faults MAX_HEXES MAX_ROUTE_HEXES",
     "Units and HQs": "rules.regimes.scenario.forces MAX_UNITS MAX_HQS",
     "Effects of a": "rules.regimes.scenario.script_faults MAX_EFFECTS MAX_DEPTH",
-    "Webhooks": "service.webhooks MOST_WEBHOOKS",
-    "Seats that one browser": "api.cookies MOST_SEATS",
-    "An attached save": "service.letters.turns LARGEST_ATTACHMENT",
-    "Events told": "service.letters.turns MOST_EVENTS",
+    "Webhooks": "service.outbox.webhooks MAX_WEBHOOKS",
+    "Seats that one browser": "http.cookies MAX_SEATS",
+    "An attached save": "service.outbox.letters.turn MAX_ATTACHMENT",
+    "Events told": "service.outbox.letters.turn MAX_EVENTS",
     "A message, as sent": "mail.incoming.mime MAX_BYTES",
     "Lines of a message": "mail.incoming.mime MAX_LINES",
     "MIME parts": "mail.incoming.mime MAX_PARTS MAX_DEPTH",
@@ -75,7 +75,9 @@ def test_a_row_has_the_numbers_of_its_constants(start):
 
 
 def test_every_quota_has_a_row_in_the_words_of_its_refusal():
-    found = [one for one in (vars(quotas) | vars(receipts)).values() if type(one) is quotas.Quota]
+    found = [
+        one for one in (vars(quotas) | vars(acknowledge)).values() if type(one) is quotas.Quota
+    ]
     assert quotas.GAMES in found
     rows = {what.lower(): numbers for what, numbers in stated().items()}
     assert {one.what: rows.get(one.what) for one in found} == {q.what: [q.limit] for q in found}

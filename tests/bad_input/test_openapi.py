@@ -17,9 +17,9 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from tests.bad_input.games import OPTIONS
-from tests.by_mail.post import on_one_database
 from tests.harness.club import URL, open_club
-from turnpost.api.problems import MEDIA_TYPE
+from tests.harness.post import on_one_database
+from turnpost.http.problems import MEDIA_TYPE
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "3"))
 SEED = int(os.environ.get("FUZZ_SEED", "0"))

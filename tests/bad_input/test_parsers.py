@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.bad_input.games import OPTIONS
-from turnpost.engine import Gate, Refusal, codec, reading, registry
+from turnpost.engine import Gate, Refusal, codec, order_parsing, registry
 from turnpost.engine.inputs import End
 from turnpost.engine.record import read_record
 from turnpost.engine.saves import open_save
@@ -56,7 +56,7 @@ def good_orders(name):
             lines += [table.rules.write(view, order) for order in orders]
             items += codec.show_orders(table.rules, orders)
     first = tables(name)[0]
-    read = reading.read_lines(first.rules, first.view(actor(first)), lines)
+    read = order_parsing.read_lines(first.rules, first.view(actor(first)), lines)
     return lines, items + codec.show_orders(first.rules, read.orders)
 
 
@@ -78,7 +78,7 @@ def damaged(value, damage):
 
 def refused_or_played(table, read):
     rules, view = table.rules, table.view(actor(table))
-    if not reading.problems_with(rules, view, read, draft=False):
+    if not order_parsing.problems_with(rules, view, read, draft=False):
         assert all(rules.write(view, order) for order in read.orders)
         if not rules.passes_files:
             table.branch(table.last.number).play({actor(table): read.orders})
@@ -94,7 +94,7 @@ def test_any_text_is_refused_or_played(name, data):
         words[at : at + 1] = data.draw(st.lists(WORDS | st.text(max_size=5), max_size=2))
         lines.append(" ".join(words))
     view = table.view(actor(table))
-    refused_or_played(table, reading.read_text(table.rules, view, "\n".join(lines)))
+    refused_or_played(table, order_parsing.read_text(table.rules, view, "\n".join(lines)))
 
 
 @every_rule_set
@@ -102,7 +102,7 @@ def test_any_text_is_refused_or_played(name, data):
 def test_any_json_is_refused_or_played(name, data, damage):
     table = data.draw(st.sampled_from(tables(name)))
     items = data.draw(st.lists(st.sampled_from(good_orders(name)[1]), min_size=1, max_size=3))
-    refused_or_played(table, reading.read_json(table.rules, damaged(items, damage)))
+    refused_or_played(table, order_parsing.read_json(table.rules, damaged(items, damage)))
 
 
 @cache

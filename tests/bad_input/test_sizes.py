@@ -13,11 +13,11 @@ import psutil
 import pytest
 
 from tests.bad_input.games import OPTIONS, faction
-from tests.by_mail.post import on_one_database
+from tests.harness.post import on_one_database
 from tests.harness.processes import ADMIN_TOKEN, Process
-from turnpost.api.bodies import MAX_BRACKETS, MAX_VALUES
-from turnpost.engine import reading
+from turnpost.engine import order_parsing
 from turnpost.engine.orders import MAX_ORDERS
+from turnpost.http.bodies import MAX_BRACKETS, MAX_VALUES
 from turnpost.settings import MEGABYTE
 
 SPARE = 400 * MEGABYTE
@@ -172,12 +172,12 @@ def test_headers_that_never_end_are_cut_off(server, filler):
 async def test_a_long_list_on_a_small_game_is_read_off_the_event_loop(
     club, ann, monkeypatch, orders
 ):
-    threads, problems_with = [], reading.problems_with
+    threads, problems_with = [], order_parsing.problems_with
 
     def watched(*arguments, **options):
         threads.append(threading.current_thread())
         return problems_with(*arguments, **options)
 
-    monkeypatch.setattr(reading, "problems_with", watched)
+    monkeypatch.setattr(order_parsing, "problems_with", watched)
     await ann.send(await club.game(options=OPTIONS["conquest"]), 1, orders, 422)
     assert [thread is threading.current_thread() for thread in threads] == [False]

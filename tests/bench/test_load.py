@@ -58,14 +58,14 @@ async def test_a_request_that_came_too_early_is_sent_again_and_counted_once():
     ],
 )
 async def test_anything_but_success_fails_the_run(monkeypatch, statuses, message):
-    monkeypatch.setattr(load, "MOST_TRIES", 2)
+    monkeypatch.setattr(load, "MAX_TRIES", 2)
     async with answering(in_turn(*statuses)) as port:
         with pytest.raises(load.Failed, match=message):
             await load.drive(port, [[ASK] * 2])
 
 
 async def test_a_server_that_never_answers_fails_the_run(monkeypatch):
-    monkeypatch.setattr(load, "MOST_SECONDS", 0.05)
+    monkeypatch.setattr(load, "MAX_SECONDS", 0.05)
     released = asyncio.Event()
 
     async def status():

@@ -8,11 +8,13 @@ import pytest
 
 from tests.harness.club import FACE_OFF, HOLD, open_club
 from tests.soak.line import AT_ONCE
-from turnpost.api import cookies, play
-from turnpost.service import downtime, orders
+from turnpost.api import play
+from turnpost.http import cookies
+from turnpost.service.common import outages
+from turnpost.service.turns import orders
 from turnpost.store import database
 
-MOST_TRIES = 10
+MAX_TRIES = 10
 FULL = Path("/dev/full")
 
 
@@ -35,7 +37,7 @@ async def at_every_door(club, game):
 
 
 async def again_until_answered(request):
-    for _ in range(MOST_TRIES):
+    for _ in range(MAX_TRIES):
         answer = await asyncio.wait_for(request(), 90)
         if answer.status_code != 503:
             break
@@ -97,7 +99,7 @@ async def test_a_commit_that_is_cut_gets_no_receipt_and_counts_once_when_sent_ag
 
 
 async def test_a_long_job_is_held_to_neither_time_limit(far_club):
-    async with far_club.server.db.write_at_length() as connection:
+    async with far_club.server.db.write_without_timeout() as connection:
         await connection.exec_driver_sql(f"SELECT pg_sleep({database.ANSWER_SECONDS + 0.5})")
         shown = await connection.exec_driver_sql("SHOW idle_in_transaction_session_timeout")
         assert shown.scalar() == "0"
@@ -131,15 +133,15 @@ async def test_an_upload_with_no_room_to_be_spooled_is_put_off(club, monkeypatch
 
 async def test_an_outage_between_the_heartbeat_and_the_games_lock_boots_nobody(club, monkeypatch):
     game = await club.game(options=FACE_OFF, clock={"limit": "P1D", "on_timeout": "boot"})
-    keep_time = downtime.keep_time
+    heartbeat = outages.heartbeat
 
     async def then_the_database_hangs(server):
         monkeypatch.undo()
-        running = await keep_time(server)
+        running = await heartbeat(server)
         club.now += timedelta(days=2)
         return running
 
-    monkeypatch.setattr(downtime, "keep_time", then_the_database_hangs)
+    monkeypatch.setattr(outages, "heartbeat", then_the_database_hangs)
     await club.wait(hours=18)  # when the reminder is due
     assert (await club.admin.get(game))["status"] == "playing"
     assert await club.time_left(game) == timedelta(hours=6)

@@ -4,8 +4,8 @@ import struct
 import pytest
 from sqlalchemy import literal_column, select
 
+from turnpost.store.asyncpg_pool import Prepared
 from turnpost.store.database import Database, Unavailable
-from turnpost.store.direct import Prepared
 
 ONE = select(literal_column("1"))
 FIELDS = b"SFATAL\0C57P01\0Mterminating connection\0\0"
@@ -30,7 +30,7 @@ async def test_a_connection_told_of_a_shutdown_but_still_open_counts_as_away(
 
     async def ask():
         if direct:
-            return await db.ask(Prepared(ONE))
+            return await db.fetch(Prepared(ONE))
         async with db.read() as connection:
             return (await connection.execute(ONE)).all()
 

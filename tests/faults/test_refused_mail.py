@@ -3,7 +3,7 @@
 import pytest
 
 from turnpost.mail.transport import ServerFault
-from turnpost.service import delivery
+from turnpost.service.outbox import send_mail
 
 
 @pytest.mark.parametrize("during_the_refusal", [False, True])
@@ -26,11 +26,11 @@ async def test_the_alert_ends_when_a_later_mail_overtakes_the_refused_one(
         async def send(self, envelope_from, to, raw):
             if during_the_refusal:
                 await overtake()
-            raise ServerFault("relay access denied", in_doubt=True)
+            raise ServerFault("relay access denied", maybe_recipient_fault=True)
 
     game = await toy()
     await play(1)
-    await delivery.send_next(club.server, Refusing())
+    await send_mail.send_next(club.server, Refusing())
     assert len(await alerts()) == 1
     if not during_the_refusal:
         await overtake()

@@ -10,7 +10,7 @@ from sqlalchemy import select, text
 from tests.harness.club import FACE_OFF, HOLD, Caller, open_club
 from tests.mail.smtp_server import SmtpServer
 from tests.soak.node import Node, until
-from turnpost.service.locking import locked
+from turnpost.service.games.transaction import locked
 from turnpost.store import tables
 
 SENDER = "turns@club.test"

@@ -11,8 +11,9 @@ from sqlalchemy import update
 
 from tests.harness.processes import ADMIN_TOKEN
 from turnpost.app import create_app
-from turnpost.service import delivery, timeouts
-from turnpost.service.server import Server
+from turnpost.service.common.server import Server
+from turnpost.service.outbox import send_mail
+from turnpost.service.turns import deadlines
 from turnpost.settings import Settings
 from turnpost.store import tables
 
@@ -149,15 +150,15 @@ class Club:
 
     async def work(self):
         """See to every game that is due."""
-        await self.server.settled()
-        while await timeouts.tend_next(self.server):
+        await self.server.drain()
+        while await deadlines.process_due_game(self.server):
             pass
 
     async def mail(self, to=None):
         """Send all that is due, and give what went out, or what of it went to one name."""
         await self.work()
         bag = Postbag()
-        while await delivery.send_next(self.server, bag):
+        while await send_mail.send_next(self.server, bag):
             pass
         return [mail for mail in bag.mails if to is None or mail.to == f"{to.lower()}@club.test"]
 

@@ -4,7 +4,7 @@ import re
 from email.message import EmailMessage
 
 from turnpost.engine import Problem
-from turnpost.engine.reading import tidy
+from turnpost.engine.order_parsing import tidy
 from turnpost.mail.incoming import read_message
 
 ADDRESS = "turns@club.example"

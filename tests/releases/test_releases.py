@@ -38,7 +38,7 @@ async def assert_games_go_on(club, release, folder):
         await ann.send(games[name], steps[name], orders)
     path = f"{games['relay']}/steps/{steps['relay']}/save?filename=two.sav"
     await ann.request("PUT", path, content=b"two")
-    await club.server.settled()
+    await club.server.drain()
     for name in [*NEXT_ORDERS, "relay"]:
         assert await club.step(games[name]) > steps[name]
 

@@ -14,8 +14,8 @@ from turnpost.engine.inputs import Leave, Orders
 from turnpost.engine.record import read_record
 from turnpost.engine.replay import rules_of
 from turnpost.engine.verify import Difference, read_save, verify
-from turnpost.service import files
-from turnpost.service.clock import span
+from turnpost.service.common.clock import span
+from turnpost.service.turns import uploads
 from turnpost.store import entries, games, order_lists, tables
 
 SLACK_SECONDS = 1
@@ -100,9 +100,9 @@ class _GameAudit:
         orders = codec.load_orders(rules, stored)
         if not (orders and isinstance(orders[0], FileOrder)):
             return codec.orders_digest(rules, orders)
-        file_id = await files.find(self._connection, self._game.id, orders[0])
+        file_id = await uploads.find(self._connection, self._game.id, orders[0])
         self._ledger.count["uploads"] += 1
-        return hashlib.sha256(await files.whole(self._connection, file_id or "")).hexdigest()
+        return hashlib.sha256(await uploads.whole(self._connection, file_id or "")).hexdigest()
 
     async def _no_turn_lost(self):
         """A step that timed out was open for its whole limit, outages not counted."""

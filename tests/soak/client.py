@@ -5,8 +5,8 @@ import time
 
 import httpx
 
-MOST_TRIES = 1000
-MOST_SECONDS = 300
+MAX_TRIES = 1000
+MAX_SECONDS = 300
 
 
 class GaveUp(Exception):
@@ -23,8 +23,8 @@ class Client:
 
     async def ask(self, dice, token, method, path, **options):
         """The first answer that is a success or a 409, from either API process."""
-        give_up, headers = time.monotonic() + MOST_SECONDS, {"Authorization": f"Bearer {token}"}
-        for tries in range(MOST_TRIES):
+        give_up, headers = time.monotonic() + MAX_SECONDS, {"Authorization": f"Bearer {token}"}
+        for tries in range(MAX_TRIES):
             url = f"http://127.0.0.1:{dice.choice(self._ports)}/api/v1{path}"
             try:
                 answer = await self._http.request(method, url, headers=headers, **options)

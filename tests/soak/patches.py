@@ -5,15 +5,17 @@ from datetime import timedelta
 from sqlalchemy import bindparam, select
 
 from turnpost.mail import smtp, transport
-from turnpost.service import delivery, downtime, resolving, timeouts, undelivered
-from turnpost.store import at_once, database, games, outbox, tables
+from turnpost.service.common import outages
+from turnpost.service.outbox import failures, send_mail
+from turnpost.service.turns import deadlines, resolve
+from turnpost.store import database, game_writer, games, outbox, tables
 
 
 def short_waits():
     """Claims and time-outs of a few seconds, so that a short run sees them run out."""
-    delivery.CLAIM, delivery.RENEW_AFTER = timedelta(seconds=4), 1
-    timeouts.CLAIM, resolving.HEAD_START = timedelta(seconds=3), timedelta(seconds=1)
-    undelivered.gap_after = lambda *_: timedelta(seconds=1)
+    send_mail.CLAIM, send_mail.RENEW_AFTER = timedelta(seconds=4), 1
+    deadlines.CLAIM, resolve.HEAD_START = timedelta(seconds=3), timedelta(seconds=1)
+    failures.gap_after = lambda *_: timedelta(seconds=1)
     database.ANSWER_SECONDS, database.IDLE_SECONDS = 4, 6
     transport.SmtpTransport = lambda server: smtp.SmtpTransport(server, timeout=4)
 
@@ -23,7 +25,7 @@ def no_lock():
     columns = tables.games.c
     games._LOCK = select(columns.version).where(columns.id == bindparam("game"))
     any_version = columns.version >= bindparam("read_version")
-    at_once._UNCHANGED = select(columns.id).where(columns.id == bindparam("game"), any_version)
+    game_writer._UNCHANGED = select(columns.id).where(columns.id == bindparam("game"), any_version)
 
 
 def marked_sent_first():
@@ -32,7 +34,7 @@ def marked_sent_first():
 
     async def mark_as_sent(connection, notice_id, to):
         queued = await address_to(connection, notice_id, to)
-        await outbox.settle(connection, notice_id, outbox.State.SENT)
+        await outbox.mark(connection, notice_id, outbox.State.SENT)
         return queued
 
     outbox.address_to = mark_as_sent
@@ -40,7 +42,7 @@ def marked_sent_first():
 
 def clocks_run_on():
     """Clocks run on through an outage."""
-    downtime.OUTAGE = timedelta.max
+    outages.OUTAGE = timedelta.max
 
 
 SABOTAGE = {"lock": no_lock, "outbox": marked_sent_first, "clock": clocks_run_on}

@@ -14,7 +14,7 @@ from turnpost.engine import Dice, codec
 from turnpost.engine.saves import open_save
 
 PEOPLE = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal")
-MOST_LOOKS = 5000
+MAX_LOOKS = 5000
 LAST_FILE = 5
 LAST_STEP = 12
 """The hex games are long, so a seat surrenders here."""
@@ -102,7 +102,7 @@ class Table:
     async def play(self):
         """To the end. The seats of a step act at once, so that they race for the game's lock."""
         step = None
-        for _ in range(MOST_LOOKS):
+        for _ in range(MAX_LOOKS):
             game = (await self._ask(self._names[0], "GET", "")).json()
             if game["step"] != step:
                 step, self._league.moved_at = game["step"], time.monotonic()
@@ -115,7 +115,7 @@ class Table:
                 moves = await asyncio.gather(*(self._prepare(name, step) for name in awake))
                 await asyncio.gather(*(self._send(step, *move) for move in moves if move))
             await asyncio.sleep(self._dice.uniform(0.1, 0.3) if awake else 0.5)
-        raise GaveUp(f"game {self._id} didn't end in {MOST_LOOKS} looks")
+        raise GaveUp(f"game {self._id} didn't end in {MAX_LOOKS} looks")
 
     async def _prepare(self, name, step):
         """The seat, the route, the digest and the request of a move; None if it had to begin."""

@@ -19,7 +19,7 @@ from tests.soak.stage import open_stage
 from turnpost.store import tables
 from turnpost.store.database import Database
 
-MOST_SECONDS = 4 * 3600
+MAX_SECONDS = 4 * 3600
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ async def soak(plan, folder):
     """The ledger of a run. Only the processes' logs are left, in `folder`."""
     ledger = Ledger()
     async with (
-        asyncio.timeout(MOST_SECONDS),
+        asyncio.timeout(MAX_SECONDS),
         open_stage(folder, ledger, plan.patches, full_disk=plan.full_disk) as stage,
         _closing(Client([line.port for line in stage.client_lines], ledger)) as client,
         _closing(Database(stage.database_url)) as database,

@@ -3,7 +3,7 @@
 import httpx
 from selectolax.lexbor import LexborHTMLParser
 
-from turnpost.service import signing_in
+from turnpost.service.players import authentication
 
 
 class Page:
@@ -68,7 +68,7 @@ class Surfer:
         return await self.follow(link(await self.club.mail(player.name), "sign-in"))
 
     async def sign_in_as_admin(self):
-        return await self.follow(await signing_in.admin_link(self.club.server))
+        return await self.follow(await authentication.admin_link(self.club.server))
 
     async def take_seat(self, name):
         """By the newest link in the mail that is due."""

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.web.surfer import Surfer, link
-from turnpost.service import addresses
+from turnpost.service.players import addresses
 
 
 @pytest.fixture

@@ -1,10 +1,11 @@
 import pytest
 
-from tests.by_mail.post import act, hand_in
 from tests.harness.club import FACE_OFF
+from tests.harness.post import act, hand_in
 from tests.web.surfer import Surfer
 from turnpost.mail.transport import open_transport
-from turnpost.service import alerts, delivery
+from turnpost.service.common import alerts
+from turnpost.service.outbox import send_mail
 
 
 @pytest.fixture
@@ -15,7 +16,7 @@ async def admin(club):
 
 
 async def fill_maildir(club):
-    while await delivery.send_next(club.server, open_transport(club.server.settings)):
+    while await send_mail.send_next(club.server, open_transport(club.server.settings)):
         pass
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.harness.club import FACE_OFF
 from tests.web.surfer import Surfer, link
-from turnpost.api import cookies
+from turnpost.http import cookies
 
 # Well-formed, by the last word of their route, so that only the token can be what is refused.
 BODIES = {
@@ -106,7 +106,7 @@ async def test_a_page_never_acts_for_a_player_whose_link_was_opened_later(club, 
 
 
 async def test_the_oldest_seat_gives_way_so_that_cookies_stay_few(club, surfer, monkeypatch):
-    monkeypatch.setattr(cookies, "MOST_SEATS", 2)
+    monkeypatch.setattr(cookies, "MAX_SEATS", 2)
     games = []
     for _ in range(3):
         games.append(await club.lobby())

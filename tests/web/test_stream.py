@@ -11,14 +11,15 @@ from sqlalchemy import Engine, event
 from tests.harness.club import FACE_OFF, HOLD
 from tests.harness.processes import Process, free_port
 from turnpost.api import updates
-from turnpost.service import access, watching
-from turnpost.service.access import Caller
+from turnpost.service.common import access
+from turnpost.service.common.access import Caller
+from turnpost.service.games import change_feed
 
 
 @pytest.fixture
 async def listen(club, monkeypatch):
     """Opens a stream over a real socket, since the in-process client waits for a whole answer."""
-    monkeypatch.setattr(watching, "POLL_SECONDS", 0.02)
+    monkeypatch.setattr(change_feed, "POLL_SECONDS", 0.02)
     monkeypatch.setattr(updates, "HEARTBEAT_SECONDS", 0.2)
     port = free_port()
     server = uvicorn.Server(uvicorn.Config(club.app, port=port, lifespan="off", log_config=None))
@@ -80,11 +81,11 @@ async def test_the_stream_ends_with_the_seat_or_the_token(club, ann, bob, listen
 
 
 async def test_streams_are_limited_for_each_player_and_freed(club, ann, bob, listen, monkeypatch):
-    monkeypatch.setattr(watching, "MOST_PER_PLAYER", 1)
+    monkeypatch.setattr(change_feed, "MAX_PER_PLAYER", 1)
     game = await club.game()
     async with listen(ann, game), listen(ann, game, 429), listen(bob, game):
         pass
-    await club.server.settled()
+    await club.server.drain()
     async with listen(ann, game):
         pass
 
@@ -122,7 +123,7 @@ def test_a_change_in_one_process_reaches_a_stream_of_another_which_then_stops(si
 
 
 async def test_not_even_a_comment_tells_of_an_opponents_begin(club, ann, bob, monkeypatch):
-    monkeypatch.setattr(watching, "POLL_SECONDS", 0.01)
+    monkeypatch.setattr(change_feed, "POLL_SECONDS", 0.01)
     game = await club.game(options={**FACE_OFF, "move_order": "no_luck_cycle"})
     watcher = club.app.state.watcher
     caller = await access.authenticate(club.server, bob.token)

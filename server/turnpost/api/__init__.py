@@ -13,16 +13,16 @@ from turnpost.api import (
     admin_server,
     catalogue,
     games,
+    hosting,
     inbound,
     play,
-    problems,
-    table,
     updates,
     webhooks,
 )
-from turnpost.api.asking import TheServer, Throttle
-from turnpost.api.guard import Guard
-from turnpost.service.server import Server
+from turnpost.http import problems
+from turnpost.http.dependencies import TheServer, Throttle
+from turnpost.http.middleware import RequestMiddleware
+from turnpost.service.common.server import Server
 
 _ABOUT = """
 Send `Authorization: Bearer TOKEN` with every request under `/api/v1`, except the two that sign in.
@@ -33,7 +33,7 @@ _ROUTERS = [
     play,
     games,
     updates,
-    table,
+    hosting,
     catalogue,
     accounts,
     webhooks,
@@ -73,5 +73,5 @@ def create(server: Server, lifespan: Lifespan[FastAPI]) -> FastAPI:
         app.include_router(module.router, prefix="/api/v1", responses=problems.DOCUMENTED)
     app.include_router(health)
     problems.install(app)
-    app.add_middleware(Guard)
+    app.add_middleware(RequestMiddleware)
     return app

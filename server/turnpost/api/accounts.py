@@ -5,66 +5,63 @@ from typing import Annotated
 from fastapi import Body, Query
 from pydantic import Field
 
-from turnpost.api.asking import (
-    PageAsked,
+from turnpost.engine import Model, Name
+from turnpost.http.dependencies import (
+    ClientAddress,
+    PageQuery,
     PathId,
     PathNumber,
-    Stranger,
     TheCaller,
     TheServer,
     routes,
 )
-from turnpost.engine import Model, Name
-from turnpost.service import accounts, addresses, mailbox, signing_in, tokens
-from turnpost.service.accounts import Account, AccountChanges, NewVacation
-from turnpost.service.mailbox import NoticeState, OutboxItem
-from turnpost.service.shapes import Answer, Email, Page, Paging
-from turnpost.service.tokens import TokenSummary
+from turnpost.service.common.schemas import Address, Page, Paging, ResponseModel
+from turnpost.service.outbox import history
+from turnpost.service.outbox.history import NoticeState, OutboxItem
+from turnpost.service.players import accounts, addresses, authentication, tokens
+from turnpost.service.players.accounts import Account, AccountChanges, NewVacation
+from turnpost.service.players.tokens import TokenSummary
 
 router = routes("Account")
-
-
-class Address(Model):
-    email: Email
 
 
 class MailedCode(Model):
     code: str = Field(max_length=100, examples=["7k2m9xq4c8d1v5hz"])
 
 
-class TokenWanted(MailedCode):
+class TokenRequest(MailedCode):
     name: Name = "API"
     """To know it by in the list of my tokens."""
 
 
-class Token(Answer):
+class Token(ResponseModel):
     token: str
 
 
-class Accepted(Answer):
+class Accepted(ResponseModel):
     detail: str
 
 
-class OutboxAsked(Paging):
+class OutboxQuery(Paging):
     state: NoticeState | None = None
 
 
 @router.post("/sign-in", status_code=202)
-async def sign_in(server: TheServer, asker: Stranger, sent: Address) -> Accepted:
+async def sign_in(server: TheServer, asker: ClientAddress, sent: Address) -> Accepted:
     """Mail a member a short-lived code and link."""
-    await signing_in.ask_for_code(server, sent.email, asker)
+    await authentication.ask_for_code(server, sent.email, asker)
     return Accepted(detail="if that address is a member's, a code is on its way")
 
 
 @router.post("/tokens", status_code=201)
-async def create_token(server: TheServer, asker: Stranger, wanted: TokenWanted) -> Token:
+async def create_token(server: TheServer, asker: ClientAddress, wanted: TokenRequest) -> Token:
     """Trade a mailed code for a token, once."""
-    return Token(token=await signing_in.redeem(server, wanted.code, wanted.name))
+    return Token(token=await authentication.redeem(server, wanted.code, wanted.name))
 
 
 @router.get("/tokens")
 async def list_tokens(
-    server: TheServer, caller: TheCaller, paging: PageAsked
+    server: TheServer, caller: TheCaller, paging: PageQuery
 ) -> Page[TokenSummary]:
     """My tokens, and the browsers that I am signed in on."""
     return await tokens.own(server, caller, paging)
@@ -125,12 +122,12 @@ async def retry_address(server: TheServer, caller: TheCaller) -> Account:
 
 @router.get("/me/outbox")
 async def list_my_outbox(
-    server: TheServer, caller: TheCaller, asked: Annotated[OutboxAsked, Query()]
+    server: TheServer, caller: TheCaller, asked: Annotated[OutboxQuery, Query()]
 ) -> Page[OutboxItem]:
     """My mail and webhook calls, newest first, each with its state and last error."""
-    return await mailbox.items(server, caller.account(), asked, asked.state)
+    return await history.items(server, caller.account(), asked, asked.state)
 
 
 @router.post("/me/outbox/{id}/resend")
 async def resend_mine(server: TheServer, caller: TheCaller, id: PathNumber) -> OutboxItem:
-    return await mailbox.resend(server, caller, id)
+    return await history.resend(server, caller, id)

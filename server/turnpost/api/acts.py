@@ -4,10 +4,11 @@ from typing import Any, get_args
 
 from fastapi import APIRouter
 
-from turnpost.api.asking import PathId, TheServer
-from turnpost.service import controls, summaries
-from turnpost.service.acts import Act
-from turnpost.service.summaries import GameSummary
+from turnpost.http.dependencies import PathId, TheServer
+from turnpost.service.games import summaries
+from turnpost.service.games.summaries import GameSummary
+from turnpost.service.hosting import permissions
+from turnpost.service.hosting.acts import Act
 
 ACTS: tuple[Any, ...] = get_args(get_args(Act)[0])
 
@@ -20,7 +21,9 @@ def add_route(router: APIRouter, kind: Any, who: Any, name_prefix: str = "") -> 
     async def endpoint(
         server: TheServer, caller: who, id: PathId, act: kind = default
     ) -> GameSummary:
-        return await summaries.one(server, caller, await controls.perform(server, caller, id, act))
+        return await summaries.one(
+            server, caller, await permissions.perform(server, caller, id, act)
+        )
 
     name = kind.model_fields["act"].default
     router.post(f"/games/{{id}}/{name}", name=name_prefix + name, description=kind.__doc__)(

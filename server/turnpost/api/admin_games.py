@@ -5,27 +5,28 @@ from typing import Annotated, Any, Literal
 from fastapi import Query
 
 from turnpost.api import acts
-from turnpost.api.asking import PageAsked, PathId, TheAdmin, TheServer, routes
-from turnpost.service import controls, summaries
-from turnpost.service.shapes import Page, Paging
-from turnpost.service.summaries import GameResult, GameSummary
+from turnpost.http.dependencies import PageQuery, PathId, TheAdmin, TheServer, routes
+from turnpost.service.common.schemas import Page, Paging
+from turnpost.service.games import summaries
+from turnpost.service.games.summaries import GameResult, GameSummary
+from turnpost.service.hosting import permissions
 
 router = routes("Admin: games", "/admin")
 
 
-class GamesAsked(Paging):
+class GamesQuery(Paging):
     status: Literal["lobby", "playing", "paused", "finished"] | None = None
 
 
 @router.get("/games")
 async def list_all_games(
-    server: TheServer, admin: TheAdmin, asked: Annotated[GamesAsked, Query()]
+    server: TheServer, admin: TheAdmin, asked: Annotated[GamesQuery, Query()]
 ) -> Page[GameSummary]:
     return await summaries.every(server, admin, asked, asked.status)
 
 
 @router.get("/results")
-async def list_results(server: TheServer, admin: TheAdmin, paging: PageAsked) -> Page[GameResult]:
+async def list_results(server: TheServer, admin: TheAdmin, paging: PageQuery) -> Page[GameResult]:
     """Finished games, in the order in which they finished. Keep the last one's `cursor`."""
     return await summaries.results(server, admin, paging)
 
@@ -35,13 +36,13 @@ async def inspect_game(
     server: TheServer, admin: TheAdmin, id: PathId, hidden: bool = False
 ) -> dict[str, Any]:
     """With `hidden`, also its whole state and the pending orders; the game's log then says so."""
-    return await controls.inspect(server, admin, id, hidden=hidden)
+    return await permissions.inspect(server, admin, id, hidden=hidden)
 
 
 @router.delete("/games/{id}", status_code=204)
 async def delete_game(server: TheServer, admin: TheAdmin, id: PathId) -> None:
     """Delete a game for good, with its files and its mail."""
-    await controls.delete_game(server, admin, id)
+    await permissions.delete_game(server, admin, id)
 
 
 for kind in acts.ACTS:

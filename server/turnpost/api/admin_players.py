@@ -4,22 +4,23 @@ from typing import Annotated
 
 from fastapi import Body, Query
 
-from turnpost.api.accounts import OutboxAsked
-from turnpost.api.asking import PathId, PathNumber, TheAdmin, TheServer, routes
-from turnpost.service import mailbox, members
-from turnpost.service.accounts import Profile
-from turnpost.service.mailbox import OutboxItem
-from turnpost.service.members import NewPlayer, PlayerChanges, PlayerWithToken
-from turnpost.service.shapes import Email, Id, Page, Paging
+from turnpost.api.accounts import OutboxQuery
+from turnpost.http.dependencies import PathId, PathNumber, TheAdmin, TheServer, routes
+from turnpost.service.admin import members
+from turnpost.service.admin.members import NewPlayer, PlayerChanges, PlayerWithToken
+from turnpost.service.common.schemas import Email, Id, Page, Paging
+from turnpost.service.outbox import history
+from turnpost.service.outbox.history import OutboxItem
+from turnpost.service.players.accounts import Profile
 
 router = routes("Admin: players", "/admin")
 
 
-class PlayersAsked(Paging):
+class PlayersQuery(Paging):
     email: Email | None = None
 
 
-class AnyonesOutbox(OutboxAsked):
+class AdminOutboxQuery(OutboxQuery):
     player: Id | None = None
 
 
@@ -34,7 +35,7 @@ async def create_player(
 
 @router.get("/players")
 async def list_players(
-    server: TheServer, admin: TheAdmin, asked: Annotated[PlayersAsked, Query()]
+    server: TheServer, admin: TheAdmin, asked: Annotated[PlayersQuery, Query()]
 ) -> Page[Profile]:
     return await members.every(server, admin, asked, asked.email)
 
@@ -69,12 +70,12 @@ async def erase_player(server: TheServer, admin: TheAdmin, id: PathId) -> None:
 
 @router.get("/outbox")
 async def list_outbox(
-    server: TheServer, admin: TheAdmin, asked: Annotated[AnyonesOutbox, Query()]
+    server: TheServer, admin: TheAdmin, asked: Annotated[AdminOutboxQuery, Query()]
 ) -> Page[OutboxItem]:
     """Every mail and webhook call, newest first, with its state and last error."""
-    return await mailbox.items(server, asked.player, asked, asked.state)
+    return await history.items(server, asked.player, asked, asked.state)
 
 
 @router.post("/outbox/{id}/resend")
 async def resend(server: TheServer, admin: TheAdmin, id: PathNumber) -> OutboxItem:
-    return await mailbox.resend(server, admin, id)
+    return await history.resend(server, admin, id)

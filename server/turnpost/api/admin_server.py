@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import Body, Path
 from fastapi.responses import PlainTextResponse
 
-from turnpost.api.asking import TheAdmin, TheServer, routes
-from turnpost.service import metrics, restoring, status
-from turnpost.service.restoring import Release, Released
-from turnpost.service.status import Status
+from turnpost.http.dependencies import TheAdmin, TheServer, routes
+from turnpost.service.admin import metrics, restore, status
+from turnpost.service.admin.restore import Release, Released
+from turnpost.service.admin.status import Status
 
 router = routes("Admin: server", "/admin")
 
@@ -41,4 +41,4 @@ async def release_server(
     asked: Annotated[Release, Body(examples=[{"play_lost": True}])],
 ) -> Released:
     """Let a restored server's mail and clocks run. 409 if it isn't held."""
-    return await restoring.release(server, admin, asked)
+    return await restore.release(server, admin, asked)

@@ -4,12 +4,13 @@ from typing import Annotated, Literal
 
 from fastapi import Body, Query, Response
 
-from turnpost.api.asking import PathId, TheCaller, TheServer, routes
 from turnpost.engine import Model, Name
-from turnpost.service import creating, lobby, seating, summaries
-from turnpost.service.creating import NewGame
-from turnpost.service.shapes import Page, Paging
-from turnpost.service.summaries import GameSummary
+from turnpost.http.dependencies import PathId, TheCaller, TheServer, routes
+from turnpost.service.common.schemas import Page, Paging
+from turnpost.service.games import summaries
+from turnpost.service.games.summaries import GameSummary
+from turnpost.service.hosting import creation, lobby, substitutes
+from turnpost.service.hosting.creation import NewGame
 
 router = routes("Games", "/games")
 
@@ -22,14 +23,14 @@ _EXAMPLE = {
 }
 
 
-class GamesAsked(Paging):
+class GamesQuery(Paging):
     waiting: Literal["me"] | None = None
     """Only those that wait for my orders."""
     open: bool = False
     """Instead of mine: games with a seat that any member may take."""
 
 
-class SeatWanted(Model):
+class SeatRequest(Model):
     seat: Name | None = None
     """Which vacant seat to take, if I have no invitation."""
 
@@ -42,14 +43,14 @@ async def create_game(
     new: Annotated[NewGame, Body(examples=[_EXAMPLE])],
 ) -> GameSummary:
     """Create a game and invite its seats. The same `ref` again gives that game, with 200."""
-    game, is_new = await creating.create(server, caller, new)
+    game, is_new = await creation.create(server, caller, new)
     response.status_code = 201 if is_new else 200
     return await summaries.one(server, caller, game)
 
 
 @router.get("")
 async def list_games(
-    server: TheServer, caller: TheCaller, asked: Annotated[GamesAsked, Query()]
+    server: TheServer, caller: TheCaller, asked: Annotated[GamesQuery, Query()]
 ) -> Page[GameSummary]:
     """My games, newest first."""
     if asked.open:
@@ -64,7 +65,7 @@ async def get_game(server: TheServer, caller: TheCaller, id: PathId) -> GameSumm
 
 @router.post("/{id}/join")
 async def join(
-    server: TheServer, caller: TheCaller, id: PathId, wanted: SeatWanted | None = None
+    server: TheServer, caller: TheCaller, id: PathId, wanted: SeatRequest | None = None
 ) -> GameSummary:
     """Accept my invitation, or take a vacant seat. The last join starts the game."""
     game = await lobby.join(server, caller, id, wanted.seat if wanted else None)
@@ -95,12 +96,12 @@ async def cancel(server: TheServer, caller: TheCaller, id: PathId) -> GameSummar
 async def ask_for_substitute(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
     """Offer my seat to any member. It stays mine until one joins."""
     return await summaries.one(
-        server, caller, await seating.ask_for_substitute(server, caller, id, True)
+        server, caller, await substitutes.ask_for_substitute(server, caller, id, True)
     )
 
 
 @router.delete("/{id}/substitute")
 async def keep_my_seat(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
     return await summaries.one(
-        server, caller, await seating.ask_for_substitute(server, caller, id, False)
+        server, caller, await substitutes.ask_for_substitute(server, caller, id, False)
     )

@@ -4,23 +4,22 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from turnpost.api import bodies
-from turnpost.api.asking import PathNumber, TheAdmin, TheServer, routes
+from turnpost.http import bodies
+from turnpost.http.dependencies import PathNumber, TheAdmin, TheServer, routes
 from turnpost.mail.incoming import MAX_BYTES
-from turnpost.service import inbox
-from turnpost.service.inbox import tray
-from turnpost.service.inbox.tray import InboxItem, MessageState
-from turnpost.service.shapes import Answer, Page, Paging
+from turnpost.service.common.schemas import Page, Paging, ResponseModel
+from turnpost.service.inbox import receive, set_aside
+from turnpost.service.inbox.set_aside import InboxItem, MessageState
 
 router = routes("Admin: mail", "/admin/mail")
 
 
-class Stored(Answer):
+class Stored(ResponseModel):
     id: int
     """In `GET /admin/mail/inbox`, which says what came of it."""
 
 
-class InboxAsked(Paging):
+class InboxQuery(Paging):
     state: MessageState | None = None
 
 
@@ -28,15 +27,15 @@ class InboxAsked(Paging):
 async def receive_message(request: Request, server: TheServer, admin: TheAdmin) -> Stored:
     """Hand in a reply or a bounce. Once this answers, it is stored, and the worker acts on it."""
     raw = await bodies.read(request, MAX_BYTES, "a mail message")
-    return Stored(id=await inbox.receive(server, raw))
+    return Stored(id=await receive.store_message(server, raw))
 
 
 @router.get("/inbox")
 async def list_messages(
-    server: TheServer, admin: TheAdmin, asked: Annotated[InboxAsked, Query()]
+    server: TheServer, admin: TheAdmin, asked: Annotated[InboxQuery, Query()]
 ) -> Page[InboxItem]:
     """Every message that came in, newest first, and what came of it."""
-    return await tray.items(server, admin, asked, asked.state)
+    return await set_aside.items(server, admin, asked, asked.state)
 
 
 @router.get(
@@ -47,17 +46,17 @@ async def list_messages(
 async def download_message(server: TheServer, admin: TheAdmin, id: PathNumber) -> Response:
     """A message that was set aside. If it is a reply, its game's log says that the admin looked."""
     headers = {"Content-Disposition": f'attachment; filename="message-{id}.eml"'}
-    raw = await tray.download(server, admin, id)
+    raw = await set_aside.download(server, admin, id)
     return Response(raw, headers=headers, media_type="application/octet-stream")
 
 
 @router.post("/inbox/{id}/retry")
 async def retry_message(server: TheServer, admin: TheAdmin, id: PathNumber) -> InboxItem:
     """Have the worker try a message that was set aside again."""
-    return await tray.retry(server, admin, id)
+    return await set_aside.retry(server, admin, id)
 
 
 @router.delete("/inbox/{id}", status_code=204)
 async def delete_message(server: TheServer, admin: TheAdmin, id: PathNumber) -> None:
     """Delete a message that was set aside. The alert ends with the last one."""
-    await tray.remove(server, admin, id)
+    await set_aside.remove(server, admin, id)

@@ -2,27 +2,24 @@
 
 import asyncio
 import errno
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryFile
 from typing import IO, Annotated, Any
-from urllib.parse import quote
 
 from fastapi import Query, Request, Response
-from fastapi.responses import StreamingResponse
 from pydantic import Field
 
-from turnpost.api import bodies
-from turnpost.api.asking import PageAsked, PathId, PathNumber, TheCaller, TheServer, routes
-from turnpost.engine import FileOrder, Model, Name, Problem, Refusal, decode
+from turnpost.engine import Model, Name, Problem, Refusal, decode
 from turnpost.engine.orders import FileName
-from turnpost.service import files, orders, playing, seeing, summaries
-from turnpost.service.access import Caller
-from turnpost.service.orders import OwnOrders, Receipt
-from turnpost.service.server import Server
-from turnpost.service.shapes import Answer, Page
-from turnpost.service.summaries import GameSummary
+from turnpost.http import bodies
+from turnpost.http.dependencies import PageQuery, PathId, PathNumber, TheCaller, TheServer, routes
+from turnpost.http.downloads import save_response
+from turnpost.service.common.schemas import Page, ResponseModel
+from turnpost.service.games import summaries, views
+from turnpost.service.games.summaries import GameSummary
+from turnpost.service.turns import begin_and_surrender, orders, uploads
+from turnpost.service.turns.orders import OwnOrders, Receipt
 from turnpost.settings import MEGABYTE
 from turnpost.store.database import Unavailable
 
@@ -40,14 +37,14 @@ class OrderList(Model):
     """The name of the save file that this commit causes to be mailed."""
 
 
-class ReportedEvent(Answer):
+class ReportedEvent(ResponseModel):
     kind: str
     seat: str | None
     text: str
     data: dict[str, Any]
 
 
-class StepReport(Answer):
+class StepReport(ResponseModel):
     events: list[ReportedEvent]
 
 
@@ -114,14 +111,14 @@ async def take_back_commit(
 @router.post("/begin")
 async def begin(server: TheServer, caller: TheCaller, id: PathId) -> dict[str, Any]:
     """Reveal the position, where the rules hide it until then. Repeating it is harmless."""
-    await playing.begin(server, caller, id)
-    return await seeing.view(server, caller, id)
+    await begin_and_surrender.begin(server, caller, id)
+    return await views.view(server, caller, id)
 
 
 @router.get("/view")
 async def get_view(server: TheServer, caller: TheCaller, id: PathId) -> dict[str, Any]:
     """What my seat may know now."""
-    return await seeing.view(server, caller, id)
+    return await views.view(server, caller, id)
 
 
 @router.get("/steps/{step}/report")
@@ -129,7 +126,7 @@ async def get_report(
     server: TheServer, caller: TheCaller, id: PathId, step: PathNumber
 ) -> StepReport:
     """What I may see of how a step resolved. Step 0 is the set-up."""
-    return StepReport.model_validate({"events": await seeing.report(server, caller, id, step)})
+    return StepReport.model_validate({"events": await views.report(server, caller, id, step)})
 
 
 @router.get("/steps/{step}/save", responses={200: {"content": {"application/octet-stream": {}}}})
@@ -149,7 +146,7 @@ async def upload_save(
     note: str = "",
 ) -> Receipt:
     """Pass a file on. Any other parameter is an order: `next=Bob`, or `winners=Ann,Bob`."""
-    await files.require_expected(server, caller, id, step)
+    await uploads.require_expected(server, caller, id, step)
     lines = [
         f"{verb} {rest}"
         for verb, rest in request.query_params.multi_items()
@@ -159,27 +156,29 @@ async def upload_save(
         limit = server.settings.max_file_mb * MEGABYTE
         async for chunk in bodies.stream(request, limit, "a save file"):
             await asyncio.to_thread(spool.write, chunk)
-        return await files.upload(server, caller, id, step, spool, filename, note, lines)
+        return await uploads.upload(server, caller, id, step, spool, filename, note, lines)
 
 
 @router.get("/files")
 async def list_files(
-    server: TheServer, caller: TheCaller, id: PathId, paging: PageAsked
-) -> Page[files.FileSummary]:
+    server: TheServer, caller: TheCaller, id: PathId, paging: PageQuery
+) -> Page[uploads.FileSummary]:
     """The uploaded files, and how often each was downloaded."""
-    return await files.history(server, caller, id, paging)
+    return await uploads.history(server, caller, id, paging)
 
 
 @router.post("/surrender")
 async def surrender(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
     """Leave the game for good."""
-    return await summaries.one(server, caller, await playing.surrender(server, caller, id))
+    return await summaries.one(
+        server, caller, await begin_and_surrender.surrender(server, caller, id)
+    )
 
 
 @router.get("/record")
 async def get_record(server: TheServer, caller: TheCaller, id: PathId) -> dict[str, Any]:
     """Once the game is over: all that `turnpost verify` needs to replay it."""
-    return await seeing.record(server, caller, id)
+    return await views.record(server, caller, id)
 
 
 @contextmanager
@@ -191,15 +190,3 @@ def _spool() -> Iterator[IO[bytes]]:
         if error.errno in {errno.ENOSPC, errno.EDQUOT}:
             raise Unavailable("the temporary folder has no room for an upload") from error
         raise
-
-
-async def save_response(server: Server, caller: Caller, game_id: str, step: int) -> Response:
-    save = await seeing.save(server, caller, game_id, step)
-    plain = re.sub(r"[^A-Za-z0-9._ -]", "_", save.name)
-    encoded = f"; filename*=UTF-8''{quote(save.name, safe='')}" if plain != save.name else ""
-    headers = {"Content-Disposition": f'attachment; filename="{plain}"{encoded}'}
-    if not isinstance(save, FileOrder):
-        return Response(save.data, headers=headers, media_type="application/json")
-    headers |= {"Content-Length": str(save.size), "ETag": f'"{save.digest}"'}
-    chunks = await files.download(server, caller, game_id, save)
-    return StreamingResponse(chunks, headers=headers, media_type="application/octet-stream")

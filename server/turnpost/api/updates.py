@@ -8,15 +8,17 @@ from typing import Annotated
 from fastapi import Depends, Request
 from fastapi.responses import StreamingResponse
 
-from turnpost.api.asking import PathId, TheCaller, TheServer, routes
-from turnpost.service import access, messages, summaries
-from turnpost.service.access import Caller
-from turnpost.service.errors import Conflict, Denied, NotFound
-from turnpost.service.messages import Message
-from turnpost.service.server import Server
-from turnpost.service.shapes import Paging
-from turnpost.service.summaries import GameSummary
-from turnpost.service.watching import Watch, Watcher, still_valid
+from turnpost.http.dependencies import PathId, TheCaller, TheServer, routes
+from turnpost.service.common import access
+from turnpost.service.common.access import Caller
+from turnpost.service.common.errors import Conflict, Denied, NotFound
+from turnpost.service.common.schemas import Paging
+from turnpost.service.common.server import Server
+from turnpost.service.games import summaries
+from turnpost.service.games.change_feed import Watch, Watcher, still_valid
+from turnpost.service.games.summaries import GameSummary
+from turnpost.service.hosting import chat
+from turnpost.service.hosting.chat import Message
 from turnpost.store.database import Unavailable
 
 HEARTBEAT_SECONDS = 15
@@ -73,7 +75,7 @@ async def _look(server: Server, caller: Caller, game_id: str) -> tuple[GameSumma
     await still_valid(server, caller)
     game = await summaries.one(server, caller, game_id)
     try:
-        newest = (await messages.read(server, caller, game_id, Paging(limit=1))).items
+        newest = (await chat.read(server, caller, game_id, Paging(limit=1))).items
     except (Conflict, NotFound):
         newest = []
     return game, next(iter(newest), None)

@@ -1,9 +1,9 @@
 """Webhooks: a player's own, and the admin's."""
 
-from turnpost.api.asking import PathId, TheAdmin, TheCaller, TheServer, routes
-from turnpost.service import webhooks
-from turnpost.service.shapes import Page
-from turnpost.service.webhooks import NewWebhook, Webhook, WebhookWithSecret
+from turnpost.http.dependencies import PathId, TheAdmin, TheCaller, TheServer, routes
+from turnpost.service.common.schemas import Page
+from turnpost.service.outbox import webhooks
+from turnpost.service.outbox.webhooks import NewWebhook, Webhook, WebhookWithSecret
 
 router = routes("Webhooks")
 

@@ -12,7 +12,7 @@ from rich.console import Console
 
 from turnpost.cli.running import with_server
 from turnpost.engine.words import count_of
-from turnpost.service import restoring
+from turnpost.service.admin.restore import HELD, restore_from
 from turnpost.store.backup import take
 from turnpost.store.backup_file import Contents, Progress
 
@@ -38,12 +38,10 @@ def backup(
 def restore(file: Annotated[Path, typer.Argument(help="From `turnpost backup`.")]) -> None:
     """Load a backup into an empty database of either kind."""
     with _bars() as progress:
-        contents = with_server(
-            lambda server: restoring.restore_from(server, file, progress), migrate=False
-        )
+        contents = with_server(lambda server: restore_from(server, file, progress), migrate=False)
     typer.echo(f"Restored {_inventory(contents)} as of {contents.taken_at:%Y-%m-%d %H:%M} UTC.")
     typer.echo("Only tokens from before then work; `turnpost admin token` issues a new one.")
-    typer.echo(restoring.HELD)
+    typer.echo(HELD)
 
 
 @contextmanager

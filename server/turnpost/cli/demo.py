@@ -22,11 +22,11 @@ import uvicorn
 
 from turnpost.app import create_app
 from turnpost.cli.client.terminal import say, section
-from turnpost.service import tokens
-from turnpost.service.server import Server
+from turnpost.service.common.server import Server
+from turnpost.service.players import tokens
 from turnpost.settings import Settings, SetupError
 
-MOST_SECONDS = 120
+MAX_SECONDS = 120
 
 SEATS = [{"name": name, "email": f"{name.lower()}@club.example"} for name in ("Red", "Blue")]
 # With no luck, these orders end the same way whichever seat moves first.
@@ -59,9 +59,9 @@ def demo() -> None:
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
     folder = Path(tempfile.mkdtemp(prefix="turnpost-demo-"))
     try:
-        asyncio.run(asyncio.wait_for(_play(folder), MOST_SECONDS))
+        asyncio.run(asyncio.wait_for(_play(folder), MAX_SECONDS))
     except TimeoutError:
-        raise SetupError(f"the demo didn't finish in {MOST_SECONDS} seconds") from None
+        raise SetupError(f"the demo didn't finish in {MAX_SECONDS} seconds") from None
 
 
 class _Table:

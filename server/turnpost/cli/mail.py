@@ -9,7 +9,7 @@ import typer
 from turnpost.cli.running import with_server
 from turnpost.mail.check import check_mail
 from turnpost.mail.incoming import MAX_BYTES
-from turnpost.service import inbox
+from turnpost.service.inbox.receive import store_message
 from turnpost.settings import MEGABYTE, load_settings
 
 TRY_AGAIN_LATER = 75
@@ -48,4 +48,4 @@ def _store() -> None:
     # A mail server takes a pipe that closes early for a failure.
     while sys.stdin.buffer.read(MEGABYTE):
         pass
-    with_server(lambda server: inbox.receive(server, raw))
+    with_server(lambda server: store_message(server, raw))

@@ -10,8 +10,8 @@ from pydantic import ValidationError
 from turnpost import logs
 from turnpost.engine import Refusal
 from turnpost.engine.problems import problems_of
-from turnpost.service.errors import Denied
-from turnpost.service.server import Server
+from turnpost.service.common.errors import Denied
+from turnpost.service.common.server import Server
 from turnpost.settings import load_settings
 
 T = TypeVar("T")
@@ -39,10 +39,10 @@ def with_server(work: Callable[[Server], Awaitable[T]], *, migrate: bool = True)
 
 
 def fail(message: str) -> NoReturn:
-    typer.echo(f"turnpost: {harmless(message)}", err=True)
+    typer.echo(f"turnpost: {printable(message)}", err=True)
     raise typer.Exit(1)
 
 
-def harmless(text: str) -> str:
+def printable(text: str) -> str:
     """One line, in which nothing that a user wrote can steer the terminal."""
     return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)

@@ -16,8 +16,10 @@ from turnpost import tuning
 from turnpost.app import NO_WORKER
 from turnpost.cli.http import BoundedHttp
 from turnpost.cli.running import with_server
-from turnpost.service import downtime, first_start, metrics, restoring
-from turnpost.service.server import Server
+from turnpost.service.admin import metrics, restore
+from turnpost.service.common import outages
+from turnpost.service.common.server import Server
+from turnpost.service.players import first_admin
 from turnpost.settings import SetupError
 from turnpost.worker import jobs, work
 
@@ -82,7 +84,7 @@ async def _greet(server: Server) -> None:
     print(f"Games are kept in {server.db.path or 'Postgres'}")
     _say_where_mail_goes(server)
     await _say_if_held(server)
-    if welcome := await first_start.welcome(server):
+    if welcome := await first_admin.welcome(server):
         if welcome.token:
             print(f"\nAdmin token (shown only this once): {welcome.token}")
         token = welcome.token or "$TURNPOST_ADMIN_TOKEN"
@@ -91,8 +93,8 @@ async def _greet(server: Server) -> None:
 
 async def _say_if_held(server: Server) -> None:
     async with server.db.read() as connection:
-        if await downtime.is_held(connection):
-            print(f"This server was restored from a backup. {restoring.HELD}", flush=True)
+        if await outages.is_held(connection):
+            print(f"This server was restored from a backup. {restore.HELD}", flush=True)
 
 
 def _say_where_mail_goes(server: Server) -> None:

@@ -16,7 +16,7 @@ from turnpost.engine.inputs import Begin, End, Input, Leave, OrderList, Orders, 
 from turnpost.engine.orders import Submission
 from turnpost.engine.phase import GameOver, Phase
 
-Standing = Annotated[Phase | GameOver, Field(discriminator="over")]
+PhaseOrResult = Annotated[Phase | GameOver, Field(discriminator="over")]
 
 INPUT: TypeAdapter[Input] = TypeAdapter(Input)
 EVENTS = TypeAdapter(list[Event])
@@ -34,7 +34,7 @@ class Entry:
     events: list[Event]
     state: str
     """As JSON."""
-    phase: Standing
+    phase: PhaseOrResult
     acted: tuple[int, ...]
     """For each seat, the last step in which it played a list; 0 for none."""
     version: int
@@ -103,7 +103,7 @@ def advance(rules: Rules, seed: str, last: Entry, given: Input, back: Entry | No
     step, number = last.open_step, last.number + 1
     state = codec.load_state(rules, (back or last).state)
     outcome = _apply(rules, state, last.phase, given, Dice(seed, f"{step}/{number}"))
-    phase: Standing
+    phase: PhaseOrResult
     if isinstance(given, End):
         phase = GameOver(last.phase.turn, given.winners, given.reason, last.phase.out)
     else:
@@ -161,14 +161,14 @@ def _after(events: list[Event], outcome: Outcome[Any]) -> Outcome[Any]:
     return Outcome(outcome.state, events + outcome.events)
 
 
-def _closing(phase: Standing) -> list[Event]:
+def _closing(phase: PhaseOrResult) -> list[Event]:
     if not isinstance(phase, GameOver):
         return []
     winners = [seat_ref(seat) for seat in phase.winners]
     return [Event("game_over", data={"winners": winners, "reason": phase.reason})]
 
 
-def _stays_open(given: Input, before: Phase, after: Standing) -> bool:
+def _stays_open(given: Input, before: Phase, after: PhaseOrResult) -> bool:
     if not isinstance(given, Leave) or isinstance(after, GameOver):
         return False
     remaining = tuple(seat for seat in before.actors if seat != given.seat)

@@ -12,7 +12,7 @@ from turnpost.engine.codec import Json
 from turnpost.engine.contract import Rules
 from turnpost.engine.events import Event
 from turnpost.engine.inputs import Input, Rewind
-from turnpost.engine.journal import Entry, Standing
+from turnpost.engine.journal import Entry, PhaseOrResult
 from turnpost.engine.problems import Problem, Refusal, problems_of
 from turnpost.engine.seats import SeatInfo
 from turnpost.engine.text import decode
@@ -61,7 +61,7 @@ def _restarts(entries: Sequence[Entry]) -> set[int]:
 
 class Restart(BaseModel):
     state: str
-    phase: Standing
+    phase: PhaseOrResult
 
 
 class Result(BaseModel):

@@ -10,8 +10,8 @@ from html import escape
 from turnpost.mail.headers import ascii_domain
 from turnpost.mail.incoming import Mailbox, MailboxError
 from turnpost.mail.letter import Letter, serialise
-from turnpost.mail.refusals import REFUSED
 from turnpost.mail.smtp import SmtpTransport
+from turnpost.mail.smtp_errors import REFUSED
 from turnpost.mail.transport import SendError, ServerFault, open_transport
 from turnpost.settings import PREFIX, Settings
 

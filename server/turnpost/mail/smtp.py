@@ -9,8 +9,8 @@ from typing import cast
 import aiosmtplib
 
 from turnpost.mail import headers
-from turnpost.mail.refusals import AddressRefused, SendError, ServerFault, Stage, refusal
-from turnpost.mail.trouble import explain, redact
+from turnpost.mail.connection_errors import explain, redact
+from turnpost.mail.smtp_errors import AddressRefused, SendError, ServerFault, Stage, refusal
 from turnpost.settings import MailServer
 
 TIMEOUT = 35.0
@@ -38,7 +38,7 @@ class SmtpTransport:
             with self._faults():
                 async with asyncio.timeout(self._timeout) as deadline:
                     client = await self._begin(headers.address(envelope_from), to, len(raw))
-            with self._faults(in_doubt=True):
+            with self._faults(maybe_recipient_fault=True):
                 async with asyncio.timeout_at(deadline.when()) as deadline:
                     with self._stage("recipient"):
                         await client.rcpt(to, encoding="utf-8")
@@ -123,13 +123,15 @@ class SmtpTransport:
             raise refusal(stage, error.code, redact(error.message, self._server)) from None
 
     @contextmanager
-    def _faults(self, *, in_doubt: bool = False) -> Iterator[None]:
+    def _faults(self, *, maybe_recipient_fault: bool = False) -> Iterator[None]:
         """After any failure the connection's state is in doubt, so the next send starts anew."""
         try:
             yield
         except (aiosmtplib.SMTPException, OSError, ValueError) as error:
             self._drop()
-            raise ServerFault(self._explain(error), in_doubt=in_doubt) from None
+            raise ServerFault(
+                self._explain(error), maybe_recipient_fault=maybe_recipient_fault
+            ) from None
         except (SendError, asyncio.CancelledError):
             self._drop()
             raise

@@ -5,8 +5,14 @@ import mailbox
 from pathlib import Path
 from typing import Protocol
 
-from turnpost.mail.refusals import AddressRefused, MessageRefused, SendError, ServerFault, TryLater
 from turnpost.mail.smtp import SmtpTransport
+from turnpost.mail.smtp_errors import (
+    AddressRefused,
+    MessageRefused,
+    SendError,
+    ServerFault,
+    TryLater,
+)
 from turnpost.settings import Settings
 
 __all__ = [

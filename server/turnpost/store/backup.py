@@ -40,7 +40,7 @@ async def _snapshot(database: Database) -> AsyncIterator[Connection]:
     if database.path:
         opening, begin = database.read(), "BEGIN"
     else:
-        opening = database.write_at_length()
+        opening = database.write_without_timeout()
         begin = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
     async with opening as connection:
         await connection.exec_driver_sql(begin)

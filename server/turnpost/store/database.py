@@ -13,7 +13,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from turnpost.settings import Settings, SetupError
-from turnpost.store.direct import Pool, Prepared
+from turnpost.store.asyncpg_pool import Pool, Prepared
 
 Connection = AsyncConnection
 
@@ -71,11 +71,11 @@ class Database:
         """One transaction. Don't open a second inside it: SQLite has a single writer."""
         return _guarded(self._writer.begin())
 
-    def write_at_length(self) -> AbstractAsyncContextManager[Connection]:
+    def write_without_timeout(self) -> AbstractAsyncContextManager[Connection]:
         """A transaction with no time limits, for a migration, a backup or a restore."""
         return _guarded(self._slow_writer.begin())
 
-    async def ask(self, prepared: Prepared, **values: Any) -> Sequence[Sequence[Any]]:
+    async def fetch(self, prepared: Prepared, **values: Any) -> Sequence[Sequence[Any]]:
         """The rows of one statement, by the shortest way."""
         if self._direct is None:
             async with self.read() as connection:

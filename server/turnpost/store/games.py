@@ -11,15 +11,15 @@ from typing import Any
 from pydantic import TypeAdapter
 from sqlalchemy import bindparam, delete, insert, select, update
 
-from turnpost.engine.journal import Standing
+from turnpost.engine.journal import PhaseOrResult
 from turnpost.engine.phase import GameOver, Phase
 from turnpost.engine.seats import SeatInfo
 from turnpost.store import tables
+from turnpost.store.asyncpg_pool import Prepared
 from turnpost.store.database import Connection, Database
-from turnpost.store.direct import Prepared
 
 
-class Status(StrEnum):
+class GameStatus(StrEnum):
     LOBBY = "lobby"
     PLAYING = "playing"
     PAUSED = "paused"
@@ -88,7 +88,7 @@ class Game:
     ref_key: str | None
     """`ref` and its creator, which are unique together."""
     created_at: datetime
-    status: str = Status.LOBBY
+    status: str = GameStatus.LOBBY
     version: int = 0
     """Goes up with every change, so that a copy read without the lock can be trusted under it."""
     step: int = 0
@@ -142,7 +142,7 @@ class Game:
     def copy(self) -> "Game":
         return replace(self, seats=[Seat(**vars(seat)) for seat in self.seats])
 
-    def stand(self, standing: Standing) -> None:
+    def set_phase(self, standing: PhaseOrResult) -> None:
         self.standing = _STANDING.dump_json(standing).decode()
 
     def move_clock(self, by: timedelta) -> None:
@@ -151,7 +151,7 @@ class Game:
         self.remind_at = self.remind_at and self.remind_at + by
 
 
-_STANDING: TypeAdapter[Standing] = TypeAdapter(Standing)
+_STANDING: TypeAdapter[PhaseOrResult] = TypeAdapter(PhaseOrResult)
 _read_standing = lru_cache(maxsize=1024)(_STANDING.validate_json)
 
 _games, _seats = tables.games.c, tables.seats.c
@@ -161,7 +161,7 @@ _SERVER_LOST = select(tables.server.c.seconds_lost).scalar_subquery()
 
 _SELECT = select(*_games, *(_seats[name] for name in _SEAT_FIELDS), _SERVER_LOST).join(tables.seats)
 _LOAD = _SELECT.where(_games.id == bindparam("game")).order_by(_seats.number)
-_PEEK = Prepared(_LOAD)
+_GET = Prepared(_LOAD)
 _LOCK = select(_games.version).where(_games.id == bindparam("game")).with_for_update(key_share=True)
 # Unsorted, a plan for any `now` expects to meet such a game soon, and reads the whole table.
 _DUE = select(_games.id).where(_games.due_at <= bindparam("now")).order_by(_games.due_at).limit(1)
@@ -176,9 +176,9 @@ async def load(connection: Connection, game_id: str) -> Game | None:
     return _assemble(rows) if rows else None
 
 
-async def peek(db: Database, game_id: str) -> Game | None:
+async def get(db: Database, game_id: str) -> Game | None:
     """Like `load`, for a caller that needs no connection."""
-    rows = await db.ask(_PEEK, game=game_id)
+    rows = await db.fetch(_GET, game=game_id)
     return _assemble(rows) if rows else None
 
 
@@ -220,7 +220,7 @@ def take_changes(game: Game) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     assert game.stored is not None
     times = [game.resolve_at] if game.closed else [game.timeout_at, game.remind_at]
     due = [at for at in times if at]
-    game.due_at = min(due) if due and game.status == Status.PLAYING else None
+    game.due_at = min(due) if due and game.status == GameStatus.PLAYING else None
     (old, old_seats), (new, new_seats) = game.stored, _rows(game)
     if (new, new_seats) == game.stored:
         return {}, []
@@ -253,7 +253,7 @@ def _assemble(rows: Sequence[Sequence[Any]]) -> Game:
     game = Game(**game_row, seats=[Seat(**row) for row in seat_rows], stored=(game_row, seat_rows))
     # An outage moves every deadline, but writes to no game: each catches up as it is read.
     lost = rows[0][-1]
-    if game.status == Status.PLAYING and lost > game.seconds_lost:
+    if game.status == GameStatus.PLAYING and lost > game.seconds_lost:
         game.move_clock(timedelta(seconds=lost - game.seconds_lost))
     game.seconds_lost = lost
     return game

@@ -72,12 +72,12 @@ async def has_seen(connection: Connection, message_key: str) -> bool:
     return await connection.scalar(seen) is not None
 
 
-async def settle(
+async def mark(
     connection: Connection, message_id: int, state: State, outcome: str, **values: Any
 ) -> bool:
-    """False if another process has settled it, or it has been deleted."""
+    """False if another process has marked it, or it has been deleted."""
     if state is State.DONE:
         values["raw"] = None
     queued = update(tables.inbox).where(_inbox.id == message_id, _inbox.state == State.QUEUED)
-    settled = queued.values(state=state, outcome=outcome, due_at=None, **values)
-    return await connection.scalar(settled.returning(_inbox.id)) is not None
+    marked = queued.values(state=state, outcome=outcome, due_at=None, **values)
+    return await connection.scalar(marked.returning(_inbox.id)) is not None

@@ -40,7 +40,7 @@ async def migrate(database: Database) -> None:
 async def changing_schema(database: Database) -> AsyncIterator[Connection]:
     """One transaction, which no other process's change of the schema can overlap."""
     if database.path is None:
-        async with database.write_at_length() as connection:
+        async with database.write_without_timeout() as connection:
             # Or a machine that vanished with the lock would keep every other from starting.
             limit = f"SET LOCAL idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'"
             await connection.exec_driver_sql(limit)

@@ -7,8 +7,8 @@ from typing import Any
 from sqlalchemy import bindparam, select, text
 
 from turnpost.store import tables
+from turnpost.store.asyncpg_pool import Prepared
 from turnpost.store.database import Connection, Database
-from turnpost.store.direct import Prepared
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,9 @@ async def of_step(connection: Connection, game_id: str, step: int) -> dict[int, 
 
 async def peek(db: Database, game_id: str, step: int) -> dict[int, StoredList]:
     """Like `of_step`, for a caller that needs no connection."""
-    return {row[0]: StoredList(*row) for row in await db.ask(_PEEK, of_game=game_id, of_step=step)}
+    return {
+        row[0]: StoredList(*row) for row in await db.fetch(_PEEK, of_game=game_id, of_step=step)
+    }
 
 
 async def of_seat(connection: Connection, game_id: str, step: int, seat: int) -> StoredList | None:

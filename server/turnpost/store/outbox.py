@@ -113,11 +113,11 @@ async def address_to(connection: Connection, notice_id: int, to: str) -> bool:
     return await connection.scalar(marked) is not None
 
 
-async def settle(connection: Connection, notice_id: int, state: State, **values: Any) -> Any:
+async def mark(connection: Connection, notice_id: int, state: State, **values: Any) -> Any:
     """Gives the row, or None if its game or player has been deleted."""
-    settled = update(tables.outbox).where(_outbox.id == notice_id)
-    settled = settled.values(state=state, due_at=None, **values)
-    return (await connection.execute(settled.returning(tables.outbox))).first()
+    marked = update(tables.outbox).where(_outbox.id == notice_id)
+    marked = marked.values(state=state, due_at=None, **values)
+    return (await connection.execute(marked.returning(tables.outbox))).first()
 
 
 async def put_off(

@@ -13,7 +13,7 @@ from turnpost.engine.phase import Phase
 from turnpost.testing.table import Table
 
 UPDATE = "UPDATE_GOLDEN"
-MOST_LINES = 6
+MAX_LINES = 6
 
 
 def check_transcript(game: Table, path: Path) -> None:
@@ -60,6 +60,6 @@ def _orders(table: Table, given: Orders) -> Iterator[str]:
 
 
 def _few(lines: list[str]) -> list[str]:
-    if len(lines) <= MOST_LINES:
+    if len(lines) <= MAX_LINES:
         return lines
-    return [*lines[: MOST_LINES - 1], f"  … and {len(lines) - MOST_LINES + 1} more"]
+    return [*lines[: MAX_LINES - 1], f"  … and {len(lines) - MAX_LINES + 1} more"]

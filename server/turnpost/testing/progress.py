@@ -8,7 +8,7 @@ from turnpost.testing import sight
 from turnpost.testing.play import seats_in, spread, where
 from turnpost.testing.table import Table
 
-MOST_VISITS = 10
+MAX_VISITS = 10
 
 
 def check_phase(table: Table) -> None:
@@ -31,7 +31,7 @@ def check_game(game: Table) -> None:
         check_phase(table)
         if isinstance(entry.input, Orders):
             visits[entry.state] += 1
-        assert visits[entry.state] < MOST_VISITS, f"{where(table)}: stuck in the same state"
+        assert visits[entry.state] < MAX_VISITS, f"{where(table)}: stuck in the same state"
 
 
 def check_silence(table: Table, steps: int) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from turnpost.engine import codec, journal, reading
+from turnpost.engine import codec, journal, order_parsing
 from turnpost.engine.contract import Rules
 from turnpost.engine.dice import Dice
 from turnpost.engine.events import Outcome
@@ -113,7 +113,7 @@ def _through_text(table: Table, one: OrderList) -> OrderList:
     for index, order in enumerate(orders):
         if not isinstance(order, FileOrder):
             line = rules.write(view, order)
-            orders[index] = read = reading.parse_line(rules, view, reading.tidy(line))
+            orders[index] = read = order_parsing.parse_line(rules, view, order_parsing.tidy(line))
             failed = read is None or isinstance(read, Problem)
             assert not failed, f"{where(table)}: `write` gave {line!r}, which parses as {read}"
     return replace(one, orders=codec.dump_orders(rules, orders))

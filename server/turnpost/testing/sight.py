@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any
 
-from turnpost.engine import codec, reading, saves
+from turnpost.engine import codec, order_parsing, saves
 from turnpost.engine.contract import Rules
 from turnpost.engine.dice import Dice
 from turnpost.engine.orders import FileOrder
@@ -13,7 +13,7 @@ from turnpost.engine.phase import Gate, Phase
 from turnpost.testing.play import registered, spread, where
 from turnpost.testing.table import Table
 
-MOST_LINES = 8
+MAX_LINES = 8
 
 
 def check_narration(table: Table) -> None:
@@ -49,7 +49,7 @@ def check_offline(table: Table, name: str, lists: Sequence[list[Any]]) -> None:
         opened = saves.open_save(json.dumps(table.save(name)).encode())
     server = table.rules, table.view(name)
     lines = [*table.rules.examples, *table.rules.verbs]
-    for order in spread(lists[0], MOST_LINES):
+    for order in spread(lists[0], MAX_LINES):
         if not isinstance(order, FileOrder):
             line = table.rules.write(server[1], order)
             lines += [line, line.rpartition(" ")[0], f"{line} 0"]
@@ -59,7 +59,7 @@ def check_offline(table: Table, name: str, lists: Sequence[list[Any]]) -> None:
         "draw": lambda rules, view: rules.draw(view),
         "check": lambda rules, view: [list(rules.check(view, one)) for one in [*lists, []]],
         "parse": lambda rules, view: [
-            reading.parse_line(rules, view, reading.tidy(line)) for line in lines
+            order_parsing.parse_line(rules, view, order_parsing.tidy(line)) for line in lines
         ],
         "bot": lambda rules, view: _bot(table, rules, name, view),
     }

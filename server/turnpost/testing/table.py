@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from typing import Any
 
-from turnpost.engine import codec, journal, making, reading, saves
+from turnpost.engine import codec, journal, order_parsing, saves, setup
 from turnpost.engine.contract import Rules
 from turnpost.engine.inputs import Begin, Input, Leave, OrderList, Orders, Rewind
-from turnpost.engine.journal import Entry, Standing
+from turnpost.engine.journal import Entry, PhaseOrResult
 from turnpost.engine.phase import Gate, Phase
 from turnpost.engine.problems import Problem, Refusal
 from turnpost.engine.record import make_record
@@ -29,13 +29,13 @@ class Table:
         seed: str = "seed",
     ) -> None:
         infos = [SeatInfo(seat) if isinstance(seat, str) else seat for seat in seats]
-        making.check_seats(rule_set, infos)
+        setup.check_seats(rule_set, infos)
         chosen = codec.read_options(rule_set, options or {}, infos)
         if material is None and rule_set.material_type:
-            material = rule_set.material_type.load(making.material_name(rule_set, chosen) or "")
+            material = rule_set.material_type.load(setup.material_name(rule_set, chosen) or "")
         if material is not None:  # through JSON, as on a server
             material = type(material).model_validate_json(material.model_dump_json())
-        self.rules = making.settled(rule_set, chosen, infos, material)
+        self.rules = setup.settled(rule_set, chosen, infos, material)
         self.seed = seed
         self.entries = [journal.start(self.rules, seed)]
 
@@ -44,7 +44,7 @@ class Table:
         return self.entries[-1]
 
     @property
-    def phase(self) -> Standing:
+    def phase(self) -> PhaseOrResult:
         return self.last.phase
 
     @property
@@ -68,7 +68,7 @@ class Table:
 
     def problems(self, name: str, orders: Written, *, draft: bool = False) -> list[Problem]:
         view = self.view(name)
-        return reading.problems_with(self.rules, view, self._read(view, orders), draft=draft)
+        return order_parsing.problems_with(self.rules, view, self._read(view, orders), draft=draft)
 
     def play(
         self, lists: Mapping[str, Written], seconds: Mapping[str, float] | None = None
@@ -84,7 +84,7 @@ class Table:
         """A list as the server would store it. Raises `Refusal`."""
         view = self.view(name)
         read = self._read(view, orders)
-        if problems := reading.problems_with(self.rules, view, read, draft=False):
+        if problems := order_parsing.problems_with(self.rules, view, read, draft=False):
             raise Refusal(*problems)
         stored = codec.dump_orders(self.rules, read.orders)
         return OrderList(self.seat(name), stored, seconds=seconds)
@@ -135,9 +135,11 @@ class Table:
         other.entries = self.entries[: number + 1]
         return other
 
-    def _read(self, view: Any, orders: Written) -> reading.Reading:
+    def _read(self, view: Any, orders: Written) -> order_parsing.ParsedOrders:
         if isinstance(orders, str):
-            return reading.read_text(self.rules, view, orders)
+            return order_parsing.read_text(self.rules, view, orders)
         if all(isinstance(order, dict) for order in orders):
-            return reading.read_json(self.rules, orders)
-        return reading.Reading(list(orders), [(index, None) for index in range(len(orders))])
+            return order_parsing.read_json(self.rules, orders)
+        return order_parsing.ParsedOrders(
+            list(orders), [(index, None) for index in range(len(orders))]
+        )

@@ -10,18 +10,18 @@ from turnpost.web import (
     errors,
     game,
     home,
+    hosting,
     links,
     new_game,
     pictures,
     play,
     reference,
-    table,
 )
 
 ROUTERS = [
     game,
     play,
-    table,
+    hosting,
     pictures,
     home,
     links,

@@ -6,18 +6,18 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from pydantic import TypeAdapter
 
-from turnpost.api.accounts import Address
-from turnpost.api.asking import PathId, PathNumber, TheServer
 from turnpost.engine import Name
-from turnpost.service import accounts, addresses, mailbox, tokens, webhooks
-from turnpost.service.access import Caller
-from turnpost.service.accounts import AccountChanges, NewVacation
-from turnpost.service.server import Server
-from turnpost.service.shapes import Paging
-from turnpost.service.webhooks import NewWebhook
+from turnpost.http.dependencies import PathId, PathNumber, TheServer
+from turnpost.service.common.access import Caller
+from turnpost.service.common.schemas import Address, Paging
+from turnpost.service.common.server import Server
+from turnpost.service.outbox import history, webhooks
+from turnpost.service.outbox.webhooks import NewWebhook
+from turnpost.service.players import accounts, addresses, tokens
+from turnpost.service.players.accounts import AccountChanges, NewVacation
 from turnpost.web import errors, pages
-from turnpost.web.errors import Trouble
-from turnpost.web.visits import PageShown, Posted, Poster, Visitor
+from turnpost.web.errors import FormErrors
+from turnpost.web.visitors import PageCursor, Posted, Poster, Visitor
 
 router = APIRouter(prefix="/settings")
 
@@ -26,20 +26,20 @@ _NAME: TypeAdapter[str] = TypeAdapter(Name)
 
 @router.get("")
 async def show_settings(request: Request, caller: Visitor) -> Response:
-    return await _show(request, caller, Trouble())
+    return await _show(request, caller, FormErrors())
 
 
 @router.get("/mail")
 async def show_mail(
-    request: Request, server: TheServer, caller: Visitor, paging: PageShown
+    request: Request, server: TheServer, caller: Visitor, paging: PageCursor
 ) -> Response:
-    page = await mailbox.items(server, caller.account(), paging)
+    page = await history.items(server, caller.account(), paging)
     return await pages.render(request, "my_mail.html", page=page)
 
 
 @router.post("/mail/{item}/resend")
 async def resend(server: TheServer, caller: Poster, item: PathNumber) -> Response:
-    await mailbox.resend(server, caller, item)
+    await history.resend(server, caller, item)
     return pages.redirect("/settings/mail", done="resent")
 
 
@@ -130,8 +130,8 @@ async def _attempt(
 ) -> Response:
     try:
         await act()
-    except errors.MENDABLE as error:
-        return await _show(request, caller, errors.trouble(error))
+    except errors.FORM_ERRORS as error:
+        return await _show(request, caller, errors.form_errors(error))
     return pages.redirect("/settings", done=done)
 
 
@@ -139,18 +139,18 @@ async def _reveal(request: Request, caller: Caller, making: Awaitable[tuple[str,
     """A secret is in the answer itself, so that it gets into no address."""
     try:
         title, secret = await making
-    except errors.MENDABLE as error:
-        return await _show(request, caller, errors.trouble(error))
+    except errors.FORM_ERRORS as error:
+        return await _show(request, caller, errors.form_errors(error))
     return await pages.render(request, "secret.html", title=title, secret=secret, back="/settings")
 
 
-async def _show(request: Request, caller: Caller, trouble: Trouble) -> Response:
+async def _show(request: Request, caller: Caller, refused: FormErrors) -> Response:
     server: Server = request.app.state.server
     return await pages.render(
         request,
         "settings.html",
-        trouble.status,
-        problems=trouble.problems,
+        refused.status,
+        problems=refused.problems,
         me=await accounts.show(server, caller),
         tokens=(await tokens.own(server, caller, Paging(limit=500))).items,
         webhooks=(await webhooks.listed(server, caller)).items,

@@ -5,17 +5,20 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from turnpost.api.asking import PathId, TheServer
-from turnpost.service import access, controls, members, restoring, status, summaries
-from turnpost.service.access import Caller
-from turnpost.service.members import NewPlayer, PlayerChanges
-from turnpost.service.restoring import Release
-from turnpost.service.server import Server
-from turnpost.service.shapes import Paging
-from turnpost.store.games import Status
-from turnpost.web import errors, facts, pages, table
-from turnpost.web.errors import Trouble
-from turnpost.web.visits import Admin, AdminPoster, PageShown, Posted
+from turnpost.http.dependencies import PathId, TheServer
+from turnpost.service.admin import members, restore, status
+from turnpost.service.admin.members import NewPlayer, PlayerChanges
+from turnpost.service.admin.restore import Release
+from turnpost.service.common import access
+from turnpost.service.common.access import Caller
+from turnpost.service.common.schemas import Paging
+from turnpost.service.common.server import Server
+from turnpost.service.games import summaries
+from turnpost.service.hosting import permissions
+from turnpost.store.games import GameStatus
+from turnpost.web import errors, game_context, hosting, pages
+from turnpost.web.errors import FormErrors
+from turnpost.web.visitors import Admin, AdminPoster, PageCursor, Posted
 
 router = APIRouter(prefix="/admin")
 
@@ -35,21 +38,27 @@ async def dismiss_alert(server: TheServer, admin: AdminPoster, form: Posted) -> 
 
 @router.post("/release")
 async def release(server: TheServer, admin: AdminPoster, form: Posted) -> Response:
-    await restoring.release(server, admin, Release(play_lost=form["play_lost"] != "no"))
+    await restore.release(server, admin, Release(play_lost=form["play_lost"] != "no"))
     return pages.redirect("/admin")
 
 
 @router.get("/games")
 async def list_games(
-    request: Request, server: TheServer, admin: Admin, paging: PageShown, only: Status | None = None
+    request: Request,
+    server: TheServer,
+    admin: Admin,
+    paging: PageCursor,
+    only: GameStatus | None = None,
 ) -> Response:
     page = await summaries.every(server, admin, paging, only)
-    return await pages.render(request, "admin/games.html", page=page, only=only, kinds=list(Status))
+    return await pages.render(
+        request, "admin/games.html", page=page, only=only, kinds=list(GameStatus)
+    )
 
 
 @router.get("/games/{game}")
 async def show_game(request: Request, server: TheServer, admin: Admin, game: PathId) -> Response:
-    return await _game(request, server, admin, game, Trouble())
+    return await _game(request, server, admin, game, FormErrors())
 
 
 @router.post("/games/{game}/acts")
@@ -57,9 +66,9 @@ async def step_in(
     request: Request, server: TheServer, admin: AdminPoster, game: PathId, form: Posted
 ) -> Response:
     try:
-        await table.perform(server, admin, game, form)
-    except errors.MENDABLE as error:
-        return await _game(request, server, admin, game, errors.trouble(error))
+        await hosting.perform(server, admin, game, form)
+    except errors.FORM_ERRORS as error:
+        return await _game(request, server, admin, game, errors.form_errors(error))
     return pages.redirect(f"/admin/games/{game}", done="done")
 
 
@@ -67,21 +76,21 @@ async def step_in(
 async def inspect(
     request: Request, server: TheServer, admin: AdminPoster, game: PathId
 ) -> Response:
-    found = await controls.inspect(server, admin, game, hidden=True)
+    found = await permissions.inspect(server, admin, game, hidden=True)
     secrets = {key: found.get(key) for key in ("orders", "state")}
     hidden = json.dumps(secrets, indent=1, ensure_ascii=False)
-    return await _game(request, server, admin, game, Trouble(), hidden)
+    return await _game(request, server, admin, game, FormErrors(), hidden)
 
 
 @router.post("/games/{game}/delete")
 async def delete_game(server: TheServer, admin: AdminPoster, game: PathId) -> Response:
-    await controls.delete_game(server, admin, game)
+    await permissions.delete_game(server, admin, game)
     return pages.redirect("/admin/games", done="done")
 
 
 @router.get("/players")
-async def list_players(request: Request, admin: Admin, paging: PageShown) -> Response:
-    return await _players(request, admin, paging, Trouble())
+async def list_players(request: Request, admin: Admin, paging: PageCursor) -> Response:
+    return await _players(request, admin, paging, FormErrors())
 
 
 @router.post("/players")
@@ -92,14 +101,14 @@ async def add_player(
         made = await members.create(
             server, admin, NewPlayer(name=form["name"], email=form["email"])
         )
-    except errors.MENDABLE as error:
-        return await _players(request, admin, Paging(), errors.trouble(error))
+    except errors.FORM_ERRORS as error:
+        return await _players(request, admin, Paging(), errors.form_errors(error))
     return await _token(request, made)
 
 
 @router.get("/players/{player}")
 async def show_player(request: Request, admin: Admin, player: PathId) -> Response:
-    return await _player(request, admin, player, Trouble())
+    return await _player(request, admin, player, FormErrors())
 
 
 @router.post("/players/{player}")
@@ -110,8 +119,8 @@ async def change_player(
     try:
         changes = PlayerChanges.model_validate(switches | form.filled("name", "email"))
         await members.change(server, admin, player, changes)
-    except errors.MENDABLE as error:
-        return await _player(request, admin, player, errors.trouble(error))
+    except errors.FORM_ERRORS as error:
+        return await _player(request, admin, player, errors.form_errors(error))
     return pages.redirect(f"/admin/players/{player}", done="saved")
 
 
@@ -133,37 +142,39 @@ async def _game(
     server: Server,
     admin: Caller,
     game_id: str,
-    trouble: Trouble,
+    refused: FormErrors,
     hidden: str = "",
 ) -> Response:
     return await pages.render(
         request,
         "admin/game.html",
-        trouble.status,
-        problems=trouble.problems,
-        **await facts.of(server, admin, await access.my_game(server, admin, game_id)),
-        health=await controls.inspect(server, admin, game_id, hidden=False),
+        refused.status,
+        problems=refused.problems,
+        **await game_context.of(server, admin, await access.my_game(server, admin, game_id)),
+        health=await permissions.inspect(server, admin, game_id, hidden=False),
         hidden=hidden,
     )
 
 
-async def _players(request: Request, admin: Caller, paging: Paging, trouble: Trouble) -> Response:
+async def _players(
+    request: Request, admin: Caller, paging: Paging, refused: FormErrors
+) -> Response:
     find = request.query_params.get("email", "").strip().replace("\0", "")
     page = await members.every(request.app.state.server, admin, paging, find)
     return await pages.render(
         request,
         "admin/players.html",
-        trouble.status,
-        problems=trouble.problems,
+        refused.status,
+        problems=refused.problems,
         page=page,
         find=find,
     )
 
 
-async def _player(request: Request, admin: Caller, player_id: str, trouble: Trouble) -> Response:
+async def _player(request: Request, admin: Caller, player_id: str, refused: FormErrors) -> Response:
     player = await members.show(request.app.state.server, admin, player_id)
     return await pages.render(
-        request, "admin/player.html", trouble.status, problems=trouble.problems, player=player
+        request, "admin/player.html", refused.status, problems=refused.problems, player=player
     )
 
 

@@ -4,13 +4,14 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 
-from turnpost.api.asking import PathId, PathNumber, TheServer
-from turnpost.service import finding, mailbox, maildir
-from turnpost.service.errors import NotFound
-from turnpost.service.inbox import tray
-from turnpost.service.mailbox import NoticeState
+from turnpost.http.dependencies import PathId, PathNumber, TheServer
+from turnpost.service.admin import lookup, maildir
+from turnpost.service.common.errors import NotFound
+from turnpost.service.inbox import set_aside
+from turnpost.service.outbox import history
+from turnpost.service.outbox.history import NoticeState
 from turnpost.web import pages
-from turnpost.web.visits import Admin, AdminPoster, PageShown, Posted
+from turnpost.web.visitors import Admin, AdminPoster, PageCursor, Posted
 
 router = APIRouter(prefix="/admin")
 
@@ -20,11 +21,11 @@ async def show_outbox(
     request: Request,
     server: TheServer,
     admin: Admin,
-    paging: PageShown,
+    paging: PageCursor,
     only: NoticeState | None = None,
 ) -> Response:
-    page = await mailbox.items(server, None, paging, only)
-    addresses = await finding.addresses(server, admin)
+    page = await history.items(server, None, paging, only)
+    addresses = await lookup.addresses(server, admin)
     return await pages.render(
         request, "admin/outbox.html", page=page, only=only, addresses=addresses
     )
@@ -32,40 +33,40 @@ async def show_outbox(
 
 @router.post("/outbox/{item}/resend")
 async def resend(server: TheServer, admin: AdminPoster, item: PathNumber) -> Response:
-    await mailbox.resend(server, admin, item)
+    await history.resend(server, admin, item)
     return pages.redirect("/admin/outbox", done="resent")
 
 
 @router.get("/set-aside")
 async def show_set_aside(
-    request: Request, server: TheServer, admin: Admin, paging: PageShown
+    request: Request, server: TheServer, admin: Admin, paging: PageCursor
 ) -> Response:
-    page = await tray.items(server, admin, paging, "set_aside")
-    addresses = await finding.addresses(server, admin)
+    page = await set_aside.items(server, admin, paging, "set_aside")
+    addresses = await lookup.addresses(server, admin)
     return await pages.render(request, "admin/set_aside.html", page=page, addresses=addresses)
 
 
 @router.post("/set-aside/{item}/download")
 async def download_reply(server: TheServer, admin: AdminPoster, item: PathNumber) -> Response:
     """A POST, since the look goes in the game's log."""
-    return _attachment(f"message-{item}.eml", await tray.download(server, admin, item))
+    return _attachment(f"message-{item}.eml", await set_aside.download(server, admin, item))
 
 
 @router.post("/set-aside/{item}/retry")
 async def retry_reply(server: TheServer, admin: AdminPoster, item: PathNumber) -> Response:
-    await tray.retry(server, admin, item)
+    await set_aside.retry(server, admin, item)
     return pages.redirect("/admin/set-aside", done="retried")
 
 
 @router.post("/set-aside/{item}/delete")
 async def delete_reply(server: TheServer, admin: AdminPoster, item: PathNumber) -> Response:
-    await tray.remove(server, admin, item)
+    await set_aside.remove(server, admin, item)
     return pages.redirect("/admin/set-aside", done="done")
 
 
 @router.get("/maildir")
 async def show_maildir(
-    request: Request, server: TheServer, admin: Admin, paging: PageShown
+    request: Request, server: TheServer, admin: Admin, paging: PageCursor
 ) -> Response:
     page = await maildir.envelopes(server, admin, paging)
     return await pages.render(request, "admin/maildir.html", page=page)

@@ -3,8 +3,8 @@
 from typing import Any, get_args
 
 from turnpost.engine import Problem, Refusal
-from turnpost.service.clock import Clock, Weekday, span
-from turnpost.web.visits import Form
+from turnpost.service.common.clock import Clock, Weekday, span
+from turnpost.web.visitors import Form
 
 DAYS: tuple[str, ...] = get_args(Weekday)
 UNITS = {"days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from fastapi import FastAPI, Request, Response
 from pydantic import ValidationError
 
-from turnpost.api import problems
 from turnpost.engine import Problem, Refusal
 from turnpost.engine.problems import problems_of
-from turnpost.service.errors import Conflict, Forbidden, TooLarge, TooOften
+from turnpost.http import problems
+from turnpost.service.common.errors import Conflict, Forbidden, TooLarge, TooOften
 from turnpost.web import pages
 
-MENDABLE = (Refusal, ValidationError, Conflict, Forbidden, TooLarge, TooOften)
+FORM_ERRORS = (Refusal, ValidationError, Conflict, Forbidden, TooLarge, TooOften)
 """What a form's own page shows, above what was typed."""
 
 _TITLES = {
@@ -28,16 +28,16 @@ _TITLES = {
 
 
 @dataclass(frozen=True)
-class Trouble:
+class FormErrors:
     status: int = 200
     problems: Sequence[Problem] = ()
 
 
-def trouble(error: Exception) -> Trouble:
+def form_errors(error: Exception) -> FormErrors:
     if isinstance(error, ValidationError):
         error = Refusal(*problems_of(error))
     status, detail, found, _ = problems.explain(error)
-    return Trouble(status, found or [Problem("refused", detail)])
+    return FormErrors(status, found or [Problem("refused", detail)])
 
 
 def install(app: FastAPI) -> None:

@@ -5,29 +5,22 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
 
-from turnpost.api.asking import PathId, TheServer
 from turnpost.engine import codec
 from turnpost.engine.drawing import seat_colour
-from turnpost.service import (
-    access,
-    catching_up,
-    files,
-    game_log,
-    messages,
-    orders,
-    proposals,
-    seeing,
-    summaries,
-)
-from turnpost.service.access import Caller
-from turnpost.service.errors import Conflict, NotFound
-from turnpost.service.seeing import Sight
-from turnpost.service.server import Server
-from turnpost.service.shapes import Paging
+from turnpost.http.dependencies import PathId, TheServer
+from turnpost.service.common import access
+from turnpost.service.common.access import Caller
+from turnpost.service.common.errors import Conflict, NotFound
+from turnpost.service.common.schemas import Paging
+from turnpost.service.common.server import Server
+from turnpost.service.games import audit_log, summaries, views
+from turnpost.service.games.views import SeatPosition
+from turnpost.service.hosting import chat, proposals
+from turnpost.service.turns import orders, uploads
 from turnpost.store.games import Game
-from turnpost.web import assets, facts, pages
-from turnpost.web.errors import Trouble
-from turnpost.web.visits import PageShown, Visitor
+from turnpost.web import assets, game_context, pages
+from turnpost.web.errors import FormErrors
+from turnpost.web.visitors import PageCursor, Visitor
 
 router = APIRouter(prefix="/games/{id}")
 
@@ -36,7 +29,7 @@ _LATEST = Paging(limit=20)
 
 @router.get("")
 async def show_game(request: Request, server: TheServer, caller: Visitor, id: PathId) -> Response:
-    return await render(request, server, caller, id, Trouble())
+    return await render(request, server, caller, id, FormErrors())
 
 
 @router.get("/older/{kind}")
@@ -46,9 +39,9 @@ async def show_older(
     caller: Visitor,
     id: PathId,
     kind: Literal["messages", "log", "files"],
-    paging: PageShown,
+    paging: PageCursor,
 ) -> Response:
-    read = {"messages": messages.read, "log": game_log.read, "files": files.history}[kind]
+    read = {"messages": chat.read, "log": audit_log.read, "files": uploads.history}[kind]
     page = await read(server, caller, id, paging)
     game = await summaries.one(server, caller, id)
     return await pages.render(request, "game/older.html", game=game, kind=kind, page=page)
@@ -73,7 +66,12 @@ async def board_data(
 
 
 async def render(
-    request: Request, server: Server, caller: Caller, game_id: str, trouble: Trouble, **typed: str
+    request: Request,
+    server: Server,
+    caller: Caller,
+    game_id: str,
+    refused: FormErrors,
+    **typed: str,
 ) -> Response:
     """`?view=text` leaves the board out, and `?view=board` the plain form."""
     game, sight = await _look(server, caller, game_id)
@@ -83,22 +81,22 @@ async def render(
     return await pages.render(
         request,
         "game.html",
-        trouble.status,
-        problems=trouble.problems,
+        refused.status,
+        problems=refused.problems,
         typed=typed,
-        **await facts.of(server, caller, game),
+        **await game_context.of(server, caller, game),
         has_board=board is not None,
         board=None if view == "text" else board,
         board_style=assets.board_file(game.rules, "board.css"),
         query="?view=text" if view == "text" else "",
         plain=await _plain(server, caller, sight) if sight and view != "board" else None,
-        news=await catching_up.since_last_move(server, sight) if sight else None,
-        messages=await messages.read(server, caller, game_id, _LATEST) if may_talk else None,
+        news=await views.since_last_move(server, sight) if sight else None,
+        messages=await chat.read(server, caller, game_id, _LATEST) if may_talk else None,
         proposals=(await proposals.of_open_step(server, caller, game_id)).items,
     )
 
 
-async def _plain(server: Server, caller: Caller, sight: Sight) -> dict[str, Any]:
+async def _plain(server: Server, caller: Caller, sight: SeatPosition) -> dict[str, Any]:
     game, position, seat = sight.game, sight.position, sight.seat.number
     rules = position.rules
 
@@ -116,21 +114,21 @@ async def _plain(server: Server, caller: Caller, sight: Sight) -> dict[str, Any]
     return plain | {
         "file": rules.file(position.state, seat),
         "recall_step": position.entry.step if may_recall else None,
-        "history": await files.history(server, caller, game.id, _LATEST),
+        "history": await uploads.history(server, caller, game.id, _LATEST),
         "most_mb": server.settings.max_file_mb,
     }
 
 
-async def _look(server: Server, caller: Caller, game_id: str) -> tuple[Game, Sight | None]:
+async def _look(server: Server, caller: Caller, game_id: str) -> tuple[Game, SeatPosition | None]:
     """The game, with the position if the caller may see it now."""
     try:
-        sight = await seeing.sight(server, caller, game_id)
+        sight = await views.sight(server, caller, game_id)
     except (Conflict, NotFound):
         return await access.my_game(server, caller, game_id), None
     return sight.game, sight
 
 
-def _is_acting(sight: Sight) -> bool:
+def _is_acting(sight: SeatPosition) -> bool:
     """Whether the open step takes this seat's orders."""
     try:
         orders.require_to_act(sight.game, sight.seat, sight.game.step)

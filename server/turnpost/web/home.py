@@ -4,16 +4,16 @@ from contextlib import suppress
 
 from fastapi import APIRouter, Request, Response
 
-from turnpost.api import asking, cookies
-from turnpost.api.accounts import Address
-from turnpost.api.asking import PathId, Stranger, TheServer
-from turnpost.service import accounts, signing_in, summaries, tokens
-from turnpost.service.errors import NotFound, NotSignedIn
-from turnpost.service.server import Server
-from turnpost.service.shapes import Paging
-from turnpost.service.summaries import GameSummary
+from turnpost.http import cookies, dependencies
+from turnpost.http.dependencies import ClientAddress, PathId, TheServer
+from turnpost.service.common.errors import NotFound, NotSignedIn
+from turnpost.service.common.schemas import Address, Paging
+from turnpost.service.common.server import Server
+from turnpost.service.games import summaries
+from turnpost.service.games.summaries import GameSummary
+from turnpost.service.players import accounts, authentication, tokens
 from turnpost.web import errors, links, pages
-from turnpost.web.visits import PageShown, Posted
+from turnpost.web.visitors import PageCursor, Posted
 
 router = APIRouter()
 
@@ -22,9 +22,9 @@ _SHELVES = ("Waiting for you", "Invitations", "Under way", "Not started yet", "F
 
 @router.get("/")
 async def show_home(
-    request: Request, server: TheServer, paging: PageShown, _: Stranger
+    request: Request, server: TheServer, paging: PageCursor, _: ClientAddress
 ) -> Response:
-    caller = await asking.browser(request)
+    caller = await dependencies.browser(request)
     games, page, vacant, me = await _linked_games(request, server), None, [], None
     if caller:
         page = await summaries.mine(server, caller, paging)
@@ -49,21 +49,23 @@ async def show_sign_in(request: Request) -> Response:
 
 
 @router.post("/sign-in")
-async def sign_in(request: Request, server: TheServer, asker: Stranger, form: Posted) -> Response:
-    trouble, has_code = errors.Trouble(), "code" in form.data
+async def sign_in(
+    request: Request, server: TheServer, asker: ClientAddress, form: Posted
+) -> Response:
+    refused, has_code = errors.FormErrors(), "code" in form.data
     try:
         if has_code:
             return await links.signed_in(request, server, form["code"][:100])
-        await signing_in.ask_for_code(server, Address(email=form["email"]).email, asker)
-    except (*errors.MENDABLE, NotSignedIn) as error:
-        trouble = errors.trouble(error)
+        await authentication.ask_for_code(server, Address(email=form["email"]).email, asker)
+    except (*errors.FORM_ERRORS, NotSignedIn) as error:
+        refused = errors.form_errors(error)
     return await pages.render(
         request,
         "sign_in.html",
-        trouble.status,
-        problems=trouble.problems,
+        refused.status,
+        problems=refused.problems,
         email=form["email"],
-        sent=has_code or not trouble.problems,
+        sent=has_code or not refused.problems,
     )
 
 
@@ -82,7 +84,7 @@ async def forget_seat(request: Request, server: TheServer, id: PathId, form: Pos
 async def _forget(request: Request, server: Server, names: list[str]) -> Response:
     response = pages.redirect("/")
     for name in names:
-        if caller := await asking.cookie_holder(request, name):
+        if caller := await dependencies.cookie_holder(request, name):
             await tokens.revoke(server, caller, caller.token_id)
         cookies.write(request, response, name, None)
     return response
@@ -92,7 +94,7 @@ async def _linked_games(request: Request, server: Server) -> list[GameSummary]:
     """Those that mailed links have opened in this browser."""
     found = []
     for game_id in cookies.seats(request):
-        if seat := await asking.cookie_holder(request, cookies.seat(game_id)):
+        if seat := await dependencies.cookie_holder(request, cookies.seat(game_id)):
             with suppress(NotFound):
                 found.append(await summaries.one(server, seat, game_id))
     return found

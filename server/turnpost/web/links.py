@@ -4,43 +4,48 @@ from contextlib import suppress
 
 from fastapi import APIRouter, Request, Response
 
-from turnpost.api import asking, cookies
-from turnpost.api.asking import PathId, Stranger, TheServer
-from turnpost.service import access, addresses, lobby, signing_in, summaries
-from turnpost.service.access import Caller
-from turnpost.service.codes import Code
-from turnpost.service.errors import Conflict
-from turnpost.service.server import Server
-from turnpost.service.summaries import GameSummary
-from turnpost.web import facts, pages
-from turnpost.web.visits import Posted
+from turnpost.http import cookies, dependencies
+from turnpost.http.dependencies import ClientAddress, PathId, TheServer
+from turnpost.service.common import access
+from turnpost.service.common.access import Caller
+from turnpost.service.common.errors import Conflict
+from turnpost.service.common.server import Server
+from turnpost.service.games import summaries
+from turnpost.service.games.summaries import GameSummary
+from turnpost.service.hosting import lobby
+from turnpost.service.players import addresses, authentication
+from turnpost.service.players.mailed_codes import Code
+from turnpost.web import game_context, pages
+from turnpost.web.visitors import Posted
 
 router = APIRouter()
 
 
 @router.get("/play/{code}")
-async def show_link(request: Request, server: TheServer, code: PathId, _: Stranger) -> Response:
-    link = await signing_in.find_link(server, code)
-    holder = await asking.browser(request, link.game_id)
+async def show_link(
+    request: Request, server: TheServer, code: PathId, _: ClientAddress
+) -> Response:
+    link = await authentication.find_link(server, code)
+    holder = await dependencies.browser(request, link.game_id)
     if holder and holder.player_id == link.player_id:
         return pages.redirect(f"/games/{link.game_id}")
     if not link.usable(server.now()):
         return await pages.render(request, "used_link.html")
     game = await _game_of(server, link)
     invited = _is_invited(game)
-    settings = await facts.settings(server, game) if invited else None
+    settings = await game_context.settings(server, game) if invited else None
     return await pages.render(request, "link.html", game=game, invited=invited, settings=settings)
 
 
 @router.post("/play/{code}")
 async def open_link(
-    request: Request, server: TheServer, code: PathId, _: Stranger, form: Posted
+    request: Request, server: TheServer, code: PathId, _: ClientAddress, form: Posted
 ) -> Response:
     if form["renew"]:
-        await signing_in.renew_link(server, code)
+        await authentication.renew_link(server, code)
         text = "It goes to the address that this seat's mail goes to."
         return await pages.notice(request, "A fresh link is on its way", text)
-    opened = await signing_in.open_link(server, code)
+    opened = await authentication.open_link(server, code)
     if opened is None:
         return await show_link(request, server, code, _)
     game_id, token = opened
@@ -61,13 +66,13 @@ async def show_sign_in(request: Request, code: PathId) -> Response:
 
 @router.post("/sign-in/{code}")
 async def sign_in(
-    request: Request, server: TheServer, code: PathId, _: Stranger, form: Posted
+    request: Request, server: TheServer, code: PathId, _: ClientAddress, form: Posted
 ) -> Response:
     return await signed_in(request, server, code)
 
 
 async def signed_in(request: Request, server: Server, code: str) -> Response:
-    token = await signing_in.redeem(server, code, "browser", browser=True)
+    token = await authentication.redeem(server, code, "browser", browser=True)
     response = pages.redirect("/")
     cookies.write(request, response, cookies.ACCOUNT, token)
     return response
@@ -81,7 +86,7 @@ async def show_address(request: Request, code: PathId) -> Response:
 
 @router.post("/address/{code}")
 async def confirm_address(
-    request: Request, server: TheServer, code: PathId, _: Stranger, form: Posted
+    request: Request, server: TheServer, code: PathId, _: ClientAddress, form: Posted
 ) -> Response:
     await addresses.confirm(server, code)
     return await pages.notice(request, "Your address is changed", "Your mail goes there now.")
@@ -94,7 +99,9 @@ async def show_unsubscribe(request: Request, code: PathId) -> Response:
 
 
 @router.post("/unsubscribe/{code}")
-async def unsubscribe(request: Request, server: TheServer, code: PathId, _: Stranger) -> Response:
+async def unsubscribe(
+    request: Request, server: TheServer, code: PathId, _: ClientAddress
+) -> Response:
     """Mail providers post here with no cookie (RFC 8058), so the code alone is the proof."""
     await addresses.unsubscribe(server, code)
     text = "To get game mail again, sign in and turn it on in your settings."

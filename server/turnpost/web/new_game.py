@@ -7,19 +7,20 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from turnpost.api import catalogue
-from turnpost.api.asking import PathId, TheServer
-from turnpost.api.catalogue import RuleSetSummary
 from turnpost.engine import codec, registry
-from turnpost.service import accounts, creating, materials
-from turnpost.service.access import Caller
-from turnpost.service.creating import NewGame
-from turnpost.service.errors import NotFound
-from turnpost.service.server import Server
-from turnpost.web import clocks, errors, options, pages, visits
-from turnpost.web.errors import Trouble
+from turnpost.http.dependencies import PathId, TheServer
+from turnpost.service.common.access import Caller
+from turnpost.service.common.errors import NotFound
+from turnpost.service.common.server import Server
+from turnpost.service.games import catalogue, materials
+from turnpost.service.games.catalogue import RuleSetSummary
+from turnpost.service.hosting import creation
+from turnpost.service.hosting.creation import NewGame
+from turnpost.service.players import accounts
+from turnpost.web import clocks, errors, options, pages, visitors
+from turnpost.web.errors import FormErrors
 from turnpost.web.options import Option
-from turnpost.web.visits import Form, Visitor
+from turnpost.web.visitors import Form, Visitor
 
 router = APIRouter(prefix="/new")
 
@@ -52,13 +53,13 @@ async def choose_rules(request: Request, caller: Visitor) -> Response:
 async def show_form(
     request: Request, server: TheServer, caller: Visitor, rules: PathId
 ) -> Response:
-    return await _show(request, server, await _blank(server, caller, rules), Trouble())
+    return await _show(request, server, await _blank(server, caller, rules), FormErrors())
 
 
 @router.post("/{rules}")
 async def post_form(request: Request, server: TheServer, rules: PathId, _: Visitor) -> Response:
-    async with visits.upload(request, catalogue.MAX_MATERIAL, "a map or scenario") as form:
-        caller = await visits.identify(request, form)
+    async with visitors.upload(request, materials.MAX_BYTES, "a map or scenario") as form:
+        caller = await visitors.identify(request, form)
         plan = await _blank(server, caller, rules)
         _fill(plan, form)
         try:
@@ -68,11 +69,11 @@ async def post_form(request: Request, server: TheServer, rules: PathId, _: Visit
                 )
                 plan.typed["material"] = stored.id
             if form["do"] in {"", "create"}:
-                game, _new = await creating.create(server, caller, _wanted(plan, form))
+                game, _new = await creation.create(server, caller, _wanted(plan, form))
                 return pages.redirect(f"/games/{game.id}")
-        except errors.MENDABLE as error:
-            return await _show(request, server, plan, errors.trouble(error))
-    return await _show(request, server, plan, Trouble())
+        except errors.FORM_ERRORS as error:
+            return await _show(request, server, plan, errors.form_errors(error))
+    return await _show(request, server, plan, FormErrors())
 
 
 async def _blank(server: Server, caller: Caller, name: str) -> Plan:
@@ -135,7 +136,7 @@ def _seat(seat: dict[str, str], number: int) -> dict[str, Any]:
     return {"name": name, "team": seat["team"].strip() or None, **held}
 
 
-async def _show(request: Request, server: Server, plan: Plan, trouble: Trouble) -> Response:
+async def _show(request: Request, server: Server, plan: Plan, refused: FormErrors) -> Response:
     source, material = plan.rules.played_on, None
     if source:
         with suppress(NotFound):
@@ -145,10 +146,10 @@ async def _show(request: Request, server: Server, plan: Plan, trouble: Trouble) 
     return await pages.render(
         request,
         "new_game.html",
-        trouble.status,
+        refused.status,
         plan=plan,
         material=material,
-        problems=[_for_people(str(problem)) for problem in trouble.problems],
+        problems=[_for_people(str(problem)) for problem in refused.problems],
     )
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from turnpost.api import bodies
 from turnpost.engine import Problem, Refusal
 from turnpost.engine.codec import Json
+from turnpost.http import bodies
 from turnpost.web.wording import label
 
 _DEEPEST_GROUP = 3

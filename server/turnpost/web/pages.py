@@ -11,11 +11,12 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from turnpost.api import asking, catalogue, cookies
 from turnpost.engine import Material, registry
 from turnpost.engine.drawing import seat_colour
-from turnpost.service import accounts
-from turnpost.service.access import Caller
+from turnpost.http import cookies, dependencies
+from turnpost.service.common.access import Caller
+from turnpost.service.games import catalogue
+from turnpost.service.players import accounts
 from turnpost.web import clocks, wording
 
 POLICY = (
@@ -69,7 +70,7 @@ templates.filters |= wording.FILTERS
 async def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
     server = request.app.state.server
     caller: Caller | None = getattr(request.state, "caller", None)
-    account = caller if caller and not caller.only_game else await asking.browser(request)
+    account = caller if caller and not caller.only_game else await dependencies.browser(request)
     reader = caller or account
     profile = await accounts.show(server, Caller(reader.player_id)) if reader else None
     return render_for(

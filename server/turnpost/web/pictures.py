@@ -5,23 +5,23 @@ from html import escape
 
 from fastapi import APIRouter, Request, Response
 
-from turnpost.api.asking import PathId, Stranger, TheServer
 from turnpost.engine import registry
 from turnpost.engine.drawing import Circle, Drawing, Label, Line, Polygon, Shape
-from turnpost.service import materials, seeing, summaries
-from turnpost.service.errors import NotFound
-from turnpost.service.materials import Stored
-from turnpost.service.server import Server
-from turnpost.service.summaries import GameSummary
-from turnpost.web import visits
-from turnpost.web.visits import Visitor
+from turnpost.http.dependencies import ClientAddress, PathId, TheServer
+from turnpost.service.common.errors import NotFound
+from turnpost.service.common.server import Server
+from turnpost.service.games import materials, summaries, views
+from turnpost.service.games.materials import Stored
+from turnpost.service.games.summaries import GameSummary
+from turnpost.web import visitors
+from turnpost.web.visitors import Visitor
 
 router = APIRouter()
 
 
 @router.get("/games/{id}/position.svg")
 async def draw_position(server: TheServer, caller: Visitor, id: PathId) -> Response:
-    sight = await seeing.sight(server, caller, id)
+    sight = await views.sight(server, caller, id)
     position, seat = sight.position, sight.seat.number
     return await asyncio.to_thread(lambda: _picture(position.rules.draw(position.view(seat))))
 
@@ -34,13 +34,13 @@ async def preview_game(server: TheServer, caller: Visitor, id: PathId) -> Respon
 
 @router.get("/previews/{rules}/{name}")
 async def preview_material(
-    request: Request, server: TheServer, rules: PathId, name: PathId, _: Stranger
+    request: Request, server: TheServer, rules: PathId, name: PathId, _: ClientAddress
 ) -> Response:
     source = registry.rule_set(rules).material_type
     if source is None:
         return await _preview(None)
     if name not in source.built_in:
-        await visits.identify(request)
+        await visitors.identify(request)
     return await _preview(await materials.find(server, source.kind, name, rules))
 
 

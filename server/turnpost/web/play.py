@@ -3,23 +3,25 @@
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
-from turnpost.api.asking import PathId, PathNumber, TheServer
-from turnpost.api.play import save_response
 from turnpost.engine import Problem, Refusal
-from turnpost.service import access, files, orders, playing, seeing, summaries
-from turnpost.service.access import Caller
-from turnpost.service.server import Server
+from turnpost.http.dependencies import PathId, PathNumber, TheServer
+from turnpost.http.downloads import save_response
+from turnpost.service.common import access
+from turnpost.service.common.access import Caller
+from turnpost.service.common.server import Server
+from turnpost.service.games import summaries, views
+from turnpost.service.turns import begin_and_surrender, orders, uploads
 from turnpost.settings import MEGABYTE
-from turnpost.web import errors, game, pages, visits
-from turnpost.web.table import attempt, back_to
-from turnpost.web.visits import Form, Posted, Poster, Visitor
+from turnpost.web import errors, game, pages, visitors
+from turnpost.web.hosting import attempt, back_to
+from turnpost.web.visitors import Form, Posted, Poster, Visitor
 
 router = APIRouter(prefix="/games/{id}")
 
 
 @router.post("/begin")
 async def begin(request: Request, server: TheServer, caller: Poster, id: PathId) -> Response:
-    return await attempt(request, caller, id, playing.begin(server, caller, id))
+    return await attempt(request, caller, id, begin_and_surrender.begin(server, caller, id))
 
 
 @router.post("/steps/{step}/orders")
@@ -28,19 +30,21 @@ async def send_orders(
 ) -> Response:
     # Even an error page gives the text back.
     request.state.typed = text = form["orders"]
-    caller = await visits.identify(request, form)
+    caller = await visitors.identify(request, form)
     commit, dry_run = form["do"] != "draft", form["do"] == "check"
     try:
         receipt = await orders.submit(
             server, caller, id, step, orders.from_text(text), commit=commit, dry_run=dry_run
         )
-    except errors.MENDABLE as error:
-        return await game.render(request, server, caller, id, errors.trouble(error), orders=text)
+    except errors.FORM_ERRORS as error:
+        return await game.render(
+            request, server, caller, id, errors.form_errors(error), orders=text
+        )
     if dry_run:
         passed_over = "".join(f" This line is taken for a title: {one}" for one in receipt.ignored)
         verdict = f"These orders are in order, but not committed yet.{passed_over}"
         return await game.render(
-            request, server, caller, id, errors.Trouble(), orders=text, verdict=verdict
+            request, server, caller, id, errors.FormErrors(), orders=text, verdict=verdict
         )
     return back_to(request, id, "titled" if receipt.ignored else "committed" if commit else "draft")
 
@@ -58,8 +62,8 @@ async def upload_save(
 ) -> Response:
     await access.my_game(server, visitor, id)
     limit = server.settings.max_file_mb * MEGABYTE
-    async with visits.upload(request, limit, "a save file") as form:
-        caller = await visits.identify(request, form)
+    async with visitors.upload(request, limit, "a save file") as form:
+        caller = await visitors.identify(request, form)
         sending = _upload(server, caller, id, step, form)
         typed = form.filled("note", "lines")
         return await attempt(request, caller, id, sending, "uploaded", **typed)
@@ -70,7 +74,9 @@ async def _upload(server: Server, caller: Caller, game_id: str, step: int, form:
     if file is None or file.filename is None:
         raise Refusal(Problem("no_file", "choose your save file first"))
     lines = form["lines"].splitlines()
-    await files.upload(server, caller, game_id, step, file.file, file.filename, form["note"], lines)
+    await uploads.upload(
+        server, caller, game_id, step, file.file, file.filename, form["note"], lines
+    )
 
 
 @router.get("/steps/{step}/save")
@@ -78,7 +84,7 @@ async def download_save(
     request: Request, server: TheServer, caller: Visitor, id: PathId, step: PathNumber
 ) -> Response:
     # Downloads of an uploaded file are counted in the log, where no other site may add to them.
-    visits.refuse_other_sites(request)
+    visitors.refuse_other_sites(request)
     return await save_response(server, caller, id, step)
 
 
@@ -86,13 +92,13 @@ async def download_save(
 async def show_report(
     request: Request, server: TheServer, caller: Visitor, id: PathId, step: PathNumber
 ) -> Response:
-    events = await seeing.report(server, caller, id, step)
+    events = await views.report(server, caller, id, step)
     summary = await summaries.one(server, caller, id)
     return await pages.render(request, "game/report.html", game=summary, step=step, events=events)
 
 
 @router.get("/record")
 async def download_record(server: TheServer, caller: Visitor, id: PathId) -> Response:
-    record = await seeing.record(server, caller, id)
+    record = await views.record(server, caller, id)
     saved_as = f'attachment; filename="record-{id}.json"'
     return JSONResponse(record, headers={"Content-Disposition": saved_as})

@@ -7,8 +7,8 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from turnpost.api.asking import Stranger, TheServer
 from turnpost.engine.codec import Json
+from turnpost.http.dependencies import ClientAddress, TheServer
 from turnpost.web import pages
 
 router = APIRouter()
@@ -24,7 +24,7 @@ class Operation:
 
 
 @router.get("/docs")
-async def show_reference(request: Request, server: TheServer, _: Stranger) -> Response:
+async def show_reference(request: Request, server: TheServer, _: ClientAddress) -> Response:
     document = request.app.openapi()
     schemas = document["components"]["schemas"]
     sections: dict[str, list[Operation]] = {}

@@ -1,6 +1,6 @@
 """A battle screen whose dice a test can choose."""
 
-from turnpost.engine import Dice, Submission, codec, reading
+from turnpost.engine import Dice, Submission, codec, order_parsing
 from turnpost.rules.battle import Battle
 from turnpost.testing import Table
 
@@ -29,7 +29,7 @@ def rolled(text, rolls, **options):
     """The GM's view after a list that uses up exactly these rolls."""
     table, dice = after(**options), Loaded(rolls)
     assert table.problems("GM", text) == []
-    orders = reading.read_text(table.rules, table.view("GM"), text).orders
+    orders = order_parsing.read_text(table.rules, table.view("GM"), text).orders
     state = table.rules.resolve(table.state, {0: Submission(orders)}, dice).state
     assert dice.rolls == []
     return codec.show_view(table.rules, table.rules.view(state, 0))

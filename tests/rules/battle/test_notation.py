@@ -1,14 +1,14 @@
 import pytest
 
 from tests.rules.battle.screen import after
-from turnpost.engine import reading
+from turnpost.engine import order_parsing
 
 NAMES = ("Reavers", "Hill Clans", "The Left", "March On", "A→B")
 TABLE = after(factions=[{"name": name, "units": []} for name in NAMES])
 
 
 def parse(line):
-    return reading.parse_line(TABLE.rules, TABLE.view("GM"), reading.tidy(line))
+    return order_parsing.parse_line(TABLE.rules, TABLE.view("GM"), order_parsing.tidy(line))
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.rules.conquest.tables import board_of, grid, woods
-from turnpost.engine import Problem, codec, reading
+from turnpost.engine import Problem, codec, order_parsing
 from turnpost.engine.drawing import Label
 from turnpost.rules.conquest import Conquest
 from turnpost.rules.conquest.orders import Deploy, Move, Pick, Play
@@ -20,7 +20,7 @@ def table_on(names, **options):
 
 
 def parsed(table, line):
-    found = reading.parse_line(table.rules, table.view("Ann"), reading.tidy(line))
+    found = order_parsing.parse_line(table.rules, table.view("Ann"), order_parsing.tidy(line))
     if found is None or isinstance(found, Problem):
         return found
     return codec.show_orders(table.rules, [found])[0]

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.rules.front.field import Field, blue
-from turnpost.engine import Problem, reading
+from turnpost.engine import Problem, order_parsing
 from turnpost.rules.front import Front
 from turnpost.rules.front.orders import (
     AssignReserve,
@@ -39,7 +39,7 @@ quick = settings(max_examples=200, derandomize=True, deadline=None)
 
 
 def parse(line, table=TUTORIAL, view=VIEW):
-    return reading.parse_line(table.rules, view, reading.tidy(line))
+    return order_parsing.parse_line(table.rules, view, order_parsing.tidy(line))
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from tests.rules.regimes.world import (
 from turnpost.engine import Gate, Refusal
 from turnpost.engine.inputs import OrderList, Orders
 from turnpost.rules.regimes import Regimes
-from turnpost.rules.regimes.play import MOST_TURNS
+from turnpost.rules.regimes.play import MAX_TURNS
 from turnpost.testing.table import Table
 
 EACH_AT_START = "reset_penalties initial_peek recon_zoc clear_history events:start_of_game"
@@ -179,7 +179,7 @@ def test_computer_regimes_play_in_bounded_steps_while_every_seat_sleeps():
     played = table("A", regimes=[WEST | {"asleep": True}, EAST], units=[hq("HQ", "1602", "East")])
     while not played.phase.over:
         assert played.phase.actors == ()
-        assert [name for _, name in steps(played)].count("turn_increase") <= MOST_TURNS
+        assert [name for _, name in steps(played)].count("turn_increase") <= MAX_TURNS
         played.play({})
     assert len(played.entries) > 2
 

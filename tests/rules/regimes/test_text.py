@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.rules.regimes.world import EAST, EASTON, WEST, WESTON, begun, event, hq, unit
-from turnpost.engine import Problem, codec, reading
+from turnpost.engine import Problem, codec, order_parsing
 from turnpost.rules.regimes import Regimes
 from turnpost.testing.table import Table
 
@@ -19,7 +19,7 @@ ODD = "Fit to Fight and Co."
 
 
 def read(line):
-    return reading.parse_line(PLAYED.rules, VIEW, reading.tidy(line))
+    return order_parsing.parse_line(PLAYED.rules, VIEW, order_parsing.tidy(line))
 
 
 MOVE = {"type": "move", "unit": "1st Rifles", "to": "0402"}
@@ -97,7 +97,7 @@ def test_a_wrong_order_names_its_cause(line, cause):
 def test_the_examples_are_orders_of_the_tutorial():
     played = Table(Regimes)
     played.begin("A")
-    read = reading.read_text(played.rules, played.view("A"), "\n".join(Regimes.examples))
+    read = order_parsing.read_text(played.rules, played.view("A"), "\n".join(Regimes.examples))
     assert (len(read.orders), read.problems) == (len(Regimes.verbs), [])
 
 

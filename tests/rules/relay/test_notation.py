@@ -1,6 +1,6 @@
 import pytest
 
-from turnpost.engine import reading
+from turnpost.engine import order_parsing
 from turnpost.rules.relay import Relay
 from turnpost.rules.relay.models import Next, Winners
 from turnpost.testing import Table
@@ -9,7 +9,7 @@ TABLE = Table(Relay, ["Ann", "Bob", "Zoë Smith", "Lee, Jr.", "Salt and Pepper",
 
 
 def parse(line):
-    return reading.parse_line(TABLE.rules, TABLE.view("Ann"), reading.tidy(line))
+    return order_parsing.parse_line(TABLE.rules, TABLE.view("Ann"), order_parsing.tidy(line))
 
 
 @pytest.mark.parametrize(

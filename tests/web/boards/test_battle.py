@@ -10,8 +10,8 @@ def faction(name, unit, defense, ht):
     return {"name": name, "units": [{"name": unit, "offense": 3, "defense": defense, "ht": ht}]}
 
 
-# Whatever the dice show, the Levy takes two hits a round and the Guard none.
-FACTIONS = [faction("Rebels", "Levy", -50, 4), faction("Crown", "Guard", 50, 3)]
+# Whatever the dice show, the Levy takes two hits a round and the RequestMiddleware none.
+FACTIONS = [faction("Rebels", "Levy", -50, 4), faction("Crown", "RequestMiddleware", 50, 3)]
 STARTED = "place Rebels left\nplace Crown right\nstart"
 
 
@@ -65,7 +65,7 @@ def test_a_battle_is_fought_by_mouse_with_only_the_right_things_enabled(gm, game
     expect(page.locator(".advice")).to_contain_text("Round 1 goes to Rebels.")
     roll = view["factions"][0]["units"][0]["roll"]
     expect(unit(page, "Levy").locator(".token")).to_have_text([str(roll), "2"])
-    expect(unit(page, "Guard").locator(".heart")).to_have_text("0")
+    expect(unit(page, "RequestMiddleware").locator(".heart")).to_have_text("0")
 
     button(page, "Next Round").dblclick()
     expect_screen(page, ["Stop Battle", "Fight"], pools=False, dice=True, round=2)

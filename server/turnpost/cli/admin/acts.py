@@ -5,13 +5,14 @@ from typing import Annotated, Any
 
 import typer
 
-from turnpost.cli.admin.asking import GameName, given, on_game
+from turnpost.cli.admin.arguments import GameName, given, on_game
 from turnpost.cli.admin.games import where_it_stands
 from turnpost.cli.admin.showing import say
 from turnpost.cli.running import fail
-from turnpost.service import acts, controls, lobby, summaries
-from turnpost.service.access import Caller, my_game
-from turnpost.service.server import Server
+from turnpost.service.common.access import Caller, my_game
+from turnpost.service.common.server import Server
+from turnpost.service.games import summaries
+from turnpost.service.hosting import acts, lobby, permissions
 from turnpost.store.games import Game
 
 app = typer.Typer()
@@ -126,7 +127,7 @@ def cancel(game: GameName) -> None:
 
 
 def _perform(game: str, kind: type[acts.Act], **fields: Any) -> None:
-    _report(game, lambda server, admin, id: controls.perform(server, admin, id, kind(**fields)))
+    _report(game, lambda server, admin, id: permissions.perform(server, admin, id, kind(**fields)))
 
 
 def _report(game: str, change: Callable[[Server, Caller, str], Awaitable[Game]]) -> None:

@@ -7,23 +7,25 @@ from typing import Annotated, Any
 
 import typer
 
-from turnpost.api import bodies
-from turnpost.cli.admin.asking import ROWS, GameName, Limit, Yes, confirm, on_game, up_to
+from turnpost.cli.admin.arguments import ROWS, GameName, Limit, Yes, confirm, on_game, up_to
 from turnpost.cli.admin.showing import facts, flags, say, table, words
 from turnpost.cli.running import fail, with_server
 from turnpost.engine import decode
-from turnpost.service import controls, creating, finding, game_log, summaries
-from turnpost.service.access import ADMIN, Caller
-from turnpost.service.server import Server
-from turnpost.service.shapes import Page
-from turnpost.service.summaries import GameSummary
-from turnpost.store.games import Status
+from turnpost.http import bodies
+from turnpost.service.admin import lookup
+from turnpost.service.common.access import ADMIN, Caller
+from turnpost.service.common.schemas import Page
+from turnpost.service.common.server import Server
+from turnpost.service.games import audit_log, summaries
+from turnpost.service.games.summaries import GameSummary
+from turnpost.service.hosting import creation, permissions
+from turnpost.store.games import GameStatus
 
 app = typer.Typer()
 
 
 @app.command()
-def games(status: Status | None = None, limit: Limit = ROWS) -> None:
+def games(status: GameStatus | None = None, limit: Limit = ROWS) -> None:
     """List games, newest first."""
     table(
         with_server(
@@ -33,7 +35,7 @@ def games(status: Status | None = None, limit: Limit = ROWS) -> None:
             "Id": lambda game: game.id,
             "Name": lambda game: game.name,
             "Rules": lambda game: game.rules,
-            "Status": lambda game: game.status,
+            "GameStatus": lambda game: game.status,
             "Step": lambda game: game.step,
             "Waits for": lambda game: game.waiting_for,
             "Deadline": lambda game: game.deadline,
@@ -75,8 +77,8 @@ def inspect(
     """Show a game, with its seats and its health."""
 
     async def look(server: Server, admin: Caller, id: str) -> None:
-        found = await controls.inspect(server, admin, id, hidden=hidden)
-        _show(found, await finding.addresses(server, admin))
+        found = await permissions.inspect(server, admin, id, hidden=hidden)
+        _show(found, await lookup.addresses(server, admin))
 
     on_game(game, look)
 
@@ -85,7 +87,7 @@ def inspect(
 def log(game: GameName, limit: Limit = ROWS) -> None:
     """Show every use of power in a game, newest first."""
     table(
-        on_game(game, lambda *which: up_to(limit, partial(game_log.read, *which))),
+        on_game(game, lambda *which: up_to(limit, partial(audit_log.read, *which))),
         {"When": lambda line: line.at, "What": lambda line: line.text},
         "Nothing is in this game's log.",
     )
@@ -97,8 +99,8 @@ def create(file: Annotated[Path, typer.Argument(help="JSON, as for POST /games."
     data = _read(file)
 
     async def make(server: Server) -> str:
-        new = bodies.parse(creating.NewGame, decode(data).encode())
-        game, is_new = await creating.create(server, ADMIN, new)
+        new = bodies.parse(creation.NewGame, decode(data).encode())
+        game, is_new = await creation.create(server, ADMIN, new)
         line = where_it_stands(await summaries.one(server, ADMIN, game))
         return f"Created. {line}" if is_new else f"A game with that ref exists already. {line}"
 
@@ -110,7 +112,7 @@ def delete(game: GameName, yes: Yes = False) -> None:
     """Delete a game for good, with its files and its mail."""
     found = on_game(game, summaries.one)
     confirm(f"{where_it_stands(found)} Delete it for good?", yes)
-    with_server(lambda server: controls.delete_game(server, ADMIN, found.id))
+    with_server(lambda server: permissions.delete_game(server, ADMIN, found.id))
     say(f"Deleted {found.name} ({found.id}).")
 
 
@@ -158,7 +160,7 @@ def _show(found: dict[str, Any], addresses: dict[str | None, str]) -> None:
             "Seat": lambda seat: seat.name,
             "Team": lambda seat: seat.team,
             "Player": lambda seat: addresses.get(found["players"][seat.name]),
-            "Status": lambda seat: seat.status,
+            "GameStatus": lambda seat: seat.status,
             "Misses": lambda seat: seat.misses,
             "Notes": lambda s: flags(bot=s.bot, vacant=s.vacant, mail_failing=s.mail_failing),
         },

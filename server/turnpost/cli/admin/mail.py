@@ -6,30 +6,31 @@ from typing import Annotated
 
 import typer
 
-from turnpost.cli.admin.asking import ROWS, Limit, Number, Yes, confirm, up_to
+from turnpost.cli.admin.arguments import ROWS, Limit, Number, Yes, confirm, up_to
 from turnpost.cli.admin.showing import say, table
 from turnpost.cli.running import fail, with_server
-from turnpost.service import finding, mailbox
-from turnpost.service.access import ADMIN
-from turnpost.service.inbox import tray
-from turnpost.service.server import Server
+from turnpost.service.admin import lookup
+from turnpost.service.common.access import ADMIN
+from turnpost.service.common.server import Server
+from turnpost.service.inbox import set_aside
+from turnpost.service.outbox import history
 
 app = typer.Typer()
 
 
 @app.command()
 def outbox(
-    state: mailbox.NoticeState | None = None,
+    state: history.NoticeState | None = None,
     player: Annotated[str | None, typer.Option(help="Their address or their id.")] = None,
     limit: Limit = ROWS,
 ) -> None:
     """List mail and webhook calls, newest first, with their state and last error."""
 
     async def show(server: Server) -> None:
-        whose = None if player is None else await finding.player_id(server, ADMIN, player)
-        addresses = await finding.addresses(server, ADMIN)
+        whose = None if player is None else await lookup.player_id(server, ADMIN, player)
+        addresses = await lookup.addresses(server, ADMIN)
         table(
-            await up_to(limit, partial(mailbox.items, server, whose, state=state)),
+            await up_to(limit, partial(history.items, server, whose, state=state)),
             {
                 "Id": lambda item: item.id,
                 "Made": lambda item: item.created_at,
@@ -49,18 +50,18 @@ def outbox(
 @app.command()
 def resend(id: Number) -> None:
     """Queue a message of the outbox again."""
-    item = with_server(lambda server: mailbox.resend(server, ADMIN, id))
+    item = with_server(lambda server: history.resend(server, ADMIN, id))
     say(f"Message {item.id} is queued, for the worker to send.")
 
 
 @app.command()
-def inbox(state: tray.MessageState | None = None, limit: Limit = ROWS) -> None:
+def inbox(state: set_aside.MessageState | None = None, limit: Limit = ROWS) -> None:
     """List mail that came in, newest first, and what came of it."""
 
     async def show(server: Server) -> None:
-        addresses = await finding.addresses(server, ADMIN)
+        addresses = await lookup.addresses(server, ADMIN)
         table(
-            await up_to(limit, partial(tray.items, server, ADMIN, state=state)),
+            await up_to(limit, partial(set_aside.items, server, ADMIN, state=state)),
             {
                 "Id": lambda item: item.id,
                 "Received": lambda item: item.received_at,
@@ -77,7 +78,7 @@ def inbox(state: tray.MessageState | None = None, limit: Limit = ROWS) -> None:
 @app.command()
 def save_message(id: Number, file: Path) -> None:
     """Write a set-aside message to a new file. If it is a reply, its game's log says so."""
-    raw = with_server(lambda server: tray.download(server, ADMIN, id))
+    raw = with_server(lambda server: set_aside.download(server, ADMIN, id))
     try:
         file.touch(mode=0o600, exist_ok=False)
         file.write_bytes(raw)
@@ -89,7 +90,7 @@ def save_message(id: Number, file: Path) -> None:
 @app.command()
 def retry_message(id: Number) -> None:
     """Have the worker try a set-aside message again."""
-    with_server(lambda server: tray.retry(server, ADMIN, id))
+    with_server(lambda server: set_aside.retry(server, ADMIN, id))
     say(f"Message {id} is queued, for the worker to read.")
 
 
@@ -97,5 +98,5 @@ def retry_message(id: Number) -> None:
 def delete_message(id: Number, yes: Yes = False) -> None:
     """Delete a set-aside message."""
     confirm(f"Delete message {id} for good?", yes)
-    with_server(lambda server: tray.remove(server, ADMIN, id))
+    with_server(lambda server: set_aside.remove(server, ADMIN, id))
     say("Deleted.")

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from turnpost.cli.admin.asking import Limit, PlayerName, Yes, confirm, given, on_player, up_to
+from turnpost.cli.admin.arguments import Limit, PlayerName, Yes, confirm, given, on_player, up_to
 from turnpost.cli.admin.showing import facts, flags, say, table
 from turnpost.cli.running import fail, with_server
-from turnpost.service import members
-from turnpost.service.access import ADMIN
-from turnpost.service.accounts import Profile
-from turnpost.service.members import NewPlayer, PlayerChanges, PlayerWithToken
+from turnpost.service.admin import members
+from turnpost.service.admin.members import NewPlayer, PlayerChanges, PlayerWithToken
+from turnpost.service.common.access import ADMIN
+from turnpost.service.players.accounts import Profile
 
 app = typer.Typer()
 

@@ -7,10 +7,11 @@ import typer
 
 from turnpost.cli.admin.showing import facts, say, table, words
 from turnpost.cli.running import fail, with_server
-from turnpost.service import metrics, restoring, signing_in, status, tokens
-from turnpost.service.access import ADMIN
-from turnpost.service.shapes import Page
-from turnpost.service.status import Queue, Status
+from turnpost.service.admin import metrics, restore, status
+from turnpost.service.admin.status import Queue, Status
+from turnpost.service.common.access import ADMIN
+from turnpost.service.common.schemas import Page
+from turnpost.service.players import authentication, tokens
 
 app = typer.Typer()
 
@@ -65,8 +66,8 @@ def release(
     """Let a restored server's mail and clocks run."""
     if play_lost is None:
         fail("say whether anybody played after the backup: --play-lost or --no-play-lost")
-    asked = restoring.Release(play_lost=play_lost)
-    released = with_server(lambda server: restoring.release(server, ADMIN, asked))
+    asked = restore.Release(play_lost=play_lost)
+    released = with_server(lambda server: restore.release(server, ADMIN, asked))
     say("Released: mail and clocks run again.")
     if play_lost:
         say(f"Games whose step has reopened: {released.reopened}")
@@ -85,7 +86,7 @@ def token(
 @app.command()
 def link() -> None:
     """Print a link that signs the admin in to the pages, once."""
-    say(with_server(signing_in.admin_link))
+    say(with_server(authentication.admin_link))
 
 
 def _worker(now: Status) -> str:

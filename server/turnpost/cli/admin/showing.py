@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from turnpost.cli.running import harmless
-from turnpost.service.shapes import Page
+from turnpost.cli.running import printable
+from turnpost.service.common.schemas import Page
 
 T = TypeVar("T")
 
@@ -19,7 +19,7 @@ _PIPE_WIDTH = 10_000
 
 
 def say(line: str) -> None:
-    typer.echo(harmless(line))
+    typer.echo(printable(line))
 
 
 def table(page: Page[T], columns: Mapping[str, Callable[[T], Any]], if_empty: str) -> None:
@@ -68,7 +68,7 @@ def words(value: Any) -> str:
 
 
 def _cell(value: Any) -> Text:
-    return Text(harmless(words(value)))
+    return Text(printable(words(value)))
 
 
 def _print(grid: Table) -> None:

@@ -6,8 +6,8 @@ import typer
 
 from turnpost.cli.admin.showing import say, table
 from turnpost.cli.running import with_server
-from turnpost.service import webhooks
-from turnpost.service.access import ADMIN
+from turnpost.service.common.access import ADMIN
+from turnpost.service.outbox import webhooks
 
 app = typer.Typer()
 

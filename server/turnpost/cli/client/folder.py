@@ -9,7 +9,7 @@ from pathlib import Path
 from turnpost.cli.client.terminal import STEERING, Failure, say
 
 REPLACED = "replaced-by-turnpost"
-LONGEST_NAME = 240
+MAX_NAME = 240
 """In bytes: file systems take 255, and a replaced file gains a number."""
 
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*]|^\.|[. ]$')
@@ -19,9 +19,9 @@ _DEVICE = re.compile(r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]) *(
 def safe_name(name: str) -> str:
     """The name itself, unless some system would take it for a path, a device or a hidden file."""
     name = STEERING.sub("_", name)
-    if len(name.encode()) >= LONGEST_NAME:
+    if len(name.encode()) >= MAX_NAME:
         ending = name[-16:]
-        room = LONGEST_NAME - 1 - len(ending.encode())
+        room = MAX_NAME - 1 - len(ending.encode())
         name = name.encode()[:room].decode(errors="ignore") + ending
     name = _FORBIDDEN.sub("_", name)
     return f"_{name}" if not name or _DEVICE.match(name) else name

@@ -15,9 +15,9 @@ from turnpost.cli.client.looking import GameOrSave, is_save
 from turnpost.cli.client.positions import Position
 from turnpost.cli.client.remote import Remote, sending_to
 from turnpost.cli.client.terminal import Failure, err, plain, say
-from turnpost.engine import Model, codec, decode, reading
+from turnpost.engine import Model, codec, decode, order_parsing
+from turnpost.engine.order_parsing import ParsedOrders
 from turnpost.engine.problems import problems_of
-from turnpost.engine.reading import Reading
 
 MAX_ORDERS_FILE = 2 * 1024 * 1024
 
@@ -138,13 +138,13 @@ def _is_draft(written: str | OrderList) -> bool:
     return isinstance(written, OrderList) and not written.commit
 
 
-def _checked(position: Position, written: str | OrderList, *, draft: bool) -> Reading:
+def _checked(position: Position, written: str | OrderList, *, draft: bool) -> ParsedOrders:
     rules, view = position.rules, position.view
     if isinstance(written, str):
-        read = reading.read_text(rules, view, written)
+        read = order_parsing.read_text(rules, view, written)
     else:
-        read = reading.read_json(rules, written.orders)
-    if problems := reading.problems_with(rules, view, read, draft=draft):
+        read = order_parsing.read_json(rules, written.orders)
+    if problems := order_parsing.problems_with(rules, view, read, draft=draft):
         raise Failure("these orders would be refused:", problems)
     return read
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
 
-from turnpost.engine.reading import tidy
+from turnpost.engine.order_parsing import tidy
 from turnpost.mail.incoming import mime
 from turnpost.mail.incoming.html import html_lines
 from turnpost.mail.incoming.parts import MAX_TEXT, Parts
@@ -14,7 +14,7 @@ from turnpost.mail.incoming.quotes import QUOTE, is_quoted, typed_lines
 
 MAX_TEXT_LINES = 50_000
 MAX_TAGS = 30_000
-MOST_WRAPS = 12
+MAX_WRAPS = 12
 
 _NARROWEST_WRAP = 60
 _LINE_END = re.compile(r"\r\n|[\r\n\u2028\u2029]")
@@ -101,7 +101,7 @@ def _unwrapped(plain: Sequence[str], html: Sequence[str]) -> Iterator[str]:
     at = 0
     while at < len(plain):
         end, gist = at + 1, _gist(tidy(plain[at]))
-        while gist not in whole and goes_on[end - 1] and end - at < MOST_WRAPS:
+        while gist not in whole and goes_on[end - 1] and end - at < MAX_WRAPS:
             gist += gists[end]
             end += 1
         # Stars are how plain text shows bold.

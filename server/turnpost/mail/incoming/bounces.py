@@ -10,7 +10,7 @@ from flufl.bounce import all_failures
 from turnpost.engine.text import shorten
 from turnpost.mail.incoming import mime
 from turnpost.mail.incoming.addresses import same, tokens_in
-from turnpost.mail.incoming.robots import may_be_a_bounce
+from turnpost.mail.incoming.auto_replies import may_be_a_bounce
 
 _GUESSED_FROM = 16 * 1024
 """Bytes given to flufl.bounce for a report in free text, since its patterns aren't linear."""

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from turnpost.mail.connection_errors import explain
 from turnpost.mail.incoming import mime
 from turnpost.mail.incoming.addresses import RECIPIENT_HEADERS
+from turnpost.mail.incoming.auto_replies import ROBOT_HEADERS, may_be_a_bounce
 from turnpost.mail.incoming.message import is_ours
-from turnpost.mail.incoming.robots import ROBOT_HEADERS, may_be_a_bounce
-from turnpost.mail.trouble import explain
 from turnpost.settings import PREFIX, MailServer
 
 TIMEOUT = 30.0

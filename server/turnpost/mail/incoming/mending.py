@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from turnpost.engine import Problem
+from turnpost.engine.order_parsing import MAX_LINE, tidy
 from turnpost.engine.orders import MAX_ORDERS
-from turnpost.engine.reading import MAX_LINE, tidy
-from turnpost.mail.incoming.body import MOST_WRAPS, Typed, looks_wrapped
+from turnpost.mail.incoming.body import MAX_WRAPS, Typed, looks_wrapped
 
 Parse = Callable[[str], object]
 """Gives an order, a `Problem`, or None for chat, as `engine.reading.parse_line` does."""
@@ -58,7 +58,7 @@ def _rejoined(lines: Sequence[str], parse: Parse) -> Iterator[str]:
 
 
 def _possible_ends(lines: Sequence[str], start: int, parse: Parse) -> Iterator[int]:
-    for at in range(start + 1, min(start + MOST_WRAPS, len(lines))):
+    for at in range(start + 1, min(start + MAX_WRAPS, len(lines))):
         above, line = lines[at - 1], lines[at]
         if len(above) > MAX_LINE or not looks_wrapped(above, line):
             return

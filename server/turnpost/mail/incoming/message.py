@@ -9,12 +9,12 @@ from email.message import Message
 from email.utils import parsedate_to_datetime
 
 from turnpost.mail.incoming import addresses, mime
+from turnpost.mail.incoming.auto_replies import is_automatic, may_be_a_bounce
 from turnpost.mail.incoming.body import Typed, read_body
 from turnpost.mail.incoming.bounces import Bounce, read_bounce
 from turnpost.mail.incoming.mending import Parse, mend
 from turnpost.mail.incoming.parts import File, sort_parts
 from turnpost.mail.incoming.quotes import MARKER_WORDS
-from turnpost.mail.incoming.robots import is_automatic, may_be_a_bounce
 
 _MESSAGE_ID = re.compile(r"<([!-;=?-~]{1,250})>")
 

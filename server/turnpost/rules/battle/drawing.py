@@ -10,7 +10,7 @@ from turnpost.rules.battle.options import SIDES
 from turnpost.rules.battle.state import FactionView, UnitView, View
 
 WIDTH, COLUMN, MARGIN, TOP, ROW = 1200, 540, 40, 180, 58
-MOST_ROWS = 24
+MAX_ROWS = 24
 PAPER, CARD, SPENT, FAINT, BLOOD = "#f4f1ea", "#ffffff", "#ddd8ce", "#5c6470", "#b3261e"
 
 
@@ -64,8 +64,8 @@ def _rows(factions: Sequence[FactionView]) -> list[FactionView | UnitView | str]
     rows: list[FactionView | UnitView | str] = []
     for faction in factions:
         rows += [faction, *faction.units]
-    if len(rows) > MOST_ROWS:
-        rows[MOST_ROWS - 1 :] = [f"and {len(rows) - MOST_ROWS + 1} more lines in the save file"]
+    if len(rows) > MAX_ROWS:
+        rows[MAX_ROWS - 1 :] = [f"and {len(rows) - MAX_ROWS + 1} more lines in the save file"]
     return rows
 
 

@@ -5,7 +5,7 @@ import re
 from rapidfuzz.distance import OSA
 
 from turnpost.engine import NameIndex, Problem
-from turnpost.engine.reading import tidy
+from turnpost.engine.order_parsing import tidy
 from turnpost.rules.battle.orders import Order, Place, Press, SetDie
 from turnpost.rules.battle.state import View
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from turnpost.engine import Problem
-from turnpost.engine.reading import MAX_PROBLEMS
+from turnpost.engine.order_parsing import MAX_PROBLEMS
 from turnpost.engine.words import count_of
 from turnpost.rules.conquest.board import Directory
 from turnpost.rules.conquest.fields import CardName, card_title

@@ -17,7 +17,7 @@ from turnpost.engine import Seat, fold
 NEUTRAL = -1
 """The owner of land that no seat holds."""
 
-MOST_ARMIES = 10**15
+MAX_ARMIES = 10**15
 """In one order. Stacks outgrow the billion that they may start with; JavaScript still counts."""
 
 MAX_NAME = 200
@@ -39,7 +39,7 @@ CardName = Literal[
 ]
 CARDS: tuple[CardName, ...] = get_args(CardName)
 
-Armies = Annotated[int, Field(strict=True, ge=1, le=MOST_ARMIES)]
+Armies = Annotated[int, Field(strict=True, ge=1, le=MAX_ARMIES)]
 
 
 def card_title(card: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from turnpost.engine import Problem, Refusal
-from turnpost.engine.reading import MAX_PROBLEMS
+from turnpost.engine.order_parsing import MAX_PROBLEMS
 from turnpost.rules.front.mission_checks import check_mission
 from turnpost.rules.front.orders import (
     AssignReserve,

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from rapidfuzz import fuzz, process
 
 from turnpost.engine import Problem, Refusal
-from turnpost.engine.reading import MAX_LINE, tidy
+from turnpost.engine.order_parsing import MAX_LINE, tidy
 from turnpost.engine.words import count_of
 from turnpost.rules.front.orders import (
     AssignReserve,

@@ -85,7 +85,7 @@ class ZoneWeather:
 
 
 @dataclass(frozen=True)
-class Standing:
+class PhaseOrResult:
     seat: Seat
     side: str
     points: int
@@ -107,7 +107,7 @@ class View:
     can_order: list[str]
     """The types of order that this seat can give now."""
     weather: list[ZoneWeather]
-    sides: list[Standing]
+    sides: list[PhaseOrResult]
     cities: list[CityHeld]
     replacements: int
     losses: Losses

@@ -12,8 +12,8 @@ from turnpost.rules.front.view import (
     CityHeld,
     Contact,
     OwnUnit,
+    PhaseOrResult,
     Reinforcement,
-    Standing,
     View,
     ZoneWeather,
 )
@@ -66,9 +66,9 @@ def view(position: Position, side: int) -> View:
     )
 
 
-def _standing(position: Position, side: int) -> Standing:
+def _standing(position: Position, side: int) -> PhaseOrResult:
     scenario, attacks = position.scenario, position.state.forces[side].attacks
-    return Standing(
+    return PhaseOrResult(
         side,
         scenario.sides[side].name,
         position.points(side),

@@ -144,6 +144,6 @@ class Grid:
             found += range(hex_at(first, row), hex_at(last, row) + 1, _STRIDE)
         return found
 
-    def ring(self, centre: Hex, radius: int) -> list[Hex]:
+    def wake(self, centre: Hex, radius: int) -> list[Hex]:
         """The hexes exactly `radius` away, row by row."""
         return [at for at in self.within(centre, radius) if distance(centre, at) == radius]

@@ -18,8 +18,8 @@ from turnpost.rules.regimes.units import muster
 from turnpost.rules.regimes.view import look
 
 STEP_HEXES = 2000
-MOST_TURNS = 12
-"""One step plays as many turns as the map fits into `STEP_HEXES`, from one to `MOST_TURNS`.
+MAX_TURNS = 12
+"""One step plays as many turns as the map fits into `STEP_HEXES`, from one to `MAX_TURNS`.
 
 The map is the measure of work because it is public. The number of steps would give away any other.
 """
@@ -57,7 +57,7 @@ def go_on(game: Game) -> None:
     while not game.state.verdict:
         state = game.state
         if state.stage == "loop":
-            if turns >= max(1, min(MOST_TURNS, STEP_HEXES // len(state.owners))):
+            if turns >= max(1, min(MAX_TURNS, STEP_HEXES // len(state.owners))):
                 return
             sequence.next_turn(game)
             turns += 1

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from turnpost.engine import FileOrder, Model, OrderModel, Seat
 
-MOST_SEATS = 40
+MAX_SEATS = 40
 
 
 class Options(Model):
@@ -26,7 +26,7 @@ class Winners(OrderModel):
     """Ends the game."""
 
     type: Literal["winners"] = "winners"
-    seats: list[Seat] = Field([], max_length=MOST_SEATS)
+    seats: list[Seat] = Field([], max_length=MAX_SEATS)
     """Empty if nobody won."""
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz.distance import OSA
 
 from turnpost.engine import NameIndex, Problem, fold
-from turnpost.engine.reading import tidy
+from turnpost.engine.order_parsing import tidy
 from turnpost.rules.relay.models import Next, Winners
 
 _LEAD_IN = re.compile(r"^(?:(?:is|are|up|seat|player|->|[-–—=:]):? )+", re.IGNORECASE)

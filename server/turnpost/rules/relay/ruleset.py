@@ -18,7 +18,7 @@ from turnpost.engine import (
 )
 from turnpost.rules.relay import checks, describing, narrating
 from turnpost.rules.relay.models import (
-    MOST_SEATS,
+    MAX_SEATS,
     FileView,
     Next,
     Options,
@@ -34,7 +34,7 @@ class Relay(RuleSet[Options, State, View, Order]):
     name = "relay"
     title = "Relay"
     summary = "Pass the save file of any game round the table, one seat after another."
-    seat_range = (2, MOST_SEATS)
+    seat_range = (2, MAX_SEATS)
     passes_files = True
     verbs = ("next", "winners")
     examples = ("next NAME", "winners NAME, NAME", "winners none")

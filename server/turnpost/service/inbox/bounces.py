@@ -3,13 +3,13 @@
 from sqlalchemy import select
 
 from turnpost.mail.incoming import Bounce
-from turnpost.service import undelivered
-from turnpost.service.server import Server
+from turnpost.service.common.server import Server
+from turnpost.service.outbox import failures
 from turnpost.store import inbox, outbox, tables
 from turnpost.store.database import Connection
 from turnpost.store.inbox import Claimed, State
 
-MOST_KEYS = 50
+MAX_KEYS = 50
 
 _outbox = tables.outbox.c
 
@@ -23,15 +23,15 @@ async def note(server: Server, message: Claimed, bounce: Bounce) -> None:
             outcome = "ignored: a bounce, but of no mail that we sent to that address"
         else:
             outcome = "ignored: a report of delay"
-        if await inbox.settle(connection, message.id, State.DONE, outcome) and notice_id:
-            await undelivered.bounced(server, connection, notice_id, bounce)
+        if await inbox.mark(connection, message.id, State.DONE, outcome) and notice_id:
+            await failures.bounced(server, connection, notice_id, bounce)
 
 
 async def _failed_notice(connection: Connection, bounce: Bounce) -> int | None:
     """Only a mail's reader knows its key, so nobody else can have their address taken for dead."""
     keys = [*bounce.tokens, *(one.partition("@")[0].lower() for one in bounce.message_ids)]
     named = select(_outbox.id, _outbox.sent_to).where(
-        _outbox.key.in_(keys[:MOST_KEYS]),
+        _outbox.key.in_(keys[:MAX_KEYS]),
         # A bounce can be quicker than the note that its mail was sent.
         _outbox.state.in_([outbox.State.SENT, outbox.State.QUEUED]),
     )

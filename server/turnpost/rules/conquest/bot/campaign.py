@@ -5,10 +5,10 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from turnpost.rules.conquest.bot.survey import Survey
-from turnpost.rules.conquest.fields import MOST_ARMIES, NEUTRAL
+from turnpost.rules.conquest.fields import MAX_ARMIES, NEUTRAL
 from turnpost.rules.conquest.orders import Deploy, Move, Order
 
-MOST_MOVES = 2000
+MAX_MOVES = 2000
 
 
 class Campaign:
@@ -155,8 +155,8 @@ class Campaign:
             for territory, armies in self.deploys.most_common()
             if armies
         ]
-        for (source, target), armies in sorted(self.moves.items(), key=timing)[:MOST_MOVES]:
-            move = {"from": ids[source], "to": ids[target], "armies": min(armies, MOST_ARMIES)}
+        for (source, target), armies in sorted(self.moves.items(), key=timing)[:MAX_MOVES]:
+            move = {"from": ids[source], "to": ids[target], "armies": min(armies, MAX_ARMIES)}
             if survey.friendly[target] and survey.options.attack_teammates:
                 orders.append(Move.model_validate({**move, "mode": "transfer"}))
             else:

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from turnpost.rules.conquest.bot.survey import Survey
-from turnpost.rules.conquest.fields import MOST_ARMIES, CardName
+from turnpost.rules.conquest.fields import MAX_ARMIES, CardName
 from turnpost.rules.conquest.orders import Deploy, Discard, Move, Order, Play
 
 Hand = Mapping[CardName, int]
 
-MOST_REINFORCEMENTS = 100
+MAX_REINFORCEMENTS = 100
 
 
 def before_moves(survey: Survey, hand: Hand) -> list[Play]:
     """The cards that the moves can count on. The survey is changed to match."""
-    plays = [Play(card="reinforcement")] * min(hand.get("reinforcement", 0), MOST_REINFORCEMENTS)
+    plays = [Play(card="reinforcement")] * min(hand.get("reinforcement", 0), MAX_REINFORCEMENTS)
     exits = survey.board.exits
     enemies = [n for own in survey.mine for n in exits[own] if survey.hostile[n]]
     if "bomb" in hand and enemies:
@@ -53,7 +53,7 @@ def _airlift(survey: Survey) -> Iterator[Play]:
     idle = [n for n in survey.mine if all(survey.friendly[near] for near in exits[n])]
     front = max(survey.mine, key=survey.threat)
     source = max(idle, key=survey.armies.__getitem__, default=front)
-    armies = min(survey.armies[source] - survey.options.guard, MOST_ARMIES)
+    armies = min(survey.armies[source] - survey.options.guard, MAX_ARMIES)
     if source != front and survey.threat(front) and armies >= 3:
         survey.armies[source] -= armies
         route = {"from": survey.ids[source], "to": survey.ids[front], "armies": armies}

@@ -3,7 +3,7 @@
 from turnpost.rules.conquest.bot.survey import Survey
 from turnpost.rules.conquest.orders import Order, Pick
 
-MOST_PICKS = 500
+MAX_PICKS = 500
 
 
 def picks(survey: Survey) -> list[Order]:
@@ -23,5 +23,5 @@ def picks(survey: Survey) -> list[Order]:
         if not board.exits[territory]:
             scores[territory] = 0
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-    wanted = min(MOST_PICKS, survey.options.starts * len(survey.game.names))
+    wanted = min(MAX_PICKS, survey.options.starts * len(survey.game.names))
     return [Pick(territory=survey.ids[territory]) for territory in ranked[:wanted]]

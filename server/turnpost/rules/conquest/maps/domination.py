@@ -3,7 +3,7 @@
 import re
 
 from turnpost.engine.text import shorten
-from turnpost.rules.conquest.maps.draft import DECIMAL, Draft, read_spot
+from turnpost.rules.conquest.maps.builder import DECIMAL, MapBuilder, read_spot
 from turnpost.rules.conquest.maps.sections import Lines, Sections, require, title_of
 
 _LONGEST_ENTRY = 300
@@ -16,74 +16,74 @@ _COUNTRY = re.compile(
 )
 
 
-def read_domination(sections: Sections) -> Draft:
+def read_domination(sections: Sections) -> MapBuilder:
     require(sections, "Domination", "continents", "countries", "borders")
-    draft = Draft()
-    draft.count("bonuses", len(sections["continents"]))
-    draft.count("territories", len(sections["countries"]))
-    _read_name(draft, _tidy(sections.get("files", []) + sections[""]))
-    _read_continents(draft, _tidy(sections["continents"]))
-    _read_countries(draft, _tidy(sections["countries"]))
-    _read_borders(draft, _tidy(sections["borders"]))
-    return draft
+    builder = MapBuilder()
+    builder.count("bonuses", len(sections["continents"]))
+    builder.count("territories", len(sections["countries"]))
+    _read_name(builder, _tidy(sections.get("files", []) + sections[""]))
+    _read_continents(builder, _tidy(sections["continents"]))
+    _read_countries(builder, _tidy(sections["countries"]))
+    _read_borders(builder, _tidy(sections["borders"]))
+    return builder
 
 
 def _tidy(lines: Lines) -> Lines:
     return [(number, " ".join(line.partition(";")[0].split())) for number, line in lines]
 
 
-def _read_name(draft: Draft, lines: Lines) -> None:
+def _read_name(builder: MapBuilder, lines: Lines) -> None:
     for key, clean in (("pic ", title_of), ("name ", lambda name: name.removesuffix(" Map"))):
         for number, line in lines:
             if line.lower().startswith(key):
-                draft.set_name(number, clean(line[len(key) :]))
+                builder.set_name(number, clean(line[len(key) :]))
 
 
 def _match(pattern: re.Pattern[str], line: str) -> re.Match[str] | None:
     return pattern.fullmatch(line) if len(line) <= _LONGEST_ENTRY else None
 
 
-def _read_continents(draft: Draft, lines: Lines) -> None:
+def _read_continents(builder: MapBuilder, lines: Lines) -> None:
     for id, (number, line) in enumerate(lines, 1):
         if found := _match(_CONTINENT, line):
-            draft.add_bonus(number, id, found["name"].replace("_", " "), found["value"])
+            builder.add_bonus(number, id, found["name"].replace("_", " "), found["value"])
         else:
             message = f"{shorten(line)!r} should be a continent's name, value and colour"
-            draft.complain(number, "bad_line", message)
+            builder.complain(number, "bad_line", message)
             # It keeps its number, so that its countries aren't blamed too.
-            draft.add_bonus(number, id, "", "0")
+            builder.add_bonus(number, id, "", "0")
 
 
-def _read_countries(draft: Draft, lines: Lines) -> None:
+def _read_countries(builder: MapBuilder, lines: Lines) -> None:
     for number, line in lines:
         found = _match(_COUNTRY, line)
         if not found:
             message = f"{shorten(line)!r} should be a country's id, name, continent number, x and y"
-            draft.complain(number, "bad_line", message)
+            builder.complain(number, "bad_line", message)
             if listed := re.match(r"[0-9]{1,9}\b", line):
-                draft.add_territory(number, int(listed[0]), "", None)
-        elif (id := draft.whole(number, "a country's id", found["id"])) is not None:
+                builder.add_territory(number, int(listed[0]), "", None)
+        elif (id := builder.whole(number, "a country's id", found["id"])) is not None:
             name, spot = found["name"].replace("_", " "), read_spot(found["x"], found["y"])
-            country = draft.add_territory(number, id, name, spot)
-            if bonus := draft.bonuses.get(int(found["continent"])):
+            country = builder.add_territory(number, id, name, spot)
+            if bonus := builder.bonuses.get(int(found["continent"])):
                 bonus.members.append(id)
             else:
                 message = (
                     f"{country.name!r} is in continent {shorten(found['continent'])}, but the "
-                    f"file lists {len(draft.bonuses)}, which count from 1"
+                    f"file lists {len(builder.bonuses)}, which count from 1"
                 )
-                draft.complain(number, "unknown_continent", message)
+                builder.complain(number, "unknown_continent", message)
 
 
-def _read_borders(draft: Draft, lines: Lines) -> None:
+def _read_borders(builder: MapBuilder, lines: Lines) -> None:
     for number, line in lines:
         words = line.replace(",", " ").split()
-        draft.count("links", len(words[1:]))
-        ids = [draft.whole(number, "each id in [borders]", word) for word in words]
+        builder.count("links", len(words[1:]))
+        ids = [builder.whole(number, "each id in [borders]", word) for word in words]
         if not ids or ids[0] is None:
             continue
-        if country := draft.territories.get(ids[0]):
+        if country := builder.territories.get(ids[0]):
             country.links += [(id, number) for id in ids[1:] if id is not None]
         else:
             message = f"these are the borders of territory {ids[0]}, which the map doesn't have"
-            draft.complain(number, "unknown_territory", message)
+            builder.complain(number, "unknown_territory", message)

@@ -5,9 +5,9 @@ from functools import cache
 from importlib.resources import files
 
 from turnpost.engine import Drawing, Material, Problem, Refusal, decode
+from turnpost.rules.conquest.maps.builder import MapBuilder
 from turnpost.rules.conquest.maps.conquest import read_conquest
 from turnpost.rules.conquest.maps.domination import read_domination
-from turnpost.rules.conquest.maps.draft import Draft
 from turnpost.rules.conquest.maps.drawing import draw_bonuses
 from turnpost.rules.conquest.maps.model import Map
 from turnpost.rules.conquest.maps.sections import split_sections
@@ -29,7 +29,7 @@ class Maps(Material[Map]):
             message = f"a map file may have at most {MAX_BYTES // 2**20} MiB"
             raise Refusal(Problem("map_too_large", message))
         text = decode(data).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-        return _draft(text).finish()
+        return _builder(text).finish()
 
     def load(self, name: str) -> Map:
         if name not in self.built_in:
@@ -40,7 +40,7 @@ class Maps(Material[Map]):
         return draw_bonuses(material)
 
 
-def _draft(text: str) -> Draft:
+def _builder(text: str) -> MapBuilder:
     start = _HEADING_OR_JSON.search(text)
     if start and start["json"] and not text.lstrip().startswith("["):
         title_lines = text.count("\n", 0, start.start())

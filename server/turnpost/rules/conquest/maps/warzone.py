@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from turnpost.engine import Problem, Refusal
-from turnpost.rules.conquest.maps.draft import Draft, read_spot
+from turnpost.rules.conquest.maps.builder import MapBuilder, read_spot
 
 MAX_NESTING = 32
 MAX_BRACKETS = 500_000
@@ -23,25 +23,25 @@ class _Object:
         return self.fields.get(key.lower())
 
 
-def read_warzone(text: str) -> Draft:
+def read_warzone(text: str) -> MapBuilder:
     top = _parse(text)
     if isinstance(top.get("map"), _Object):
         top = top.get("map")
-    draft = Draft()
-    draft.set_name(top.line, _name(draft, top))
-    for entry in _objects(draft, top, "territories"):
-        id = draft.whole(entry.line, "a territory's id", entry.get("id"))
-        links = _ids(draft, entry, "connectedTo", "links")
+    builder = MapBuilder()
+    builder.set_name(top.line, _name(builder, top))
+    for entry in _objects(builder, top, "territories"):
+        id = builder.whole(entry.line, "a territory's id", entry.get("id"))
+        links = _ids(builder, entry, "connectedTo", "links")
         if id is not None:
-            territory = draft.add_territory(entry.line, id, _name(draft, entry), _spot(entry))
+            territory = builder.add_territory(entry.line, id, _name(builder, entry), _spot(entry))
             territory.links = [(other, entry.line) for other in links]
-    for entry in _objects(draft, top, "bonuses") if top.get("bonuses") is not None else ():
-        id = draft.whole(entry.line, "a bonus's id", entry.get("id"))
-        members = _ids(draft, entry, "territoryIDs", "bonus members")
+    for entry in _objects(builder, top, "bonuses") if top.get("bonuses") is not None else ():
+        id = builder.whole(entry.line, "a bonus's id", entry.get("id"))
+        members = _ids(builder, entry, "territoryIDs", "bonus members")
         if id is not None:
-            bonus = draft.add_bonus(entry.line, id, _name(draft, entry), entry.get("value"))
+            bonus = builder.add_bonus(entry.line, id, _name(builder, entry), entry.get("value"))
             bonus.members = members
-    return draft
+    return builder
 
 
 def _parse(text: str) -> Any:
@@ -87,35 +87,35 @@ def _lines_of_objects(text: str) -> list[int]:
     return closed
 
 
-def _list(draft: Draft, owner: _Object, key: str, counts_as: str) -> list[Any]:
+def _list(builder: MapBuilder, owner: _Object, key: str, counts_as: str) -> list[Any]:
     items = owner.get(key)
     if not isinstance(items, list):
-        draft.complain(owner.line, "missing_list", f"this object needs a list called {key!r}")
+        builder.complain(owner.line, "missing_list", f"this object needs a list called {key!r}")
         return []
-    draft.count(counts_as, len(items))
+    builder.count(counts_as, len(items))
     return items
 
 
-def _objects(draft: Draft, owner: _Object, key: str) -> list[_Object]:
-    items = _list(draft, owner, key, key)
+def _objects(builder: MapBuilder, owner: _Object, key: str) -> list[_Object]:
+    items = _list(builder, owner, key, key)
     for number, item in enumerate(items, 1):
         if not isinstance(item, _Object):
-            draft.complain(owner.line, "not_an_object", f"item {number} of {key!r} is no object")
+            builder.complain(owner.line, "not_an_object", f"item {number} of {key!r} is no object")
     return [item for item in items if isinstance(item, _Object)]
 
 
-def _ids(draft: Draft, owner: _Object, key: str, counts_as: str) -> list[int]:
-    items = _list(draft, owner, key, counts_as)
-    ids = (draft.whole(owner.line, f"each id in {key!r}", item) for item in items)
+def _ids(builder: MapBuilder, owner: _Object, key: str, counts_as: str) -> list[int]:
+    items = _list(builder, owner, key, counts_as)
+    ids = (builder.whole(owner.line, f"each id in {key!r}", item) for item in items)
     return [id for id in ids if id is not None]
 
 
-def _name(draft: Draft, owner: _Object) -> str:
+def _name(builder: MapBuilder, owner: _Object) -> str:
     name = owner.get("name")
     if isinstance(name, str):
         return name
     if name is not None:
-        draft.complain(owner.line, "bad_name", "a name must be text")
+        builder.complain(owner.line, "bad_name", "a name must be text")
     return ""
 
 

@@ -15,7 +15,7 @@ from turnpost.rules.conquest.view import View
 
 VERBS = ("pick", "deploy", "move", "attack", "transfer", "play", "discard")
 TEAMMATES_TOO = " including teammates"
-MOST_CUTS = 12
+MAX_CUTS = 12
 
 _AMOUNT = re.compile(
     r"(?P<number>\d{1,3}(?:,\d{3})+|\d+|all\b)(?P<percent> ?%| percent\b)?:? (?P<rest>.+)", re.I
@@ -191,7 +191,7 @@ def _pair(
 ) -> tuple[int, int]:
     """Names may hold the separator, so every cut is tried. An arrow settles the matter."""
     marks = list(_ARROW.finditer(text)) or list(between.finditer(text))
-    cuts = [(text[: mark.start(1)], text[mark.end(1) :]) for mark in marks[:MOST_CUTS]]
+    cuts = [(text[: mark.start(1)], text[mark.end(1) :]) for mark in marks[:MAX_CUTS]]
     if not cuts:
         raise _unreadable(f"write `{form}`")
     fitting = [cut for cut in cuts if first.knows(cut[0]) and second.knows(cut[1])]

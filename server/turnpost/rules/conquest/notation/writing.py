@@ -1,7 +1,7 @@
 """Orders as the lines that `parsing` reads."""
 
 from turnpost.engine import Problem
-from turnpost.engine.reading import tidy
+from turnpost.engine.order_parsing import tidy
 from turnpost.rules.conquest.board import Directory
 from turnpost.rules.conquest.fields import card_title
 from turnpost.rules.conquest.game import Game

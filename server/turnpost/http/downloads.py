@@ -1,0 +1,25 @@
+"""A save file as an answer."""
+
+import re
+from urllib.parse import quote
+
+from fastapi import Response
+from fastapi.responses import StreamingResponse
+
+from turnpost.engine import FileOrder
+from turnpost.service.common.access import Caller
+from turnpost.service.common.server import Server
+from turnpost.service.games import views
+from turnpost.service.turns import uploads
+
+
+async def save_response(server: Server, caller: Caller, game_id: str, step: int) -> Response:
+    save = await views.save(server, caller, game_id, step)
+    plain = re.sub(r"[^A-Za-z0-9._ -]", "_", save.name)
+    encoded = f"; filename*=UTF-8''{quote(save.name, safe='')}" if plain != save.name else ""
+    headers = {"Content-Disposition": f'attachment; filename="{plain}"{encoded}'}
+    if not isinstance(save, FileOrder):
+        return Response(save.data, headers=headers, media_type="application/json")
+    headers |= {"Content-Length": str(save.size), "ETag": f'"{save.digest}"'}
+    chunks = await uploads.download(server, caller, game_id, save)
+    return StreamingResponse(chunks, headers=headers, media_type="application/octet-stream")

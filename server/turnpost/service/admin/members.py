@@ -1,0 +1,145 @@
+"""The admin's care of players."""
+
+from pydantic import Field
+from sqlalchemy import delete, select
+
+from turnpost.engine import Model, Name, fold
+from turnpost.service.common import alerts
+from turnpost.service.common.access import Caller
+from turnpost.service.common.errors import Conflict
+from turnpost.service.common.schemas import Email, Page, Paging
+from turnpost.service.common.server import Server
+from turnpost.service.games import audit_log, open_step
+from turnpost.service.games.transaction import Transaction, locked
+from turnpost.service.players import addresses, tokens
+from turnpost.service.players.accounts import Profile, existing
+from turnpost.store import players, tables
+from turnpost.store.games import GameStatus, Seat, SeatStatus
+
+_players, _seats = tables.players.c, tables.seats.c
+
+
+class NewPlayer(Model):
+    email: Email
+    name: Name
+
+
+class PlayerChanges(Model):
+    """Fields that are left out stay as they are."""
+
+    email: Email = Field(default_factory=str)
+    """Setting it, even to what it is, also restarts mail to an address that seemed dead."""
+    name: Name = Field(default_factory=str)
+    may_invite: bool = Field(default_factory=bool)
+    disabled: bool = Field(default_factory=bool)
+
+
+class PlayerWithToken(Profile):
+    token: str
+    """Shown only this once."""
+
+
+async def create(server: Server, caller: Caller, new: NewPlayer) -> PlayerWithToken:
+    caller.require_admin()
+    async with server.db.write() as connection:
+        player = await players.add(connection, new.email, new.name, server.now(), may_invite=True)
+        if player is None:
+            raise Conflict("there is a player with that address already; reissue their token")
+        token = await tokens.issue(server, connection, Caller(player.id), "from the admin")
+    return PlayerWithToken(**dict(Profile.model_validate(player)), token=token)
+
+
+async def every(
+    server: Server, caller: Caller, paging: Paging, email: str | None = None
+) -> Page[Profile]:
+    caller.require_admin()
+    query = select(tables.players).where(_players.id > (paging.cursor or ""))
+    if email:
+        query = query.where(_players.email_key == email.lower())
+    async with server.db.read() as connection:
+        rows = await connection.execute(query.order_by(_players.id).limit(paging.limit + 1))
+    return paging.page([Profile.model_validate(row) for row in rows], lambda player: player.id)
+
+
+async def show(server: Server, caller: Caller, player_id: str) -> Profile:
+    caller.require_admin()
+    async with server.db.read() as connection:
+        return Profile.model_validate(await existing(connection, player_id))
+
+
+async def change(server: Server, caller: Caller, player_id: str, changes: PlayerChanges) -> Profile:
+    before = await show(server, caller, player_id)
+    if changes.email and changes.email.lower() != (before.email or "").lower():
+        await tell_their_games(server, caller, player_id, "address")
+    async with server.db.write() as connection:
+        await players.change(
+            connection, player_id, **changes.model_dump(exclude_unset=True, exclude={"email"})
+        )
+        if changes.email:
+            await addresses.move(server, connection, player_id, changes.email)
+    return await show(server, caller, player_id)
+
+
+async def reissue_token(server: Server, caller: Caller, player_id: str) -> PlayerWithToken:
+    """Every earlier token of theirs stops working."""
+    profile = await show(server, caller, player_id)
+    await tell_their_games(server, caller, player_id, "token")
+    async with server.db.write() as connection:
+        await connection.execute(
+            delete(tables.tokens).where(tables.tokens.c.player_id == player_id)
+        )
+        token = await tokens.issue(server, connection, Caller(player_id), "from the admin")
+    return PlayerWithToken(**dict(profile), token=token)
+
+
+async def tell_their_games(server: Server, caller: Caller, player_id: str, act: str) -> None:
+    """For an act that could show the admin a seat's secrets. It is logged before it is done."""
+    for game_id in await _games_of(server, player_id):
+        async with locked(server, game_id) as tx:
+            seat = tx.game.seat_of(player_id)
+            if seat and tx.game.status != GameStatus.FINISHED:
+                await audit_log.add(tx, caller, act, about=seat.number)
+
+
+async def erase(server: Server, caller: Caller, player_id: str) -> None:
+    """Remove a player's personal data. Their games go on, and their records still verify.
+
+    It takes several transactions; after a crash, doing it again finishes the job.
+    """
+    await show(server, caller, player_id)
+    async with server.db.write() as connection:
+        blank = {"time_zone": "UTC", "quiet_hours": None, "mail_problem": None, "disabled": True}
+        await players.change(connection, player_id, **players.address(None), name="Erased", **blank)
+        await alerts.clear(connection, f"address {player_id}")
+        for name in ("tokens", "codes", "webhooks", "vacations", "outbox", "inbox", "messages"):
+            table = tables.metadata.tables[name]
+            await connection.execute(delete(table).where(table.c.player_id == player_id))
+    for game_id in await _games_of(server, player_id):
+        async with locked(server, game_id) as tx:
+            if seat := tx.game.seat_of(player_id):
+                await _vacate(tx, seat)
+                await audit_log.add(tx, caller, "erase", about=seat.number)
+
+
+async def _vacate(tx: Transaction, seat: Seat) -> None:
+    game = tx.game
+    taken = {fold(name) for name in game.names}
+    free = (f"Player {n}" for n in range(seat.number + 1, 1000) if fold(f"Player {n}") not in taken)
+    seat.name, seat.player_id = next(free), None
+    # Proposals hold seats' names and substitutes' addresses.
+    await tx.connection.execute(
+        delete(tables.proposals).where(tables.proposals.c.game_id == game.id)
+    )
+    if game.status == GameStatus.LOBBY:
+        seat.status = SeatStatus.DECLINED
+    elif game.phase and not seat.out:
+        seat.status, seat.vacant = SeatStatus.JOINED, True
+        if (await tx.rules()).has_bot():
+            seat.bot, seat.waiting = True, False
+            open_step.close_if_ready(game, tx.now)
+
+
+async def _games_of(server: Server, player_id: str) -> list[str]:
+    async with server.db.read() as connection:
+        query = select(_seats.game_id).where(_seats.player_id == player_id)
+        return list(await connection.scalars(query))

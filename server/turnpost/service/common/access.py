@@ -1,0 +1,90 @@
+"""Who is asking, and what is theirs."""
+
+import hmac
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam, select
+
+from turnpost.service.common.errors import Conflict, Forbidden, NotFound, NotSignedIn
+from turnpost.service.common.server import Server
+from turnpost.store import games, keys, tables
+from turnpost.store.asyncpg_pool import Prepared
+from turnpost.store.games import Game, GameStatus, Seat
+
+_tokens, _players = tables.tokens.c, tables.players.c
+_FIND = Prepared(
+    select(*_tokens["player_id", "admin", "game_id", "id", "expires_at"], _players.disabled)
+    .outerjoin(tables.players)
+    .where(_tokens.hash == bindparam("hash"))
+)
+
+
+@dataclass(frozen=True)
+class Caller:
+    player_id: str | None = None
+    admin: bool = False
+    only_game: str | None = None
+    """A mailed link opens the player's seat in this game, and nothing else of theirs."""
+    token_id: str = ""
+
+    def account(self) -> str:
+        """The player's id, for an act that reaches beyond one seat."""
+        if self.player_id is None:
+            raise Forbidden("this takes a player's token; the admin's holds no seat")
+        if self.only_game:
+            raise Forbidden("a mailed link opens only its own game; sign in for this")
+        return self.player_id
+
+    def require_admin(self) -> None:
+        if not self.admin:
+            raise Forbidden("this takes the admin's token")
+
+    def hosts(self, game: Game) -> bool:
+        return self.player_id is not None and game.host_id == self.player_id and not self.only_game
+
+
+ADMIN = Caller(admin=True, token_id="admin")
+
+
+async def authenticate(server: Server, token: str) -> Caller:
+    digest = keys.hashed(token)
+    configured = server.settings.admin_token
+    if configured and hmac.compare_digest(digest, keys.hashed(configured.get_secret_value())):
+        return ADMIN
+    for *holder, expires_at, disabled in await server.db.fetch(_FIND, hash=digest):
+        if expires_at and expires_at <= server.now():
+            break
+        if disabled:
+            raise NotSignedIn("the admin has disabled this player")
+        return Caller(*holder)
+    raise NotSignedIn("this token is unknown, revoked or expired")
+
+
+def visible(caller: Caller, game: Game | None) -> Game:
+    """A game that isn't the caller's looks like one that doesn't exist."""
+    in_reach = game is not None and caller.only_game in {None, game.id}
+    if game and in_reach and (caller.admin or caller.hosts(game) or game.seat_of(caller.player_id)):
+        return game
+    raise NotFound("you have no game with that id")
+
+
+async def my_game(server: Server, caller: Caller, game_id: str) -> Game:
+    return visible(caller, await games.get(server.db, game_id))
+
+
+def my_seat(caller: Caller, game: Game) -> Seat:
+    seat = game.seat_of(caller.player_id)
+    if seat is None:
+        raise NotFound("you hold no seat in this game")
+    return seat
+
+
+def playing_seat(caller: Caller, game: Game) -> Seat:
+    """The caller's seat in a game that has started."""
+    seat = my_seat(caller, game)
+    if game.entry is None:
+        cancelled = game.status == GameStatus.FINISHED
+        raise Conflict("the game was cancelled" if cancelled else "the game hasn't started yet")
+    if not seat.seated:
+        raise Conflict("join the game first")
+    return seat

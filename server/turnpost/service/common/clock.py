@@ -1,0 +1,151 @@
+"""A game's clock, and the arithmetic of deadlines."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Annotated, Literal, Self, get_args
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, Field, TypeAdapter, model_validator
+
+from turnpost.engine import Model
+from turnpost.engine.words import count_of
+from turnpost.service.common.schemas import TimeOfDay, TimeZone
+
+MAX_QUIET = timedelta(hours=10)
+
+Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+_WEEK: tuple[Weekday, ...] = get_args(Weekday)
+_SPAN = TypeAdapter(timedelta)
+
+
+def span(duration: str) -> timedelta:
+    return _SPAN.validate_python(duration)
+
+
+def in_words(duration: str) -> str:
+    left, parts = int(span(duration).total_seconds()), []
+    for unit, seconds in (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)):
+        count, left = divmod(left, seconds)
+        if count:
+            parts.append(count_of(count, unit))
+    return " ".join(parts)
+
+
+def _duration(text: str) -> str:
+    try:
+        if (
+            re.fullmatch(r"P[0-9.TYMWDHS]+", text)
+            and 1 <= span(text).total_seconds() <= 366 * 86400
+        ):
+            return text
+    except ValueError:
+        pass
+    raise ValueError("must be an ISO 8601 duration from PT1S to P366D, such as PT36H or P3D")
+
+
+Duration = Annotated[str, Field(max_length=40, examples=["P3D"]), AfterValidator(_duration)]
+
+
+class Schedule(Model):
+    at: TimeOfDay
+    time_zone: TimeZone
+    days: list[Weekday] = Field(default=list(_WEEK), min_length=1, max_length=7)
+    notice: Duration = "PT6H"
+    """The least time that a step gets. One that opens later runs to the time after."""
+
+    def after(self, moment: datetime) -> datetime:
+        return self.first_from(moment + span(self.notice))
+
+    def first_from(self, earliest: datetime) -> datetime:
+        zone = ZoneInfo(self.time_zone)
+        days = (day for day in _days_around(earliest, zone) if _WEEK[day.weekday()] in self.days)
+        return next(at for day in days if (at := _instant(day, self.at, zone)) >= earliest)
+
+
+class Clock(Model):
+    limit: Duration | None = None
+    """The time for each step."""
+    schedule: Schedule | None = None
+    """Instead of a limit: steps resolve at fixed times, and never earlier."""
+    on_timeout: Literal["wait", "skip", "boot", "bot"] = "wait"
+    misses: int | None = Field(None, ge=1, le=100)
+    """The miss in a row that boots a seat: 1 with `boot`, otherwise none, unless set."""
+    vacations: bool = True
+    """Whether a player's vacation days put off their timeout."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if (self.limit is None) == (self.schedule is None):
+            raise ValueError("a clock has a limit or a schedule, not both and not neither")
+        if self.misses and self.on_timeout == "wait":
+            raise ValueError("with on_timeout `wait` nobody is booted, so leave out `misses`")
+        return self
+
+    @property
+    def boots_at(self) -> int | None:
+        return self.misses or (1 if self.on_timeout == "boot" else None)
+
+    @property
+    def skips(self) -> bool:
+        return self.on_timeout == "skip" or (self.on_timeout == "boot" and self.boots_at != 1)
+
+    def deadline(self, start: datetime) -> datetime:
+        return self.schedule.after(start) if self.schedule else start + span(self.limit or "")
+
+    def describe(self) -> str:
+        if plan := self.schedule:
+            days = "every day" if len(set(plan.days)) == 7 else ", ".join(plan.days)
+            timing = f"{days} at {plan.at} {plan.time_zone}"
+        else:
+            timing = f"{in_words(self.limit or '')} for each step"
+        late = {"wait": "is waited for", "bot": "is played by a bot"}.get(self.on_timeout)
+        if self.boots_at == 1:
+            return f"{timing}; a late seat is booted"
+        booting = f", and booted after {self.boots_at} misses in a row" if self.boots_at else ""
+        return f"{timing}; a late seat {late or 'is skipped'}{booting}"
+
+
+class QuietHours(Model):
+    start: TimeOfDay
+    end: TimeOfDay
+
+    @model_validator(mode="after")
+    def _bounded(self) -> Self:
+        start, end = self._night(date(2000, 1, 1), ZoneInfo("UTC"))
+        if end - start > MAX_QUIET:
+            raise ValueError("quiet hours may last from a minute to 10 hours")
+        return self
+
+    def put_off(self, deadline: datetime, time_zone: str) -> datetime:
+        """A deadline in the night moves by the night's length, to give back what was slept away."""
+        zone = ZoneInfo(time_zone)
+        for day in _days_around(deadline, zone):
+            start, end = self._night(day, zone)
+            if start <= deadline < end:
+                return deadline + min(end - start, MAX_QUIET)
+        return deadline
+
+    def _night(self, day: date, zone: ZoneInfo) -> tuple[datetime, datetime]:
+        morning = day + timedelta(days=self.end <= self.start)
+        return _instant(day, self.start, zone), _instant(morning, self.end, zone)
+
+
+def after_vacations(
+    started: datetime, deadline: datetime, vacations: Iterable[tuple[datetime, datetime]]
+) -> datetime:
+    """A seat's clock stands still while its player is away."""
+    for start, end in sorted(vacations):
+        if start < deadline and end > started:
+            deadline += end - max(start, started)
+    return deadline
+
+
+def _days_around(moment: datetime, zone: ZoneInfo) -> Iterator[date]:
+    today = moment.astimezone(zone).date()
+    return (today + timedelta(days=offset) for offset in range(-1, 9))
+
+
+def _instant(day: date, at: str, zone: ZoneInfo) -> datetime:
+    """A time that the clocks skip is taken an hour on, and one that they repeat the first time."""
+    return datetime.combine(day, time.fromisoformat(at), zone).astimezone(UTC)

@@ -1,0 +1,93 @@
+"""Time for which nobody could play, because the server or its mail was down.
+
+Workers keep a heartbeat in the database. A gap in it is lost time, and so is all time while no
+process serves the API, mail can't go out, or a restored server is tx. Each game's deadlines move
+by the total as it is read.
+"""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+import structlog
+from sqlalchemy import Row, exists, select, update
+
+from turnpost.service.common import alerts
+from turnpost.service.common.server import Server
+from turnpost.store import tables
+from turnpost.store.database import Connection
+from turnpost.store.outbox import Channel
+
+BEAT = timedelta(seconds=2)
+OUTAGE = timedelta(seconds=8)
+"""A gap in the heartbeat that is more than a busy moment."""
+
+_server, _outbox = tables.server.c, tables.outbox.c
+_STATE = select(tables.server)
+
+log = structlog.get_logger()
+
+
+async def heartbeat(server: Server) -> bool:
+    """Beat, if it is time to. Says whether clocks are running."""
+    async with server.db.read() as connection:
+        state = (await connection.execute(_STATE)).one()
+    if _beat_is_due(state, server.now()):
+        async with server.db.write() as connection:
+            state = (await connection.execute(_STATE.with_for_update())).one()
+            if _beat_is_due(state, now := server.now()):
+                await _beat(connection, state, now)
+    return not _stopped(state, server.now())
+
+
+async def note_serving(server: Server) -> bool:
+    """The heartbeat of a process that serves the API."""
+    async with server.db.write() as connection:
+        await connection.execute(update(tables.server).values(serving_at=server.now()))
+    return False
+
+
+async def is_held(connection: Connection) -> bool:
+    return bool(await connection.scalar(select(_server.held)))
+
+
+async def mail_went_down(server: Server, connection: Connection, cause: str) -> None:
+    down = update(tables.server).where(_server.mail_down_since.is_(None))
+    await connection.execute(down.values(mail_down_since=server.now()))
+    text = f"Mail can't go out: {cause}. It is kept, and clocks stand still until it can."
+    await alerts.raise_once(server, connection, "mail", text)
+
+
+async def mail_is_up(connection: Connection, now: datetime) -> None:
+    """What was put off for the outage needn't wait out its gap."""
+    up = update(tables.server).where(_server.mail_down_since.is_not(None))
+    if await connection.scalar(up.values(mail_down_since=None).returning(_server.id)):
+        await alerts.clear(connection, "mail")
+        # A notice due within a minute may be in another worker's hands.
+        far = _outbox.channel == Channel.MAIL, _outbox.due_at > now + timedelta(minutes=1)
+        await connection.execute(update(tables.outbox).where(*far).values(due_at=now))
+
+
+def _stopped(state: Row[*tuple[Any, ...]], now: datetime) -> bool:
+    return bool(state.held or state.mail_down_since) or _unserved(state, now)
+
+
+def _unserved(state: Row[*tuple[Any, ...]], now: datetime) -> bool:
+    return state.serving_at is not None and now - state.serving_at >= OUTAGE
+
+
+def _beat_is_due(state: Row[*tuple[Any, ...]], now: datetime) -> bool:
+    return state.alive_at is None or now - state.alive_at >= BEAT
+
+
+async def _beat(connection: Connection, state: Row[*tuple[Any, ...]], now: datetime) -> None:
+    gap = now - (state.alive_at or now)
+    if gap >= OUTAGE:
+        log.warning("outage", seconds=round(gap.total_seconds()))
+    lost = gap.total_seconds() if gap >= OUTAGE or _stopped(state, now) else 0
+    if _unserved(state, now) and not _stopped(state, now - gap):
+        lost = max(lost, (now - state.serving_at).total_seconds())  # it took a while to notice
+    beat = update(tables.server).values(alive_at=now, seconds_lost=_server.seconds_lost + lost)
+    await connection.execute(beat)
+    waiting_mail = exists().where(_outbox.channel == Channel.MAIL, _outbox.due_at.is_not(None))
+    if state.mail_down_since and not await connection.scalar(select(waiting_mail)):
+        await mail_is_up(connection, now)

@@ -1,0 +1,102 @@
+"""The log that every seat can read: each use of power, and each look at hidden state."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Row, insert, select
+
+from turnpost.service.common.access import Caller, my_game
+from turnpost.service.common.clock import in_words
+from turnpost.service.common.schemas import Page, Paging, ResponseModel
+from turnpost.service.common.server import Server
+from turnpost.service.games.transaction import Transaction
+from turnpost.store import tables
+from turnpost.store.games import Game
+
+_log = tables.log.c
+
+# `about` is a seat's number in the data, and its name here.
+_WORDING = {
+    "start": "started the game without those who hadn't joined",
+    "cancel": "cancelled the game",
+    "pause": "paused the game",
+    "resume": "resumed the game",
+    "extend": "extended step {step} by {by}",
+    "clock": "changed the clock",
+    "force": "forced step {step}",
+    "rewind": "rewound the game to step {to_step}",
+    "restore": "reopened step {to_step} after a restore from a backup",
+    "replace": "gave {about}'s seat to another player",
+    "bot": "handed {about}'s seat to a bot",
+    "human": "handed {about}'s seat back to its player",
+    "boot": "booted {about}",
+    "end": "ended the game",
+    "inspect": "looked at the hidden state of step {step}",
+    "token": "issued a token for {about}'s player",
+    "address": "changed the address of {about}'s player",
+    "read_mail": "read a mail that was meant for {about}",
+    "take_back": "took back what they sent in step {step}",
+    "ask_substitute": "asked for a substitute",
+    "substitute": "took over this seat as a substitute",
+    "erase": "erased the personal data of {about}'s player",
+    "download": "downloaded the file of step {step} ({count} so far)",
+    "propose": "proposed to {proposal}",
+    "reject": "turned down the proposal to {proposal}",
+}
+
+
+class LogLine(ResponseModel):
+    id: int
+    at: datetime
+    by: str
+    """A seat's name, or `admin`, `host`, `seats` (by consent) or `server`."""
+    act: str
+    text: str
+
+
+async def add(tx: Transaction, by: Caller | str, act: str, /, **data: Any) -> dict[str, Any]:
+    """`by` is a caller, `server` or `seats`. Gives the line as `describe` takes it."""
+    line: dict[str, Any] = {"actor": by, "seat": None, "act": act, "data": data}
+    if isinstance(by, Caller):
+        seat = tx.game.seat_of(by.player_id)
+        line["actor"] = "admin" if by.admin else "seat" if seat else "host"
+        line["seat"] = seat and seat.number
+    await tx.connection.execute(insert(tables.log), {**line, "game_id": tx.game.id, "at": tx.now})
+    tx.touch()
+    return line
+
+
+async def lines_of(tx: Transaction, *acts: str) -> Sequence[Row[*tuple[Any, ...]]]:
+    """Oldest first."""
+    query = select(tables.log).where(_log.game_id == tx.game.id, _log.act.in_(acts))
+    return (await tx.connection.execute(query.order_by(_log.id))).all()
+
+
+def describe(game: Game, line: dict[str, Any]) -> tuple[str, str]:
+    """Who did it, and the whole sentence."""
+    data = dict(line["data"])
+    if data.get("about") is not None:
+        data["about"] = game.names[data["about"]]
+    if "by" in data:
+        data["by"] = in_words(data["by"])
+    if "proposal" in data:
+        data["proposal"] = data["proposal"].replace("{about}", data["about"] or "")
+    by = line["actor"] if line["actor"] != "seat" else game.names[line["seat"]]
+    subject = by if line["actor"] == "seat" else f"The {by}"
+    return by, f"{subject} {_WORDING[line['act']].format_map(data)}."
+
+
+async def read(server: Server, caller: Caller, game_id: str, paging: Paging) -> Page[LogLine]:
+    """Newest first."""
+    game = await my_game(server, caller, game_id)
+    query = select(tables.log).where(_log.game_id == game_id).order_by(_log.id.desc())
+    if paging.number is not None:
+        query = query.where(_log.id < paging.number)
+    async with server.db.read() as connection:
+        rows = (await connection.execute(query.limit(paging.limit + 1))).all()
+    lines = []
+    for row in rows:
+        by, text = describe(game, row._asdict())
+        lines.append(LogLine(id=row.id, at=row.at, by=by, act=row.act, text=text))
+    return paging.page(lines, lambda line: line.id)

@@ -1,0 +1,59 @@
+"""The installed rule sets, as users are told of them."""
+
+from functools import cache
+from typing import Any
+
+from turnpost.engine import codec, registry
+from turnpost.service.common.schemas import ResponseModel
+
+
+class MaterialKind(ResponseModel):
+    kind: str
+    """`map` or `scenario`."""
+    built_in: list[str]
+    file_schema: dict[str, Any] | None
+    """Of a scenario file."""
+
+
+class RuleSetSummary(ResponseModel):
+    name: str
+    title: str
+    summary: str
+    version: int
+    seats: tuple[int, int]
+    """The fewest and the most."""
+    has_teams: bool
+    has_bot: bool
+    passes_files: bool
+    played_on: MaterialKind | None
+    presets: dict[str, dict[str, Any]]
+    options: dict[str, Any]
+    """A JSON Schema."""
+    orders: dict[str, Any]
+    """The JSON Schema of one order."""
+    examples: list[str]
+    """Orders as text."""
+
+
+@cache
+def summary(name: str) -> RuleSetSummary:
+    rule_set = registry.rule_set(name)
+    source = rule_set.material_type
+    return RuleSetSummary(
+        name=name,
+        title=rule_set.title,
+        summary=rule_set.summary,
+        version=rule_set.version,
+        seats=rule_set.seat_range,
+        has_teams=rule_set.has_teams,
+        has_bot=rule_set.has_bot(),
+        passes_files=rule_set.passes_files,
+        played_on=source
+        and MaterialKind(
+            kind=source.kind, built_in=source.built_in, file_schema=source.file_schema()
+        ),
+        presets=rule_set.presets,
+        options=codec.adapter(rule_set, "options").json_schema(),
+        orders=codec.adapter(rule_set, "order").json_schema(),
+        examples=rule_set.examples,
+    )

@@ -1,0 +1,1 @@
+"""Making a game, and running it as its host or by consent."""

@@ -1,0 +1,161 @@
+"""Creating a game."""
+
+import asyncio
+import secrets
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+from sqlalchemy import select
+from sqlalchemy.exc import IntegrityError
+
+from turnpost.engine import Model, Name, Problem, Refusal, SeatInfo, codec, registry, setup
+from turnpost.engine.contract import Rules
+from turnpost.service.common import quotas
+from turnpost.service.common.access import Caller
+from turnpost.service.common.clock import Clock
+from turnpost.service.common.errors import Forbidden, NotFound
+from turnpost.service.common.schemas import Email
+from turnpost.service.common.server import Server
+from turnpost.service.games import materials, open_step, transaction
+from turnpost.service.games.transaction import Transaction
+from turnpost.service.hosting import invitations, lobby
+from turnpost.store import games, keys, tables
+from turnpost.store.database import Connection
+from turnpost.store.games import Game, Seat, SeatStatus
+
+
+class NewSeat(Model):
+    name: Name
+    email: Email | None = None
+    bot: bool = False
+    open: bool = False
+    """Any member may take it."""
+    me: bool = False
+    """The creator's own seat, without spelling out the address."""
+    team: Name | None = None
+
+    @model_validator(mode="after")
+    def _one_holder(self) -> Self:
+        if (self.email is not None) + self.bot + self.open + self.me != 1:
+            raise ValueError("a seat has exactly one of email, bot, open and me")
+        return self
+
+
+class NewGame(Model):
+    name: Name
+    rules: Name
+    seats: list[NewSeat] = Field(max_length=100)
+    options: dict[str, Any] | None = None
+    clock: Clock | None = None
+    ref: Name | None = None
+    """Your own label. Sending it again gives the same game, so a retry is safe."""
+    seated: bool = False
+    """For the admin: known players are seated at once, with no invitation."""
+
+
+async def create(server: Server, caller: Caller, new: NewGame) -> tuple[Game, bool]:
+    """The game, and whether it is new."""
+    creator = "admin" if caller.player_id is None else caller.account()
+    ref_key = new.ref and f"{creator} {new.ref}"
+    if earlier := await _with_ref(server, ref_key):
+        return earlier, False
+    if new.seated and not caller.admin:
+        raise Forbidden("only the admin may seat players without asking them")
+    rules, material = await _rules_for(server, new)
+    open_step.check_clock(rules, new.clock)
+    game = Game(
+        id=keys.new_id(),
+        name=new.name,
+        rules=new.rules,
+        options=rules.options.model_dump_json(),
+        material_id=material.id if material else None,
+        clock=new.clock.model_dump() if new.clock else None,
+        seed=secrets.token_hex(32),
+        host_id=caller.player_id,
+        ref=new.ref,
+        ref_key=ref_key,
+        created_at=server.now(),
+    )
+    try:
+        await _store(server, caller, new, game, material)
+    except IntegrityError:
+        if earlier := await _with_ref(server, ref_key):
+            return earlier, False
+        raise
+    return game, True
+
+
+async def _rules_for(server: Server, new: NewGame) -> tuple[Rules, materials.Stored | None]:
+    rule_set = registry.rule_set(new.rules)
+    seats = [SeatInfo(seat.name, seat.team) for seat in new.seats]
+    setup.check_seats(rule_set, seats)
+    if any(seat.bot for seat in new.seats) and not rule_set.has_bot():
+        raise Refusal(Problem("no_bot", f"{new.rules} has no bot", field="seats"))
+    options = await asyncio.to_thread(codec.read_options, rule_set, new.options or {}, seats)
+    material = None
+    if source := rule_set.material_type:
+        try:
+            name = setup.material_name(rule_set, options) or ""
+            material = await materials.find(server, source.kind, name, new.rules)
+        except NotFound as error:
+            raise Refusal(
+                Problem(f"unknown_{source.kind}", str(error), field=source.kind)
+            ) from None
+    value = material and material.value
+    return await asyncio.to_thread(setup.settled, rule_set, options, seats, value), material
+
+
+async def _store(
+    server: Server, caller: Caller, new: NewGame, game: Game, material: materials.Stored | None
+) -> None:
+    async with server.db.write() as connection:
+        if not caller.admin:
+            await quotas.charge(server, connection, quotas.GAMES, caller.account())
+        if material:
+            await materials.keep(server, connection, material)
+        game.seats = await _seats(server, connection, caller, new)
+        game.seconds_lost = await connection.scalar(select(tables.server.c.seconds_lost)) or 0
+        await games.create(connection, game)
+        tx = Transaction(server, connection, game, game.created_at)
+        tx.mail("invitation", [s for s in game.seats if s.status == SeatStatus.INVITED])
+        await lobby.start_if_full(tx)
+        await transaction.finish(tx)
+    transaction.announce(tx)
+
+
+async def _seats(
+    server: Server, connection: Connection, caller: Caller, new: NewGame
+) -> list[Seat]:
+    seats = [
+        Seat(
+            n, s.name, s.team, None, SeatStatus.OPEN if s.open else SeatStatus.JOINED, s.bot, s.open
+        )
+        for n, s in enumerate(new.seats)
+    ]
+    # By address, so that two games with the same guests take their locks in the same order.
+    pairs = sorted(
+        zip(new.seats, seats, strict=True), key=lambda pair: (pair[0].email or "").lower()
+    )
+    for wanted, seat in pairs:
+        if wanted.me:
+            seat.player_id = caller.account()
+        elif wanted.email:
+            guest, known = await invitations.guest(
+                server, connection, caller, wanted.email, seat.name
+            )
+            seat.player_id = guest.id
+            if guest.id != caller.player_id and not (new.seated and known):
+                seat.status = SeatStatus.INVITED
+    held_by = [seat.player_id for seat in seats if seat.player_id]
+    if len(set(held_by)) < len(held_by):
+        raise Refusal(Problem("bad_seats", "a player may hold only one seat", field="seats"))
+    return seats
+
+
+async def _with_ref(server: Server, ref_key: str | None) -> Game | None:
+    if ref_key is None:
+        return None
+    async with server.db.read() as connection:
+        query = select(tables.games.c.id).where(tables.games.c.ref_key == ref_key)
+        game_id = await connection.scalar(query)
+        return await games.load(connection, game_id) if game_id else None

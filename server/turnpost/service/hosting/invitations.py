@@ -1,0 +1,34 @@
+"""Who may invite whom, and how often."""
+
+from turnpost.engine import Problem, Refusal
+from turnpost.service.common import quotas
+from turnpost.service.common.access import Caller
+from turnpost.service.common.errors import Forbidden
+from turnpost.service.common.server import Server
+from turnpost.store import players
+from turnpost.store.database import Connection
+from turnpost.store.players import Player
+
+
+async def guest(
+    server: Server, connection: Connection, caller: Caller, email: str, name: str
+) -> tuple[Player, bool]:
+    """The player to invite, made if need be, and whether they were known before."""
+    known = await players.by_email(connection, email)
+    if known and known.disabled:
+        raise Refusal(Problem("bad_seats", f"{email} can't be invited", field="seats"))
+    if not caller.admin and not (known and known.id == caller.player_id):
+        host = await players.by_id(connection, caller.account())
+        if not known and not (host and host.may_invite):
+            raise Forbidden(f"{email} isn't a member, and you may invite only members")
+        to = quotas.normalised_address(email)
+        await quotas.charge(server, connection, quotas.INVITATIONS_SENT, caller.account())
+        await quotas.charge(server, connection, quotas.INVITATIONS_BETWEEN, caller.account() + to)
+        await quotas.charge(server, connection, quotas.INVITATIONS_RECEIVED, to)
+    player = (
+        known
+        or await players.add(connection, email, name, server.now())
+        or await players.by_email(connection, email)
+    )
+    assert player is not None
+    return player, known is not None

@@ -1,0 +1,84 @@
+"""A seat changing hands."""
+
+from sqlalchemy import delete, select, update
+
+from turnpost.service.common import quotas
+from turnpost.service.common.access import Caller, playing_seat, visible
+from turnpost.service.common.errors import Conflict
+from turnpost.service.common.server import Server
+from turnpost.service.games import audit_log, open_step, webhook_events
+from turnpost.service.games.transaction import Transaction, locked
+from turnpost.store import order_lists, tables
+from turnpost.store.games import Game, Seat, SeatStatus
+from turnpost.store.outbox import State
+
+
+async def hand_over(tx: Transaction, seat: Seat, player_id: str) -> None:
+    """The new player is invited, and the old one shut out at once."""
+    game = tx.game
+    if game.seat_of(player_id):
+        raise Conflict("that player holds a seat in this game already")
+    if seat.player_id:
+        await _shut_out(tx, seat.player_id)
+    seat.player_id, seat.status, seat.vacant = player_id, SeatStatus.INVITED, False
+    seat.misses = 0
+    if seat.bot:
+        await take_from_bot(tx, seat)
+    give_full_clock(tx, seat)
+
+
+async def welcome(tx: Transaction, seat: Seat) -> None:
+    """A player takes up a seat in a game that is under way."""
+    give_full_clock(tx, seat)
+    tx.mail("turn", [seat])
+    await webhook_events.your_turn(tx, [seat] if seat.waiting else [])
+
+
+async def take_from_bot(tx: Transaction, seat: Seat) -> None:
+    game, seat.bot = tx.game, False
+    if game.phase and not game.closed and seat.number in game.phase.actors:
+        stored = await order_lists.of_seat(tx.connection, game.id, game.step, seat.number)
+        seat.waiting = not (stored and stored.committed_at)
+
+
+def give_full_clock(tx: Transaction, seat: Seat) -> None:
+    game = tx.game
+    if game.phase and not game.closed and (seat.waiting or seat.overdue):
+        seat.waiting, seat.overdue = seat.number in game.phase.actors, False
+        earlier = game.deadline
+        open_step.start_clock(game, tx.now)
+        if earlier and game.deadline and earlier > game.deadline:
+            open_step.set_deadline(game, earlier, game.paused_at or tx.now)
+
+
+async def ask_for_substitute(server: Server, caller: Caller, game_id: str, wanted: bool) -> Game:
+    """The seat stays the caller's to play until another member takes it."""
+    async with locked(server, game_id) as tx:
+        game = visible(caller, tx.game)
+        seat = playing_seat(caller, game)
+        player_id = caller.account()
+        if game.phase is None or seat.out:
+            raise Conflict("your seat is no longer in play")
+        if wanted and not seat.vacant:
+            await quotas.charge(server, tx.connection, quotas.HOST_ACTS, player_id)
+            line = await audit_log.add(tx, caller, "ask_substitute")
+            tx.mail("news", [other for other in tx.seated if other is not seat], line=line)
+        seat.vacant = wanted
+    return game
+
+
+async def _shut_out(tx: Transaction, player_id: str) -> None:
+    game, seats, outbox = tx.game, tables.seats.c, tables.outbox.c
+    if game.host_id == player_id:
+        game.host_id = None
+    # A mail that is being marked sent locks its seat and then its notice, so this does the same.
+    their_seat = select(seats.number).where(seats.game_id == game.id, seats.player_id == player_id)
+    await tx.connection.execute(their_seat.with_for_update(key_share=True))
+    # The outbox before the codes: a mail that is going out this instant has then stored its own.
+    unsent = update(tables.outbox).where(
+        outbox.game_id == game.id, outbox.player_id == player_id, outbox.state != State.SENT
+    )
+    await tx.connection.execute(unsent.values(state=State.DROPPED, due_at=None))
+    for table in (tables.codes, tables.tokens):
+        theirs = table.c.game_id == game.id, table.c.player_id == player_id
+        await tx.connection.execute(delete(table).where(*theirs))

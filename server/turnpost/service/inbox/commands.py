@@ -1,0 +1,151 @@
+"""Doing what a reply asks, in one transaction with its receipt and with marking it done."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from turnpost.engine import Refusal
+from turnpost.engine.inputs import Begin
+from turnpost.service.common.errors import Denied, NotFound
+from turnpost.service.common.server import Server
+from turnpost.service.games import open_step
+from turnpost.service.games.transaction import Transaction, locked
+from turnpost.service.hosting import lobby
+from turnpost.service.inbox import acknowledge
+from turnpost.service.inbox.order_reply import Move
+from turnpost.service.inbox.sender import Reply
+from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome
+from turnpost.service.players import addresses, mailed_codes
+from turnpost.service.players.mailed_codes import Purpose
+from turnpost.service.turns import begin_and_surrender, resolve
+from turnpost.store import entries, inbox
+from turnpost.store.games import Game, Seat
+from turnpost.store.inbox import State
+
+Act = Callable[[Transaction, Seat], Awaitable[ReplyOutcome]]
+
+
+class Settled(Exception):
+    """Another process has dealt with the message meanwhile."""
+
+
+async def answer(server: Server, reply: Reply) -> None:
+    reply = replace(reply, game=await resolve.resolve_if_closed(server, reply.game))
+    with suppress(Settled):
+        game = await _choose_and_act(server, reply)
+        await resolve.resolve_soon(server, game)
+
+
+async def _choose_and_act(server: Server, reply: Reply) -> Game:
+    game, seat = reply.game, reply.game.seat_of(reply.player.id)
+    step = await _step_meant(server, reply)
+    if seat is None or not reply.from_its_player:
+        return await _tell(
+            server, reply, ReplyOutcome("wrong_sender", step, cause=reply.incoming.sender or "")
+        )
+    if _confirms_surrender(server, reply):
+        return await _try(server, reply, step, partial(_surrender, reply))
+    if reply.says("join") and (step == 0 or not seat.seated):
+        return await _try(server, reply, step, partial(_join, reply))
+    if not seat.seated:
+        return await _tell(server, reply, ReplyOutcome("not_joined", 0))
+    if reply.says("begin") and open_step.must_begin(game, seat) and max(step, 1) == game.step:
+        return await _try(server, reply, game.step, partial(_begin, reply, game.step))
+    if game.phase is None or step != game.step:
+        return await _tell(server, reply, ReplyOutcome("closed", step))
+    return await _play(server, reply, seat)
+
+
+async def _play(server: Server, reply: Reply, seat: Seat) -> Game:
+    move = Move(server, reply, seat)
+    try:
+        await move.prepare()
+        return await _commit(server, reply, move.store)
+    except (Refusal, Denied) as error:
+        return await _tell(server, reply, move.refused(error))
+    finally:
+        await move.discard_unpublished()
+
+
+async def _step_meant(server: Server, reply: Reply) -> int:
+    """Where beginning uses up a step, the mail that asked for it serves for the next one too."""
+    game = reply.game
+    if game.step == reply.step + 1:
+        async with server.db.read() as connection:
+            opening = await entries.opening(connection, game.id, game.step)
+        began = opening.input if opening else None
+        if isinstance(began, Begin) and game.seats[began.seat].player_id == reply.player.id:
+            return game.step
+    return reply.step
+
+
+def _confirms_surrender(server: Server, reply: Reply) -> bool:
+    asked = reply.code.purpose == Purpose.SURRENDER and reply.code.usable(server.now())
+    return asked and any(map(reply.says, ("surrender", "confirm", "yes")))
+
+
+async def _surrender(reply: Reply, tx: Transaction, seat: Seat) -> ReplyOutcome:
+    await mailed_codes.use(tx.connection, reply.incoming.token or "", tx.now, Purpose.SURRENDER)
+    await begin_and_surrender.give_up(tx, seat)
+    return ReplyOutcome("surrendered", reply.step)
+
+
+async def _join(reply: Reply, tx: Transaction, seat: Seat) -> ReplyOutcome:
+    if seat.seated:
+        joined = ReplyOutcome("joined_before", 0)
+    else:
+        await lobby.accept(tx, seat)
+        joined = ReplyOutcome("joined", 0)
+    if reply.says("begin") and tx.game.step == 1 and open_step.must_begin(tx.game, seat):
+        return await _begin(reply, 1, tx, seat)
+    return replace(joined, ignored=acknowledge.brief(reply.incoming.lines))
+
+
+async def _begin(reply: Reply, step: int, tx: Transaction, seat: Seat) -> ReplyOutcome:
+    open_step.require_open(tx.game, step)
+    await begin_and_surrender.pass_gate(tx, seat)
+    # The receipt shows the position, so the seat needs no turn mail as well.
+    tx.notices = [n for n in tx.notices if (n.kind, n.player_id) != ("turn", seat.player_id)]
+    return ReplyOutcome("begun", tx.game.step, ignored=acknowledge.brief(reply.incoming.lines))
+
+
+async def _try(server: Server, reply: Reply, step: int, act: Act) -> Game:
+    try:
+        return await _commit(server, reply, act)
+    except Denied as error:
+        return await _tell(server, reply, ReplyOutcome("not_now", step, cause=str(error)))
+
+
+async def _tell(server: Server, reply: Reply, receipt: ReplyOutcome) -> Game:
+    async def change_nothing(tx: Transaction, seat: Seat) -> ReplyOutcome:
+        return receipt
+
+    return await _commit(server, reply, change_nothing)
+
+
+async def _commit(server: Server, reply: Reply, act: Act) -> Game:
+    with suppress(NotFound):
+        async with locked(server, reply.game.id) as tx:
+            seat = tx.game.seat_of(reply.player.id)
+            if seat is None:
+                raise NotFound("the seat has changed hands")
+            await _record(tx, reply, seat, await act(tx, seat))
+        return tx.game
+    async with server.db.write() as connection:
+        await inbox.mark(connection, reply.message.id, State.DONE, "ignored: the seat is gone")
+    raise Settled
+
+
+async def _record(tx: Transaction, reply: Reply, seat: Seat, receipt: ReplyOutcome) -> None:
+    server, connection = tx.server, tx.connection
+    done = State.DONE, receipt.verdict
+    if not await inbox.mark(connection, reply.message.id, *done, message_key=reply.key):
+        raise Settled
+    if reply.from_its_player:
+        in_play = tx.game.phase is not None and seat.seated and not seat.out
+        receipt = replace(receipt, asks_surrender=in_play and reply.says("surrender"))
+        if reply.player.mail_problem:
+            # They write from it, so it is worth another try.
+            await addresses.clear_mail_problem(server, connection, reply.player.id)
+    await acknowledge.queue(server, connection, reply, receipt)

@@ -1,0 +1,157 @@
+"""A reply to the open step: an order list, or a save file with its note."""
+
+import asyncio
+import io
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from turnpost.engine import FileOrder, Problem, Refusal, order_parsing
+from turnpost.engine.contract import Rules
+from turnpost.engine.order_parsing import ParsedOrders
+from turnpost.engine.text import shorten
+from turnpost.mail.incoming import File, Incoming
+from turnpost.service.common.errors import Conflict
+from turnpost.service.common.server import Server
+from turnpost.service.games import open_step, positions
+from turnpost.service.games.positions import Position
+from turnpost.service.games.transaction import Transaction
+from turnpost.service.inbox import acknowledge
+from turnpost.service.inbox.sender import Reply
+from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome, Verdict
+from turnpost.service.turns import orders, uploads
+from turnpost.store.games import Seat
+
+MAX_NOTE = 4000
+
+
+class NothingDone(Refusal):
+    """The list may be sound, if there is one, and yet it isn't stored."""
+
+    def __init__(self, verdict: Verdict) -> None:
+        super().__init__()
+        self.verdict = verdict
+
+
+class Move:
+    """`prepare` does the slow part with no lock held, and `store` the rest under it."""
+
+    def __init__(self, server: Server, reply: Reply, seat: Seat) -> None:
+        self._server, self._reply, self._seat = server, reply, seat
+        self._game, self._incoming = reply.game, reply.incoming
+        self._lines: list[str] = []
+        self._file_id: str | None = None
+        self._receipt = ReplyOutcome("refused", reply.game.step, winmail=reply.incoming.has_winmail)
+
+    async def prepare(self) -> None:
+        game, seat = self._game, self._seat
+        if open_step.must_begin(game, seat):
+            raise NothingDone("not_begun")
+        orders.require_to_act(game, seat, game.step)
+        async with self._server.db.read() as connection:
+            position = await positions.position_of(self._server, connection, game)
+        if game.phase and game.phase.takes_file:
+            await self._prepare_file(position)
+        else:
+            self._checked = await orders.check(position, seat.number, self._read)
+
+    async def store(self, tx: Transaction, seat: Seat) -> ReplyOutcome:
+        step, phase, written = self._game.step, self._game.phase, self._reply.written_at
+        if await acknowledge.is_overtaken(tx, seat, step, written):
+            raise NothingDone("overtaken")
+        if self._file_id:
+            stored = await uploads.publish(tx, seat, step, self._file_id, self._checked)
+        else:
+            stored = await orders.store(tx, seat, step, self._checked, commit=True)
+        if stored.orders != self._checked.stored.orders and self._file_id:
+            raise Conflict(
+                "that file is in already; take it back first to change what goes with it"
+            )
+        return replace(
+            self._receipt,
+            verdict="accepted",
+            digest=stored.digest,
+            written_at=written,
+            alone=phase is not None and len(phase.actors) == 1,
+            closed_the_step=tx.game.closed,
+        )
+
+    def refused(self, error: Exception) -> ReplyOutcome:
+        if isinstance(error, NothingDone):
+            return replace(self._receipt, verdict=error.verdict)
+        if isinstance(error, Refusal):
+            return replace(self._receipt, problems=[self._explain(p) for p in error.problems])
+        return replace(self._receipt, verdict="not_now", cause=str(error))
+
+    async def discard_unpublished(self) -> None:
+        if self._file_id:
+            await uploads.discard(self._server, self._file_id)
+
+    def _read(self, rules: Rules, view: Any) -> ParsedOrders:
+        incoming = self._incoming
+        self._lines = incoming.order_lines(partial(order_parsing.parse_line, rules, view))
+        read = order_parsing.read_lines(rules, view, self._lines)
+        attached = order_parsing.read_lines(rules, view, incoming.attached_lines)
+        ignored = [line for _, line in read.ignored + attached.ignored]
+        ignored += [f"(the file {file.name})" for file in _sent_files(incoming) if not file.is_text]
+        self._receipt.ignored = acknowledge.brief(ignored)
+        if not (read.is_blank or attached.is_blank) and not _same(read, attached):
+            both = "there are orders both in your text and in an attached file; send one list"
+            raise Refusal(Problem("two_lists", both))
+        if read.is_blank and attached.is_blank:
+            raise NothingDone("begun_before" if self._reply.says("begin") else "no_orders")
+        if read.is_blank:
+            read, self._lines = attached, list(incoming.attached_lines)
+        self._understand(rules, view, read)
+        return read
+
+    async def _prepare_file(self, position: Position) -> None:
+        rules, view = position.rules, position.view(self._seat.number)
+        sent = _sent_files(self._incoming)
+        if not sent:
+            raise NothingDone("no_file")
+        if len(sent) > 1:
+            names = ", ".join(shorten(file.name) for file in sent)
+            raise Refusal(Problem("several_files", f"attach one file only; these came: {names}"))
+        self._lines, note = await asyncio.to_thread(_orders_and_note, rules, view, self._incoming)
+        data = io.BytesIO(sent[0].data)
+        order = await asyncio.to_thread(uploads.describe, self._server, data, sent[0].name, note)
+        self._checked = await uploads.check(position, self._seat, order, self._lines)
+        self._understand(rules, view, self._checked.reading)
+        self._receipt.file, self._receipt.note = f"{order.name} ({order.size:,} bytes)", order.note
+        self._file_id = await uploads.stage(
+            self._server, self._game, self._seat, self._game.step, order, data
+        )
+
+    def _understand(self, rules: Rules, view: Any, read: ParsedOrders) -> None:
+        typed = [order for order in read.orders if not isinstance(order, FileOrder)]
+        self._receipt.understood = [rules.write(view, order) for order in typed]
+
+    def _explain(self, problem: Problem) -> tuple[str, str]:
+        """A line's number would say little, since quotes aren't counted."""
+        line = order_parsing.tidy(self._lines[problem.line - 1]) if problem.line else ""
+        return shorten(line, acknowledge.MAX_LINE), problem.message
+
+
+def _sent_files(incoming: Incoming) -> list[File]:
+    return [file for file in incoming.attachments if not file.inline_image]
+
+
+def _same(one: ParsedOrders, other: ParsedOrders) -> bool:
+    return one.orders == other.orders and not (one.problems or other.problems)
+
+
+def _orders_and_note(rules: Rules, view: Any, incoming: Incoming) -> tuple[list[str], str]:
+    def parse(line: str) -> Any:
+        # Nothing can undo the end of a game, and a lone "Winners!" is more likely a cheer.
+        return order_parsing.parse_line(rules, view, line) if " " in line else None
+
+    def chat(lines: Iterable[str]) -> list[str]:
+        return [line for line in lines if parse(order_parsing.tidy(line)) is None]
+
+    given = [line for line in incoming.order_lines(parse) if not chat([line])]
+    unsigned = replace(incoming, typed=[line for line in incoming.typed if not line.in_signature])
+    note = re.sub(r"\n{3,}", "\n\n", "\n".join(chat(unsigned.order_lines(parse))))
+    return given, shorten(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", " ", note).strip(), MAX_NOTE)

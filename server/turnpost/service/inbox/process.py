@@ -1,0 +1,86 @@
+"""The worker's care of stored messages: telling their kinds apart, and setting some aside."""
+
+import asyncio
+from datetime import timedelta
+
+import structlog
+
+from turnpost.mail.incoming import MAX_BYTES, Incoming, Unreadable, read_headers, read_message
+from turnpost.service.common import alerts, outages
+from turnpost.service.common.server import Server
+from turnpost.service.inbox import acknowledge, bounces, commands, receive
+from turnpost.service.inbox.sender import Reply, identify
+from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome
+from turnpost.store import inbox
+from turnpost.store.database import Unavailable
+from turnpost.store.inbox import Claimed, State
+from turnpost.store.outbox import Channel
+
+CLAIM = timedelta(seconds=30)
+MAX_ATTEMPTS = 5
+"""A message that keeps killing its worker is set aside after this many."""
+ALERT = "inbox"
+
+log = structlog.get_logger()
+
+
+async def process_next(server: Server) -> bool:
+    """Deal with one stored message. False if none is due."""
+    message = await _claim(server)
+    if message is None:
+        return False
+    try:
+        await _act(server, message, await asyncio.to_thread(_read, server, message))
+    except Unavailable:
+        raise
+    except Unreadable as error:
+        await _set_aside(server, message, str(error))
+    except Exception as error:
+        log.exception("message_failed", message=message.id)
+        # Its sender is told the cause, and a rule set's exception might quote the state.
+        await _set_aside(server, message, f"the server failed on it ({type(error).__name__})")
+    server.wake(Channel.MAIL)
+    return True
+
+
+async def _claim(server: Server) -> Claimed | None:
+    now = server.now()
+    async with server.db.read() as connection:
+        if not await inbox.any_due(connection, now) or await outages.is_held(connection):
+            return None
+    async with server.db.write() as connection:
+        return await inbox.claim(connection, now, now + CLAIM)
+
+
+def _read(server: Server, message: Claimed) -> Incoming:
+    if message.digest.startswith(receive.CUT):
+        raise Unreadable(f"the message has more than {MAX_BYTES:,} bytes")
+    if message.attempts > MAX_ATTEMPTS:
+        raise Unreadable(f"the server was stopped {MAX_ATTEMPTS} times while working on it")
+    return read_message(message.raw, receive.reply_address(server))
+
+
+async def _act(server: Server, message: Claimed, incoming: Incoming) -> None:
+    if incoming.bounce:
+        await bounces.note(server, message, incoming.bounce)
+    elif isinstance(reply := await identify(server, message, incoming), Reply):
+        await commands.answer(server, reply)
+    else:
+        async with server.db.write() as connection:
+            await inbox.mark(connection, message.id, State.DONE, f"ignored: {reply}")
+
+
+async def _set_aside(server: Server, message: Claimed, cause: str) -> None:
+    headers = await asyncio.to_thread(read_headers, message.raw, receive.reply_address(server))
+    reply = headers and await identify(server, message, headers)
+    async with server.db.write() as connection:
+        if not await inbox.mark(connection, message.id, State.SET_ASIDE, cause):
+            return
+        text = (
+            f"Incoming message {message.id} was set aside: {cause}. "
+            "GET /api/v1/admin/mail/inbox?state=set_aside lists all such messages."
+        )
+        await alerts.raise_once(server, connection, ALERT, text)
+        if isinstance(reply, Reply) and reply.from_its_player:
+            told = ReplyOutcome("unreadable", reply.step, cause=cause)
+            await acknowledge.queue(server, connection, reply, told)

@@ -1,0 +1,70 @@
+"""A message that answers one of ours, and whose it is."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from turnpost.mail.incoming import Incoming
+from turnpost.service.common.server import Server
+from turnpost.service.inbox import receive
+from turnpost.service.outbox.letters.builder import command_in
+from turnpost.service.players.mailed_codes import Code
+from turnpost.store import games, inbox, keys, players
+from turnpost.store.games import Game
+from turnpost.store.inbox import Claimed
+from turnpost.store.players import Player
+
+SKEW = timedelta(minutes=5)
+"""How far a player's clock may be from ours."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    message: Claimed
+    incoming: Incoming
+    code: Code
+    player: Player
+    game: Game
+    """As it was when the message came up."""
+
+    @property
+    def step(self) -> int:
+        """That of the mail which it answers; 0 for an invitation."""
+        return self.code.step or 0
+
+    @property
+    def from_its_player(self) -> bool:
+        return self.incoming.is_from(self.player.email or "")
+
+    @property
+    def key(self) -> str:
+        """The same for two deliveries of one message. Nobody can use up another's."""
+        whose = f"{self.game.id} {self.player.id} {self.incoming.sender}"
+        return keys.hashed(f"{whose} {self.incoming.message_id}")
+
+    @property
+    def written_at(self) -> datetime | None:
+        """Its Date, unless the clock that gave it is plainly wrong."""
+        date, arrival = self.incoming.date, self.message.received_at
+        earliest = (self.game.clock_started_at or self.game.created_at) - SKEW
+        return min(date, arrival) if date and earliest <= date <= arrival + SKEW else None
+
+    def says(self, command: str) -> bool:
+        return any(command_in(line) == command for line in self.incoming.lines)
+
+
+async def identify(server: Server, message: Claimed, incoming: Incoming) -> Reply | str:
+    """The reply, or the reason for which it gets no answer."""
+    if incoming.automatic:
+        return "automatic mail"
+    async with server.db.read() as connection:
+        code = await receive.code_of(connection, incoming)
+        if code is None:
+            return "not sent to a reply address that is in use"
+        player = await players.by_id(connection, code.player_id or "")
+        game = await games.load(connection, code.game_id or "")
+        if player is None or player.disabled or game is None or not game.seat_of(player.id):
+            return "its player is disabled, or no longer holds the seat"
+        reply = Reply(message, incoming, code, player, game)
+        if await inbox.has_seen(connection, reply.key):
+            return "the same Message-ID came before"
+    return reply

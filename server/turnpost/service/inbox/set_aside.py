@@ -1,0 +1,105 @@
+"""The admin's view of the inbox, and care of what was set aside."""
+
+import asyncio
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import ColumnElement, delete, func, select, update
+
+from turnpost.mail.incoming import read_headers
+from turnpost.service.common import alerts
+from turnpost.service.common.access import Caller
+from turnpost.service.common.errors import NotFound
+from turnpost.service.common.schemas import Page, Paging, ResponseModel
+from turnpost.service.common.server import Server
+from turnpost.service.games import audit_log
+from turnpost.service.games.transaction import locked
+from turnpost.service.inbox import process, receive
+from turnpost.store import tables
+from turnpost.store.database import Connection
+from turnpost.store.inbox import State
+
+MessageState = Literal["queued", "done", "set_aside"]
+
+
+class InboxItem(ResponseModel):
+    id: int
+    player_id: str | None
+    """Whose reply address it was sent to."""
+    state: MessageState
+    outcome: str | None
+    """What came of it, or why it was set aside."""
+    size: int | None
+    """Null once it is done, when the message itself is no longer kept."""
+    received_at: datetime
+
+
+_inbox = tables.inbox.c
+_ITEM = (
+    *(_inbox[name] for name in InboxItem.model_fields if name != "size"),
+    func.length(_inbox.raw).label("size"),
+)
+_MISSING = "no message with that id is set aside"
+
+
+async def items(
+    server: Server, caller: Caller, paging: Paging, state: MessageState | None = None
+) -> Page[InboxItem]:
+    """Newest first."""
+    caller.require_admin()
+    query = select(*_ITEM).order_by(_inbox.id.desc()).limit(paging.limit + 1)
+    if state:
+        query = query.where(_inbox.state == state)
+    if paging.number is not None:
+        query = query.where(_inbox.id < paging.number)
+    async with server.db.read() as connection:
+        found = [InboxItem.model_validate(row) for row in await connection.execute(query)]
+    return paging.page(found, lambda item: item.id)
+
+
+async def download(server: Server, caller: Caller, message_id: int) -> bytes:
+    """A reply may hold orders and quote a position, so its game's log tells of the look."""
+    caller.require_admin()
+    async with server.db.read() as connection:
+        raw: bytes | None = await connection.scalar(select(_inbox.raw).where(_aside(message_id)))
+        if raw is None:
+            raise NotFound(_MISSING)
+        headers = await asyncio.to_thread(read_headers, raw, receive.reply_address(server))
+        code = await receive.code_of(connection, headers)
+    if code and code.game_id:
+        async with locked(server, code.game_id) as tx:
+            if tx.game.phase:
+                await audit_log.add(tx, caller, "inspect", step=tx.game.step)
+    return raw
+
+
+async def retry(server: Server, caller: Caller, message_id: int) -> InboxItem:
+    caller.require_admin()
+    again = {"state": State.QUEUED, "outcome": None, "attempts": 0, "due_at": server.now()}
+    queued = update(tables.inbox).where(_aside(message_id)).values(again).returning(*_ITEM)
+    async with server.db.write() as connection:
+        row = (await connection.execute(queued)).first()
+        if row is None:
+            raise NotFound(_MISSING)
+        await _clear_alert_if_empty(connection)
+    server.wake(receive.JOB)
+    return InboxItem.model_validate(row)
+
+
+async def remove(server: Server, caller: Caller, message_id: int) -> None:
+    caller.require_admin()
+    gone = delete(tables.inbox).where(_aside(message_id)).returning(_inbox.id)
+    async with server.db.write() as connection:
+        if await connection.scalar(gone) is None:
+            raise NotFound(_MISSING)
+        await _clear_alert_if_empty(connection)
+
+
+def _aside(message_id: int) -> ColumnElement[bool]:
+    return (_inbox.id == message_id) & (_inbox.state == State.SET_ASIDE)
+
+
+async def _clear_alert_if_empty(connection: Connection) -> None:
+    left = select(_inbox.id).where(_inbox.state == State.SET_ASIDE).limit(1)
+    if await connection.scalar(left) is None:
+        await alerts.clear(connection, process.ALERT)

@@ -1,0 +1,1 @@
+"""All that goes out: mail and webhook calls."""

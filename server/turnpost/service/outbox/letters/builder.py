@@ -1,0 +1,122 @@
+"""A letter while it is being written."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import exists, select
+
+from turnpost.engine import order_parsing
+from turnpost.engine.contract import Rules
+from turnpost.mail.letter import Attachment
+from turnpost.service.common.server import Server
+from turnpost.service.outbox.letters.body import Body
+from turnpost.service.players.mailed_codes import CodeIssuer, Purpose
+from turnpost.store import games, tables
+from turnpost.store.database import Connection
+from turnpost.store.games import Game, Seat
+from turnpost.store.outbox import Claimed, Notice, State
+from turnpost.store.players import Player
+
+COMMANDS = ("join", "begin", "pass", "surrender", "confirm", "yes")
+"""Words that count in a reply where they are a whole line."""
+
+_outbox = tables.outbox.c
+
+
+class Obsolete(Exception):
+    """The notice has been overtaken, and is dropped."""
+
+
+class RetryLater(Exception):
+    """The notice waits for a step to resolve."""
+
+
+def command_in(line: str) -> str | None:
+    word = order_parsing.tidy(line).casefold().rstrip(".!").strip("*_\"'“”‘’`")
+    return word if word in COMMANDS else None
+
+
+@dataclass
+class LetterBuilder:
+    server: Server
+    connection: Connection
+    notice: Claimed
+    player: Player | None
+    codes: CodeIssuer
+    subject: str = ""
+    body: Body = field(default_factory=Body)
+    attachments: list[Attachment] = field(default_factory=list)
+    picture: bytes | None = None
+    reply_token: str | None = None
+    delayed_turns: list[Notice] = field(default_factory=list)
+    """Queued once it has gone."""
+    events_after: int | None = None
+    """The last entry whose events it leaves out, as mailed before."""
+    mails_through: int | None = None
+    """The last entry whose events it tells of."""
+    unanswered_since: int | None = None
+    """For mail that others can cause at will: the step in which its seat last played."""
+    calls_to_move: bool = False
+
+    @property
+    def age(self) -> timedelta:
+        return self.server.now() - self.notice.created_at
+
+    async def seat(self) -> tuple[Game, Seat]:
+        game = await games.load(self.connection, self.notice.game_id or "")
+        seat = game.seat_of(self.notice.player_id) if game else None
+        if game is None or seat is None:
+            raise Obsolete
+        return game, seat
+
+    async def overtaken_by(self, *kinds: str) -> bool:
+        """Whether a later notice of those kinds goes to the same seat."""
+        notice = self.notice
+        later = exists().where(
+            _outbox.game_id == notice.game_id,
+            _outbox.id > notice.id,
+            _outbox.player_id == notice.player_id,
+            _outbox.kind.in_(kinds),
+            _outbox.state != State.DROPPED,
+        )
+        return not notice.data.get("resent") and bool(await self.connection.scalar(select(later)))
+
+    async def is_coming(self, kind: str, step: int) -> bool:
+        """Whether a notice of that kind and step is queued for the same seat."""
+        queued = exists().where(
+            _outbox.game_id == self.notice.game_id,
+            _outbox.player_id == self.notice.player_id,
+            _outbox.kind == kind,
+            _outbox.step == step,
+            _outbox.state == State.QUEUED,
+        )
+        return bool(await self.connection.scalar(select(queued)))
+
+    def url(self, page: str, secret: str) -> str:
+        return f"{self.server.settings.base_url}/{page}/{secret}"
+
+    def link_to(self, game: Game, label: str) -> None:
+        self.body.link(label, self.url("play", self.codes.code(Purpose.LINK, game.id)))
+
+    def take_replies(self, game: Game, step: int, purpose: Purpose = Purpose.REPLY) -> bool:
+        """Give the letter a reply address, if this server reads replies."""
+        if self.server.settings.reply_address:
+            self.reply_token = self.codes.code(purpose, game.id, step)
+        return self.reply_token is not None
+
+    def keep_apart_from_orders(self, rules: Rules, view: Any = None) -> None:
+        def reads_as_order(line: str) -> bool:
+            tidy = order_parsing.tidy(line)
+            word = tidy.partition(" ")[0].casefold().rstrip(":.!,;")
+            if word in rules.verbs or command_in(line):
+                return True
+            return view is not None and order_parsing.parse_line(rules, view, tidy) is not None
+
+        self.body.reads_as_order = reads_as_order
+
+    def local(self, moment: datetime) -> str:
+        zone = self.player.time_zone if self.player else "UTC"
+        there = moment.astimezone(ZoneInfo(zone))
+        return f"{there:%a} {there.day} {there:%b %Y, %H:%M} ({zone})"

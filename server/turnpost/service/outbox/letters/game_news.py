@@ -1,0 +1,176 @@
+"""The other letters about a game: invitations, news, messages, reminders and fresh links."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import select
+
+from turnpost.engine import codec, journal
+from turnpost.service.games import audit_log, open_step, positions
+from turnpost.service.hosting import chat
+from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
+from turnpost.store import games, tables
+from turnpost.store.games import Game, GameStatus, Seat, SeatStatus
+from turnpost.store.outbox import State
+
+MAX_DIGEST = 50
+
+_outbox, _messages, _seats = tables.outbox.c, tables.messages.c, tables.seats.c
+
+
+async def invitation(letter: LetterBuilder) -> None:
+    game, seat = await letter.seat()
+    if seat.status == SeatStatus.DECLINED or (
+        game.status == GameStatus.FINISHED and not seat.seated
+    ):
+        raise Obsolete
+    rules, body = await positions.rules_of(letter.server, letter.connection, game), letter.body
+    host, clock = game.seat_of(game.host_id), open_step.clock_of(game)
+    letter.keep_apart_from_orders(rules)
+    letter.subject = f"[{game.name}] Invitation to play {rules.title}"
+    inviter = f" by {host.name}" if host else ""
+    body.lead(
+        f"You are invited{inviter} to play {game.name}, a game of {rules.title}, as {seat.name}."
+    )
+    letter.link_to(game, "See the invitation")
+    if letter.take_replies(game, 0) and not seat.seated:
+        body.say("Or reply with the word join, alone on a line.")
+    body.heading("Seats")
+    body.items(_seat_line(one) for one in game.seats)
+    body.heading("Settings")
+    body.lines(
+        [
+            f"clock: {clock.describe() if clock else 'no deadlines'}",
+            *_option_lines(codec.show_options(rules)),
+            f"seed hash: {journal.seed_hash(game.seed)}",
+        ]
+    )
+    if not seat.seated:
+        body.say(
+            "If you don't want to play, do nothing: you will get no more mail about this game."
+        )
+
+
+async def declined(letter: LetterBuilder) -> None:
+    game, _ = await letter.seat()
+    guest = game.seat_of(letter.notice.data["player"])
+    if (
+        guest is None
+        or guest.status != SeatStatus.DECLINED
+        or await letter.overtaken_by("declined")
+    ):
+        raise Obsolete
+    letter.unanswered_since = 0
+    letter.subject = f"[{game.name}] {guest.name} declined"
+    declining = ", ".join(s.name for s in game.seats if s.status == SeatStatus.DECLINED)
+    letter.body.say(f"The invitation to {game.name} was declined by {declining}.")
+    letter.body.say("You can give the seat to somebody else, start without it, or cancel the game.")
+    letter.link_to(game, "Open the game")
+
+
+async def news(letter: LetterBuilder) -> None:
+    game, seat = await letter.seat()
+    line = letter.notice.data["line"]
+    about_the_clock = line["act"] in {"pause", "resume", "extend", "propose"}
+    if about_the_clock and (letter.notice.step != game.step or game.closed):
+        raise Obsolete
+    _, sentence = audit_log.describe(game, line)
+    letter.subject = f"[{game.name}] {sentence}"
+    letter.body.lead(sentence)
+    if line["act"] == "propose":
+        letter.body.say("It needs your consent.")
+    await _how_it_stands(letter, game, seat)
+
+
+async def message(letter: LetterBuilder) -> None:
+    game, seat = await letter.seat()
+    if await letter.overtaken_by("message"):
+        raise Obsolete
+    newest = letter.notice.data["message"]
+    mine = (
+        _outbox.game_id == game.id,
+        _outbox.player_id == seat.player_id,
+        _outbox.kind == "message",
+    )
+    last_sent = select(_outbox.data).where(
+        *mine, _outbox.state == State.SENT, _outbox.id < letter.notice.id
+    )
+    mailed = await letter.connection.scalar(last_sent.order_by(_outbox.id.desc()).limit(1))
+    unsent = _messages.id.between(mailed["message"] + 1 if mailed else 0, newest)
+    query = (
+        select(tables.messages).where(_messages.game_id == game.id, unsent).order_by(_messages.id)
+    )
+    found = [
+        row
+        for row in await letter.connection.execute(query)
+        if row.seat != seat.number and chat.may_read(game, seat, row.team)
+    ]
+    if not found:
+        raise Obsolete
+    letter.subject = f"[{game.name}] Message from {game.names[found[-1].seat]}"
+    for row in found[-MAX_DIGEST:]:
+        letter.body.say(
+            f"From {game.names[row.seat]}, to {'your team' if row.team else 'the table'}:"
+        )
+        letter.body.quote([row.text])
+    await _how_it_stands(letter, game, seat)
+
+
+async def link(letter: LetterBuilder) -> None:
+    game, seat = await letter.seat()
+    letter.subject = f"[{game.name}] A fresh link"
+    letter.body.say(f"Here is a fresh link to your seat in {game.name}. It works once.")
+    await _how_it_stands(letter, game, seat)
+    letter.unanswered_since = None
+
+
+async def reminder(letter: LetterBuilder) -> None:
+    mine = select(_seats.game_id).where(_seats.player_id == letter.notice.player_id, _seats.waiting)
+    ids = list(await letter.connection.scalars(mine))
+    awaited = [
+        game
+        for game in await games.load_many(letter.connection, ids)
+        if game.status == GameStatus.PLAYING
+        if (seat := game.seat_of(letter.notice.player_id)) and seat.waiting and seat.seated
+    ]
+    if not awaited or await letter.overtaken_by("reminder"):
+        raise Obsolete
+    awaited.sort(key=lambda game: (game.deadline is None, game.deadline or game.created_at))
+    several = f"{len(awaited)} games are" if len(awaited) > 1 else f"{awaited[0].name} is"
+    letter.subject = f"Reminder: {several} waiting for you"
+    for game in awaited[:MAX_DIGEST]:
+        due = f"the deadline is {letter.local(game.deadline)}" if game.deadline else "no deadline"
+        letter.body.say(
+            f"In {game.name}, turn {game.phase and game.phase.turn} waits for you; {due}."
+        )
+        letter.link_to(game, "Open the game")
+    if letter.server.settings.reply_address:
+        letter.body.say("To play by mail, reply to that game's own turn mail, not to this one.")
+
+
+async def _how_it_stands(letter: LetterBuilder, game: Game, seat: Seat) -> None:
+    """Read as the mail goes, so that it never promises time which is no longer given."""
+    letter.keep_apart_from_orders(await positions.rules_of(letter.server, letter.connection, game))
+    letter.unanswered_since = 0
+    if game.phase:
+        position = await positions.position_of(letter.server, letter.connection, game)
+        letter.unanswered_since = position.entry.acted[seat.number]
+        letter.take_replies(game, game.step)
+    if game.status == GameStatus.PAUSED:
+        letter.body.say("The game is paused.")
+    elif seat.waiting and game.deadline:
+        letter.body.say(f"Your deadline: {letter.local(game.deadline)}")
+    letter.link_to(game, "Open the game")
+
+
+def _seat_line(seat: Seat) -> str:
+    team = f", team {seat.team}" if seat.team else ""
+    return f"{seat.name} ({'bot' if seat.bot else seat.status}{team})"
+
+
+def _option_lines(options: dict[str, Any]) -> Iterator[str]:
+    for name, value in options.items():
+        if value is not None:
+            shown = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            yield f"{name}: {shown}"

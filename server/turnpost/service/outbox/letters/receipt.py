@@ -1,0 +1,161 @@
+"""The answer to a reply: what was done, what was understood, and what was ignored."""
+
+from datetime import timedelta
+
+from turnpost.engine import Phase
+from turnpost.engine.text import shorten
+from turnpost.service.games import open_step, positions, views
+from turnpost.service.outbox.letters import turn
+from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete, RetryLater
+from turnpost.service.outbox.letters.reply_outcome import UNCHANGED, WORDS, ReplyOutcome
+from turnpost.service.players.mailed_codes import Purpose
+from turnpost.store import entries
+from turnpost.store.games import Game, GameStatus, Seat
+from turnpost.store.outbox import Notice
+
+WAIT_FOR_THE_RULES = timedelta(seconds=20)
+
+_ORDERS = {"What": "Orders", "what": "orders", "is": "are", "was": "were"}
+_FILE = {"What": "File", "what": "file", "is": "is", "was": "was"}
+_NOTHING_ELSE_ASKED = {"no_orders", "no_file", "closed", "not_now", "not_begun"}
+_WINMAIL = (
+    "Outlook packed your attachments into a winmail.dat, which can't be read here. To send a "
+    "file, choose Format Text and then HTML or Plain Text in your reply, and attach it again."
+)
+
+
+async def receipt(letter: LetterBuilder) -> None:
+    game, seat = await letter.seat()
+    told = ReplyOutcome.from_json(letter.notice.data)
+    unresolved = told.alone and game.phase is not None and game.step == told.step
+    if unresolved and game.closed and letter.age < WAIT_FOR_THE_RULES:
+        raise RetryLater
+    if unresolved:
+        letter.delayed_turns.append(Notice("delayed_turn", seat.player_id, game.id, told.step))
+    letter.keep_apart_from_orders(await positions.rules_of(letter.server, letter.connection, game))
+    await _say_verdict(letter, game, told)
+    _list_lines(letter, told)
+    step = game.step if told.verdict in {"closed", "joined", "joined_before"} else told.step
+    if await _shows_position(letter, game, seat, told):
+        step = game.step
+        await _present(letter, game, seat, told)
+    else:
+        _say_what_next(letter, game, seat, told, step)
+    if game.status != GameStatus.FINISHED:
+        letter.take_replies(game, step, Purpose.SURRENDER if told.asks_surrender else Purpose.REPLY)
+
+
+async def delayed_turn(letter: LetterBuilder) -> None:
+    """The turn mail for a seat whose receipt went before its step resolved, as in a paused game."""
+    game, seat = await letter.seat()
+    if await letter.overtaken_by("delayed_turn", "turn", "end"):
+        raise Obsolete
+    if game.phase and game.step == letter.notice.step:
+        raise RetryLater
+    if not await _lacks_position(letter, game, seat):
+        raise Obsolete
+    await turn.of_step(letter, game, seat, game.step)
+
+
+async def wrong_sender(letter: LetterBuilder) -> None:
+    game, _ = await letter.seat()
+    sender = shorten(ReplyOutcome.from_json(letter.notice.data).cause, 254) or "no clear address"
+    letter.subject = f"[{game.name}] A reply from another address was ignored"
+    letter.body.lead(f"A reply to your mail about {game.name} came from {sender}.")
+    letter.body.say(
+        f"{UNCHANGED} Only replies from the address that this mail went to count. If it was you, "
+        "send it again from there. If not, somebody else has a copy of your mail."
+    )
+    letter.link_to(game, "Open the game")
+    letter.take_replies(game, letter.notice.step or 0)
+
+
+async def _say_verdict(letter: LetterBuilder, game: Game, told: ReplyOutcome) -> None:
+    opening = await entries.opening(letter.connection, game.id, told.step)
+    phase = opening.phase if opening and isinstance(opening.phase, Phase) else None
+    takes_file = phase is not None and phase.takes_file
+    words = {
+        **(_FILE if takes_file else _ORDERS),
+        "all_of_it": "the file" if takes_file else "the whole list",
+        "where": turn.where(phase) if phase else "the invitation",
+        "cause": told.cause,
+    }
+    subject, text = (part.format_map(words) for part in WORDS[told.verdict])
+    if told.verdict == "closed" and game.phase is None:
+        over = game.status == GameStatus.FINISHED
+        subject = "The game is over" if over else "The game hasn't started"
+        text = f"{subject}, so your reply changed nothing."
+    if not (told.asks_surrender and told.verdict in _NOTHING_ELSE_ASKED):
+        first, stop, rest = text.partition(". ")
+        letter.body.lead(first + stop.strip())
+        if rest:
+            letter.body.say(rest)
+    if told.asks_surrender:
+        subject = "Do you really surrender?"
+        letter.body.lead(f"Do you really want to surrender {game.name}?")
+        letter.body.say(
+            "That can't be undone. If so, reply to this mail within three days with the word "
+            "surrender, alone on a line. If not, play on."
+        )
+    letter.subject = f"[{game.name}] {subject}"
+
+
+def _list_lines(letter: LetterBuilder, told: ReplyOutcome) -> None:
+    body, accepted = letter.body, told.verdict == "accepted"
+    if told.winmail:
+        body.say(_WINMAIL)
+    if told.problems:
+        body.heading("What is wrong")
+        body.quote(f"{line}\n    {cause}" if line else cause for line, cause in told.problems)
+    if understood := [told.file] * bool(told.file) + told.understood or ["pass"] * accepted:
+        body.heading("Understood" if accepted else "Understood, but not stored")
+        body.quote(understood)
+    if told.note:
+        body.heading("Your note, which every seat can read")
+        body.quote([told.note])
+    if told.ignored:
+        body.heading("Ignored")
+        body.quote(told.ignored)
+
+
+async def _shows_position(
+    letter: LetterBuilder, game: Game, seat: Seat, told: ReplyOutcome
+) -> bool:
+    if told.verdict in {"begun", "begun_before"} and game.phase and game.step == told.step:
+        return True
+    return await _lacks_position(letter, game, seat)
+
+
+async def _lacks_position(letter: LetterBuilder, game: Game, seat: Seat) -> bool:
+    """Whether the seat has to act on a position that no mail has shown it, or is about to."""
+    if not (seat.seated and seat.waiting) or open_step.must_begin(game, seat):
+        return False
+    now = await views.opening_of(letter.server, letter.connection, game, game.step)
+    return seat.mailed_entry < now.entry.number and not await letter.is_coming("turn", game.step)
+
+
+async def _present(letter: LetterBuilder, game: Game, seat: Seat, told: ReplyOutcome) -> None:
+    assert game.phase is not None
+    if game.step != told.step:
+        letter.body.heading(f"Your move: {turn.where(game.phase)}")
+    if told.verdict == "accepted" and not told.asks_surrender:
+        letter.subject = f"[{game.name}] Orders accepted. Your move: {turn.where(game.phase)}"
+    now = await views.opening_of(letter.server, letter.connection, game, game.step)
+    await turn.present(letter, game, seat, now)
+
+
+def _say_what_next(
+    letter: LetterBuilder, game: Game, seat: Seat, told: ReplyOutcome, step: int
+) -> None:
+    is_open = game.phase is not None and step == game.step and not game.closed
+    if is_open and game.phase and seat.number in game.phase.actors:
+        if told.verdict == "closed":
+            letter.body.say(
+                f"A reply to this mail counts for the open step, in {turn.where(game.phase)}."
+            )
+        elif not seat.waiting and told.verdict == "accepted":
+            letter.body.say("Until this step closes, another reply replaces all that you sent.")
+        elif not seat.waiting:
+            letter.body.say("What you committed earlier still stands.")
+        turn.say_deadline(letter, game)
+    letter.link_to(game, "Open the game")

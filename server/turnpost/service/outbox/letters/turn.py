@@ -1,0 +1,181 @@
+"""The letters that carry a save file: a turn, and the end of the game."""
+
+import asyncio
+
+from turnpost.engine import FileOrder, GameOver, Gate, Phase
+from turnpost.engine.reports import report
+from turnpost.mail.letter import Attachment
+from turnpost.mail.picture import paint
+from turnpost.service.games import open_step, views
+from turnpost.service.games.positions import Position
+from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
+from turnpost.service.turns import uploads
+from turnpost.settings import MEGABYTE
+from turnpost.store import entries
+from turnpost.store.games import Game, GameStatus, Seat
+
+MAX_ATTACHMENT = 7 * MEGABYTE
+MAX_EVENTS = 2000
+QUIET_STEPS = 5
+"""A seat that hasn't played for more steps than this is mailed at a limited rate."""
+
+
+async def turn(letter: LetterBuilder) -> None:
+    game, seat = await letter.seat()
+    step = letter.notice.step or game.step
+    if await letter.overtaken_by("turn", "end") and not await _is_a_copy(letter, game, seat, step):
+        raise Obsolete
+    await of_step(letter, game, seat, step)
+
+
+async def of_step(letter: LetterBuilder, game: Game, seat: Seat, step: int) -> None:
+    then = await views.opening_of(letter.server, letter.connection, game, step)
+    phase = then.entry.phase
+    assert isinstance(phase, Phase)
+    if step - then.entry.acted[seat.number] > QUIET_STEPS:
+        letter.unanswered_since = then.entry.acted[seat.number]
+    elif seat.bot or seat.misses > QUIET_STEPS:
+        letter.unanswered_since = 0  # The lists that `acted` counts were a bot's.
+    letter.calls_to_move = step == game.step and seat.waiting
+    if letter.calls_to_move:
+        letter.subject = f"[{game.name}] Your move: {where(phase)}"
+        letter.body.lead(f"Your move, {seat.name}: {where(phase)} of {game.name}.")
+    else:
+        letter.subject = f"[{game.name}] Report: {where(phase)}"
+        out = " You are out of the game." if seat.out else ""
+        letter.body.lead(f"Here is {where(phase)} of {game.name}, {seat.name}.{out}")
+        if step == game.step and (awaited := [one.name for one in game.seats if one.waiting]):
+            letter.body.say(f"Waiting for: {', '.join(awaited)}")
+    await present(letter, game, seat, then)
+
+
+async def end(letter: LetterBuilder) -> None:
+    game, seat = await letter.seat()
+    then = await views.opening_of(letter.server, letter.connection, game, game.step)
+    result = then.entry.phase
+    assert isinstance(result, GameOver)
+    winners = " and ".join(game.names[number] for number in result.winners)
+    verdict = f"{winners} won" if winners else f"no seat won ({result.reason})"
+    letter.subject = f"[{game.name}] Game over: {verdict}"
+    letter.body.lead(f"The game {game.name} is over: {verdict}.")
+    await present(letter, game, seat, then)
+    if not then.rules.passes_files:
+        letter.body.say(
+            "Its record can be downloaded now. The command turnpost verify replays it, and checks "
+            "it against your save files."
+        )
+
+
+async def present(letter: LetterBuilder, game: Game, seat: Seat, then: Position) -> None:
+    """The deadline, the link and, unless the seat must begin first, all that it may know."""
+    step, body = then.entry.open_step, letter.body
+    to_act = step == game.step and game.phase is not None and seat.number in game.phase.actors
+    if to_act:
+        say_deadline(letter, game)
+    replies = game.phase is not None and letter.take_replies(game, step)
+    if open_step.must_begin(game, seat):
+        letter.keep_apart_from_orders(then.rules)
+        body.say("The position stays hidden until you begin" + _timer_warning(game))
+        letter.link_to(game, "Open the game")
+        if replies:
+            body.say("Or reply with the word begin, alone on a line.")
+        return
+    letter.link_to(game, "Open the game")
+    await _show(letter, game, seat, then)
+    if to_act and replies:
+        body.heading("How to reply")
+        body.say(await asyncio.to_thread(_how_to_reply, game, seat, then))
+        body.quote(then.rules.examples)
+
+
+def where(phase: Phase) -> str:
+    return f"turn {phase.turn}" + ("" if phase.name == "turn" else f" ({phase.name})")
+
+
+def say_deadline(letter: LetterBuilder, game: Game) -> None:
+    if game.status == GameStatus.PAUSED:
+        letter.body.say(
+            "The game is paused. It takes orders, but resolves nothing until it resumes."
+        )
+    elif game.deadline:
+        letter.body.say(f"Deadline: {letter.local(game.deadline)}")
+
+
+async def _show(letter: LetterBuilder, game: Game, seat: Seat, then: Position) -> None:
+    rules, body = then.rules, letter.body
+    # A letter that is sent again tells of the same events as the first time.
+    before = letter.notice.data.get("events_after")
+    after = seat.mailed_entry if before is None else min(before, seat.mailed_entry)
+    events = await entries.events_after(letter.connection, game.id, after, then.entry)
+    letter.events_after, letter.mails_through = after, then.entry.number
+
+    def write() -> None:
+        view = then.view(seat.number)
+        letter.keep_apart_from_orders(rules, view)
+        if drawing := rules.draw(view):
+            letter.picture = paint(drawing)
+            body.picture()
+        if told := [one["text"] for one in report(rules, events, seat.number, routine=False)]:
+            body.heading("What happened")
+            left_out = [f"({len(told) - MAX_EVENTS} earlier events are in the reports.)"]
+            body.items(left_out * (len(told) > MAX_EVENTS) + told[-MAX_EVENTS:])
+        body.heading("The position")
+        body.lines([rules.describe(view)])
+        if isinstance(phase := then.entry.phase, Phase) and phase.move_order:
+            body.say(f"This turn's sequence: {', '.join(game.names[n] for n in phase.move_order)}.")
+
+    await asyncio.to_thread(write)
+    if not rules.passes_files:
+        save = await views.save_of(letter.connection, game, seat, then)
+        _attach(letter, save.name, len(save.data), "application/json", save.data)
+    elif order := rules.file(then.state, seat.number):
+        await _attach_upload(letter, game, order)
+
+
+async def _attach_upload(letter: LetterBuilder, game: Game, order: FileOrder) -> None:
+    file_id = await uploads.find(letter.connection, game.id, order)
+    if file_id is None:
+        letter.body.say(f"The file {order.name} is no longer kept.")
+        return
+    small = order.size <= MAX_ATTACHMENT
+    data = await uploads.whole(letter.connection, file_id) if small else b""
+    _attach(letter, order.name, order.size, "application/octet-stream", data)
+
+
+def _attach(letter: LetterBuilder, name: str, size: int, content_type: str, data: bytes) -> None:
+    if size > MAX_ATTACHMENT or letter.notice.data.get("too_large"):
+        letter.body.say(
+            f"Your save file, {name}, is too large to attach: get it by the link above."
+        )
+    else:
+        letter.attachments.append(Attachment(name, content_type, data))
+        letter.body.say(f"Your save file is attached: {name}")
+
+
+async def _is_a_copy(letter: LetterBuilder, game: Game, seat: Seat, step: int) -> bool:
+    """Of an uploaded file that still stands. No later file makes up for that."""
+    then = await views.opening_of(letter.server, letter.connection, game, step)
+    phase = then.entry.phase
+    if not (then.rules.passes_files and isinstance(phase, Phase) and seat.number in phase.tell):
+        return False
+    return await uploads.stands(letter.connection, game.id, then.entry.step)
+
+
+def _timer_warning(game: Game) -> str:
+    timed = game.phase is not None and game.phase.gate is Gate.TIMER
+    return (
+        ". Your time runs from then to your last commit, and the fastest goes first."
+        if timed
+        else "."
+    )
+
+
+def _how_to_reply(game: Game, seat: Seat, then: Position) -> str:
+    if game.phase and game.phase.takes_file:
+        return (
+            "Reply with your save file attached. What you type is a note that every seat can read. "
+            "To name the next seat or to end the game, add a line like these, without the bar:"
+        )
+    may_pass = not then.rules.check(then.view(seat.number), [])
+    none = " To give none, write the word pass." if may_pass else ""
+    return f"Reply with one order on each line.{none} They look like these, without the bar:"

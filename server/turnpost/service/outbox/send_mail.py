@@ -1,0 +1,163 @@
+"""Sending what is in the outbox. A notice is marked sent only after it has gone."""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
+from datetime import timedelta
+from email.utils import parseaddr
+
+from sqlalchemy import select, update
+
+from turnpost.mail.letter import Letter, serialise
+from turnpost.mail.transport import ServerFault, Transport
+from turnpost.service.common import alerts, outages, quotas
+from turnpost.service.common.server import Server
+from turnpost.service.outbox import failures
+from turnpost.service.outbox.failures import Blocked
+from turnpost.service.outbox.letters import KINDS
+from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
+from turnpost.service.players.mailed_codes import CodeIssuer, Purpose
+from turnpost.store import outbox, players, tables
+from turnpost.store.database import Connection, Unavailable
+from turnpost.store.outbox import Channel, Claimed, State
+from turnpost.store.players import Player
+
+CLAIM = timedelta(seconds=50)
+"""After this, mail that a killed process had claimed goes out by another."""
+RENEW_AFTER = 15.0
+"""Seconds between renewals of the claim on a mail that is slow to go."""
+
+
+async def claim_next(server: Server, channel: Channel) -> Claimed | None:
+    now = server.now()
+    async with server.db.read() as connection:
+        if not await outbox.any_due(connection, channel, now) or await outages.is_held(connection):
+            return None
+    async with server.db.write() as connection:
+        return await outbox.claim(connection, channel, now, now + CLAIM)
+
+
+async def send_next(server: Server, transport: Transport) -> bool:
+    """Deal with one mail that is due. False if none is, or if the mail server is down."""
+    notice = await claim_next(server, Channel.MAIL)
+    if notice is None:
+        return False
+    try:
+        await _send(server, transport, notice)
+    except Unavailable:
+        raise
+    except Exception as error:
+        async with server.db.write() as connection:
+            await failures.not_sent(server, connection, notice, error)
+            if isinstance(error, Obsolete) and notice.data.get("in_doubt"):
+                await _clear_outdated_refusal(connection, notice)
+        return not isinstance(error, ServerFault) or error.maybe_recipient_fault
+    return True
+
+
+async def _clear_outdated_refusal(connection: Connection, notice: Claimed) -> None:
+    """A refusal may be noted just after another worker got a later mail through."""
+    rows = tables.outbox.c
+    later = rows.player_id == notice.player_id, rows.id > notice.id, rows.state == State.SENT
+    if await connection.scalar(select(rows.id).where(*later).limit(1)):
+        await alerts.clear(connection, failures.refusal_alert(notice))
+
+
+async def _send(server: Server, transport: Transport, notice: Claimed) -> None:
+    kind = KINDS[notice.kind]
+    async with server.db.read() as connection:
+        player = await players.by_id(connection, notice.player_id) if notice.player_id else None
+        to = _recipient(server, notice, player)
+        letter = LetterBuilder(
+            server, connection, notice, player, CodeIssuer(server.now(), notice.player_id)
+        )
+        await kind.write(letter)
+    raw = await asyncio.to_thread(_serialise, letter, to, may_unsubscribe=not kind.asked_for)
+    async with server.db.write() as connection:
+        # Marking the row waits for an act that is withdrawing it, or makes that act wait.
+        if not await outbox.address_to(connection, notice.id, to):
+            return
+        if letter.unanswered_since is not None and notice.attempts == 1:
+            # A call to move is counted apart, so that no talk can hold it up.
+            seat = f"{notice.game_id} {notice.player_id}"
+            subject = f"{seat} {letter.unanswered_since} {letter.calls_to_move}"
+            await quotas.charge(server, connection, quotas.UNANSWERED_MAILS, subject)
+            await quotas.charge(server, connection, quotas.UNANSWERED_A_DAY, subject)
+        await letter.codes.store(connection)
+    await _while_claimed(server, notice, transport.send(_envelope_from(server, notice), to, raw))
+    async with server.db.write() as connection:
+        await _note_sent(connection, letter)
+
+
+async def _while_claimed(server: Server, notice: Claimed, send: Awaitable[None]) -> None:
+    """A large file on a slow line can take longer than a claim lasts."""
+    sending = asyncio.ensure_future(send)
+    try:
+        while not (await asyncio.wait([sending], timeout=RENEW_AFTER))[0]:
+            with suppress(Unavailable):
+                async with server.db.write() as connection:
+                    await outbox.renew(connection, notice, server.now() + CLAIM)
+        await sending
+    finally:
+        sending.cancel()
+
+
+def _recipient(server: Server, notice: Claimed, player: Player | None) -> str:
+    if to := notice.data.get("to"):
+        return str(to)
+    if player is None and server.settings.admin_email:
+        return parseaddr(server.settings.admin_email)[1]
+    if player is None or player.email is None or player.disabled:
+        raise Obsolete
+    if player.mail_problem:
+        raise Blocked(player.mail_problem)
+    if player.unsubscribed and not KINDS[notice.kind].asked_for:
+        raise Blocked("the player has unsubscribed")
+    return player.email
+
+
+def _serialise(letter: LetterBuilder, to: str, *, may_unsubscribe: bool) -> bytes:
+    settings, notice = letter.server.settings, letter.notice
+    domain = parseaddr(settings.sender)[1].partition("@")[2]
+    unsubscribe = None
+    if may_unsubscribe:
+        unsubscribe = letter.url("unsubscribe", letter.codes.code(Purpose.UNSUBSCRIBE))
+    text, html = letter.body.render()
+    finished = Letter(
+        to=to,
+        subject=letter.subject,
+        text=text,
+        html=html,
+        message_id=f"{notice.key}@{domain}",
+        date=letter.codes.now,
+        thread=notice.game_id and f"game.{notice.game_id}@{domain}",
+        reply_to=letter.reply_token and _plus(settings.reply_address or "", letter.reply_token),
+        unsubscribe_url=unsubscribe,
+        attachments=letter.attachments,
+        picture=letter.picture,
+    )
+    return serialise(finished, settings.sender)
+
+
+def _envelope_from(server: Server, notice: Claimed) -> str:
+    """Where replies are read, a bounce comes back with the notice's key in its address."""
+    replies = server.settings.reply_address
+    return _plus(replies, notice.key) if replies else parseaddr(server.settings.sender)[1]
+
+
+def _plus(address: str, token: str) -> str:
+    return address.replace("@", f"+{token}@")
+
+
+async def _note_sent(connection: Connection, letter: LetterBuilder) -> None:
+    notice, seats, now = letter.notice, tables.seats.c, letter.server.now()
+    if letter.mails_through is not None:
+        theirs = seats.game_id == notice.game_id, seats.player_id == notice.player_id
+        behind = update(tables.seats).where(*theirs, seats.mailed_entry < letter.mails_through)
+        await connection.execute(behind.values(mailed_entry=letter.mails_through))
+    await outages.mail_is_up(connection, now)
+    # The mail that was refused may be an earlier one, which this has overtaken.
+    await alerts.clear(connection, failures.refusal_alert(notice))
+    await outbox.enqueue(connection, letter.delayed_turns, now)
+    data = {**notice.data, "events_after": letter.events_after}
+    await outbox.mark(connection, notice.id, State.SENT, sent_at=now, last_error=None, data=data)

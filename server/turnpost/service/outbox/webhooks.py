@@ -1,0 +1,188 @@
+"""Webhooks for "your turn" and "game over", signed as Standard Webhooks lays down."""
+
+import base64
+import json
+import re
+import secrets
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+import httpx
+from pydantic import AfterValidator, Field
+from sqlalchemy import ColumnElement, delete, func, insert, select
+from standardwebhooks import Webhook as Signer
+
+from turnpost.engine import Model, Problem, Refusal
+from turnpost.service.common.access import Caller
+from turnpost.service.common.errors import Conflict, NotFound
+from turnpost.service.common.schemas import Page, ResponseModel
+from turnpost.service.common.server import Server
+from turnpost.service.games import summaries
+from turnpost.service.outbox import failures, safe_http, send_mail
+from turnpost.store import games, keys, outbox, tables
+from turnpost.store.games import Game, GameStatus
+from turnpost.store.outbox import Channel, Claimed, State
+
+MAX_WEBHOOKS = 5
+GIVE_UP_AFTER = 48
+"""Attempts, which take about three days."""
+
+Form = Literal["standard", "discord"]
+
+_hooks = tables.webhooks.c
+
+
+def _web_address(url: str) -> str:
+    try:
+        parsed = httpx.URL(url)
+        if parsed.scheme in {"http", "https"} and parsed.host and 0 < (parsed.port or 1) < 2**16:
+            return str(parsed)
+    except httpx.InvalidURL:
+        pass
+    raise ValueError("must be an http:// or https:// URL")
+
+
+class NewWebhook(Model):
+    url: Annotated[
+        str,
+        Field(max_length=1000, examples=["https://hooks.club.example/turnpost"]),
+        AfterValidator(_web_address),
+    ]
+    form: Form = "standard"
+    """`discord` posts a chat message, for the URL of a Discord channel's webhook."""
+
+
+class Webhook(ResponseModel):
+    id: str
+    url: str
+    form: Form
+    created_at: datetime
+
+
+class WebhookWithSecret(Webhook):
+    secret: str
+    """For checking signatures. Shown only this once."""
+
+
+async def add(
+    server: Server, caller: Caller, new: NewWebhook, *, server_wide: bool = False
+) -> WebhookWithSecret:
+    """A player's own, or the admin's, which hears of the end of every game."""
+    owner = _owner(caller, server_wide)
+    if not server.settings.private_webhooks and safe_http.is_plainly_private(
+        httpx.URL(new.url).host
+    ):
+        message = "url: a webhook may not go to a private or loopback address"
+        raise Refusal(Problem("private_address", message, field="url"))
+    secret = "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+    made = WebhookWithSecret(id=keys.new_id(), secret=secret, created_at=server.now(), **dict(new))
+    async with server.db.write() as connection:
+        count = select(func.count()).where(_of(owner))
+        if (await connection.execute(count)).scalar_one() >= MAX_WEBHOOKS:
+            raise Conflict(f"the limit is {MAX_WEBHOOKS} webhooks; remove one first")
+        await connection.execute(insert(tables.webhooks), {**dict(made), "player_id": owner})
+    return made
+
+
+async def listed(server: Server, caller: Caller, *, server_wide: bool = False) -> Page[Webhook]:
+    query = select(tables.webhooks).where(_of(_owner(caller, server_wide))).order_by(_hooks.id)
+    async with server.db.read() as connection:
+        rows = await connection.execute(query)
+    return Page(items=[Webhook.model_validate(row) for row in rows], next=None)
+
+
+async def remove(
+    server: Server, caller: Caller, webhook_id: str, *, server_wide: bool = False
+) -> None:
+    gone = delete(tables.webhooks).where(_hooks.id == webhook_id, _of(_owner(caller, server_wide)))
+    async with server.db.write() as connection:
+        if not await connection.scalar(gone.returning(_hooks.id)):
+            raise NotFound("you have no webhook with that id")
+
+
+async def call_next(server: Server, resolver: safe_http.Resolver = safe_http.look_up) -> bool:
+    """Make one call that is due. False if none is."""
+    notice = await send_mail.claim_next(server, Channel.WEBHOOK)
+    if notice is None:
+        return False
+    failure = None
+    try:
+        state = await _call(server, notice, resolver)
+    except safe_http.CallFailed as error:
+        state, failure = State.FAILED, error
+    async with server.db.write() as connection:
+        if failure and not failure.for_good and notice.attempts < GIVE_UP_AFTER:
+            until = server.now() + failures.gap_after(notice.attempts)
+            await outbox.put_off(connection, notice.id, until, str(failure))
+        else:
+            sent_at = server.now() if state is State.SENT else None
+            cause = str(failure) if failure else None
+            await outbox.mark(connection, notice.id, state, sent_at=sent_at, last_error=cause)
+    return True
+
+
+async def _call(server: Server, notice: Claimed, resolver: safe_http.Resolver) -> State:
+    async with server.db.read() as connection:
+        query = select(tables.webhooks).where(_hooks.id == notice.data["webhook"])
+        hook = (await connection.execute(query)).first()
+        game = await games.load(connection, notice.game_id or "")
+    event = _event(server, game, notice) if game else None
+    if hook is None or event is None:
+        return State.DROPPED
+    body = json.dumps(_for_discord(event) if hook.form == "discord" else event)
+    now, identifier = server.now(), f"msg_{notice.key}"
+    headers = {
+        "Content-Type": "application/json",
+        "User-Agent": "Turnpost",
+        "webhook-id": identifier,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": Signer(hook.secret).sign(identifier, now, body),
+    }
+    allow_private = server.settings.private_webhooks
+    await safe_http.post(hook.url, body.encode(), headers, resolver, allow_private=allow_private)
+    return State.SENT
+
+
+def _event(server: Server, game: Game, notice: Claimed) -> dict[str, Any] | None:
+    """None if it has become pointless. It holds nothing of the position, and no secret link."""
+    seat = game.seat_of(notice.player_id)
+    data: dict[str, Any] = {"url": f"{server.settings.base_url}/games/{game.id}"}
+    if notice.kind == "game_over":
+        private = {"ref": True, "cursor": True, "seats": {"__all__": {"player"}}}
+        leave_out: Any = private if notice.player_id else None
+        data |= summaries.result_of(game).model_dump(mode="json", exclude=leave_out)
+    elif seat and seat.waiting and game.phase and game.step == notice.step:
+        deadline = game.deadline if game.status == GameStatus.PLAYING else None
+        data |= {"id": game.id, "name": game.name, "rules": game.rules, "seat": seat.name}
+        data |= {"step": game.step, "turn": game.phase.turn, "phase": game.phase.name}
+        data |= {"deadline": deadline and deadline.isoformat()}
+    else:
+        return None
+    kind = {"your_turn": "game.your_turn", "game_over": "game.over"}[notice.kind]
+    return {"type": kind, "timestamp": notice.created_at.isoformat(), "data": data}
+
+
+def _for_discord(event: dict[str, Any]) -> dict[str, Any]:
+    data = event["data"]
+    if event["type"] == "game.over":
+        won = [_plain(seat["name"]) for seat in data["seats"] if seat["outcome"] == "won"]
+        news = f"game over. {' and '.join(won)[:1200] or 'Nobody'} won."
+    else:
+        news = f"your move, {_plain(data['seat'])} (turn {data['turn']})."
+    content = f"**{_plain(data['name'])}**: {news} <{data['url']}>"
+    return {"content": content, "allowed_mentions": {"parse": []}}
+
+
+def _plain(text: str) -> str:
+    """So that Discord shows it as typed."""
+    return re.sub(r"([\\*_~`|<>\[\]()@#:-])", r"\\\1", text)
+
+
+def _owner(caller: Caller, server_wide: bool) -> str | None:
+    if server_wide:
+        caller.require_admin()
+    return None if server_wide else caller.account()
+
+
+def _of(owner: str | None) -> ColumnElement[bool]:
+    return _hooks.player_id == owner

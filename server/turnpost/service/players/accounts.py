@@ -1,0 +1,114 @@
+"""A player's own settings: name, time zone, quiet hours, vacations and address."""
+
+from datetime import datetime, timedelta
+from math import ceil
+
+from pydantic import Field
+from sqlalchemy import insert, select, update
+
+from turnpost.engine import Model, Name
+from turnpost.service.common.access import Caller
+from turnpost.service.common.clock import QuietHours
+from turnpost.service.common.errors import Conflict, NotFound
+from turnpost.service.common.schemas import ResponseModel, TimeZone
+from turnpost.service.common.server import Server
+from turnpost.service.players import addresses
+from turnpost.store import players, tables
+from turnpost.store.database import Connection
+from turnpost.store.players import Player
+
+DAY = timedelta(days=1)
+
+_vacations = tables.vacations.c
+
+
+class Profile(ResponseModel):
+    id: str
+    email: str | None
+    name: str
+    may_invite: bool
+    """May invite an address that isn't a member yet."""
+    disabled: bool
+    time_zone: str
+    quiet_hours: QuietHours | None
+    mail_problem: str | None
+    """Why mail to this address has stopped."""
+    unsubscribed: bool
+    created_at: datetime
+
+
+class Account(Profile):
+    vacation_until: datetime | None
+    vacation_days_left: int
+
+
+class AccountChanges(Model):
+    """Fields that are left out stay as they are."""
+
+    name: Name = Field(default_factory=str)
+    time_zone: TimeZone = Field(default_factory=str)
+    quiet_hours: QuietHours | None = None
+    unsubscribed: bool = Field(default_factory=bool)
+
+
+class NewVacation(Model):
+    days: int = Field(ge=1, le=365)
+
+
+async def show(server: Server, caller: Caller) -> Account:
+    async with server.db.read() as connection:
+        return await _account(server, connection, caller.account())
+
+
+async def change(server: Server, caller: Caller, changes: AccountChanges) -> Account:
+    player_id, values = caller.account(), changes.model_dump(exclude_unset=True)
+    async with server.db.write() as connection:
+        await players.change(connection, player_id, **values)
+        if values.get("unsubscribed") is False:
+            await addresses.resend_blocked(server, connection, player_id)
+        return await _account(server, connection, player_id)
+
+
+async def start_vacation(server: Server, caller: Caller, days: int) -> Account:
+    player_id, now = caller.account(), server.now()
+    async with server.db.write() as connection:
+        await players.lock(connection, player_id)
+        account = await _account(server, connection, player_id)
+        if account.vacation_until:
+            raise Conflict("you are on vacation already; end it first")
+        if days > account.vacation_days_left:
+            raise Conflict(
+                f"you have {account.vacation_days_left} of {server.settings.vacation_days} "
+                "vacation days left in these twelve months"
+            )
+        row = {"player_id": player_id, "starts_at": now, "ends_at": now + days * DAY}
+        await connection.execute(insert(tables.vacations), row)
+        return await _account(server, connection, player_id)
+
+
+async def end_vacation(server: Server, caller: Caller) -> Account:
+    """Days not yet begun are given back."""
+    player_id, now = caller.account(), server.now()
+    running = _vacations.player_id == player_id, _vacations.ends_at > now
+    async with server.db.write() as connection:
+        await connection.execute(update(tables.vacations).where(*running).values(ends_at=now))
+        return await _account(server, connection, player_id)
+
+
+async def existing(connection: Connection, player_id: str) -> Player:
+    player = await players.by_id(connection, player_id)
+    if player is None:
+        raise NotFound("there is no player with that id")
+    return player
+
+
+async def _account(server: Server, connection: Connection, player_id: str) -> Account:
+    now, player = server.now(), await existing(connection, player_id)
+    this_year = _vacations.player_id == player_id, _vacations.ends_at > now - 365 * DAY
+    taken = (await connection.execute(select(tables.vacations).where(*this_year))).all()
+    days = sum(max(1, ceil((one.ends_at - one.starts_at) / DAY)) for one in taken)
+    return Account(
+        **dict(Profile.model_validate(player)),
+        vacation_until=next((one.ends_at for one in taken if one.ends_at > now), None),
+        vacation_days_left=max(0, server.settings.vacation_days - days),
+    )

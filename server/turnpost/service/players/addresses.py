@@ -1,0 +1,97 @@
+"""A player's address: changing it, finding it dead, mending it, and unsubscribing."""
+
+from sqlalchemy import delete, select
+
+from turnpost.service.common import alerts, quotas
+from turnpost.service.common.access import Caller
+from turnpost.service.common.errors import Conflict, NotFound
+from turnpost.service.common.server import Server
+from turnpost.service.players import mailed_codes
+from turnpost.service.players.mailed_codes import Purpose
+from turnpost.store import outbox, players, tables
+from turnpost.store.database import Connection
+from turnpost.store.outbox import Channel, Notice, State
+
+_outbox = tables.outbox.c
+
+
+async def ask_to_change(server: Server, caller: Caller, email: str) -> None:
+    """Nothing changes until the code that goes to the new address comes back."""
+    player_id = caller.account()
+    async with server.db.write() as connection:
+        await quotas.charge(server, connection, quotas.ADDRESS_CHANGES, player_id)
+        await quotas.charge(
+            server, connection, quotas.SIGN_INS_RECEIVED, quotas.normalised_address(email)
+        )
+        notice = Notice("address", player_id, data={"to": email})
+        await outbox.enqueue(connection, [notice], server.now())
+    server.wake(Channel.MAIL)
+
+
+async def confirm(server: Server, secret: str) -> None:
+    async with server.db.write() as connection:
+        code = await mailed_codes.use(connection, secret, server.now(), Purpose.ADDRESS)
+        if code is None or code.player_id is None or code.email is None:
+            raise NotFound("this code is wrong, used or too old; ask for a new one")
+        await move(server, connection, code.player_id, code.email)
+    server.wake(Channel.MAIL)
+
+
+async def move(server: Server, connection: Connection, player_id: str, email: str) -> None:
+    holder, player = (
+        await players.by_email(connection, email),
+        await players.by_id(connection, player_id),
+    )
+    if holder and holder.id != player_id:
+        raise Conflict("another player has that address")
+    if holder is None and player is not None:
+        # Whoever reads the old mailbox must no longer get in by what is in it.
+        theirs = tables.codes.c.player_id == player_id, tables.codes.c.purpose != Purpose.REPLY
+        await connection.execute(delete(tables.codes).where(*theirs))
+        if player.email and not player.mail_problem:
+            farewell = Notice("moved", player_id, data={"to": player.email})
+            await outbox.enqueue(connection, [farewell], server.now())
+    await players.change(connection, player_id, **players.address(email))
+    await clear_mail_problem(server, connection, player_id)
+
+
+async def mark_dead(
+    server: Server, connection: Connection, player_id: str, email: str, cause: str
+) -> bool:
+    """False if `email`, the address that failed, is no longer the player's."""
+    player = await players.by_id(connection, player_id)
+    if player is None or player.email_key != email.lower():
+        return False
+    await players.change(connection, player_id, mail_problem=cause)
+    text = f"Mail to player {player_id} has stopped, as the address seems dead."
+    await alerts.raise_once(server, connection, f"address {player_id}", text)
+    return True
+
+
+async def clear_mail_problem(server: Server, connection: Connection, player_id: str) -> None:
+    await players.change(connection, player_id, mail_problem=None)
+    await alerts.clear(connection, f"address {player_id}")
+    await resend_blocked(server, connection, player_id)
+
+
+async def try_again(server: Server, caller: Caller) -> None:
+    """The player says that their mailbox works again."""
+    async with server.db.write() as connection:
+        await quotas.charge(server, connection, quotas.ADDRESS_CHANGES, caller.account())
+        await clear_mail_problem(server, connection, caller.account())
+    server.wake(Channel.MAIL)
+
+
+async def resend_blocked(server: Server, connection: Connection, player_id: str) -> None:
+    """What has gone stale in the meantime is dropped as it comes up."""
+    blocked = _outbox.player_id == player_id, _outbox.state == State.BLOCKED
+    for notice_id in list(await connection.scalars(select(_outbox.id).where(*blocked))):
+        await outbox.queue_afresh(connection, notice_id, server.now())
+
+
+async def unsubscribe(server: Server, secret: str) -> None:
+    async with server.db.write() as connection:
+        code = await mailed_codes.find(connection, secret, Purpose.UNSUBSCRIBE)
+        if code is None or code.player_id is None:
+            raise NotFound("this link is unknown")
+        await players.change(connection, code.player_id, unsubscribed=True)

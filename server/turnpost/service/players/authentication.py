@@ -1,0 +1,94 @@
+"""Getting in by mail: a code for the whole account, or a link for one seat."""
+
+from datetime import timedelta
+
+from turnpost.service.common import quotas
+from turnpost.service.common.access import Caller
+from turnpost.service.common.errors import NotFound, NotSignedIn
+from turnpost.service.common.server import Server
+from turnpost.service.players import mailed_codes, tokens
+from turnpost.service.players.mailed_codes import Code, CodeIssuer, Purpose
+from turnpost.store import outbox, players
+from turnpost.store.database import Connection
+from turnpost.store.outbox import Channel, Notice
+
+BROWSER_LIFE = timedelta(days=90)
+ADMIN_PLAYER = "admin"
+"""The id of the player as whom the admin plays in a browser."""
+
+
+async def ask_for_code(server: Server, email: str, asker: str) -> None:
+    """Answers alike whoever it is, so that nobody learns who is a member."""
+    to = quotas.normalised_address(email)
+    async with server.db.write() as connection:
+        await quotas.charge(server, connection, quotas.SIGN_INS_ASKED, asker)
+        await quotas.charge(server, connection, quotas.SIGN_INS_BETWEEN, f"{asker} {to}")
+        await quotas.charge(server, connection, quotas.SIGN_INS_RECEIVED, to)
+        player = await players.by_email(connection, email)
+        if player is None and server.settings.open_sign_up:
+            player = await players.add(connection, email, email.partition("@")[0], server.now())
+        if player and not player.disabled:
+            await outbox.enqueue(connection, [Notice("sign_in", player.id)], server.now())
+    server.wake(Channel.MAIL)
+
+
+async def redeem(server: Server, secret: str, name: str, *, browser: bool = False) -> str:
+    """A token, once for each code."""
+    async with server.db.write() as connection:
+        code = await mailed_codes.use(
+            connection, secret, server.now(), Purpose.SIGN_IN, Purpose.ADMIN
+        )
+        if code is None:
+            raise NotSignedIn("this code is wrong, used or too old; ask for a new one")
+        admin = code.purpose == Purpose.ADMIN
+        player_id = await _admins_player(server, connection) if admin else code.player_id
+        life = BROWSER_LIFE if browser else None
+        return await tokens.issue(server, connection, Caller(player_id, admin), name, life)
+
+
+async def admin_link(server: Server) -> str:
+    """Signs its bearer in as the admin, once."""
+    issuer = CodeIssuer(server.now(), None)
+    secret = issuer.code(Purpose.ADMIN)
+    async with server.db.write() as connection:
+        await issuer.store(connection)
+    return f"{server.settings.base_url}/sign-in/{secret}"
+
+
+async def find_link(server: Server, secret: str) -> Code:
+    """Changes nothing, since mail scanners open links."""
+    async with server.db.read() as connection:
+        code = await mailed_codes.find(connection, secret, Purpose.LINK)
+    if code is None:
+        raise NotFound("this link is unknown, or its seat has gone to another player")
+    return code
+
+
+async def open_link(server: Server, secret: str) -> tuple[str, str] | None:
+    """The game's id, and a token for the link's seat alone. None for a used or old link."""
+    async with server.db.write() as connection:
+        code = await mailed_codes.use(connection, secret, server.now(), Purpose.LINK)
+        if code is None or code.game_id is None:
+            return None
+        seat = Caller(code.player_id, only_game=code.game_id)
+        return code.game_id, await tokens.issue(
+            server, connection, seat, "mailed link", BROWSER_LIFE
+        )
+
+
+async def renew_link(server: Server, secret: str) -> None:
+    """Mail a fresh link to the stored address, whoever holds the old one."""
+    code = await find_link(server, secret)
+    async with server.db.write() as connection:
+        seat = f"{code.player_id} {code.game_id}"
+        await quotas.charge(server, connection, quotas.LINKS_RECEIVED, seat)
+        await outbox.enqueue(
+            connection, [Notice("link", code.player_id, code.game_id)], server.now()
+        )
+    server.wake(Channel.MAIL)
+
+
+async def _admins_player(server: Server, connection: Connection) -> str:
+    """Not the member who has the admin's address: that one's sign-in codes grant no power."""
+    await players.add(connection, None, "Admin", server.now(), id=ADMIN_PLAYER, may_invite=True)
+    return ADMIN_PLAYER

@@ -1,0 +1,102 @@
+"""The secrets that mail carries. Like tokens, they are random and stored hashed."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import insert, select, update
+
+from turnpost.store import keys, tables
+from turnpost.store.database import Connection
+
+_codes = tables.codes.c
+
+
+class Purpose(StrEnum):
+    SIGN_IN = "sign_in"
+    ADMIN = "admin"
+    ADDRESS = "address"
+    LINK = "link"
+    """Opens one seat in a browser, once."""
+    REPLY = "reply"
+    """In a reply address: stands for one seat and step."""
+    SURRENDER = "surrender"
+    """In the reply address of the mail that asks whether a seat really surrenders."""
+    UNSUBSCRIBE = "unsubscribe"
+
+
+LIFE = {
+    Purpose.SIGN_IN: timedelta(minutes=30),
+    Purpose.ADMIN: timedelta(days=1),
+    Purpose.ADDRESS: timedelta(days=1),
+    Purpose.LINK: timedelta(days=30),
+    Purpose.SURRENDER: timedelta(days=3),
+}
+
+
+@dataclass(frozen=True)
+class Code:
+    hash: str
+    purpose: str
+    player_id: str | None
+    game_id: str | None
+    step: int | None
+    email: str | None
+    expires_at: datetime | None
+    used_at: datetime | None
+
+    def usable(self, now: datetime) -> bool:
+        return self.used_at is None and (self.expires_at is None or now < self.expires_at)
+
+
+@dataclass
+class CodeIssuer:
+    """Makes the codes of one mail, to be stored together before it goes."""
+
+    now: datetime
+    player_id: str | None
+    made: list[Code] = field(default_factory=list)
+
+    def code(
+        self,
+        purpose: Purpose,
+        game_id: str | None = None,
+        step: int | None = None,
+        email: str | None = None,
+    ) -> str:
+        # A sign-in code may have to be typed, and 80 bits outlast its half hour by far.
+        secret = keys.new_secret(16 if purpose is Purpose.SIGN_IN else 26)
+        expires_at = self.now + LIFE[purpose] if purpose in LIFE else None
+        self.made.append(
+            Code(
+                keys.hashed(secret), purpose, self.player_id, game_id, step, email, expires_at, None
+            )
+        )
+        return secret
+
+    async def store(self, connection: Connection) -> None:
+        if self.made:
+            await connection.execute(insert(tables.codes), [vars(code) for code in self.made])
+
+
+async def find(connection: Connection, secret: str, *purposes: Purpose) -> Code | None:
+    """Used and expired ones too."""
+    row = (await connection.execute(select(tables.codes).where(*_is(secret, purposes)))).first()
+    return None if row is None else Code(**row._asdict())
+
+
+async def use(
+    connection: Connection, secret: str, now: datetime, *purposes: Purpose
+) -> Code | None:
+    """Of two who race for a code, one gets it."""
+    fresh = _codes.used_at.is_(None), _codes.expires_at > now
+    spend = update(tables.codes).where(*_is(secret, purposes), *fresh).values(used_at=now)
+    row = (await connection.execute(spend.returning(tables.codes))).first()
+    return None if row is None else Code(**row._asdict())
+
+
+def _is(secret: str, purposes: tuple[Purpose, ...]) -> list[Any]:
+    as_typed = re.sub(r"[\s-]", "", secret.lower()).translate(str.maketrans("ilo", "110"))
+    return [_codes.hash == keys.hashed(as_typed), _codes.purpose.in_(purposes)]

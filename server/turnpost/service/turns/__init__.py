@@ -1,0 +1,1 @@
+"""Commit, resolve, and open the next step."""

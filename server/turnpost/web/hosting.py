@@ -1,0 +1,121 @@
+"""Life at the table: the lobby, messages, proposals, the host's controls, and leaving."""
+
+from collections.abc import Awaitable
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from pydantic import TypeAdapter
+
+from turnpost.http.dependencies import PathId, TheServer
+from turnpost.service.common.access import Caller
+from turnpost.service.common.server import Server
+from turnpost.service.hosting import chat, lobby, permissions, proposals, substitutes
+from turnpost.service.hosting.acts import Act
+from turnpost.service.hosting.chat import NewMessage
+from turnpost.service.turns import begin_and_surrender
+from turnpost.web import clocks, errors, game, pages
+from turnpost.web.visitors import Form, Posted, Poster
+
+router = APIRouter(prefix="/games/{id}")
+
+_ACT: TypeAdapter[Act] = TypeAdapter(Act)
+
+
+def back_to(request: Request, game_id: str, done: str = "") -> Response:
+    view = "text" if request.query_params.get("view") == "text" else ""
+    return pages.redirect(f"/games/{game_id}", view=view, done=done)
+
+
+async def attempt(
+    request: Request,
+    caller: Caller,
+    game_id: str,
+    act: Awaitable[Any],
+    done: str = "",
+    **typed: str,
+) -> Response:
+    """Back to the game's page: afresh if the act worked, or else with the reason."""
+    try:
+        await act
+    except errors.FORM_ERRORS as error:
+        server = request.app.state.server
+        return await game.render(
+            request, server, caller, game_id, errors.form_errors(error), **typed
+        )
+    return back_to(request, game_id, done)
+
+
+@router.post("/join")
+async def join(
+    request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
+) -> Response:
+    # Whoever fails to get a vacant seat has no game's page to go back to.
+    await lobby.join(server, caller, id, form["seat"] or None)
+    return back_to(request, id)
+
+
+@router.post("/decline")
+async def decline(request: Request, server: TheServer, caller: Poster, id: PathId) -> Response:
+    return await attempt(request, caller, id, lobby.decline(server, caller, id))
+
+
+@router.post("/start")
+async def start(request: Request, server: TheServer, caller: Poster, id: PathId) -> Response:
+    return await attempt(request, caller, id, lobby.start_without_absentees(server, caller, id))
+
+
+@router.post("/cancel")
+async def cancel(request: Request, server: TheServer, caller: Poster, id: PathId) -> Response:
+    return await attempt(request, caller, id, lobby.cancel(server, caller, id))
+
+
+@router.post("/surrender")
+async def surrender(request: Request, server: TheServer, caller: Poster, id: PathId) -> Response:
+    return await attempt(request, caller, id, begin_and_surrender.surrender(server, caller, id))
+
+
+@router.post("/substitute")
+async def substitute(
+    request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
+) -> Response:
+    asking = substitutes.ask_for_substitute(server, caller, id, form["wanted"] == "yes")
+    return await attempt(request, caller, id, asking)
+
+
+@router.post("/messages")
+async def post_message(
+    request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
+) -> Response:
+    async def post() -> None:
+        new = NewMessage.model_validate({"text": form["text"], **form.filled("to")})
+        await chat.post(server, caller, id, new)
+
+    return await attempt(request, caller, id, post(), message=form["text"], to=form["to"])
+
+
+@router.post("/proposals/{proposal}")
+async def answer_proposal(
+    request: Request, server: TheServer, caller: Poster, id: PathId, proposal: PathId, form: Posted
+) -> Response:
+    answering = proposals.answer(server, caller, id, proposal, agree=form["agree"] == "yes")
+    return await attempt(request, caller, id, answering)
+
+
+@router.post("/acts")
+async def step_in(
+    request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
+) -> Response:
+    return await attempt(request, caller, id, perform(server, caller, id, form))
+
+
+async def perform(server: Server, caller: Caller, game_id: str, form: Form) -> None:
+    """Does the act or, if its button said so, proposes it."""
+    fields: dict[str, Any] = form.filled("act", "step", "to_step", "seat", "email")
+    if form["act"] == "extend":
+        fields["by"] = clocks.duration(form["amount"], form["unit"])
+    if form["act"] == "clock":
+        fields["clock"] = clocks.read(form)
+    if form["act"] == "end":
+        fields["winners"] = form.every("winners")
+    do = proposals.propose if form["propose"] else permissions.perform
+    await do(server, caller, game_id, _ACT.validate_python(fields))

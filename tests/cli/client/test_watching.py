@@ -1,0 +1,130 @@
+import pytest
+
+from turnpost.cli.client.new_saves import Lookout, Stamp, Unfinished, whole_copy
+
+
+@pytest.fixture
+def game(ann, bob):
+    """Ann is to move, at step 2."""
+    path = bob.host(ann, rules="relay")
+    bob.upload(path, 1, "war.sav", b"Bob 1")
+    return path
+
+
+def received(player, game, step):
+    player.reach(game, step)
+    return player.http.get(f"{game}/steps/{step}/save").content
+
+
+def test_a_watcher_plays_move_after_move_until_the_game_ends(ann, bob, game, line):
+    line.faults = {"PUT save": [None], "GET save": [None]}
+    (ann.saves / "old.sav").write_bytes(b"another campaign")
+    watcher = ann.watch("Test")
+    watcher.says("Your move")
+    assert (ann.saves / "war.sav").read_bytes() == b"Bob 1"
+    (ann.saves / "copy.sav").write_bytes(b"Bob 1")
+    watcher.says("Ignoring copy.sav")
+    with (ann.saves / "war.sav").open("wb", buffering=0) as slow:
+        slow.write(b"Ann ")
+        watcher.says("war.sav is still open")
+        slow.write(b"2")
+    assert received(bob, game, 3) == b"Ann 2"
+
+    bob.upload(game, 3, "war.sav", b"Bob 3")
+    watcher.says("Your move", times=2)
+    (ann.saves / "next.sav.tmp").write_bytes(b"Ann 4")
+    (ann.saves / "next.sav.tmp").rename(ann.saves / "next.sav")
+    assert received(bob, game, 5) == b"Ann 4"
+    bob.upload(game, 5, "war.sav", b"Bob 5", winners="Bob")
+    assert watcher.end() == 0
+    watcher.says("won by Bob")
+
+
+def test_a_watcher_started_again_keeps_the_move_that_was_played_meanwhile(ann, game):
+    ann.run("fetch", "Test", ann.saves)
+    (ann.saves / "war.sav").write_bytes(b"Ann 2")
+    watcher = ann.watch("Test")
+    watcher.says("Your move")
+    watcher.says("turnpost upload")
+    assert (ann.saves / "war.sav").read_bytes() == b"Ann 2"
+    assert [file["downloads"] for file in ann.get(f"{game}/files")["items"]] == [1]
+
+
+def test_a_file_that_was_taken_back_gives_way_to_the_right_one(ann, bob, game):
+    watcher = ann.watch("Test", "--once")
+    watcher.says("Your move")
+    bob.http.delete(f"{game}/steps/1/commit")
+    watcher.says("Step 2 has closed")
+    bob.upload(game, 3, "war.sav", b"Bob, mended")
+    watcher.says("Your move", times=2)
+    assert (ann.saves / "war.sav").read_bytes() == b"Bob, mended"
+    (ann.saves / "war.sav").write_bytes(b"Bob 1")
+    assert (received(bob, game, 5), watcher.end()) == (b"Bob 1", 0)
+
+
+def test_a_refused_save_does_not_stop_the_watcher(ann, bob, game):
+    ann.upload(game, 2, "war.sav", b"Ann 2")
+    bob.upload(game, 3, "war.sav", b"Bob 3")
+    watcher = ann.watch("Test", "--once")
+    watcher.says("Your move")
+    (ann.saves / "war.sav").write_bytes(b"Ann 2")
+    watcher.says("the very file of step 2")
+    (ann.saves / "war.sav").write_bytes(b"Ann 4")
+    assert (received(bob, game, 5), watcher.end()) == (b"Ann 4", 0)
+
+
+def test_the_first_move_needs_a_pattern(ann, bob):
+    game = ann.host(bob, rules="relay")
+    assert "--pattern" in ann.run("watch", "Test", ann.saves, code=1)
+    ann.watch("Test", "--pattern", "*.sav").says("Your move")
+    (ann.saves / "WAR.SAV").write_bytes(b"Ann 1")
+    assert received(bob, game, 2) == b"Ann 1"
+
+
+def test_two_games_in_one_folder_need_patterns(ann, bob, game):
+    bob.upload(bob.host(ann, "Other", "relay"), 1, "peace.sav", b"Bob's other move")
+    ann.run("fetch", "Other", ann.saves)
+    assert "Other is played in this folder too" in ann.run("watch", "Test", ann.saves, code=1)
+
+
+def test_a_game_of_orders_is_not_watched(ann, bob):
+    ann.host(bob)
+    assert "takes orders, not files" in ann.run("watch", "Test", ann.saves, code=1)
+
+
+def test_a_save_counts_only_once_it_has_stopped_changing(tmp_path):
+    lookout, save = Lookout(tmp_path, "*.sav", None, 5), tmp_path / "war.sav"
+    save.touch()
+    assert [lookout.look(0), lookout.look(100)] == [{}, {}]
+    save.write_bytes(b"half")
+    assert [lookout.look(101), lookout.look(105)] == [{}, {}]
+    save.write_bytes(b"half and the rest")
+    assert [lookout.look(106), lookout.look(110)] == [{}, {}]
+    assert list(lookout.look(111)) == [save]
+
+
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    [
+        (name, True)
+        for name in ("war.sav", "Temple.sav", "New.World.sav", "The.Old.RequestMiddleware.sav")
+    ]
+    + [(name, False) for name in ("war.sav.tmp", "war.tmp.sav", "~war.sav", ".war.sav")]
+    + [
+        (name, False)
+        for name in ("tmpa8x2k1.sav", "war_temp.sav", "AutoSave_0012.sav", "notes.txt")
+    ],
+)
+def test_only_a_real_save_counts(tmp_path, name, counts):
+    lookout = Lookout(tmp_path, "*.sav", None, 0)
+    (tmp_path / name).write_bytes(b"move")
+    assert bool(lookout.look(0)) == counts
+
+
+def test_a_save_that_changed_before_it_was_copied_is_not_sent(tmp_path):
+    save = tmp_path / "war.sav"
+    save.write_bytes(b"half")
+    seen = Stamp.of(save)
+    save.write_bytes(b"half and more")
+    with pytest.raises(Unfinished), whole_copy(save, seen):
+        pass

@@ -1,0 +1,65 @@
+"""Messages as real mail programs wrote them, sent to a live reply address."""
+
+import email
+import re
+
+from tests.harness.club import HOLD
+from tests.harness.post import committed, hand_in, on_one_database, turn_mails
+from tests.mail.replies import compose
+from tests.mail.test_real_mail import LAYOUTS, MAIL, insert, load
+from tests.shared import needs_shared_data
+
+pytestmark = [needs_shared_data, on_one_database]
+
+
+def readdressed(raw, **headers):
+    head, gap, body = re.split(rb"(\r?\n\r?\n)", raw, maxsplit=1)
+    names = "|".join(headers).encode()
+    head = re.sub(rb"(?im)^From .*\n|^(?:%s):.*(?:\n[ \t].*)*\n?" % names, b"", head + b"\n")
+    added = "".join(f"{name}: {value}\n" for name, value in headers.items())
+    return added.encode() + head.rstrip() + gap + body
+
+
+def as_reply(raw, mail):
+    return readdressed(raw, From=mail.to, To=mail.message["Reply-To"])
+
+
+async def test_orders_in_every_layout_are_committed_and_quoted_ones_never(club, ann, game, mails):
+    for armies, (name, (typed, quoted)) in enumerate(LAYOUTS.items()):
+        orders = [HOLD["Ann"], f"move {armies + 1} Alaska to Kamchatka"]
+        body = load(name).get_body(("plain", "html"))
+        text, is_html = body.get_content(), body.get_content_subtype() == "html"
+        if quoted:
+            text = insert(["deploy 4 Alaska"], quoted, text, is_html)
+        text = insert(orders, "Allo!" if "Allo!" in text else typed, text, is_html)
+        flowed = body.get_param("format", "fixed")
+        message = compose(html=text) if is_html else compose(text, format=flowed)
+        await hand_in(club, as_reply(bytes(message), mails["Ann"]))
+        assert await committed(ann, game) == orders, name
+
+
+async def test_no_robot_is_answered_and_only_real_failures_kill_an_address(club, ann, game, mails):
+    robots = [*MAIL.glob("autoreplies/*"), *MAIL.glob("bounces/*")]
+    assert await hand_in(club, *(as_reply(p.read_bytes(), mails["Ann"]) for p in robots)) == []
+
+    dead, mail = set(), mails["Ann"]
+    for path in robots:
+        key = mail.message["Message-ID"].strip("<>").partition("@")[0]
+        raw = re.sub(rb"u\w+@example\.org", ann.email.encode(), path.read_bytes())
+        assert await hand_in(club, readdressed(raw, To=f"turns+{key}@club.test")) == []
+        if (await ann.get("/me"))["mail_problem"]:
+            dead.add(path.stem)
+            await club.admin.json("PATCH", f"/admin/players/{ann.id}", {"email": ann.email})
+            [mail] = await club.mail()
+    assert dead == {"lhost-exim-01", "lhost-office365-03", "lhost-postfix-01"}
+
+
+async def test_each_attachment_layout_is_relayed_byte_for_byte(club):
+    for path in sorted(MAIL.glob("attachments/*")):
+        await club.game(rules="relay")
+        # Apple's sample is a picture within the text, which would be taken for a logo.
+        raw = path.read_bytes().replace(b"image/jpeg", b"application/octet-stream")
+        *_, answer = await hand_in(club, as_reply(raw, (await turn_mails(club))["Ann"]))
+        *_, last = email.message_from_bytes(raw).walk()
+        expected = [] if "winmail" in path.name else [last.get_payload(decode=True)]
+        assert list(answer.files.values()) == expected, path.name

@@ -1,0 +1,1 @@
+from tests.service.inbox.conftest import game, mails  # noqa: F401
