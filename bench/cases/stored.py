@@ -58,7 +58,7 @@ class Stocked:
         # The time since the last worker ran is no outage.
         await self.league.sql.execute("UPDATE server SET alive_at = now()")
         times = []
-        jobs = [job for job in worker.jobs(server) if job.idle_seconds < 60]
+        jobs = [job for job in worker.loops(server) if job.idle_seconds < 60]
         try:
             for _ in range(self.stage.size(100, 10)):
                 started = time.perf_counter()

@@ -25,8 +25,8 @@ def create_app(server: Server, *, with_worker: bool = True) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         stop = asyncio.Event()
-        jobs = worker.jobs(server) if with_worker else []
-        server.spawn(worker.work(server, [worker.serving(server), *jobs], stop))
+        loops = worker.loops(server) if with_worker else []
+        server.spawn(worker.work(server, [worker.serving(server), *loops], stop))
         _when_told_to_stop(watcher.close)
         yield
         stop.set()

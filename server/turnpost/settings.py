@@ -69,6 +69,7 @@ class Settings(BaseSettings):
     vacation_days: int = Field(21, ge=0, le=365)
     max_file_mb: int = Field(64, ge=1)
     keep_files: int | None = Field(None, ge=2)
+    rules_seconds: float = Field(300, gt=0)
     private_webhooks: bool = False
     log_json: bool = False
 

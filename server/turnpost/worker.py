@@ -14,7 +14,7 @@ from turnpost.service.common import outages
 from turnpost.service.common.server import Server
 from turnpost.service.inbox import imap_poller, process, receive
 from turnpost.service.outbox import send_mail, webhooks
-from turnpost.service.turns import deadlines
+from turnpost.service.turns import deadlines, missing_rules, resolve
 from turnpost.store.database import Unavailable
 from turnpost.store.outbox import Channel
 
@@ -22,7 +22,7 @@ log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
-class Job:
+class Loop:
     name: str
     do_next: Callable[[], Awaitable[bool]]
     """Says whether there may be more to do at once."""
@@ -30,7 +30,7 @@ class Job:
     close: Callable[[], Awaitable[None]] | None = None
 
 
-def jobs(server: Server) -> list[Job]:
+def loops(server: Server) -> list[Loop]:
     transport = open_transport(server.settings)
 
     async def send_next_mail() -> bool:
@@ -42,56 +42,52 @@ def jobs(server: Server) -> list[Job]:
         await outages.heartbeat(server)
         return False
 
-    async def tend_game() -> bool:
-        return not await receive.holds_a_deadline(server) and await deadlines.process_due_game(
-            server
-        )
-
-    # Several, so that a slow rule set holds up no other game.
-    games = [Job("games", tend_game)] * 3
-    replies = [Job(receive.JOB, partial(process.process_next, server))] * 2
+    clocks = [Loop("clocks", partial(deadlines.process_due_game, server))] * 2
+    replies = [Loop(receive.LOOP, partial(process.process_next, server))] * 2
     if imap := server.settings.imap:
         poller = imap_poller.Poller(server, imap)
-        replies.append(Job("imap", poller.poll_if_due, close=poller.close))
+        replies.append(Loop("imap", poller.poll_if_due, close=poller.close))
     return [
-        Job("heartbeat", beat, 1),
-        *games,
+        Loop("heartbeat", beat, 1),
+        Loop("rule sets", partial(missing_rules.pause_or_resume, server), 3600),
+        *clocks,
+        Loop("rules", partial(resolve.start_next, server)),
         *replies,
-        Job(Channel.MAIL, send_next_mail, close=transport.close),
-        Job(Channel.WEBHOOK, partial(webhooks.call_next, server)),
-        Job("housekeeping", partial(cleanup.sweep, server), 3600),
+        Loop(Channel.MAIL, send_next_mail, close=transport.close),
+        Loop(Channel.WEBHOOK, partial(webhooks.call_next, server)),
+        Loop("cleanup", partial(cleanup.prune, server), 3600),
     ]
 
 
-def serving(server: Server) -> Job:
+def serving(server: Server) -> Loop:
     """For each process that serves the API, with a worker or not."""
-    return Job("serving", partial(outages.note_serving, server), outages.BEAT.total_seconds())
+    return Loop("serving", partial(outages.note_serving, server), outages.BEAT.total_seconds())
 
 
-async def work(server: Server, to_do: list[Job], stop: asyncio.Event) -> None:
+async def work(server: Server, to_do: list[Loop], stop: asyncio.Event) -> None:
     """Until `stop` is set; then the items in hand are finished."""
-    loops = [asyncio.create_task(_loop(server, job, stop)) for job in to_do]
+    tasks = [asyncio.create_task(_repeat(server, loop, stop)) for loop in to_do]
     await stop.wait()
     for wakeup in server.wakeups.values():
         wakeup.set()
-    await asyncio.gather(*loops)
+    await asyncio.gather(*tasks)
 
 
-async def _loop(server: Server, job: Job, stop: asyncio.Event) -> None:
-    wakeup = server.wakeups.setdefault(job.name, asyncio.Event())
+async def _repeat(server: Server, loop: Loop, stop: asyncio.Event) -> None:
+    wakeup = server.wakeups.setdefault(loop.name, asyncio.Event())
     while not stop.is_set():
         wakeup.clear()
-        pause = job.idle_seconds
+        pause = loop.idle_seconds
         try:
-            if await job.do_next():
+            if await loop.do_next():
                 continue
         except Unavailable as error:
-            log.warning("database_away", job=job.name, cause=str(error))
+            log.warning("database_away", job=loop.name, cause=str(error))
             pause = 2
         except Exception:
-            log.exception("job_failed", job=job.name)
+            log.exception("job_failed", job=loop.name)
             pause = 5
         with suppress(TimeoutError):
             await asyncio.wait_for(wakeup.wait(), pause)
-    if job.close:
-        await job.close()
+    if loop.close:
+        await loop.close()

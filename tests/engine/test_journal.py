@@ -81,6 +81,6 @@ def test_the_chain_covers_the_seed_the_options_and_even_the_seconds_taken():
 
 def test_the_chain_covers_teams_but_not_names(table):
     def link(*seats):
-        return journal.first_link(Auction(table.rules.options, seats))
+        return journal.start(Auction(table.rules.options, seats), "seed").chain
 
     assert link(SeatInfo("A", "x")) == link(SeatInfo("B", "x")) != link(SeatInfo("A", "y"))

@@ -10,7 +10,7 @@ from sqlalchemy import select, text
 from tests.harness.club import FACE_OFF, HOLD, Caller, open_club
 from tests.mail.smtp_server import SmtpServer
 from tests.soak.node import Node, until
-from turnpost.service.games.transaction import locked
+from turnpost.service.games.transaction import transaction
 from turnpost.store import tables
 
 SENDER = "turns@club.test"
@@ -94,7 +94,7 @@ async def test_an_api_process_told_to_stop_commits_and_resolves_the_move_in_hand
         game = await club.game(options=FACE_OFF)
         await club.players["Bob"].send(game, 1, HOLD["Bob"])
         await until(api.is_up)
-        async with locked(club.server, game.rpartition("/")[2]):
+        async with transaction(club.server, game.rpartition("/")[2]):
             ann = Caller(http, club.players["Ann"].token)
             moving = asyncio.create_task(ann.send(game, 1, HOLD["Ann"]))
             await until(the_move_waits_for_the_lock)

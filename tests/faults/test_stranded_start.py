@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from turnpost.store import migrate
+from turnpost.store import database, migrate
 from turnpost.store.database import Database, Unavailable
 
 
@@ -18,7 +18,7 @@ async def test_a_start_with_nothing_to_migrate_waits_for_no_lock(postgres_url):
 async def test_a_process_that_goes_silent_while_migrating_loses_the_lock(postgres_url, monkeypatch):
     stranded, starting = Database(postgres_url), Database(postgres_url)
     with pytest.raises(Unavailable):
-        monkeypatch.setattr(migrate, "IDLE_SECONDS", 1)
+        monkeypatch.setattr(database, "IDLE_SECONDS", 1)
         async with migrate.changing_schema(stranded):
             monkeypatch.undo()
             await asyncio.wait_for(migrate.migrate(starting), 60)

@@ -13,7 +13,7 @@ from tests.harness.processes import ADMIN_TOKEN
 from turnpost.app import create_app
 from turnpost.service.common.server import Server
 from turnpost.service.outbox import send_mail
-from turnpost.service.turns import deadlines
+from turnpost.service.turns import deadlines, resolve
 from turnpost.settings import Settings
 from turnpost.store import tables
 
@@ -151,8 +151,10 @@ class Club:
     async def work(self):
         """See to every game that is due."""
         await self.server.drain()
-        while await deadlines.process_due_game(self.server):
-            pass
+        while await deadlines.process_due_game(self.server) or await resolve.start_next(
+            self.server
+        ):
+            await self.server.drain()
 
     async def mail(self, to=None):
         """Send all that is due, and give what went out, or what of it went to one name."""

@@ -21,6 +21,7 @@ class Toy(auction.Auction):
 
     name = title = summary = "toy"
     options_type = Options
+    quick_below = 10_000  # In the test's own process, where it can see the three below.
     broken, attempts, release = True, 0, threading.Event()
 
     def phase(self, state):

@@ -15,7 +15,6 @@ from turnpost.engine.record import read_record
 from turnpost.engine.replay import rules_of
 from turnpost.engine.verify import Difference, read_save, verify
 from turnpost.service.common.clock import span
-from turnpost.service.turns import uploads
 from turnpost.store import entries, games, order_lists, tables
 
 SLACK_SECONDS = 1
@@ -31,7 +30,7 @@ async def check(stage, client, database):
             ledger.find("games", f"game {game_id} is {'extra' if game_id in stored else 'missing'}")
         for game_id in sorted(stored & ledger.games.keys()):
             game = await games.load(connection, game_id)
-            await _GameAudit(ledger, connection, game).run(client, post)
+            await _GameAudit(ledger, database, game).run(client, post)
         for alert in await connection.scalars(select(tables.alerts.c.text)):
             ledger.find("alerts", alert)
         if stage.disk:
@@ -44,13 +43,13 @@ async def check(stage, client, database):
 
 
 class _GameAudit:
-    def __init__(self, ledger, connection, game):
-        self._ledger, self._connection, self._game = ledger, connection, game
+    def __init__(self, ledger, database, game):
+        self._ledger, self._db, self._game = ledger, database, game
         self._kind = ledger.games[game.id]
 
     async def run(self, client, post):
         game = self._game
-        self._journal = await entries.whole(self._connection, game.id)
+        self._journal = await entries.whole(self._db, game.id)
         self._ledger.count["games"] += 1
         await self._receipts_are_stored()
         self._steps_resolved_once()
@@ -69,7 +68,7 @@ class _GameAudit:
         game = self._game
         for receipt in self._ledger.receipts[game.id]:
             seat = game.names.index(receipt.seat)
-            row = await order_lists.of_seat(self._connection, game.id, receipt.step, seat)
+            row = await order_lists.of_seat(self._db, game.id, receipt.step, seat)
             promised = receipt.digest, datetime.fromisoformat(receipt.committed_at)
             if row is None or (row.digest, row.committed_at) != promised:
                 self._find("receipts", f"{receipt} isn't in the database")
@@ -100,15 +99,18 @@ class _GameAudit:
         orders = codec.load_orders(rules, stored)
         if not (orders and isinstance(orders[0], FileOrder)):
             return codec.orders_digest(rules, orders)
-        file_id = await uploads.find(self._connection, self._game.id, orders[0])
+        files, chunks = tables.files.c, tables.file_chunks.c
+        same = files.game_id == self._game.id, files.digest == orders[0].digest
+        file_id = await self._db.value(select(files.id).where(*same, files.state == "published"))
+        data = select(chunks.data).where(chunks.file_id == file_id).order_by(chunks.number)
         self._ledger.count["uploads"] += 1
-        return hashlib.sha256(await uploads.whole(self._connection, file_id or "")).hexdigest()
+        return hashlib.sha256(b"".join(row.data for row in await self._db.rows(data))).hexdigest()
 
     async def _no_turn_lost(self):
         """A step that timed out was open for its whole limit, outages not counted."""
         columns = tables.entries.c
         query = select(columns.number, columns.created_at).where(columns.game_id == self._game.id)
-        times = {number: at.timestamp() for number, at in await self._connection.execute(query)}
+        times = {number: at.timestamp() for number, at in await self._db.rows(query)}
         opened = {entry.opens: times[entry.number] for entry in self._journal}
         for entry in filter(self._is_a_timeout, self._journal):
             start, end = opened[entry.step], times[entry.number]
@@ -140,7 +142,7 @@ class _GameAudit:
             return f"it never started, with seats {[seat.status for seat in game.seats]}"
         if game.closed:
             return f"step {game.step} closed, but was never resolved"
-        lists = await order_lists.of_step(self._connection, game.id, game.step)
+        lists = await order_lists.of_step(self._db, game.id, game.step)
         if awaited := [game.names[n] for n in game.phase.actors if n not in lists]:
             return f"step {game.step} still waits for {awaited}, until {game.deadline}"
         return f"every seat committed in step {game.step}, but it never closed"

@@ -7,14 +7,14 @@ from sqlalchemy import bindparam, select
 from turnpost.mail import smtp, transport
 from turnpost.service.common import outages
 from turnpost.service.outbox import failures, send_mail
-from turnpost.service.turns import deadlines, resolve
-from turnpost.store import database, game_writer, games, outbox, tables
+from turnpost.service.turns import advance, deadlines
+from turnpost.store import database, game_writer, outbox, tables
 
 
 def short_waits():
     """Claims and time-outs of a few seconds, so that a short run sees them run out."""
     send_mail.CLAIM, send_mail.RENEW_AFTER = timedelta(seconds=4), 1
-    deadlines.CLAIM, resolve.HEAD_START = timedelta(seconds=3), timedelta(seconds=1)
+    deadlines.CLAIM, advance.LEASE = timedelta(seconds=3), timedelta(seconds=2)
     failures.gap_after = lambda *_: timedelta(seconds=1)
     database.ANSWER_SECONDS, database.IDLE_SECONDS = 4, 6
     transport.SmtpTransport = lambda server: smtp.SmtpTransport(server, timeout=4)
@@ -23,7 +23,7 @@ def short_waits():
 def no_lock():
     """A game is read for a change without its row lock, and saved whatever its version."""
     columns = tables.games.c
-    games._LOCK = select(columns.version).where(columns.id == bindparam("game"))
+    game_writer._LOCK = select(columns.version).where(columns.id == bindparam("game"))
     any_version = columns.version >= bindparam("read_version")
     game_writer._UNCHANGED = select(columns.id).where(columns.id == bindparam("game"), any_version)
 

@@ -6,10 +6,11 @@ from fastapi import Query
 
 from turnpost.api import acts
 from turnpost.http.dependencies import PageQuery, PathId, TheAdmin, TheServer, routes
+from turnpost.service.admin import manage_games
 from turnpost.service.common.schemas import Page, Paging
-from turnpost.service.games import summaries
-from turnpost.service.games.summaries import GameResult, GameSummary
-from turnpost.service.hosting import permissions
+from turnpost.service.games import results, summaries
+from turnpost.service.games.results import GameResult
+from turnpost.service.games.summaries import GameSummary
 
 router = routes("Admin: games", "/admin")
 
@@ -28,7 +29,7 @@ async def list_all_games(
 @router.get("/results")
 async def list_results(server: TheServer, admin: TheAdmin, paging: PageQuery) -> Page[GameResult]:
     """Finished games, in the order in which they finished. Keep the last one's `cursor`."""
-    return await summaries.results(server, admin, paging)
+    return await results.finished(server, admin, paging)
 
 
 @router.get("/games/{id}")
@@ -36,13 +37,13 @@ async def inspect_game(
     server: TheServer, admin: TheAdmin, id: PathId, hidden: bool = False
 ) -> dict[str, Any]:
     """With `hidden`, also its whole state and the pending orders; the game's log then says so."""
-    return await permissions.inspect(server, admin, id, hidden=hidden)
+    return await manage_games.inspect(server, admin, id, hidden=hidden)
 
 
 @router.delete("/games/{id}", status_code=204)
 async def delete_game(server: TheServer, admin: TheAdmin, id: PathId) -> None:
     """Delete a game for good, with its files and its mail."""
-    await permissions.delete_game(server, admin, id)
+    await manage_games.delete_game(server, admin, id)
 
 
 for kind in acts.ACTS:

@@ -16,7 +16,7 @@ from turnpost.http import bodies
 from turnpost.http.dependencies import PageQuery, PathId, PathNumber, TheCaller, TheServer, routes
 from turnpost.http.downloads import save_response
 from turnpost.service.common.schemas import Page, ResponseModel
-from turnpost.service.games import summaries, views
+from turnpost.service.games import files, summaries, views
 from turnpost.service.games.summaries import GameSummary
 from turnpost.service.turns import begin_and_surrender, orders, uploads
 from turnpost.service.turns.orders import OwnOrders, Receipt
@@ -162,9 +162,9 @@ async def upload_save(
 @router.get("/files")
 async def list_files(
     server: TheServer, caller: TheCaller, id: PathId, paging: PageQuery
-) -> Page[uploads.FileSummary]:
+) -> Page[files.FileSummary]:
     """The uploaded files, and how often each was downloaded."""
-    return await uploads.history(server, caller, id, paging)
+    return await files.history(server, caller, id, paging)
 
 
 @router.post("/surrender")

@@ -21,7 +21,7 @@ from turnpost.service.common import outages
 from turnpost.service.common.server import Server
 from turnpost.service.players import first_admin
 from turnpost.settings import SetupError
-from turnpost.worker import jobs, work
+from turnpost.worker import loops, work
 
 _FIRST_GAME = """
 To create the first game, open this link, which signs you in as the admin, once:
@@ -73,7 +73,7 @@ def worker() -> None:
         _say_where_mail_goes(server)
         await _say_if_held(server)
         tuning.tune()
-        await work(server, jobs(server), stop)
+        await work(server, loops(server), stop)
 
     with_server(run)
 

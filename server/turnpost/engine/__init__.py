@@ -6,7 +6,7 @@ Everything that the author of a rule set needs is importable from here.
 from turnpost.engine.contract import RuleSet
 from turnpost.engine.dice import Dice
 from turnpost.engine.drawing import Drawing
-from turnpost.engine.events import Event, Glimpse, Outcome, Report, seat_ref
+from turnpost.engine.events import Event, Glimpse, Outcome, Report, SeatFile, seat_ref
 from turnpost.engine.material import Material
 from turnpost.engine.models import Count, Model, Name, OrderModel
 from turnpost.engine.orders import FileOrder, Submission
@@ -36,6 +36,7 @@ __all__ = [
     "Report",
     "RuleSet",
     "Seat",
+    "SeatFile",
     "SeatInfo",
     "Submission",
     "decode",

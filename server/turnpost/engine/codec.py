@@ -16,7 +16,6 @@ from turnpost.engine.seats import SeatInfo
 Json = dict[str, Any]
 
 _encode = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
-_PIECE = 100
 
 
 @cache
@@ -32,18 +31,7 @@ def _orders(rule_set: type[Rules]) -> TypeAdapter[list[Any]]:
 
 
 def canonical(value: Any) -> bytes:
-    return _in_pieces(value).encode()
-
-
-def _in_pieces(value: Any) -> str:
-    """What one call of the encoder gives, but other threads may run between the pieces."""
-    if isinstance(value, list) and len(value) > _PIECE:
-        pieces = (_encode(value[at : at + _PIECE])[1:-1] for at in range(0, len(value), _PIECE))
-        return f"[{','.join(pieces)}]"
-    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
-        pieces = (f"{_encode(key)}:{_in_pieces(value[key])}" for key in sorted(value))
-        return f"{{{','.join(pieces)}}}"
-    return _encode(value)
+    return _encode(value).encode()
 
 
 def digest(value: Any) -> str:

@@ -39,6 +39,9 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     version: ClassVar[int] = 1
     """Goes up when the same inputs would give other states, events, views or bots' lists."""
     seat_range: ClassVar[tuple[int, int]] = (2, 40)
+    quick_below: ClassVar[int] = 0
+    """A step takes milliseconds if its state, lists and map have fewer characters of JSON than
+    this. The server then plays it in its own process, where no time limit can stop it."""
     has_teams: ClassVar[bool] = False
     passes_files: ClassVar[bool] = False
     """Its saves are uploaded files; see `file`."""

@@ -1,15 +1,15 @@
 """What happened, and who may know."""
 
+import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from pydantic import PlainSerializer
+from turnpost.engine.orders import FileOrder
 
 State = TypeVar("State")
 
 _SEAT_REF = "$seat"
-_IN_PYTHON = PlainSerializer(lambda kind: kind, str)
-"""Changes nothing, but lets other threads run between events. Pydantic alone never does."""
 
 
 def seat_ref(seat: int) -> dict[str, int]:
@@ -30,7 +30,7 @@ class Glimpse:
 
 @dataclass(frozen=True)
 class Event:
-    kind: Annotated[str, _IN_PYTHON]
+    kind: str
     seat: int | None = None
     data: dict[str, Any] = field(default_factory=dict)
     """Plain JSON, with `seat_ref` for seats."""
@@ -62,9 +62,24 @@ class Report:
 
 
 @dataclass(frozen=True)
+class SeatFile:
+    """A file that the rules make for one seat."""
+
+    seat: int
+    name: str
+    data: bytes
+
+    def reference(self) -> FileOrder:
+        """Keep it in the state, where the chain covers it, and give it from `RuleSet.file`."""
+        digest = hashlib.sha256(self.data).hexdigest()
+        return FileOrder(digest=digest, name=self.name, size=len(self.data))
+
+
+@dataclass(frozen=True)
 class Outcome(Generic[State]):
     state: State
     events: list[Event] = field(default_factory=list)
+    files: Sequence[SeatFile] = ()
 
 
 def _with_names(data: Any, names: list[str]) -> Any:

@@ -1,25 +1,21 @@
 """Advancing a game: each input adds one entry to its journal, and one link to its chain."""
 
 import hashlib
-import hmac
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from turnpost.engine import codec
+from turnpost.engine import chain, codec
 from turnpost.engine.contract import Rules
 from turnpost.engine.dice import Dice
-from turnpost.engine.events import Event, Outcome, seat_ref
+from turnpost.engine.events import Event, Outcome, SeatFile, seat_ref
 from turnpost.engine.inputs import Begin, End, Input, Leave, OrderList, Orders, Rewind, SetUp
 from turnpost.engine.orders import Submission
 from turnpost.engine.phase import GameOver, Phase
 
 PhaseOrResult = Annotated[Phase | GameOver, Field(discriminator="over")]
-
-INPUT: TypeAdapter[Input] = TypeAdapter(Input)
-EVENTS = TypeAdapter(list[Event])
 
 
 @dataclass(frozen=True)
@@ -39,20 +35,19 @@ class Entry:
     """For each seat, the last step in which it played a list; 0 for none."""
     version: int
     chain: str
+    files: Annotated[Sequence[SeatFile], Field(exclude=True)] = ()
+    """The server stores these apart."""
 
     @property
     def open_step(self) -> int:
         return self.opens or self.step
 
 
+ENTRY = TypeAdapter(Entry)
+
+
 def seed_hash(seed: str) -> str:
     return hashlib.sha256(seed.encode()).hexdigest()
-
-
-def first_link(rules: Rules) -> str:
-    """What the chain starts from: all that is fixed before the first roll."""
-    teams = [seat.team for seat in rules.seats]
-    return codec.digest([rules.name, as_stored(rules.options), teams, as_stored(rules.material)])
 
 
 def as_stored(value: BaseModel | None) -> codec.Json | None:
@@ -60,22 +55,9 @@ def as_stored(value: BaseModel | None) -> codec.Json | None:
     return None if value is None else value.model_dump(mode="json", exclude_unset=True)
 
 
-def next_link(seed: str, previous: str, sealed: codec.Json) -> str:
-    return hmac.new(
-        seed.encode(), previous.encode() + codec.canonical(sealed), "sha256"
-    ).hexdigest()
-
-
 def sealed(entry: Entry) -> codec.Json:
-    """The part of an entry that its link vouches for."""
-    return {
-        "step": entry.step,
-        "opens": entry.opens,
-        "version": entry.version,
-        "input": INPUT.dump_python(entry.input, mode="json"),
-        "events": EVENTS.dump_python(entry.events, mode="json", exclude_defaults=True),
-        "state_digest": hashlib.sha256(entry.state.encode()).hexdigest(),
-    }
+    digest = chain.state_digest(entry.state)
+    return chain.sealed(entry.step, entry.opens, entry.version, entry.input, entry.events, digest)
 
 
 def start(rules: Rules, seed: str) -> Entry:
@@ -92,8 +74,11 @@ def start(rules: Rules, seed: str) -> Entry:
         acted=(0,) * len(rules.seats),
         version=rules.version,
         chain="",
+        files=outcome.files,
     )
-    return replace(entry, chain=next_link(seed, first_link(rules), sealed(entry)))
+    teams = [seat.team for seat in rules.seats]
+    first = chain.first_link(rules.name, as_stored(rules.options), teams, as_stored(rules.material))
+    return replace(entry, chain=chain.next_link(seed, first, sealed(entry)))
 
 
 def advance(rules: Rules, seed: str, last: Entry, given: Input, back: Entry | None = None) -> Entry:
@@ -121,8 +106,9 @@ def advance(rules: Rules, seed: str, last: Entry, given: Input, back: Entry | No
         acted=tuple(step if seat in played else was for seat, was in enumerate(last.acted)),
         version=rules.version,
         chain="",
+        files=outcome.files,
     )
-    return replace(entry, chain=next_link(seed, last.chain, sealed(entry)))
+    return replace(entry, chain=chain.next_link(seed, last.chain, sealed(entry)))
 
 
 def bot_list(rules: Rules, seed: str, last: Entry, state: Any, seat: int) -> OrderList:
@@ -158,7 +144,7 @@ def _submissions(rules: Rules, lists: Sequence[OrderList]) -> Mapping[int, Submi
 
 
 def _after(events: list[Event], outcome: Outcome[Any]) -> Outcome[Any]:
-    return Outcome(outcome.state, events + outcome.events)
+    return replace(outcome, events=events + outcome.events)
 
 
 def _closing(phase: PhaseOrResult) -> list[Event]:

@@ -44,4 +44,6 @@ class GameOver:
     winners: tuple[int, ...]
     reason: str = "victory"
     out: tuple[int, ...] = ()
+    places: tuple[int, ...] = ()
+    """Each seat's place, from 1; ties share one. Without them, those who are out come last."""
     over: Literal[True] = True

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from pydantic import AliasPath, BaseModel, Field, ValidationError, model_validator
 
-from turnpost.engine import codec, journal
+from turnpost.engine import chain, journal
 from turnpost.engine.codec import Json
 from turnpost.engine.contract import Rules
 from turnpost.engine.events import Event
@@ -106,11 +106,8 @@ class Record(BaseModel):
 
     def sealed(self, number: int) -> Json:
         """What `journal.sealed` gave for that entry, if the record is true."""
-        result = self.results[number]
-        return result.model_dump(include={"step", "opens", "version", "state_digest"}) | {
-            "input": journal.INPUT.dump_python(self.orders[number], mode="json"),
-            "events": journal.EVENTS.dump_python(result.events, mode="json", exclude_defaults=True),
-        }
+        one, given = self.results[number], self.orders[number]
+        return chain.sealed(one.step, one.opens, one.version, given, one.events, one.state_digest)
 
     def link(self, number: int) -> str:
         """That entry's link, worked out without the rules, which may be of another version."""
@@ -118,8 +115,8 @@ class Record(BaseModel):
             previous = self.results[number - 1].chain
         else:
             teams = [seat.team for seat in self.seats]
-            previous = codec.digest([self.rules, self.options, teams, self.material])
-        return journal.next_link(self.seed, previous, self.sealed(number))
+            previous = chain.first_link(self.rules, self.options, teams, self.material)
+        return chain.next_link(self.seed, previous, self.sealed(number))
 
 
 def read_record(file: bytes) -> Record:

@@ -17,9 +17,16 @@ def names() -> list[str]:
     return sorted(_entry_points())
 
 
-@cache
+def is_installed(name: str) -> bool:
+    return name in _entry_points()
+
+
+def is_plug_in(name: str) -> bool:
+    return not _entry_points()[name].module.startswith("turnpost.")
+
+
 def rule_set(name: str) -> type[Rules]:
-    if name not in _entry_points():
+    if not is_installed(name):
         message = f"there is no rule set {shorten(name)!r}; installed are {', '.join(names())}"
         raise Refusal(Problem("unknown_rules", message, field="rules"))
     found: type[Rules] = _entry_points()[name].load()

@@ -1,12 +1,11 @@
 """Playing a record again, and stopping at the first entry that doesn't come out as recorded."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from turnpost.engine import codec, journal, registry
+from turnpost.engine import chain, codec, journal, registry
 from turnpost.engine.contract import Rules
 from turnpost.engine.inputs import Begin, End, Input, Leave, OrderList, Orders, Rewind
 from turnpost.engine.journal import Entry
@@ -70,7 +69,7 @@ def _restart(record: Record, number: int, acted: tuple[int, ...]) -> Entry | Non
     result = record.results[number]
     if result.restart is None:
         return None
-    if hashlib.sha256(result.restart.state.encode()).hexdigest() != result.state_digest:
+    if chain.state_digest(result.restart.state) != result.state_digest:
         raise Difference(result.step, "its state is not the one that the chain vouches for")
     return Entry(
         number=number,

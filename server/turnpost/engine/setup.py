@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from turnpost.engine.codec import read_options
 from turnpost.engine.contract import Rules
 from turnpost.engine.problems import Problem, Refusal
 from turnpost.engine.seats import SeatInfo
@@ -44,3 +45,10 @@ def settled(
     """Goes through JSON, so that the first game is the same as any later one from storage."""
     stored = rule_set(options, seats, material).settle().model_dump(mode="json")
     return rule_set(rule_set.options_type.model_validate(stored), seats, material)
+
+
+def for_other_seats(rules: Rules, seats: Sequence[SeatInfo]) -> Rules:
+    """Options know seats by number, so they go out by name and come back renumbered."""
+    check_seats(type(rules), seats)
+    written = rules.options.model_dump(mode="json", context=rules.names)
+    return settled(type(rules), read_options(type(rules), written, seats), seats, rules.material)

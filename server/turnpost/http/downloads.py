@@ -9,8 +9,7 @@ from fastapi.responses import StreamingResponse
 from turnpost.engine import FileOrder
 from turnpost.service.common.access import Caller
 from turnpost.service.common.server import Server
-from turnpost.service.games import views
-from turnpost.service.turns import uploads
+from turnpost.service.games import files, views
 
 
 async def save_response(server: Server, caller: Caller, game_id: str, step: int) -> Response:
@@ -21,5 +20,5 @@ async def save_response(server: Server, caller: Caller, game_id: str, step: int)
     if not isinstance(save, FileOrder):
         return Response(save.data, headers=headers, media_type="application/json")
     headers |= {"Content-Length": str(save.size), "ETag": f'"{save.digest}"'}
-    chunks = await uploads.download(server, caller, game_id, save)
+    chunks = await files.download(server, caller, game_id, save)
     return StreamingResponse(chunks, headers=headers, media_type="application/octet-stream")

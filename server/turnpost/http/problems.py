@@ -17,7 +17,7 @@ from turnpost.engine.codec import canonical
 from turnpost.engine.problems import Problem, Refusal, problem_of
 from turnpost.engine.text import shorten
 from turnpost.service.common import errors
-from turnpost.store.database import Unavailable
+from turnpost.store.database import Deleted, Unavailable
 
 MEDIA_TYPE = "application/problem+json"
 MAX_ERRORS = 200
@@ -36,6 +36,7 @@ EXPECTED = (
     RequestValidationError,
     HTTPException,
     Unavailable,
+    Deleted,
     ClientDisconnect,
 )
 
@@ -83,6 +84,8 @@ def explain(error: Exception) -> tuple[int, str, Sequence[Problem], dict[str, st
             return 401, str(error), (), {"WWW-Authenticate": "Bearer"}
         case errors.Denied():
             return _STATUS[type(error)], str(error), (), {}
+        case Deleted():
+            return 404, "this has just been deleted", (), {}
         case HTTPException():
             return error.status_code, error.detail, (), dict(error.headers or {})
         case ClientDisconnect():

@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import Any
 
 import asyncpg
-from sqlalchemy import Select, TypeDecorator
+from sqlalchemy import Executable, Select, TypeDecorator
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
 
 _POSTGRES = PGDialect_asyncpg()  # type: ignore[no-untyped-call]
@@ -21,8 +21,10 @@ _POSTGRES = PGDialect_asyncpg()  # type: ignore[no-untyped-call]
 class Prepared:
     """A query whose every parameter is named, and has one value."""
 
-    def __init__(self, query: Select[*tuple[Any, ...]]) -> None:
-        self.query = query
+    def __init__(
+        self, query: Select[*tuple[Any, ...]], on_sqlite: Executable | None = None
+    ) -> None:
+        self.on_sqlite = query if on_sqlite is None else on_sqlite
         self._compiled = query.compile(dialect=_POSTGRES)
         self._decoders = [
             (place, column.type.process_result_value)

@@ -44,6 +44,9 @@ async def _snapshot(database: Database) -> AsyncIterator[Connection]:
         begin = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
     async with opening as connection:
         await connection.exec_driver_sql(begin)
+        if not database.path:
+            # It holds up no writer, and may wait long for a slow disk.
+            await connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
         yield connection
 
 

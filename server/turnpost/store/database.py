@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 import asyncpg
-from sqlalchemy import URL, ExceptionContext, Table, event, exc, make_url
+from sqlalchemy import URL, ExceptionContext, Executable, Row, Table, event, exc, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
@@ -31,6 +31,10 @@ _AWAY_SQLITE = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOTA
 
 class Unavailable(Exception):
     """The database is away, full or too busy. The same request may work later."""
+
+
+class Deleted(Exception):
+    """What a new row belongs to, such as its game, was deleted a moment ago."""
 
 
 class Database:
@@ -72,18 +76,25 @@ class Database:
         return _guarded(self._writer.begin())
 
     def write_without_timeout(self) -> AbstractAsyncContextManager[Connection]:
-        """A transaction with no time limits, for a migration, a backup or a restore."""
+        """Its statements may take any time: for a migration, a backup or a restore."""
         return _guarded(self._slow_writer.begin())
+
+    async def rows(self, query: Executable, **values: Any) -> Sequence[Row[*tuple[Any, ...]]]:
+        async with self.read() as connection:
+            return (await connection.execute(query, values)).all()
+
+    async def value(self, query: Executable, **values: Any) -> Any:
+        """The first column of the first row, or None."""
+        return next((row[0] for row in await self.rows(query, **values)), None)
 
     async def fetch(self, prepared: Prepared, **values: Any) -> Sequence[Sequence[Any]]:
         """The rows of one statement, by the shortest way."""
         if self._direct is None:
-            async with self.read() as connection:
-                return (await connection.execute(prepared.query, values)).all()
+            return await self.rows(prepared.on_sqlite, **values)
         try:
             return await self._direct.fetch(prepared, values)
         except Exception as error:
-            _raise_if_away(error)
+            _translate(error)
             raise
 
     async def close(self) -> None:
@@ -104,13 +115,16 @@ async def _guarded(opening: AbstractAsyncContextManager[Connection]) -> AsyncIte
         async with opening as connection:
             yield connection
     except Exception as error:
-        _raise_if_away(error)
+        _translate(error)
         raise
 
 
-def _raise_if_away(error: Exception) -> None:
+def _translate(error: Exception) -> None:
+    cause = getattr(error, "orig", error)
+    code = getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorname", None)
+    if code in {"23503", "SQLITE_CONSTRAINT_FOREIGNKEY"}:
+        raise Deleted from error
     if _is_away(error):
-        cause = getattr(error, "orig", error)
         raise Unavailable(" ".join(str(cause).split()) or type(cause).__name__) from error
 
 
@@ -146,9 +160,10 @@ def _postgres(arguments: dict[str, Any]) -> tuple[AsyncEngine, AsyncEngine, Asyn
         return made
 
     reader = engine(4, ANSWER_SECONDS, isolation_level="AUTOCOMMIT")
-    writer = engine(6, ANSWER_SECONDS)
-    event.listen(writer.sync_engine, "connect", _limit_idling)
-    return reader, writer, engine(1, None)
+    writers = engine(6, ANSWER_SECONDS), engine(1, None)
+    for writer in writers:
+        event.listen(writer.sync_engine, "connect", _limit_idling)
+    return reader, *writers
 
 
 def _renew_a_silent_pool(context: ExceptionContext) -> None:
@@ -164,6 +179,7 @@ def _pass_over_if_closed(connection: Any, record: Any, proxy: Any) -> None:
 
 
 def _limit_idling(connection: Any, record: Any) -> None:
+    """Or a machine that vanished in a transaction would keep its locks."""
     # Not a start-up parameter, since connection poolers refuse those that they don't know.
     setting = f"SET idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'"
     connection.run_async(lambda driver: driver.execute(setting))

@@ -1,10 +1,10 @@
-"""Saving a game that was changed without its lock, with the rows that go with the change.
+"""The one way in which a game is saved, with the rows that go with its change.
 
-It is all stored, or nothing is: if the game's version has moved since it was read, the caller
-does the work again under the lock. On Postgres this is one statement, and so one round trip.
+It is all stored, or nothing is. A change that needs other SQL takes the game's lock. One that
+doesn't is stored only if the game's version hasn't moved, which on Postgres is one statement.
 """
 
-from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
 from functools import lru_cache
 from typing import Any
 
@@ -14,46 +14,77 @@ from sqlalchemy.sql.selectable import TableValuedAlias
 
 from turnpost.store import games, tables
 from turnpost.store.asyncpg_pool import Prepared
-from turnpost.store.database import Database
+from turnpost.store.database import Connection, Database, Deleted, upsert
 from turnpost.store.games import Game
 
-Rows = Sequence[Mapping[str, Any]]
 Shape = tuple[tuple[Table, tuple[str, ...]], ...]
 """The tables that are written, each with its columns."""
 
 _games, _seats = tables.games.c, tables.seats.c
+_LOCK = select(_games.version).where(_games.id == bindparam("game")).with_for_update(key_share=True)
 _UNCHANGED = select(_games.id).where(
     _games.id == bindparam("game"), _games.version == bindparam("read_version")
 )
 
 
-async def save(db: Database, game: Game, added: Mapping[Table, Rows]) -> bool:
-    """False if another has changed the game, or holds its lock. `game` is then of no more use."""
-    as_read = {"game": game.id, "read_version": game.version}
-    added = {table: rows for table, rows in added.items() if rows}
-    if db.path:
-        return await _in_a_transaction(db, game, as_read, added)
-    changed, seats = games.take_changes(game)
-    written = {tables.seats: seats, **added} if seats else added
-    shape = tuple((table, tuple(rows[0])) for table, rows in written.items())
-    columns = {
-        f"{table.name}__{name}": [row[name] for row in written[table]]
-        for table, names in shape
-        for name in names
-    }
-    return bool(await db.fetch(_statement(tuple(changed), shape), **as_read, **changed, **columns))
+class Stale(Exception):
+    """Another has changed the game since it was read, or is doing so. Nothing was stored."""
 
 
-async def _in_a_transaction(
-    db: Database, game: Game, as_read: Mapping[str, Any], added: Mapping[Table, Rows]
-) -> bool:
-    async with db.write() as connection:
-        if await connection.scalar(_UNCHANGED, as_read) is None:
-            return False
-        for table, rows in added.items():
-            await connection.execute(_adding(sqlite.insert(table)), rows)
-        await games.save(connection, game)
-    return True
+class GameWriter:
+    game: Game
+
+    def __init__(self, db: Database, exits: AsyncExitStack) -> None:
+        """Leaving `exits` commits."""
+        self.db, self._exits = db, exits
+        self._connection: Connection | None = None
+        self._rows: dict[Table, list[dict[str, Any]]] = {}
+
+    async def open(self, game: Game | str) -> None:
+        """Read the game with that id under its lock, or start from a copy of the given one."""
+        if isinstance(game, Game):
+            self.game = game.copy()
+            return
+        self._connection = await self._exits.enter_async_context(self.db.write())
+        await self._connection.execute(_LOCK, {"game": game})
+        if (found := await games.load(self._connection, game)) is None:
+            raise Deleted
+        self.game = found
+
+    async def connection(self) -> Connection:
+        """Takes the game's lock, and keeps it to the end."""
+        if self._connection is None:
+            self._connection = await self._exits.enter_async_context(self.db.write())
+            version = await self._connection.scalar(_LOCK, {"game": self.game.id})
+            if version != self.game.read_version:
+                raise Stale
+        return self._connection
+
+    def add(self, table: Table, *rows: dict[str, Any]) -> None:
+        """Rows of one table have the same columns. They are written by `save`."""
+        for row in rows:
+            self._rows.setdefault(table, []).append(row)
+
+    async def save(self) -> None:
+        if self._connection or self.db.path or self.game.stored is None:
+            connection = await self.connection()
+            await games.save(connection, self.game)
+            for table, rows in self._rows.items():
+                await connection.execute(_adding(upsert(connection, table)), rows)
+            return
+        as_read = {"game": self.game.id, "read_version": self.game.read_version}
+        changed, seats = games.take_changes(self.game)
+        changed["version"] = self.game.version
+        written = {tables.seats: seats, **self._rows} if seats else self._rows
+        shape = tuple((table, tuple(rows[0])) for table, rows in written.items())
+        columns = {
+            f"{table.name}__{name}": [row[name] for row in written[table]]
+            for table, names in shape
+            for name in names
+        }
+        statement = _statement(tuple(changed), shape)
+        if not await self.db.fetch(statement, **as_read, **changed, **columns):
+            raise Stale
 
 
 @lru_cache(maxsize=64)
@@ -86,7 +117,7 @@ def _rows(table: Table, names: tuple[str, ...]) -> TableValuedAlias:
 
 
 def _adding(adding: postgresql.Insert | sqlite.Insert) -> Insert:
-    """A list takes the place of its draft. Any other row is new."""
+    """A list takes the place of the seat's last. Any other row is new."""
     if adding.table is not tables.order_lists:
         return adding
     key = adding.table.primary_key

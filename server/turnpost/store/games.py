@@ -9,8 +9,10 @@ from itertools import groupby
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import Column, Select, bindparam, delete, exists, insert, select, update
 
+from turnpost.engine import registry
+from turnpost.engine.inputs import Input, Orders, SetUp
 from turnpost.engine.journal import PhaseOrResult
 from turnpost.engine.phase import GameOver, Phase
 from turnpost.engine.seats import SeatInfo
@@ -62,6 +64,10 @@ class Seat:
     """Its times in the timed step, once that has resolved."""
     mailed_entry: int = -1
     """The last entry whose events it has been mailed."""
+    mailed_message: int | None = None
+    """The last chat message that it has been mailed."""
+    former_players: list[str] | None = None
+    """The ids of those who gave it up or lost it during play, oldest first."""
 
     @property
     def seated(self) -> bool:
@@ -70,6 +76,17 @@ class Seat:
     @property
     def out(self) -> bool:
         return self.status in OUT
+
+
+@dataclass(frozen=True)
+class Pending:
+    """An input that is recorded, and waits to be played."""
+
+    input: Input
+    log_line: dict[str, Any] | None = None
+    """Written once the input has been played."""
+    by_mail: bool = False
+    """Its seat gets a receipt that shows the result, and so no turn mail."""
 
 
 @dataclass
@@ -107,12 +124,19 @@ class Game:
     seconds_lost: float = 0
     """How much of the server's lost time the deadlines already allow for."""
     resolve_at: datetime | None = None
+    """When a worker may take up `next_input`. While a process is playing it, this is its lease."""
     timeout_at: datetime | None = None
     remind_at: datetime | None = None
     due_at: datetime | None = None
-    """When the worker next looks: worked out from the three above, or the end of its claim."""
+    """When the worker next looks at the clock: the earlier of those two, or a claim's end."""
     finished_at: datetime | None = None
     finish_number: int | None = None
+    pending_inputs: str | None = None
+    """`pending`, as JSON."""
+    paused_by: str | None = None
+    """As the log names them: admin, host, seat, seats or server."""
+    reopened_for: datetime | None = None
+    """The time of the last restore after which its step was reopened."""
     seats: list[Seat] = field(default_factory=list)
     stored: tuple[dict[str, Any], list[dict[str, Any]]] | None = field(default=None, repr=False)
     """The rows as they were read."""
@@ -127,6 +151,27 @@ class Game:
     def result(self) -> GameOver | None:
         standing = self.standing and _read_standing(self.standing)
         return standing if isinstance(standing, GameOver) else None
+
+    @property
+    def pending(self) -> list[Pending]:
+        return _PENDING.validate_json(self.pending_inputs) if self.pending_inputs else []
+
+    @pending.setter
+    def pending(self, inputs: list[Pending]) -> None:
+        self.pending_inputs = _PENDING.dump_json(inputs).decode() if inputs else None
+
+    @property
+    def next_input(self) -> Input | None:
+        """What the rules are to play now. A closed step's lists are stored apart."""
+        if self.pending_inputs:
+            return self.pending[0].input
+        if self.status == GameStatus.LOBBY and all(seat.seated for seat in self.seats):
+            return SetUp()
+        return Orders(()) if self.closed and self.status == GameStatus.PLAYING else None
+
+    @property
+    def read_version(self) -> int | None:
+        return self.stored[0]["version"] if self.stored else None
 
     @property
     def names(self) -> list[str]:
@@ -152,6 +197,7 @@ class Game:
 
 
 _STANDING: TypeAdapter[PhaseOrResult] = TypeAdapter(PhaseOrResult)
+_PENDING = TypeAdapter(list[Pending])
 _read_standing = lru_cache(maxsize=1024)(_STANDING.validate_json)
 
 _games, _seats = tables.games.c, tables.seats.c
@@ -162,9 +208,8 @@ _SERVER_LOST = select(tables.server.c.seconds_lost).scalar_subquery()
 _SELECT = select(*_games, *(_seats[name] for name in _SEAT_FIELDS), _SERVER_LOST).join(tables.seats)
 _LOAD = _SELECT.where(_games.id == bindparam("game")).order_by(_seats.number)
 _GET = Prepared(_LOAD)
-_LOCK = select(_games.version).where(_games.id == bindparam("game")).with_for_update(key_share=True)
-# Unsorted, a plan for any `now` expects to meet such a game soon, and reads the whole table.
-_DUE = select(_games.id).where(_games.due_at <= bindparam("now")).order_by(_games.due_at).limit(1)
+_PERSON_IN_PLAY = ~_seats.bot & _seats.status.not_in(OUT)
+_HAS_PEOPLE = exists().where(_seats.game_id == _games.id, _PERSON_IN_PLAY).correlate(tables.games)
 _UPDATE_GAME = update(tables.games).where(_games.id == bindparam("game"))
 _OF_GAME = _seats.game_id == bindparam("game")
 _UPDATE_SEAT = update(tables.seats).where(_OF_GAME, _seats.number == bindparam("seat"))
@@ -182,29 +227,17 @@ async def get(db: Database, game_id: str) -> Game | None:
     return _assemble(rows) if rows else None
 
 
-async def load_many(connection: Connection, game_ids: Sequence[str]) -> list[Game]:
-    query = _SELECT.where(_games.id.in_(game_ids)).order_by(_games.id, _seats.number)
-    rows = await connection.execute(query)
+async def get_many(db: Database, game_ids: Sequence[str]) -> list[Game]:
+    rows = await db.rows(_SELECT.where(_games.id.in_(game_ids)).order_by(_games.id, _seats.number))
     found = {key: _assemble(list(group)) for key, group in groupby(rows, lambda row: row[0])}
     return [found[game_id] for game_id in game_ids if game_id in found]
 
 
-async def lock(connection: Connection, game_id: str, known: Game | None = None) -> Game | None:
-    """The game as it is under its lock: `known`, unless somebody has changed it since."""
-    version = await connection.scalar(_LOCK, {"game": game_id})
-    if known is not None and known.version == version:
-        return known
-    return await load(connection, game_id)
-
-
-async def create(connection: Connection, game: Game) -> None:
-    game.stored = game_row, seat_rows = _rows(game)
-    await connection.execute(insert(tables.games), game_row)
-    await connection.execute(insert(tables.seats), [{**r, "game_id": game.id} for r in seat_rows])
-
-
 async def save(connection: Connection, game: Game) -> None:
-    assert game.stored is not None
+    if game.stored is None:
+        game.stored = game_row, seats = _rows(game)
+        await connection.execute(insert(tables.games), game_row)
+        await connection.execute(insert(tables.seats), [{**r, "game_id": game.id} for r in seats])
     if len(game.seats) < len(game.stored[1]):
         await connection.execute(_DELETE_SEATS, {"game": game.id, "kept": len(game.seats)})
     changed, seats = take_changes(game)
@@ -218,8 +251,7 @@ async def save(connection: Connection, game: Game) -> None:
 def take_changes(game: Game) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     """What there is to write of the game and of its seats. From here on it counts as stored."""
     assert game.stored is not None
-    times = [game.resolve_at] if game.closed else [game.timeout_at, game.remind_at]
-    due = [at for at in times if at]
+    due = [at for at in (game.timeout_at, game.remind_at) if at and not game.closed]
     game.due_at = min(due) if due and game.status == GameStatus.PLAYING else None
     (old, old_seats), (new, new_seats) = game.stored, _rows(game)
     if (new, new_seats) == game.stored:
@@ -232,18 +264,40 @@ def take_changes(game: Game) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     return _changes(old, new), [{name: row[name] for name in columns} for _, row in seats]
 
 
-async def any_due(connection: Connection, now: datetime) -> bool:
-    """Lets an idle worker look without taking SQLite's one write lock."""
-    return await connection.scalar(_DUE, {"now": now}) is not None
+def _first_due(column: Column[Any]) -> Select[Any]:
+    playable = _games.rules.in_(bindparam("installed", expanding=True))
+    # Unsorted, a plan for any `now` expects to meet such a game soon, and reads the whole table.
+    return select(_games.id).where(column <= bindparam("now"), playable).order_by(column).limit(1)
 
 
-async def claim_due(connection: Connection, now: datetime, until: datetime) -> str | None:
-    """A game that needs the worker. No other worker is given it before `until`."""
-    unclaimed = _DUE.with_for_update(skip_locked=True, key_share=True).scalar_subquery()
-    claim = update(tables.games).where(_games.id == unclaimed)
-    claim = claim.values(due_at=until, version=_games.version + 1)
-    game_id: str | None = await connection.scalar(claim.returning(_games.id), {"now": now})
-    return game_id
+# A clock's claim is part of the game, so that the next save replaces it. A lease outlasts saves.
+_QUEUES = {
+    "clocks": (_first_due(_games.due_at), "due_at", 1),
+    "people": (_first_due(_games.resolve_at).where(_HAS_PEOPLE), "resolve_at", 0),
+    "bots": (_first_due(_games.resolve_at).where(~_HAS_PEOPLE), "resolve_at", 0),
+}
+
+
+async def claim(db: Database, queue: str, now: datetime, until: datetime) -> Game | None:
+    """A game whose clock is due, or that has an input for people or bots alone to wait for.
+
+    No other worker is given it before `until`.
+    """
+    (first, column, versions), values = _QUEUES[queue], {"now": now, "installed": registry.names()}
+    # An idle worker looks without taking SQLite's one write lock.
+    if await db.value(first, **values) is None:
+        return None
+    unclaimed = first.with_for_update(skip_locked=True, key_share=True, of=tables.games)
+    taken = update(tables.games).where(_games.id == unclaimed.correlate(None).scalar_subquery())
+    taken = taken.values({column: until, "version": _games.version + versions})
+    async with db.write() as connection:
+        game_id = await connection.scalar(taken.returning(_games.id), values)
+        return await load(connection, game_id) if game_id else None
+
+
+async def renew_lease(connection: Connection, game: Game, until: datetime) -> None:
+    same = _games.entry.is_not_distinct_from(game.entry), _games.resolve_at.is_not(None)
+    await connection.execute(_UPDATE_GAME.where(*same), {"game": game.id, "resolve_at": until})
 
 
 def _assemble(rows: Sequence[Sequence[Any]]) -> Game:

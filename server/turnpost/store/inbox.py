@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import bindparam, exists, select, update
 
 from turnpost.store import tables
-from turnpost.store.database import Connection, upsert
+from turnpost.store.database import Connection, Database, upsert
 
 
 class State(StrEnum):
@@ -65,6 +65,12 @@ async def claim(connection: Connection, now: datetime, until: datetime) -> Claim
     taken = taken.values(due_at=until, attempts=_inbox.attempts + 1)
     row = (await connection.execute(taken.returning(*_CLAIMED))).first()
     return None if row is None else Claimed(*row)
+
+
+async def has_queued(db: Database, player_id: str | None, since: datetime, until: datetime) -> bool:
+    """Whether a message of that player's came in that time, and is yet to be acted on."""
+    queued = _inbox.due_at.is_not(None), _inbox.received_at.between(since, until)
+    return bool(await db.value(select(exists().where(_inbox.player_id == player_id, *queued))))
 
 
 async def has_seen(connection: Connection, message_key: str) -> bool:

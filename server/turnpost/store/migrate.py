@@ -12,7 +12,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from turnpost.settings import SetupError
-from turnpost.store.database import IDLE_SECONDS, WAIT_SECONDS, Connection, Database
+from turnpost.store.database import WAIT_SECONDS, Connection, Database
 
 _PACKAGE = Path(__file__).parents[1]
 _MIGRATION_LOCK = int.from_bytes(b"turnpost") >> 1
@@ -41,9 +41,6 @@ async def changing_schema(database: Database) -> AsyncIterator[Connection]:
     """One transaction, which no other process's change of the schema can overlap."""
     if database.path is None:
         async with database.write_without_timeout() as connection:
-            # Or a machine that vanished with the lock would keep every other from starting.
-            limit = f"SET LOCAL idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'"
-            await connection.exec_driver_sql(limit)
             lock = sqlalchemy.func.pg_advisory_xact_lock(_MIGRATION_LOCK)
             await connection.execute(sqlalchemy.select(lock))
             yield connection

@@ -27,6 +27,7 @@ class Player:
     mail_problem: str | None = None
     unsubscribed: bool = False
     reminded_at: datetime | None = None
+    mail_key: str | None = None
 
 
 def address(email: str | None) -> dict[str, Any]:
@@ -51,7 +52,11 @@ async def add(
     connection: Connection, email: str | None, name: str, now: datetime, **more: Any
 ) -> Player | None:
     """None if there is a player with that address already."""
-    player = Player(**{"id": keys.new_id(), **address(email), **more}, name=name, created_at=now)
+    player = Player(
+        **{"id": keys.new_id(), "mail_key": keys.new_secret(), **address(email), **more},
+        name=name,
+        created_at=now,
+    )
     statement = upsert(connection, tables.players).values(vars(player)).on_conflict_do_nothing()
     return player if await connection.scalar(statement.returning(_players.id)) else None
 

@@ -60,7 +60,7 @@ server = Table(
     Column("serving_at", Time),  # the API's
     _required("seconds_lost", Float),  # all the time for which nobody could play, added up
     Column("mail_down_since", Time),
-    _required("held", Boolean),  # restored from a backup, and not yet released
+    Column("restored_at", Time),  # set while a restored server is held
     _required("games_finished", BigInteger),
 )
 
@@ -95,6 +95,7 @@ players = Table(
     Column("quiet_hours", Json),
     Column("mail_problem", Text),  # why the address is taken for dead
     _required("unsubscribed", Boolean),
+    Column("mail_key", Text),  # signs the links in their mail; changes with the address
     Column("reminded_at", Time),
     _required("created_at", Time),
 )
@@ -191,9 +192,13 @@ games = Table(
     Column("due_at", Time),
     Column("finished_at", Time),
     Column("finish_number", BigInteger),
+    Column("pending_inputs", Text),
+    Column("paused_by", Text),
+    Column("reopened_for", Time),
     _index_where("host_id IS NOT NULL", "host_id", "id"),
     _index_where("ref_key IS NOT NULL", "ref_key", unique=True),
     _index_where("due_at IS NOT NULL", "due_at"),
+    _index_where("resolve_at IS NOT NULL", "resolve_at"),
     _index_where("finish_number IS NOT NULL", "finish_number"),
 )
 
@@ -214,6 +219,8 @@ seats = Table(
     Column("began_at", Time),
     Column("timing", Json),
     _required("mailed_entry", Integer),
+    Column("mailed_message", BigInteger),
+    Column("former_players", Json),
     Index(None, "player_id", "game_id"),
     _index_where("vacant", "game_id"),
 )
@@ -239,6 +246,7 @@ order_lists = Table(
     _required("digest", Text),
     Column("committed_at", Time),
     Column("save_as", Text),
+    Column("written_at", Time),
 )
 
 files = Table(
@@ -253,6 +261,7 @@ files = Table(
     _required("size", BigInteger),
     _required("state", Text),  # uploading, published, rewound or pruned
     _required("downloads", Integer),
+    _required("direction", Text, server_default="in"),  # in from its seat, or out to it
     _required("created_at", Time),
     _index_where("state = 'uploading'", "created_at"),
 )

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from turnpost.engine import codec, journal, order_parsing
+from turnpost.engine import chain, codec, journal, order_parsing
 from turnpost.engine.contract import Rules
 from turnpost.engine.dice import Dice
 from turnpost.engine.events import Outcome
@@ -73,7 +73,7 @@ def check_json(table: Table, outcome: Outcome[Any]) -> None:
     assert stored == outcome.state, f"{at}: the state changes on its way through JSON"
     for part in _parts(codec.adapter(type(rules), "state").dump_python(stored)):
         assert not isinstance(part, float | set | frozenset), f"{at}: a float or set in the state"
-    events = journal.EVENTS.validate_json(journal.EVENTS.dump_json(outcome.events))
+    events = chain.EVENTS.validate_json(chain.EVENTS.dump_json(outcome.events))
     for before, after in zip(outcome.events, events, strict=True):
         assert before.kind not in ENGINE_KINDS, f"{at}: {before.kind!r} is the engine's own event"
         for seat in (None, *range(len(rules.seats))):
@@ -104,7 +104,7 @@ def resolved(table: Table, lists: Sequence[OrderList]) -> Outcome[Any]:
 
 def _played(table: Table, lists: Sequence[OrderList]) -> tuple[str, bytes]:
     outcome = resolved(table, lists)
-    return codec.dump_state(table.rules, outcome.state), journal.EVENTS.dump_json(outcome.events)
+    return codec.dump_state(table.rules, outcome.state), chain.EVENTS.dump_json(outcome.events)
 
 
 def _through_text(table: Table, one: OrderList) -> OrderList:

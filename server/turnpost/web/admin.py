@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from turnpost.http.dependencies import PathId, TheServer
-from turnpost.service.admin import members, restore, status
+from turnpost.service.admin import manage_games, members, restore, status
 from turnpost.service.admin.members import NewPlayer, PlayerChanges
 from turnpost.service.admin.restore import Release
 from turnpost.service.common import access
@@ -14,7 +14,6 @@ from turnpost.service.common.access import Caller
 from turnpost.service.common.schemas import Paging
 from turnpost.service.common.server import Server
 from turnpost.service.games import summaries
-from turnpost.service.hosting import permissions
 from turnpost.store.games import GameStatus
 from turnpost.web import errors, game_context, hosting, pages
 from turnpost.web.errors import FormErrors
@@ -76,7 +75,7 @@ async def step_in(
 async def inspect(
     request: Request, server: TheServer, admin: AdminPoster, game: PathId
 ) -> Response:
-    found = await permissions.inspect(server, admin, game, hidden=True)
+    found = await manage_games.inspect(server, admin, game, hidden=True)
     secrets = {key: found.get(key) for key in ("orders", "state")}
     hidden = json.dumps(secrets, indent=1, ensure_ascii=False)
     return await _game(request, server, admin, game, FormErrors(), hidden)
@@ -84,7 +83,7 @@ async def inspect(
 
 @router.post("/games/{game}/delete")
 async def delete_game(server: TheServer, admin: AdminPoster, game: PathId) -> Response:
-    await permissions.delete_game(server, admin, game)
+    await manage_games.delete_game(server, admin, game)
     return pages.redirect("/admin/games", done="done")
 
 
@@ -151,7 +150,7 @@ async def _game(
         refused.status,
         problems=refused.problems,
         **await game_context.of(server, admin, await access.my_game(server, admin, game_id)),
-        health=await permissions.inspect(server, admin, game_id, hidden=False),
+        health=await manage_games.inspect(server, admin, game_id, hidden=False),
         hidden=hidden,
     )
 

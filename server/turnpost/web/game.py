@@ -1,6 +1,5 @@
 """A game's page, and what its board is given."""
 
-import asyncio
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
@@ -13,10 +12,10 @@ from turnpost.service.common.access import Caller
 from turnpost.service.common.errors import Conflict, NotFound
 from turnpost.service.common.schemas import Paging
 from turnpost.service.common.server import Server
-from turnpost.service.games import audit_log, summaries, views
+from turnpost.service.games import audit_log, files, runner, summaries, views
 from turnpost.service.games.views import SeatPosition
 from turnpost.service.hosting import chat, proposals
-from turnpost.service.turns import orders, uploads
+from turnpost.service.turns import orders
 from turnpost.store.games import Game
 from turnpost.web import assets, game_context, pages
 from turnpost.web.errors import FormErrors
@@ -41,7 +40,7 @@ async def show_older(
     kind: Literal["messages", "log", "files"],
     paging: PageCursor,
 ) -> Response:
-    read = {"messages": chat.read, "log": audit_log.read, "files": uploads.history}[kind]
+    read = {"messages": chat.read, "log": audit_log.read, "files": files.history}[kind]
     page = await read(server, caller, id, paging)
     game = await summaries.one(server, caller, id)
     return await pages.render(request, "game/older.html", game=game, kind=kind, page=page)
@@ -51,17 +50,21 @@ async def show_older(
 async def board_data(
     server: TheServer, caller: Visitor, id: PathId, material: bool = True
 ) -> dict[str, Any]:
-    game, sight = await _look(server, caller, id)
-    if sight is None:
+    game, seen = await _look(server, caller, id)
+    if seen is None:
         return {"view": None}
-    shown = await asyncio.to_thread(codec.public_material, sight.position.rules) if material else {}
+    shown = (
+        await runner.in_place(server, codec.public_material, seen.position.rules)
+        if material
+        else {}
+    )
     return {
         "game": await summaries.one(server, caller, game),
         "colours": {seat.name: seat_colour(seat.number) for seat in game.seats},
-        "view": await asyncio.to_thread(sight.shown),
+        "view": await runner.in_place(server, seen.shown),
         "material": next(iter(shown.values()), None),
         "list": await orders.read(server, caller, id, game.step),
-        "acting": _is_acting(sight),
+        "acting": _is_acting(seen),
     }
 
 
@@ -74,7 +77,7 @@ async def render(
     **typed: str,
 ) -> Response:
     """`?view=text` leaves the board out, and `?view=board` the plain form."""
-    game, sight = await _look(server, caller, game_id)
+    game, seen = await _look(server, caller, game_id)
     view, seat = request.query_params.get("view"), game.seat_of(caller.player_id)
     board = assets.board_file(game.rules, "board.js")
     may_talk = seat is not None and seat.seated and game.entry is not None
@@ -89,32 +92,29 @@ async def render(
         board=None if view == "text" else board,
         board_style=assets.board_file(game.rules, "board.css"),
         query="?view=text" if view == "text" else "",
-        plain=await _plain(server, caller, sight) if sight and view != "board" else None,
-        news=await views.since_last_move(server, sight) if sight else None,
+        plain=await _plain(server, caller, seen) if seen and view != "board" else None,
+        news=await views.since_last_move(server, seen) if seen else None,
         messages=await chat.read(server, caller, game_id, _LATEST) if may_talk else None,
         proposals=(await proposals.of_open_step(server, caller, game_id)).items,
     )
 
 
-async def _plain(server: Server, caller: Caller, sight: SeatPosition) -> dict[str, Any]:
-    game, position, seat = sight.game, sight.position, sight.seat.number
+async def _plain(server: Server, caller: Caller, seen: SeatPosition) -> dict[str, Any]:
+    game, position, seat = seen.game, seen.position, seen.seat.number
     rules = position.rules
-
-    def tell() -> dict[str, Any]:
-        view = position.view(seat)
-        return {"position": rules.describe(view), "drawing": rules.draw(view)}
-
-    plain = await asyncio.to_thread(tell) | {
-        "acting": _is_acting(sight),
+    plain: dict[str, Any] = {
+        "position": await runner.in_place(server, lambda: rules.describe(position.view(seat))),
+        "drawing": await views.drawing(server, seen),
+        "acting": _is_acting(seen),
         "list": await orders.read(server, caller, game.id, game.step),
     }
     if not rules.passes_files:
         return plain
     may_recall = game.phase is not None and game.phase.may_take_back == seat
     return plain | {
-        "file": rules.file(position.state, seat),
+        "file": await views.file_of(server, position, seen.seat),
         "recall_step": position.entry.step if may_recall else None,
-        "history": await uploads.history(server, caller, game.id, _LATEST),
+        "history": await files.history(server, caller, game.id, _LATEST),
         "most_mb": server.settings.max_file_mb,
     }
 
@@ -122,16 +122,16 @@ async def _plain(server: Server, caller: Caller, sight: SeatPosition) -> dict[st
 async def _look(server: Server, caller: Caller, game_id: str) -> tuple[Game, SeatPosition | None]:
     """The game, with the position if the caller may see it now."""
     try:
-        sight = await views.sight(server, caller, game_id)
+        seen = await views.seat_position(server, caller, game_id)
     except (Conflict, NotFound):
         return await access.my_game(server, caller, game_id), None
-    return sight.game, sight
+    return seen.game, seen
 
 
-def _is_acting(sight: SeatPosition) -> bool:
+def _is_acting(seen: SeatPosition) -> bool:
     """Whether the open step takes this seat's orders."""
     try:
-        orders.require_to_act(sight.game, sight.seat, sight.game.step)
+        orders.require_to_act(seen.game, seen.seat, seen.game.step)
     except Conflict:
         return False
     return True

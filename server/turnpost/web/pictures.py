@@ -21,15 +21,16 @@ router = APIRouter()
 
 @router.get("/games/{id}/position.svg")
 async def draw_position(server: TheServer, caller: Visitor, id: PathId) -> Response:
-    sight = await views.sight(server, caller, id)
-    position, seat = sight.position, sight.seat.number
-    return await asyncio.to_thread(lambda: _picture(position.rules.draw(position.view(seat))))
+    seen = await views.seat_position(server, caller, id)
+    return await asyncio.to_thread(_picture, await views.drawing(server, seen))
 
 
 @router.get("/games/{id}/preview.svg")
 async def preview_game(server: TheServer, caller: Visitor, id: PathId) -> Response:
     game = await summaries.one(server, caller, id)
-    return await _preview(await material_of(server, game) if game.status == "lobby" else None)
+    return await _preview(
+        server, await material_of(server, game) if game.status == "lobby" else None
+    )
 
 
 @router.get("/previews/{rules}/{name}")
@@ -38,10 +39,10 @@ async def preview_material(
 ) -> Response:
     source = registry.rule_set(rules).material_type
     if source is None:
-        return await _preview(None)
+        return await _preview(server, None)
     if name not in source.built_in:
         await visitors.identify(request)
-    return await _preview(await materials.find(server, source.kind, name, rules))
+    return await _preview(server, await materials.find(server, source.kind, name, rules))
 
 
 async def material_of(server: Server, game: GameSummary) -> Stored | None:
@@ -51,8 +52,9 @@ async def material_of(server: Server, game: GameSummary) -> Stored | None:
     return await materials.find(server, source.kind, str(game.options[source.kind]), game.rules)
 
 
-async def _preview(stored: Stored | None) -> Response:
-    response = await asyncio.to_thread(lambda: _picture(stored.preview() if stored else None))
+async def _preview(server: Server, stored: Stored | None) -> Response:
+    drawing = await materials.preview(server, stored) if stored else None
+    response = await asyncio.to_thread(_picture, drawing)
     response.headers["Cache-Control"] = "private, max-age=86400"
     return response
 

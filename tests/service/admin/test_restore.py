@@ -1,4 +1,5 @@
 from datetime import datetime, timedelta
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -113,7 +114,7 @@ async def test_closed_steps_and_paused_games_reopen_too_but_lobbies_and_results_
     await ann.post(f"{paused}/pause")
     await bob.post(f"{over}/surrender")
     with monkeypatch.context() as crash:
-        crash.setattr(resolve, "_due", lambda game: False)
+        crash.setattr(resolve, "catch_up_briefly", AsyncMock())
         for player in (ann, bob):
             await player.send(closed, 1, HOLD[player.name])
         await club.server.drain()

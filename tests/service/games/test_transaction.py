@@ -1,11 +1,14 @@
-"""Saving a game without its lock: all of a change is stored, or none of it."""
+"""The one write path: all of a change is stored, or none of it."""
 
 import asyncio
+from contextlib import suppress
 
+import pytest
 from sqlalchemy import func, select
 
-from turnpost.service.games.transaction import locked, save_at_once, unlocked
+from turnpost.service.games.transaction import change, transaction
 from turnpost.store import games, order_lists, tables
+from turnpost.store.game_writer import Stale
 from turnpost.store.order_lists import StoredList
 
 
@@ -13,19 +16,26 @@ async def read(club, path):
     return await games.get(club.server.db, path.rpartition("/")[2])
 
 
-async def save_a_commit(club, game, coins):
-    change = unlocked(club.server, game)
-    change.game.seats[0].waiting, change.game.seats[1].misses = False, coins
-    change.mail("news", change.seated, line=coins)
-    stored = StoredList(0, [{"type": "bid", "coins": coins}], "digest", change.now)
-    row = order_lists.row_of(game.id, game.step, stored)
-    return await save_at_once(change, {tables.order_lists: [row]})
+def commit(tx, coins):
+    tx.game.seats[0].waiting, tx.game.seats[1].misses = False, coins
+    tx.mail("news", tx.seated, line=coins)
+    order_lists.put(tx, 1, StoredList(0, [{"type": "bid", "coins": coins}], "digest", tx.now))
+
+
+async def save_a_commit(club, game, coins, *, lock=False):
+    with suppress(Stale):
+        async with transaction(club.server, game) as tx:
+            commit(tx, coins)
+            if lock:
+                await tx.connection()
+        return True
+    return False
 
 
 async def traces(club, path):
     """The bids that are stored, each seat's state, and the number of notices."""
     game, news = await read(club, path), tables.outbox.c.kind == "news"
-    lists = await order_lists.peek(club.server.db, game.id, game.step)
+    lists = await order_lists.of_step(club.server.db, game.id, game.step)
     async with club.server.db.read() as connection:
         assert game == await games.load(connection, game.id)
         notices = await connection.scalar(select(func.count()).where(news))
@@ -37,19 +47,39 @@ async def test_of_changes_to_the_same_version_exactly_one_is_stored_whole(club, 
     path = await toy()
     await ann.json("PUT", f"{path}/steps/1/orders", {"orders": [], "commit": False})
     game = await read(club, path)
-    saved = await asyncio.gather(*(save_a_commit(club, game, coins) for coins in range(1, 7)))
+    saved = await asyncio.gather(
+        *(save_a_commit(club, game, coins, lock=coins % 2) for coins in range(1, 7))
+    )
     [coins] = [coins for coins, won in enumerate(saved, 1) if won]
     assert await traces(club, path) == ([coins], [(False, 0), (True, coins)], 2)
     assert (await read(club, path)).version == game.version + 1
 
 
-async def test_a_change_that_meets_another_under_the_lock_leaves_no_trace(club, toy):
+@pytest.mark.parametrize("lock", [False, True])
+async def test_a_change_to_a_game_that_has_moved_leaves_no_trace(club, toy, lock):
     path = await toy()
     game = await read(club, path)
-    async with locked(club.server, game.id) as held:
-        held.touch()
-        saving = asyncio.create_task(save_a_commit(club, game, 1))
-        await asyncio.wait([saving], timeout=0.2)
-    assert not await saving
+    async with transaction(club.server, game.id) as tx:
+        tx.touch()
+    assert not await save_a_commit(club, game, 1, lock=lock)
     assert await traces(club, path) == ([], [(True, 0), (True, 0)], 0)
     assert game.seats[0].waiting
+
+
+async def test_a_change_is_done_again_on_the_game_as_it_has_become_and_stored_once(club, toy):
+    path = await toy()
+    game, seen = await read(club, path), []
+    started = asyncio.Event()
+
+    async def act(tx):
+        started.set()
+        seen.append(tx.game.name)
+        commit(tx, 4)
+
+    async with transaction(club.server, game.id) as tx:
+        tx.game.name = "Renamed"
+        changing = asyncio.create_task(change(club.server, game, act))
+        await started.wait()
+    await changing
+    assert seen == ["Test", "Renamed"]
+    assert await traces(club, path) == ([4], [(False, 0), (True, 4)], 2)

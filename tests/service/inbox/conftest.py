@@ -2,21 +2,6 @@ import pytest
 
 from tests.harness.club import FACE_OFF, open_club
 from tests.harness.post import ADDRESS, turn_mails
-from turnpost.service.outbox.letters import turn
-
-_paint, _painted = turn.paint, {}
-
-
-@pytest.fixture(autouse=True)
-def _paint_each_map_once(monkeypatch):
-    """Most of these tests open on the same position, and painting it is their slowest part."""
-
-    def paint(drawing):
-        if (key := repr(drawing)) not in _painted:
-            _painted[key] = _paint(drawing)
-        return _painted[key]
-
-    monkeypatch.setattr(turn, "paint", paint)
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ import pytest
 
 from tests.harness.club import HOLD
 from tests.harness.post import act, answer, committed, hand_in, heads, outcomes, post, reply_to
-from turnpost.service.inbox import receive
 from turnpost.service.inbox.acknowledge import RECEIPTS
 
 ATTACK = ["deploy 5 Alaska", "move 3 Alaska to Kamchatka"]
@@ -161,15 +160,25 @@ async def test_receipts_are_capped_and_no_order_is_lost_to_the_cap(club, ann, ga
     assert await committed(ann, game) == [HOLD["Ann"]]
 
 
-async def test_a_timeout_waits_for_a_reply_that_came_in_time(club, ann, bob, game, mails):
+async def test_a_reply_that_came_in_time_holds_off_its_own_seats_timeout_and_no_other(
+    club, ann, cat, game, mails
+):
+    clock = {"limit": "PT1H", "on_timeout": "skip"}
+    other = await club.game(["Cat", "Bob"], clock=clock)
     await club.wait(minutes=59, seconds=59)
     await post(club, reply_to(mails["Ann"], HOLD["Ann"]))
-    assert not await receive.holds_a_deadline(club.server)
-    club.now += timedelta(seconds=2)
-    assert await receive.holds_a_deadline(club.server)
+    await club.wait(seconds=2)
+    assert ((await ann.get(game))["waiting_for"], await club.step(other)) == (["Ann"], 2)
     await act(club)
-    await post(club, reply_to(mails["Bob"], HOLD["Bob"]))
-    assert not await receive.holds_a_deadline(club.server)
     await club.work()
     events = (await ann.get(f"{game}/steps/1/report"))["events"]
     assert [event["seat"] for event in events if event["kind"] == "timeout"] == ["Bob"]
+
+
+async def test_a_reply_that_is_never_acted_on_holds_its_timeout_off_for_a_minute(club, game, mails):
+    await club.wait(minutes=59, seconds=59)
+    await post(club, reply_to(mails["Ann"], HOLD["Ann"]))
+    await club.wait(seconds=59)
+    assert await club.step(game) == 1
+    await club.wait(seconds=2)
+    assert await club.step(game) == 2

@@ -17,7 +17,9 @@ async def start(club, rules):
 
 
 async def sight(club, game, name):
-    return await views.sight(club.server, Caller(club.players[name].id), game.split("/")[-1])
+    return await views.seat_position(
+        club.server, Caller(club.players[name].id), game.split("/")[-1]
+    )
 
 
 async def bots_reply(club, game, name):

@@ -1,10 +1,11 @@
 import asyncio
+from unittest.mock import AsyncMock
 
 import pytest
 from sqlalchemy import select
 
 from tests.harness.toy import Toy, bids
-from turnpost.service.turns import deadlines, resolve
+from turnpost.service.turns import advance, resolve
 from turnpost.store import tables
 
 
@@ -59,8 +60,8 @@ async def test_slow_rules_hold_up_no_answer_no_other_game_and_no_worker(
     await both_bid(ann, bob, other)
     assert (await club.admin.post(f"/admin{other}/force", {"step": 2}))["step"] == 3
 
-    club.now += deadlines.CLAIM
-    assert await asyncio.wait_for(deadlines.process_due_game(club.server), 20)
+    club.now += advance.LEASE
+    assert await asyncio.wait_for(resolve.start_next(club.server), 20)
     Toy.release.set()
     await club.work()
     assert (await club.step(game), Toy.attempts) == (2, 1)
@@ -81,7 +82,7 @@ async def test_the_worker_resolves_a_step_that_a_crash_left_closed(
     club, ann, bob, toy, monkeypatch
 ):
     game = await toy()
-    monkeypatch.setattr(resolve, "resolve_soon", lambda server, game: asyncio.sleep(0))
+    monkeypatch.setattr(resolve, "catch_up_briefly", AsyncMock())
     await both_bid(ann, bob, game)
     assert await club.step(game) == 1
     await club.wait(seconds=5)

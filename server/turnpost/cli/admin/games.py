@@ -12,13 +12,14 @@ from turnpost.cli.admin.showing import facts, flags, say, table, words
 from turnpost.cli.running import fail, with_server
 from turnpost.engine import decode
 from turnpost.http import bodies
-from turnpost.service.admin import lookup
+from turnpost.service.admin import lookup, manage_games
 from turnpost.service.common.access import ADMIN, Caller
 from turnpost.service.common.schemas import Page
 from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log, summaries
+from turnpost.service.games.results import finished
 from turnpost.service.games.summaries import GameSummary
-from turnpost.service.hosting import creation, permissions
+from turnpost.service.hosting import creation
 from turnpost.store.games import GameStatus
 
 app = typer.Typer()
@@ -51,9 +52,7 @@ def results(
 ) -> None:
     """List finished games, in the order in which they finished."""
     table(
-        with_server(
-            lambda server: up_to(limit, partial(summaries.results, server, ADMIN), str(after))
-        ),
+        with_server(lambda server: up_to(limit, partial(finished, server, ADMIN), str(after))),
         {
             "Cursor": lambda result: result.cursor,
             "Id": lambda result: result.id,
@@ -77,7 +76,7 @@ def inspect(
     """Show a game, with its seats and its health."""
 
     async def look(server: Server, admin: Caller, id: str) -> None:
-        found = await permissions.inspect(server, admin, id, hidden=hidden)
+        found = await manage_games.inspect(server, admin, id, hidden=hidden)
         _show(found, await lookup.addresses(server, admin))
 
     on_game(game, look)
@@ -112,7 +111,7 @@ def delete(game: GameName, yes: Yes = False) -> None:
     """Delete a game for good, with its files and its mail."""
     found = on_game(game, summaries.one)
     confirm(f"{where_it_stands(found)} Delete it for good?", yes)
-    with_server(lambda server: permissions.delete_game(server, ADMIN, found.id))
+    with_server(lambda server: manage_games.delete_game(server, ADMIN, found.id))
     say(f"Deleted {found.name} ({found.id}).")
 
 

@@ -22,6 +22,7 @@ from turnpost.rules.battle.state import GM, FactionState, State, UnitState, View
 
 class Battle(RuleSet[Options, State, View, Order]):
     name = "battle"
+    quick_below = 100_000
     title = "Mass battle"
     summary = "A game master fights out battles between factions, while the other seats watch."
     seat_range = (1, 40)

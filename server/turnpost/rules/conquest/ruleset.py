@@ -31,6 +31,7 @@ from turnpost.rules.conquest.view import View, public_move_order, view_of
 
 class Conquest(RuleSet[Options, State, View, Order]):
     name = "conquest"
+    quick_below = 100_000
     title = "Conquest"
     summary = "Deploy, attack and play cards on a map of territories, all seats at once."
     has_teams = True

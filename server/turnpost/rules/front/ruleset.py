@@ -45,6 +45,7 @@ class Options(Model):
 
 class Front(RuleSet[Options, State, View, Order]):
     name = "front"
+    quick_below = 100_000
     title = "Front"
     summary = "A two-sided hex wargame on land, at sea and in the air, fought for the initiative."
     seat_range = (2, 2)

@@ -39,6 +39,7 @@ class Options(Model):
 
 class Regimes(RuleSet[Options, State, View, Order]):
     name = "regimes"
+    quick_below = 100_000
     title = "Regimes"
     summary = "Regimes take turns on a hex map, with production, supply and scripted events."
     seat_range = (1, 12)

@@ -32,6 +32,7 @@ from turnpost.rules.relay.notation import Notation
 
 class Relay(RuleSet[Options, State, View, Order]):
     name = "relay"
+    quick_below = 100_000
     title = "Relay"
     summary = "Pass the save file of any game round the table, one seat after another."
     seat_range = (2, MAX_SEATS)

@@ -16,7 +16,7 @@ from turnpost.service.common.errors import NotFound
 from turnpost.service.common.schemas import Page, Paging
 from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log
-from turnpost.service.games.transaction import locked
+from turnpost.service.games.transaction import transaction
 from turnpost.store import keys, players, tables
 from turnpost.store.games import GameStatus
 
@@ -82,12 +82,12 @@ async def _log_look(server: Server, caller: Caller, key: str, address: str) -> N
         # A message that was sent again, or is old, is no longer in the outbox under its key.
         addressee = await players.by_email(connection, address)
     if notice and notice.game_id:
-        async with locked(server, notice.game_id) as tx:
+        async with transaction(server, notice.game_id) as tx:
             seat = tx.game.seat_of(notice.player_id)
             if tx.game.status != GameStatus.FINISHED and seat:
-                await audit_log.add(tx, caller, "read_mail", about=seat.number)
+                audit_log.add(tx, caller, "read_mail", about=seat.number)
             elif tx.game.status != GameStatus.FINISHED:
-                await audit_log.add(tx, caller, "inspect", step=tx.game.step)
+                audit_log.add(tx, caller, "inspect", step=tx.game.step)
     elif player_id := notice.player_id if notice else addressee and addressee.id:
         await members.tell_their_games(server, caller, player_id, "read_mail")
 

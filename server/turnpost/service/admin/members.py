@@ -3,17 +3,17 @@
 from pydantic import Field
 from sqlalchemy import delete, select
 
-from turnpost.engine import Model, Name, fold
+from turnpost.engine import Model, Name, fold, registry
 from turnpost.service.common import alerts
 from turnpost.service.common.access import Caller
 from turnpost.service.common.errors import Conflict
 from turnpost.service.common.schemas import Email, Page, Paging
 from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log, open_step
-from turnpost.service.games.transaction import Transaction, locked
+from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.players import addresses, tokens
 from turnpost.service.players.accounts import Profile, existing
-from turnpost.store import players, tables
+from turnpost.store import keys, players, tables
 from turnpost.store.games import GameStatus, Seat, SeatStatus
 
 _players, _seats = tables.players.c, tables.seats.c
@@ -95,10 +95,10 @@ async def reissue_token(server: Server, caller: Caller, player_id: str) -> Playe
 async def tell_their_games(server: Server, caller: Caller, player_id: str, act: str) -> None:
     """For an act that could show the admin a seat's secrets. It is logged before it is done."""
     for game_id in await _games_of(server, player_id):
-        async with locked(server, game_id) as tx:
+        async with transaction(server, game_id) as tx:
             seat = tx.game.seat_of(player_id)
             if seat and tx.game.status != GameStatus.FINISHED:
-                await audit_log.add(tx, caller, act, about=seat.number)
+                audit_log.add(tx, caller, act, about=seat.number)
 
 
 async def erase(server: Server, caller: Caller, player_id: str) -> None:
@@ -109,16 +109,17 @@ async def erase(server: Server, caller: Caller, player_id: str) -> None:
     await show(server, caller, player_id)
     async with server.db.write() as connection:
         blank = {"time_zone": "UTC", "quiet_hours": None, "mail_problem": None, "disabled": True}
-        await players.change(connection, player_id, **players.address(None), name="Erased", **blank)
+        blank |= {"name": "Erased", "mail_key": keys.new_secret(), **players.address(None)}
+        await players.change(connection, player_id, **blank)
         await alerts.clear(connection, f"address {player_id}")
         for name in ("tokens", "codes", "webhooks", "vacations", "outbox", "inbox", "messages"):
             table = tables.metadata.tables[name]
             await connection.execute(delete(table).where(table.c.player_id == player_id))
     for game_id in await _games_of(server, player_id):
-        async with locked(server, game_id) as tx:
+        async with transaction(server, game_id) as tx:
             if seat := tx.game.seat_of(player_id):
                 await _vacate(tx, seat)
-                await audit_log.add(tx, caller, "erase", about=seat.number)
+                audit_log.add(tx, caller, "erase", about=seat.number)
 
 
 async def _vacate(tx: Transaction, seat: Seat) -> None:
@@ -127,16 +128,14 @@ async def _vacate(tx: Transaction, seat: Seat) -> None:
     free = (f"Player {n}" for n in range(seat.number + 1, 1000) if fold(f"Player {n}") not in taken)
     seat.name, seat.player_id = next(free), None
     # Proposals hold seats' names and substitutes' addresses.
-    await tx.connection.execute(
-        delete(tables.proposals).where(tables.proposals.c.game_id == game.id)
-    )
+    await tx.execute(delete(tables.proposals).where(tables.proposals.c.game_id == game.id))
     if game.status == GameStatus.LOBBY:
         seat.status = SeatStatus.DECLINED
     elif game.phase and not seat.out:
         seat.status, seat.vacant = SeatStatus.JOINED, True
-        if (await tx.rules()).has_bot():
+        if registry.is_installed(game.rules) and registry.rule_set(game.rules).has_bot():
             seat.bot, seat.waiting = True, False
-            open_step.close_if_ready(game, tx.now)
+            open_step.close_if_ready(game)
 
 
 async def _games_of(server: Server, player_id: str) -> list[str]:

@@ -71,12 +71,11 @@ async def status(server: Server, caller: Caller) -> Status:
         raised = await connection.execute(newest.limit(MAX_ALERTS))
         by_status = await _tally(connection, _games.status)
         incoming = await _tally(connection, _inbox.state, _inbox.state != "done")
-        first_due = await connection.scalar(
-            select(func.min(_games.due_at)).where(_games.due_at.is_not(None))
-        )
+        due = [await _first(connection, column) for column in (_games.due_at, _games.resolve_at)]
+        first_due = min(filter(None, due), default=None)
         return Status(
             alerts=[Alert.model_validate(row) for row in raised],
-            held=state.held,
+            held=state.restored_at is not None,
             worker_running=state.alive_at is not None and now - state.alive_at < outages.OUTAGE,
             worker_seen_at=state.alive_at,
             mail_down_since=state.mail_down_since,
@@ -89,7 +88,7 @@ async def status(server: Server, caller: Caller) -> Status:
             games={name.value: by_status.get(name, 0) for name in games.GameStatus},
             overdue_steps=await _overdue(connection, now, state.seconds_lost),
             failed_steps=await _count(connection, _games.failures > 0),
-            worker_lag_seconds=0 if state.held else _seconds_since(first_due, now),
+            worker_lag_seconds=0 if state.restored_at else _seconds_since(first_due, now),
         )
 
 
@@ -133,6 +132,10 @@ async def _tally(
 ) -> dict[str, int]:
     counted = await connection.execute(select(column, func.count()).where(*where).group_by(column))
     return {row[0]: row[1] for row in counted}
+
+
+async def _first(connection: Connection, column: ColumnElement[datetime]) -> datetime | None:
+    return await connection.scalar(select(func.min(column)).where(column.is_not(None)))
 
 
 async def _count(connection: Connection, where: ColumnElement[bool]) -> int:

@@ -47,7 +47,7 @@ async def note_serving(server: Server) -> bool:
 
 
 async def is_held(connection: Connection) -> bool:
-    return bool(await connection.scalar(select(_server.held)))
+    return bool(await connection.scalar(select(_server.restored_at)))
 
 
 async def mail_went_down(server: Server, connection: Connection, cause: str) -> None:
@@ -68,7 +68,7 @@ async def mail_is_up(connection: Connection, now: datetime) -> None:
 
 
 def _stopped(state: Row[*tuple[Any, ...]], now: datetime) -> bool:
-    return bool(state.held or state.mail_down_since) or _unserved(state, now)
+    return bool(state.restored_at or state.mail_down_since) or _unserved(state, now)
 
 
 def _unserved(state: Row[*tuple[Any, ...]], now: datetime) -> bool:

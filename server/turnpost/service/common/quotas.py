@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import case, delete
+from sqlalchemy import case
 
 from turnpost.service.common.errors import TooOften
 from turnpost.service.common.server import Server
@@ -77,7 +77,3 @@ async def allows(server: Server, connection: Connection, quota: Quota, subject: 
     except TooOften:
         return False
     return True
-
-
-async def forget_lapsed(server: Server, connection: Connection) -> None:
-    await connection.execute(delete(tables.quotas).where(tables.quotas.c.resets_at < server.now()))

@@ -1,15 +1,41 @@
 """What one process holds. Everything that matters is in the database."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+import os
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
+
+from cachetools import LRUCache
 
 from turnpost.engine.contract import Rules
-from turnpost.service.common.cache import Cache
 from turnpost.settings import MEGABYTE, Settings, SetupError
-from turnpost.store.database import Database, Unavailable
+from turnpost.store.database import Connection, Database, Unavailable
 from turnpost.store.migrate import migrate
+
+T = TypeVar("T")
+
+MATERIAL_CACHE = 8 * MEGABYTE
+"""Of JSON."""
+
+
+def _weight(room: int) -> Callable[[Any], int]:
+    """What is larger than the whole cache is still kept, alone."""
+    return lambda value: min(value.size, room)
+
+
+class _MaterialCache(LRUCache[str, Any]):
+    """Rules and positions hold their map or scenario, so they go when one does."""
+
+    def __init__(self, *dependants: LRUCache[Any, Any]) -> None:
+        super().__init__(MATERIAL_CACHE, _weight(MATERIAL_CACHE))
+        self._dependants = dependants
+
+    def popitem(self) -> tuple[str, Any]:
+        for cache in self._dependants:
+            cache.clear()
+        return super().popitem()
 
 
 def _wall_clock() -> datetime:
@@ -21,13 +47,15 @@ class Server:
         self.settings = settings
         self.now = now
         self.db = Database.of(settings)
-        # Weighed by the length of their JSON.
-        self.materials: Cache[Any] = Cache(4 * MEGABYTE)
-        self.positions: Cache[Any] = Cache(2 * MEGABYTE)
-        self.rules: Cache[Rules] = Cache(256)
+        self.rules: LRUCache[Any, Rules] = LRUCache(256)
+        self.positions: LRUCache[Any, Any] = LRUCache(2 * MEGABYTE, _weight(2 * MEGABYTE))
+        self.materials = _MaterialCache(self.rules, self.positions)
         self.wakeups: dict[str, asyncio.Event] = {}
-        self.resolutions: dict[tuple[str, int | None], asyncio.Task[None]] = {}
-        """The steps that this process is working out, by game and entry."""
+        self.jobs: dict[Any, asyncio.Task[Any]] = {}
+        """The inputs that this process is playing."""
+        self.bots_job: asyncio.Task[Any] | None = None
+        """The latest of them that no person waits for."""
+        self.cores = asyncio.Semaphore(os.cpu_count() or 1)
         self._tasks: set[asyncio.Task[Any]] = set()
 
     async def open(self) -> None:
@@ -57,7 +85,21 @@ class Server:
         while self._tasks:
             await asyncio.wait(self._tasks)
 
-    def wake(self, job: str) -> None:
+    async def while_renewing(
+        self, work: Awaitable[T], seconds: float, renew: Callable[[Connection], Awaitable[None]]
+    ) -> T:
+        """For work that may outlast its claim."""
+        task = asyncio.ensure_future(work)
+        try:
+            while not (await asyncio.wait([task], timeout=seconds))[0]:
+                with suppress(Unavailable):
+                    async with self.db.write() as connection:
+                        await renew(connection)
+            return task.result()
+        finally:
+            task.cancel()
+
+    def wake(self, loop: str) -> None:
         """Tell this process's worker, if it has one, not to wait for its next look."""
-        if job in self.wakeups:
-            self.wakeups[job].set()
+        if loop in self.wakeups:
+            self.wakeups[loop].set()

@@ -1,10 +1,9 @@
 """The log that every seat can read: each use of power, and each look at hidden state."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Row, insert, select
+from sqlalchemy import select
 
 from turnpost.service.common.access import Caller, my_game
 from turnpost.service.common.clock import in_words
@@ -21,6 +20,7 @@ _WORDING = {
     "start": "started the game without those who hadn't joined",
     "cancel": "cancelled the game",
     "pause": "paused the game",
+    "missing_rules": "paused the game until its rule set is installed again",
     "resume": "resumed the game",
     "extend": "extended step {step} by {by}",
     "clock": "changed the clock",
@@ -55,22 +55,24 @@ class LogLine(ResponseModel):
     text: str
 
 
-async def add(tx: Transaction, by: Caller | str, act: str, /, **data: Any) -> dict[str, Any]:
+def line_of(game: Game, by: Caller | str, act: str, /, **data: Any) -> dict[str, Any]:
     """`by` is a caller, `server` or `seats`. Gives the line as `describe` takes it."""
     line: dict[str, Any] = {"actor": by, "seat": None, "act": act, "data": data}
     if isinstance(by, Caller):
-        seat = tx.game.seat_of(by.player_id)
+        seat = game.seat_of(by.player_id)
         line["actor"] = "admin" if by.admin else "seat" if seat else "host"
         line["seat"] = seat and seat.number
-    await tx.connection.execute(insert(tables.log), {**line, "game_id": tx.game.id, "at": tx.now})
+    return line
+
+
+def write(tx: Transaction, line: dict[str, Any]) -> dict[str, Any]:
+    tx.add(tables.log, {**line, "game_id": tx.game.id, "at": tx.now})
     tx.touch()
     return line
 
 
-async def lines_of(tx: Transaction, *acts: str) -> Sequence[Row[*tuple[Any, ...]]]:
-    """Oldest first."""
-    query = select(tables.log).where(_log.game_id == tx.game.id, _log.act.in_(acts))
-    return (await tx.connection.execute(query.order_by(_log.id))).all()
+def add(tx: Transaction, by: Caller | str, act: str, /, **data: Any) -> dict[str, Any]:
+    return write(tx, line_of(tx.game, by, act, **data))
 
 
 def describe(game: Game, line: dict[str, Any]) -> tuple[str, str]:
@@ -93,10 +95,8 @@ async def read(server: Server, caller: Caller, game_id: str, paging: Paging) -> 
     query = select(tables.log).where(_log.game_id == game_id).order_by(_log.id.desc())
     if paging.number is not None:
         query = query.where(_log.id < paging.number)
-    async with server.db.read() as connection:
-        rows = (await connection.execute(query.limit(paging.limit + 1))).all()
     lines = []
-    for row in rows:
+    for row in await server.db.rows(query.limit(paging.limit + 1)):
         by, text = describe(game, row._asdict())
         lines.append(LogLine(id=row.id, at=row.at, by=by, act=row.act, text=text))
     return paging.page(lines, lambda line: line.id)

@@ -74,8 +74,7 @@ class Watcher:
 
     async def _look(self, watches: list[Watch]) -> None:
         query = _MARKS.where(_games.id.in_({watch.game_id for watch in watches}))
-        async with self._server.db.read() as connection:
-            marks = {row.id: tuple(row) for row in await connection.execute(query)}
+        marks = {row.id: tuple(row) for row in await self._server.db.rows(query)}
         for watch in watches:
             if watch.mark != (mark := marks.get(watch.game_id)):
                 watch.mark = mark

@@ -1,10 +1,9 @@
 """Maps and scenarios: uploaded or built in, stored once under an id that comes from the content."""
 
-import asyncio
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from sqlalchemy import select
@@ -16,9 +15,11 @@ from turnpost.service.common import quotas
 from turnpost.service.common.access import Caller
 from turnpost.service.common.errors import NotFound
 from turnpost.service.common.server import Server
+from turnpost.service.games import jobs, pool
 from turnpost.settings import MEGABYTE
 from turnpost.store import tables
 from turnpost.store.database import Connection, upsert
+from turnpost.store.games import Game
 
 MAX_BYTES = 10 * MEGABYTE
 
@@ -29,7 +30,12 @@ _materials = tables.materials.c
 class Stored:
     id: str
     rules: str
-    value: Any
+    text: str
+    """As JSON."""
+
+    @property
+    def size(self) -> int:
+        return len(self.text)
 
     @property
     def source(self) -> Material[Any]:
@@ -37,17 +43,21 @@ class Stored:
         assert source is not None
         return source
 
+    @cached_property
+    def value(self) -> Any:
+        return self.source.model.model_validate_json(self.text)
+
     def shown(self) -> Json:
         public = self.source.public(self.value).model_dump(mode="json")
         return {**public, "id": self.id, "rules": self.rules}
 
-    def preview(self) -> Drawing | None:
-        return self.source.preview(self.source.public(self.value))
-
 
 def sources(kind: str, rules: str | None = None) -> Iterator[tuple[str, Material[Any]]]:
-    """The rule sets that are played on that kind of material."""
-    for name in [rules] if rules else registry.names():
+    """The rule sets that are played on that kind of material.
+
+    Plug-ins come last, so that installing one doesn't change what a file or a name means.
+    """
+    for name in [rules] if rules else sorted(registry.names(), key=registry.is_plug_in):
         source = registry.rule_set(name).material_type
         if source is not None and source.kind == kind:
             yield name, source
@@ -60,7 +70,7 @@ async def upload(
         # Charged first and for good, since reading a bad file is work too.
         async with server.db.write() as connection:
             await quotas.charge(server, connection, quotas.UPLOADS, caller.account())
-    stored = await asyncio.to_thread(_read, kind, data, rules)
+    stored = await _read(server, kind, data, rules)
     async with server.db.write() as connection:
         await keep(server, connection, stored)
     return stored
@@ -71,7 +81,7 @@ async def keep(server: Server, connection: Connection, stored: Stored) -> None:
         row = {"id": stored.id, "rules": stored.rules, "name": stored.value.name}
         await connection.execute(
             upsert(connection, tables.materials).on_conflict_do_nothing(),
-            {**row, "data": stored.value.model_dump_json(), "created_at": server.now()},
+            {**row, "data": stored.text, "created_at": server.now()},
         )
 
 
@@ -80,45 +90,49 @@ async def find(server: Server, kind: str, name: str, rules: str | None = None) -
     candidates = dict(sources(kind, rules))
     for candidate, source in candidates.items():
         if name in source.built_in:
-            return await asyncio.to_thread(_built_in, candidate, name)
+            return _built_in(candidate, source, name)
     if name.isascii() and name.isalnum():
-        async with server.db.read() as connection:
-            stored = await by_id(server, connection, name)
+        stored = await _by_id(server, name)
         if stored and stored.rules in candidates:
             return stored
     known = ", ".join(name for source in candidates.values() for name in source.built_in)
     raise NotFound(f"there is no {kind} {shorten(name)!r}; upload one, or use {known}")
 
 
-async def by_id(server: Server, connection: Connection, material_id: str) -> Stored | None:
-    stored: Stored | None = server.materials.get(material_id)
-    if stored is None:
+async def preview(server: Server, stored: Stored) -> Drawing | None:
+    return await pool.run(server, jobs.preview, registry.rule_set(stored.rules), stored.text)
+
+
+async def of_game(server: Server, game: Game) -> Stored | None:
+    return await _by_id(server, game.material_id) if game.material_id else None
+
+
+async def _by_id(server: Server, material_id: str) -> Stored | None:
+    if material_id not in server.materials:
         query = select(_materials.rules, _materials.data).where(_materials.id == material_id)
-        if row := (await connection.execute(query)).first():
-            model = Stored(material_id, row.rules, None).source.model
-            stored = Stored(material_id, row.rules, model.model_validate_json(row.data))
-            server.materials.put(material_id, stored, len(row.data))
-    return stored
+        for row in await server.db.rows(query):
+            server.materials.setdefault(material_id, Stored(material_id, *row))
+    return server.materials.get(material_id)
 
 
-def _read(kind: str, data: bytes, rules: str | None) -> Stored:
-    refusal = Refusal(Problem("other_rules", f"no such rule set is played on a {kind}"))
-    for name, source in sources(kind, rules):
+async def _read(server: Server, kind: str, data: bytes, rules: str | None) -> Stored:
+    """As the first rule set that takes it. If none does, the first that knows it says why."""
+    refusals = []
+    for name, _ in sources(kind, rules):
         try:
-            return _identified(name, source.read(data))
+            text = await pool.run(server, jobs.read_material, registry.rule_set(name), data)
+            return _identified(name, text)
         except Refusal as error:
-            refusal = error
-            if error.problems[0].code != "other_rules":
-                break
-    raise refusal
+            refusals.append(error)
+    nobodys = Refusal(Problem("other_rules", f"no such rule set is played on a {kind}"))
+    known = (one for one in refusals if one.problems[0].code != "other_rules")
+    raise next(known, refusals[-1] if refusals else nobodys)
 
 
 @cache
-def _built_in(rules: str, name: str) -> Stored:
-    return _identified(rules, Stored("", rules, None).source.load(name))
+def _built_in(rules: str, source: Material[Any], name: str) -> Stored:
+    return _identified(rules, source.load(name).model_dump_json())
 
 
-def _identified(rules: str, value: Any) -> Stored:
-    text = value.model_dump_json()
-    digest = hashlib.sha256(f"{rules} {text}".encode()).hexdigest()
-    return Stored(digest[:24], rules, type(value).model_validate_json(text))
+def _identified(rules: str, text: str) -> Stored:
+    return Stored(hashlib.sha256(f"{rules} {text}".encode()).hexdigest()[:24], rules, text)

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from turnpost.engine import Gate, Phase, Problem, Refusal
 from turnpost.engine.contract import Rules
+from turnpost.engine.inputs import Leave
 from turnpost.service.common.clock import Clock
 from turnpost.service.common.errors import Conflict
 from turnpost.store.games import Game, GameStatus, Seat
@@ -44,10 +45,20 @@ def set_deadline(game: Game, deadline: datetime | None, now: datetime) -> None:
 
 
 def stop_clock(game: Game) -> None:
-    game.deadline = game.timeout_at = game.remind_at = game.resolve_at = None
+    game.deadline = game.timeout_at = game.remind_at = None
 
 
-def close_if_ready(game: Game, resolve_at: datetime) -> None:
+def resume(game: Game, now: datetime) -> None:
+    """With the time that was left."""
+    game.move_clock(now - (game.paused_at or now))
+    game.status, game.paused_at, game.paused_by = GameStatus.PLAYING, None, None
+    clock = clock_of(game)
+    if clock and clock.schedule and game.timeout_at and game.deadline:
+        set_deadline(game, clock.schedule.first_from(game.deadline), now)
+    close_if_ready(game)
+
+
+def close_if_ready(game: Game) -> None:
     """Close the step if it waits for nobody, and for no fixed time."""
     phase = game.phase
     if game.status != GameStatus.PLAYING or phase is None or game.closed:
@@ -55,11 +66,11 @@ def close_if_ready(game: Game, resolve_at: datetime) -> None:
     scheduled = game.clock is not None and game.clock["schedule"] is not None
     too_early = scheduled and game.timeout_at and phase.actors and not phase.immediate
     if not (too_early or any(seat.waiting for seat in game.seats)):
-        close(game, resolve_at)
+        close(game)
 
 
-def close(game: Game, resolve_at: datetime) -> None:
-    game.closed, game.resolve_at = True, resolve_at
+def close(game: Game) -> None:
+    game.closed = True
     for seat in game.seats:
         seat.waiting = False
 
@@ -87,6 +98,7 @@ def require_open(game: Game, step: int) -> Phase:
     phase = require_under_way(game)
     if step != game.step:
         raise Conflict(f"step {step} isn't open; the game is at step {game.step}")
-    if game.closed:
+    # A seat's leaving may keep the step open. Any other input ends it.
+    if game.closed or any(not isinstance(one.input, Leave) for one in game.pending):
         raise Conflict(f"step {step} has closed, and is being resolved")
     return phase

@@ -6,13 +6,11 @@ from typing import Any
 
 from turnpost.engine import codec, registry
 from turnpost.engine.contract import Rules
-from turnpost.engine.inputs import Orders
 from turnpost.engine.journal import Entry
-from turnpost.service.common.errors import NotFound
+from turnpost.service.common.errors import Conflict, NotFound
 from turnpost.service.common.server import Server
-from turnpost.service.games import materials
+from turnpost.service.games import jobs, materials
 from turnpost.store import entries
-from turnpost.store.database import Connection
 from turnpost.store.games import Game
 
 
@@ -26,56 +24,55 @@ class Position:
         """Shared, so only for reading."""
         return codec.load_state(self.rules, self.entry.state)
 
+    @property
+    def size(self) -> int:
+        return len(self.entry.state) + 1500 * len(self.rules.seats)
+
     def view(self, seat: int) -> Any:
         return self.rules.view(self.state, seat)
 
 
-async def rules_of(server: Server, connection: Connection, game: Game) -> Rules:
+def rule_set_of(game: Game) -> type[Rules]:
+    if not registry.is_installed(game.rules):
+        raise Conflict(f"this game waits for the rule set {game.rules}, which isn't installed")
+    return registry.rule_set(game.rules)
+
+
+async def rules_of(server: Server, game: Game) -> Rules:
+    rule_set, stored = rule_set_of(game), await materials.of_game(server, game)
     key = game.rules, game.options, game.material_id, game.seat_infos
-    if rules := server.rules.get(key):
-        return rules
-    rule_set = registry.rule_set(game.rules)
-    stored = (
-        await materials.by_id(server, connection, game.material_id) if game.material_id else None
-    )
-    options = rule_set.options_type.model_validate_json(game.options)
-    return server.rules.put(key, rule_set(options, game.seat_infos, stored and stored.value))
+    if key not in server.rules:
+        options = rule_set.options_type.model_validate_json(game.options)
+        server.rules[key] = rule_set(options, game.seat_infos, stored and stored.value)
+    return server.rules[key]
 
 
 async def latest(server: Server, game: Game) -> Position:
-    """Like `position_of`, but takes a connection only if it needs one."""
-    if position := _cached(server, game):
-        return position
-    async with server.db.read() as connection:
-        return await position_of(server, connection, game)
-
-
-async def position_of(server: Server, connection: Connection, game: Game) -> Position:
     assert game.entry is not None
-    position = _cached(server, game)
+    rule_set_of(game)
+    position: Position | None = server.positions.get((game.id, game.entry, game.seat_infos))
     if position is None:
-        entry = await entries.recent(connection, game.id, game.entry)
+        entry = await entries.recent(server.db, game.id, game.entry)
         if entry is None:
             raise NotFound("the game has been deleted")
-        position = remember(server, game, Position(await rules_of(server, connection, game), entry))
+        position = await remember(server, game, entry)
     return position
 
 
-def remember(server: Server, game: Game, position: Position) -> Position:
+async def opening(server: Server, game: Game, step: int) -> Position:
+    """The position as that step opened."""
+    now = await latest(server, game)
+    if now.entry.opens == step:
+        return now
+    entry = await entries.opening(server.db, game.id, step) if step <= game.step else None
+    if entry is None:
+        raise NotFound(f"this game has had no step {step}")
+    return Position(now.rules, entry)
+
+
+async def remember(server: Server, game: Game, entry: Entry) -> Position:
     """Only for an entry whose transaction has committed."""
-    position = Position(position.rules, _slim(position.entry))
-    number, seats = position.entry.number, position.rules.seats
-    weight = len(position.entry.state) + 1500 * len(seats)
-    server.positions.forget((game.id, number - 1, seats))
-    server.positions.put((game.id, number, seats), position, weight)
+    position = Position(await rules_of(server, game), replace(jobs.slim(entry), files=()))
+    server.positions.pop((game.id, entry.number - 1, game.seat_infos), None)
+    server.positions[game.id, entry.number, game.seat_infos] = position
     return position
-
-
-def _slim(entry: Entry) -> Entry:
-    """Without its events and lists, which are most of it. Who wants them reads the journal."""
-    given = Orders(()) if isinstance(entry.input, Orders) else entry.input
-    return replace(entry, input=given, events=[])
-
-
-def _cached(server: Server, game: Game) -> Position | None:
-    return server.positions.get((game.id, game.entry, game.seat_infos))

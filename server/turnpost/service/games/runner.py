@@ -1,9 +1,14 @@
-"""Running rules, which are mostly quick but may be slow, off the event loop."""
+"""Where a rule set's code runs: never on the event loop, and never under a game's lock."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import TypeVar
+from math import inf
+from typing import Any, TypeVar
+
+from turnpost.service.common.server import Server
+from turnpost.service.games import jobs, materials, pool, positions
+from turnpost.store.games import Game
 
 T = TypeVar("T")
 
@@ -14,8 +19,23 @@ more than the step itself, and a slow one holds the others up for no longer than
 _THREADS = ThreadPoolExecutor(32, "rules")
 
 
-async def run(work: Callable[[], T]) -> T:
-    running = _THREADS.submit(work)
+async def run(
+    server: Server, game: Game, work: Callable[..., T], *arguments: Any, size: float = inf
+) -> T:
+    """One of `jobs`, with the game's rules: in place if `size` is small, else in the pool."""
+    rule_set, stored = positions.rule_set_of(game), await materials.of_game(server, game)
+    material = stored.text if stored else ""
+    if size + len(material) < rule_set.quick_below:
+        rules = await positions.rules_of(server, game)
+        return await in_place(server, work, rules, *arguments)
+    data = jobs.RulesData(rule_set, game.options, game.seat_infos, material)
+    result: T = await pool.run(server, jobs.with_rules, data, work, *arguments)
+    return result
+
+
+async def in_place(server: Server, work: Callable[..., T], *arguments: Any) -> T:
+    """In a thread: for quick jobs, and for what only looks, such as a view or a list's check."""
+    running = _THREADS.submit(work, *arguments)
     if wait([running], PATIENCE).done:
         return running.result()
-    return await asyncio.wrap_future(running)
+    return await asyncio.wait_for(asyncio.wrap_future(running), server.settings.rules_seconds)

@@ -6,14 +6,13 @@ from typing import Any, Literal
 
 from sqlalchemy import Select, select
 
-from turnpost.engine import codec, journal
+from turnpost.engine import codec, journal, registry
 from turnpost.service.common.access import Caller, my_game
 from turnpost.service.common.clock import Clock
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.common.server import Server
-from turnpost.service.games import open_step, positions
+from turnpost.service.games import open_step, positions, results, runner
 from turnpost.store import games, tables
-from turnpost.store.database import Connection
 from turnpost.store.games import Game, GameStatus, Seat
 
 _games, _seats, _players = tables.games.c, tables.seats.c, tables.players.c
@@ -30,6 +29,8 @@ class SeatSummary(ResponseModel):
     misses: int
     mail_failing: bool
     """Its player's address is dead. Only the host, the admin and that player are told."""
+    place: int | None
+    """Once the game is over: from 1, and ties share one."""
     began_at: datetime | None = None
     committed_at: datetime | None = None
     seconds: float | None = None
@@ -42,6 +43,8 @@ class GameSummary(ResponseModel):
     options: dict[str, Any]
     clock: Clock | None
     status: Literal["lobby", "playing", "paused", "finished"]
+    missing_rules: bool
+    """Its rule set isn't installed, so it waits with its clock stopped, and shows no options."""
     step: int
     """0 in the lobby. Once the game is over, the step whose save is the final position."""
     turn: int | None
@@ -65,32 +68,10 @@ class GameSummary(ResponseModel):
     """Goes up whenever anything about the game changes."""
 
 
-class SeatResult(ResponseModel):
-    name: str
-    team: str | None
-    player: str | None
-    """The player's id; null for a bot."""
-    status: str
-    outcome: Literal["won", "lost", "none"]
-
-
-class GameResult(ResponseModel):
-    id: str
-    name: str
-    rules: str
-    ref: str | None
-    finished_at: datetime
-    reason: str
-    seats: list[SeatResult]
-    cursor: str
-    """Pass it to get the games that finished later."""
-
-
 async def one(server: Server, caller: Caller, game: Game | str) -> GameSummary:
     if isinstance(game, str):
         game = await my_game(server, caller, game)
-    async with server.db.read() as connection:
-        return (await _summaries(server, connection, caller, [game]))[0]
+    return (await _summaries(server, caller, [game]))[0]
 
 
 async def mine(
@@ -124,60 +105,20 @@ async def every(
     )
 
 
-async def results(server: Server, caller: Caller, paging: Paging) -> Page[GameResult]:
-    """Finished games, in the order in which they finished."""
-    caller.require_admin()
-    query = select(_games.id).where(_games.finish_number > (paging.number or 0))
-    async with server.db.read() as connection:
-        ids = await connection.scalars(query.order_by(_games.finish_number).limit(paging.limit + 1))
-        found = await games.load_many(connection, list(ids))
-    return paging.page([result_of(game) for game in found], lambda result: result.cursor)
-
-
-def result_of(game: Game) -> GameResult:
-    assert game.result is not None and game.finished_at is not None
-    winners = game.result.winners
-    seats = [
-        SeatResult(
-            name=seat.name,
-            team=seat.team,
-            player=seat.player_id,
-            status=seat.status,
-            outcome="won" if seat.number in winners else "lost" if winners or seat.out else "none",
-        )
-        for seat in game.seats
-    ]
-    return GameResult(
-        id=game.id,
-        name=game.name,
-        rules=game.rules,
-        ref=game.ref,
-        finished_at=game.finished_at,
-        reason=game.result.reason,
-        seats=seats,
-        cursor=str(game.finish_number),
-    )
-
-
 async def _page(
     server: Server, caller: Caller, paging: Paging, *queries: Select[Any]
 ) -> Page[GameSummary]:
     ids: set[str] = set()
-    async with server.db.read() as connection:
-        for query in queries:
-            game_id = query.selected_columns[0]
-            older = query.where(game_id < paging.cursor) if paging.cursor else query
-            ids.update(
-                await connection.scalars(older.order_by(game_id.desc()).limit(paging.limit + 1))
-            )
-        found = await games.load_many(connection, sorted(ids, reverse=True)[: paging.limit + 1])
-        shown = await _summaries(server, connection, caller, found)
-    return paging.page(shown, lambda game: game.id)
+    for query in queries:
+        game_id = query.selected_columns[0]
+        older = query.where(game_id < paging.cursor) if paging.cursor else query
+        rows = await server.db.rows(older.order_by(game_id.desc()).limit(paging.limit + 1))
+        ids.update(row[0] for row in rows)
+    found = await games.get_many(server.db, sorted(ids, reverse=True)[: paging.limit + 1])
+    return paging.page(await _summaries(server, caller, found), lambda game: game.id)
 
 
-async def _summaries(
-    server: Server, connection: Connection, caller: Caller, found: Sequence[Game]
-) -> list[GameSummary]:
+async def _summaries(server: Server, caller: Caller, found: Sequence[Game]) -> list[GameSummary]:
     overseen = {
         seat.player_id
         for game in found
@@ -185,22 +126,21 @@ async def _summaries(
         if caller.admin or caller.hosts(game) or seat.player_id == caller.player_id
     }
     dead = select(_players.id).where(_players.id.in_(overseen), _players.mail_problem.is_not(None))
-    failing = set(await connection.scalars(dead))
-    return [
-        _summary(
-            caller,
-            game,
-            codec.show_options(await positions.rules_of(server, connection, game)),
-            failing,
-        )
-        for game in found
-    ]
+    failing = {row.id for row in await server.db.rows(dead)}
+    return [_summary(caller, game, await _options(server, game), failing) for game in found]
+
+
+async def _options(server: Server, game: Game) -> codec.Json:
+    """Only the rules know which of them are public."""
+    if not registry.is_installed(game.rules):
+        return {}
+    return await runner.in_place(server, codec.show_options, await positions.rules_of(server, game))
 
 
 def _summary(caller: Caller, game: Game, options: codec.Json, failing: set[str]) -> GameSummary:
     phase, result, names = game.phase, game.result, game.names
     you, oversees = game.seat_of(caller.player_id), caller.admin or caller.hosts(game)
-    standing = phase or result
+    current = phase or result
     return GameSummary(
         id=game.id,
         name=game.name,
@@ -208,8 +148,9 @@ def _summary(caller: Caller, game: Game, options: codec.Json, failing: set[str])
         options=options,
         clock=open_step.clock_of(game),
         status=game.status,
+        missing_rules=not registry.is_installed(game.rules),
         step=game.step,
-        turn=standing.turn if standing and game.step else None,
+        turn=current.turn if current and game.step else None,
         phase=phase and phase.name,
         waiting_for=[seat.name for seat in game.seats if seat.waiting],
         deadline=game.deadline if game.status == GameStatus.PLAYING else None,
@@ -218,7 +159,7 @@ def _summary(caller: Caller, game: Game, options: codec.Json, failing: set[str])
         reason=result and result.reason,
         seed_hash=journal.seed_hash(game.seed),
         seats=[
-            _seat(seat, seat.player_id in failing and (oversees or seat is you))
+            _seat(game, seat, seat.player_id in failing and (oversees or seat is you))
             for seat in game.seats
         ],
         you=you and you.name,
@@ -230,7 +171,6 @@ def _summary(caller: Caller, game: Game, options: codec.Json, failing: set[str])
     )
 
 
-def _seat(seat: Seat, mail_failing: bool) -> SeatSummary:
-    return SeatSummary.model_validate(
-        {**vars(seat), **(seat.timing or {"began_at": None}), "mail_failing": mail_failing}
-    )
+def _seat(game: Game, seat: Seat, mail_failing: bool) -> SeatSummary:
+    more = {"mail_failing": mail_failing, "place": results.place_of(game, seat)}
+    return SeatSummary.model_validate(vars(seat) | (seat.timing or {"began_at": None}) | more)

@@ -1,36 +1,32 @@
-"""Changing a game: one transaction, with the notices that the change causes.
+"""Changing a game: one transaction, with the notices that the change causes."""
 
-Most acts take the game's lock, and read what they need under it. A commit and a resolution, which
-are most of a server's work, first try to do without: see `save_at_once`.
-"""
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any, TypeVar
 
-from collections.abc import AsyncIterator, Iterable, Mapping
-from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Any
+from sqlalchemy import CursorResult, Executable
 
-from sqlalchemy import Table
-
-from turnpost.engine.contract import Rules
 from turnpost.service.common.errors import NotFound
 from turnpost.service.common.server import Server
-from turnpost.service.games import positions
-from turnpost.service.games.positions import Position
-from turnpost.store import game_writer, games, outbox, tables
-from turnpost.store.database import Connection
+from turnpost.store import outbox, tables
+from turnpost.store.database import Deleted
+from turnpost.store.game_writer import GameWriter, Stale
 from turnpost.store.games import Game, Seat
 from turnpost.store.outbox import Notice
 
+T = TypeVar("T")
 
-@dataclass
-class Change:
-    server: Server
-    game: Game
-    now: datetime
-    notices: list[Notice] = field(default_factory=list)
-    advanced_to: Position | None = None
-    """The newest entry, if this transaction added any."""
+
+class Transaction(GameWriter):
+    def __init__(self, server: Server, exits: AsyncExitStack) -> None:
+        super().__init__(server.db, exits)
+        self.server, self.now = server, server.now()
+        self.notices: list[Notice] = []
+
+    async def execute(
+        self, statement: Executable, values: Any = None
+    ) -> CursorResult[*tuple[Any, ...]]:
+        return await (await self.connection()).execute(statement, values)
 
     def mail(self, kind: str, seats: Iterable[Seat], **data: Any) -> None:
         self.notices += [
@@ -48,57 +44,42 @@ class Change:
         return [seat for seat in self.game.seats if seat.seated]
 
 
-class Transaction(Change):
-    def __init__(self, server: Server, connection: Connection, game: Game, now: datetime) -> None:
-        super().__init__(server, game, now)
-        self.connection = connection
-
-    async def rules(self) -> Rules:
-        return await positions.rules_of(self.server, self.connection, self.game)
-
-    async def position(self) -> Position:
-        return self.advanced_to or await positions.position_of(
-            self.server, self.connection, self.game
-        )
-
-
-def unlocked(server: Server, game: Game) -> Change:
-    """To a copy, since it may come to nothing."""
-    return Change(server, game.copy(), server.now())
-
-
-async def save_at_once(change: Change, added: Mapping[Table, game_writer.Rows]) -> bool:
-    """False, with nothing stored, unless the game is still as it was read."""
-    notices = {tables.outbox: outbox.rows_of(change.notices, change.now)}
-    if saved := await game_writer.save(change.server.db, change.game, {**added, **notices}):
-        announce(change)
-    return saved
-
-
 @asynccontextmanager
-async def locked(server: Server, game: Game | str) -> AsyncIterator[Transaction]:
-    """Saves the game on the way out. Given a game that was just read, it may skip reading it."""
-    known, game_id = (None, game) if isinstance(game, str) else (game, game.id)
-    async with server.db.write() as connection:
-        current = await games.lock(connection, game_id, known)
-        if current is None:
-            raise NotFound("you have no game with that id")
-        tx = Transaction(server, connection, current, server.now())
-        yield tx
-        await finish(tx)
-    announce(tx)
+async def transaction(server: Server, game: Game | str) -> AsyncIterator[Transaction]:
+    """Saves `tx.game` on the way out. Given a game and not an id, it may raise `Stale`."""
+    try:
+        async with AsyncExitStack() as exits:
+            tx = Transaction(server, exits)
+            await tx.open(game)
+            tx.now = server.now()
+            yield tx
+            if tx.game.next_input is None:
+                tx.game.resolve_at = None
+            elif not tx.game.failures:
+                tx.game.resolve_at = tx.game.resolve_at or tx.now
+            tx.add(tables.outbox, *outbox.rows_of(tx.notices, tx.now))
+            await tx.save()
+    except Deleted:
+        raise NotFound("you have no game with that id") from None
+    for channel in {notice.channel for notice in tx.notices}:
+        server.wake(channel)
+    if tx.game.resolve_at and tx.game.resolve_at <= tx.now:
+        server.wake("rules")
 
 
-async def finish(tx: Transaction) -> None:
-    await games.save(tx.connection, tx.game)
-    await outbox.enqueue(tx.connection, tx.notices, tx.now)
+async def change(
+    server: Server, game: Game, act: Callable[[Transaction], Awaitable[T]]
+) -> tuple[Game, T]:
+    """Do `act` to a game that was read earlier, and again if it has changed since.
 
-
-def announce(change: Change) -> None:
-    """What may happen only after the commit."""
-    if change.advanced_to:
-        positions.remember(change.server, change.game, change.advanced_to)
-    for channel in {notice.channel for notice in change.notices}:
-        change.server.wake(channel)
-    if change.game.due_at and change.game.due_at <= change.now:
-        change.server.wake("games")
+    No lock is held until `act` asks for the connection, so before that it may call the rules.
+    """
+    while True:
+        try:
+            async with transaction(server, game) as tx:
+                result = await act(tx)
+            return tx.game, result
+        except Stale:
+            # Reading it under the lock waits for whoever is changing it.
+            async with transaction(server, game.id) as tx:
+                game = tx.game

@@ -1,4 +1,4 @@
-"""The ways to step into a game, and what each does. `controls` decides who may."""
+"""The ways to step into a game, and what each does. `permissions` decides who may."""
 
 from typing import Annotated, ClassVar, Literal
 
@@ -10,10 +10,10 @@ from turnpost.service.common.access import Caller
 from turnpost.service.common.clock import Clock, Duration, span
 from turnpost.service.common.errors import Conflict
 from turnpost.service.common.schemas import Email, Step
-from turnpost.service.games import open_step
+from turnpost.service.games import open_step, positions
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.hosting import invitations, lobby, substitutes
-from turnpost.service.turns import advance, rewind
+from turnpost.store import entries
 from turnpost.store.games import Game, GameStatus, Seat
 
 
@@ -33,7 +33,8 @@ class BaseAct(Model):
     def changes_nothing(self, game: Game) -> bool:
         return False
 
-    async def perform(self, tx: Transaction, by: Caller) -> None:
+    async def perform(self, tx: Transaction, by: Caller) -> played.Input | None:
+        """Gives the input that the rules are to play, if the act is one."""
         raise NotImplementedError
 
 
@@ -74,13 +75,8 @@ class Resume(BaseAct):
         return game.status == GameStatus.PLAYING
 
     async def perform(self, tx: Transaction, by: Caller) -> None:
-        game = tx.game
-        game.move_clock(tx.now - (game.paused_at or tx.now))
-        game.status, game.paused_at = GameStatus.PLAYING, None
-        clock = open_step.clock_of(game)
-        if clock and clock.schedule and game.timeout_at and game.deadline:
-            open_step.set_deadline(game, clock.schedule.first_from(game.deadline), tx.now)
-        open_step.close_if_ready(game, tx.now)
+        positions.rule_set_of(tx.game)
+        open_step.resume(tx.game, tx.now)
 
 
 class Extend(BaseAct):
@@ -124,13 +120,13 @@ class SetClock(BaseAct):
 
     async def perform(self, tx: Transaction, by: Caller) -> None:
         game = tx.game
-        open_step.check_clock(await tx.rules(), self.clock)
+        open_step.check_clock(await positions.rules_of(tx.server, tx.game), self.clock)
         game.clock = self.clock.model_dump() if self.clock else None
         if game.phase:
             for seat in game.seats:
                 substitutes.give_full_clock(tx, seat)
             open_step.start_clock(game, tx.now)
-            open_step.close_if_ready(game, tx.now)
+            open_step.close_if_ready(game)
 
 
 class Force(BaseAct):
@@ -147,9 +143,11 @@ class Force(BaseAct):
             raise Conflict("the game is paused; resume it first")
 
     async def perform(self, tx: Transaction, by: Caller) -> None:
-        if not tx.game.closed and not (await tx.rules()).can_skip():
+        if tx.game.next_input:
+            return
+        if not (await positions.rules_of(tx.server, tx.game)).can_skip():
             raise Conflict("this game can't go on past a skipped seat; replace or boot it")
-        open_step.close(tx.game, tx.now)
+        open_step.close(tx.game)
 
 
 class Rewind(BaseAct):
@@ -164,8 +162,10 @@ class Rewind(BaseAct):
         if not 1 <= self.to_step <= game.step:
             raise Conflict(f"this game has had no step {self.to_step}")
 
-    async def perform(self, tx: Transaction, by: Caller) -> None:
-        await rewind.rewind(tx, played.Rewind(self.to_step))
+    async def perform(self, tx: Transaction, by: Caller) -> played.Rewind:
+        if await entries.opening(tx.db, tx.game.id, self.to_step) is None:
+            raise Conflict(f"this game has had no step {self.to_step}")  # A restore skipped it.
+        return played.Rewind(self.to_step)
 
 
 class Replace(SeatAct):
@@ -183,7 +183,9 @@ class Replace(SeatAct):
     async def perform(self, tx: Transaction, by: Caller) -> None:
         game, seat = tx.game, self.about(tx.game)
         arranging = game.status == GameStatus.LOBBY and by.hosts(game)
-        guest, _ = await invitations.guest(tx.server, tx.connection, by, self.email, seat.name)
+        guest, _ = await invitations.guest(
+            tx.server, await tx.connection(), by, self.email, seat.name
+        )
         await substitutes.hand_over(tx, seat, guest.id)
         if arranging:
             game.host_id = by.player_id  # even after giving their own seat away
@@ -203,11 +205,11 @@ class ToBot(SeatAct):
         return self.about(game).bot
 
     async def perform(self, tx: Transaction, by: Caller) -> None:
-        if not (await tx.rules()).has_bot():
+        if not positions.rule_set_of(tx.game).has_bot():
             raise Refusal(Problem("no_bot", f"{tx.game.rules} has no bot"))
         seat = self.about(tx.game)
         seat.bot, seat.waiting, seat.overdue = True, False, False
-        open_step.close_if_ready(tx.game, tx.now)
+        open_step.close_if_ready(tx.game)
 
 
 class ToHuman(SeatAct):
@@ -234,8 +236,8 @@ class Boot(SeatAct):
     act: Literal["boot"] = "boot"
     wording = "boot {about}"
 
-    async def perform(self, tx: Transaction, by: Caller) -> None:
-        await advance.apply(tx, played.Leave(self.about(tx.game).number, "boot"))
+    async def perform(self, tx: Transaction, by: Caller) -> played.Leave:
+        return played.Leave(self.about(tx.game).number, "boot")
 
 
 class End(BaseAct):
@@ -252,9 +254,8 @@ class End(BaseAct):
     def winning(self, game: Game) -> tuple[int, ...]:
         return tuple(sorted({_number(game, name) for name in self.winners}))
 
-    async def perform(self, tx: Transaction, by: Caller) -> None:
-        reason = "admin" if by.admin else "vote"
-        await advance.apply(tx, played.End(reason, self.winning(tx.game)))
+    async def perform(self, tx: Transaction, by: Caller) -> played.End:
+        return played.End("admin" if by.admin else "vote", self.winning(tx.game))
 
 
 Act = Annotated[

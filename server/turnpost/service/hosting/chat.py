@@ -13,7 +13,7 @@ from turnpost.service.common.access import Caller, my_game, playing_seat, visibl
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.common.server import Server
 from turnpost.service.games import open_step
-from turnpost.service.games.transaction import locked
+from turnpost.service.games.transaction import transaction
 from turnpost.store import tables
 from turnpost.store.games import Game, Seat
 
@@ -34,16 +34,16 @@ class Message(ResponseModel):
 
 
 async def post(server: Server, caller: Caller, game_id: str, new: NewMessage) -> Message:
-    async with locked(server, game_id) as tx:
+    async with transaction(server, game_id) as tx:
         game = visible(caller, tx.game)
         seat = playing_seat(caller, game)
         if new.to == "team" and seat.team is None:
             raise Refusal(Problem("no_team", "you are in no team", field="to"))
-        await quotas.charge(server, tx.connection, quotas.MESSAGES, caller.player_id or "")
+        await quotas.charge(server, await tx.connection(), quotas.MESSAGES, caller.player_id or "")
         team = seat.team if new.to == "team" else None
         row = {"game_id": game.id, "player_id": caller.player_id, "seat": seat.number, "team": team}
         added = insert(tables.messages).values(**row, text=new.text, at=tx.now)
-        number = await tx.connection.scalar(added.returning(_messages.id))
+        number = (await tx.execute(added.returning(_messages.id))).scalar_one()
         readers = [
             other
             for other in tx.seated

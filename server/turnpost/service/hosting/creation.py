@@ -1,6 +1,5 @@
 """Creating a game."""
 
-import asyncio
 import secrets
 from typing import Any, Self
 
@@ -16,9 +15,10 @@ from turnpost.service.common.clock import Clock
 from turnpost.service.common.errors import Forbidden, NotFound
 from turnpost.service.common.schemas import Email
 from turnpost.service.common.server import Server
-from turnpost.service.games import materials, open_step, transaction
-from turnpost.service.games.transaction import Transaction
-from turnpost.service.hosting import invitations, lobby
+from turnpost.service.games import materials, open_step, runner
+from turnpost.service.games.transaction import transaction
+from turnpost.service.hosting import invitations
+from turnpost.service.turns import advance, resolve
 from turnpost.store import games, keys, tables
 from turnpost.store.database import Connection
 from turnpost.store.games import Game, Seat, SeatStatus
@@ -77,12 +77,12 @@ async def create(server: Server, caller: Caller, new: NewGame) -> tuple[Game, bo
         created_at=server.now(),
     )
     try:
-        await _store(server, caller, new, game, material)
+        game = await _store(server, caller, new, game, material)
     except IntegrityError:
         if earlier := await _with_ref(server, ref_key):
             return earlier, False
         raise
-    return game, True
+    return await resolve.wait_for_result(server, game), True
 
 
 async def _rules_for(server: Server, new: NewGame) -> tuple[Rules, materials.Stored | None]:
@@ -91,7 +91,7 @@ async def _rules_for(server: Server, new: NewGame) -> tuple[Rules, materials.Sto
     setup.check_seats(rule_set, seats)
     if any(seat.bot for seat in new.seats) and not rule_set.has_bot():
         raise Refusal(Problem("no_bot", f"{new.rules} has no bot", field="seats"))
-    options = await asyncio.to_thread(codec.read_options, rule_set, new.options or {}, seats)
+    options = await runner.in_place(server, codec.read_options, rule_set, new.options or {}, seats)
     material = None
     if source := rule_set.material_type:
         try:
@@ -102,25 +102,23 @@ async def _rules_for(server: Server, new: NewGame) -> tuple[Rules, materials.Sto
                 Problem(f"unknown_{source.kind}", str(error), field=source.kind)
             ) from None
     value = material and material.value
-    return await asyncio.to_thread(setup.settled, rule_set, options, seats, value), material
+    return await runner.in_place(server, setup.settled, rule_set, options, seats, value), material
 
 
 async def _store(
     server: Server, caller: Caller, new: NewGame, game: Game, material: materials.Stored | None
-) -> None:
-    async with server.db.write() as connection:
+) -> Game:
+    async with transaction(server, game) as tx:
+        game, connection = tx.game, await tx.connection()
         if not caller.admin:
             await quotas.charge(server, connection, quotas.GAMES, caller.account())
         if material:
             await materials.keep(server, connection, material)
         game.seats = await _seats(server, connection, caller, new)
         game.seconds_lost = await connection.scalar(select(tables.server.c.seconds_lost)) or 0
-        await games.create(connection, game)
-        tx = Transaction(server, connection, game, game.created_at)
         tx.mail("invitation", [s for s in game.seats if s.status == SeatStatus.INVITED])
-        await lobby.start_if_full(tx)
-        await transaction.finish(tx)
-    transaction.announce(tx)
+        advance.take_lease(tx)
+    return game
 
 
 async def _seats(
@@ -155,7 +153,7 @@ async def _seats(
 async def _with_ref(server: Server, ref_key: str | None) -> Game | None:
     if ref_key is None:
         return None
-    async with server.db.read() as connection:
-        query = select(tables.games.c.id).where(tables.games.c.ref_key == ref_key)
-        game_id = await connection.scalar(query)
-        return await games.load(connection, game_id) if game_id else None
+    game_id = await server.db.value(
+        select(tables.games.c.id).where(tables.games.c.ref_key == ref_key)
+    )
+    return await games.get(server.db, game_id) if game_id else None

@@ -12,7 +12,7 @@ from turnpost.service.common.errors import Conflict, Forbidden, NotFound
 from turnpost.service.common.schemas import Page, ResponseModel
 from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log, open_step
-from turnpost.service.games.transaction import Transaction, locked
+from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.hosting import permissions
 from turnpost.service.hosting.acts import Act, End, Extend, Force, Replace, SetClock
 from turnpost.service.turns import resolve
@@ -34,7 +34,7 @@ class Proposal(ResponseModel):
 
 
 async def propose(server: Server, caller: Caller, game_id: str, act: Act) -> Proposal:
-    async with locked(server, game_id) as tx:
+    async with transaction(server, game_id) as tx:
         game = visible(caller, tx.game)
         seat = game.seat_of(caller.player_id)
         if not (caller.hosts(game) or (seat and seat.seated and not seat.out)):
@@ -57,21 +57,21 @@ async def propose(server: Server, caller: Caller, game_id: str, act: Act) -> Pro
             "state": "open",
             "created_at": tx.now,
         }
-        await tx.connection.execute(insert(tables.proposals), row)
-        line = await _log(tx, caller, "propose", act)
+        await tx.execute(insert(tables.proposals), row)
+        line = _log(tx, caller, "propose", act)
         tx.mail("news", [s for s in _awaited(game, row, tx.now) if s.seated], line=line)
         await _carry_if_agreed(tx, row)
-    await resolve.resolve_if_closed(server, game)
+    await resolve.wait_for_result(server, game, step=True)
     return _shown(game, row, tx.now)
 
 
 async def answer(
     server: Server, caller: Caller, game_id: str, proposal_id: str, *, agree: bool
 ) -> Proposal:
-    async with locked(server, game_id) as tx:
+    async with transaction(server, game_id) as tx:
         game = visible(caller, tx.game)
         seat = my_seat(caller, game)
-        rows = await _of_game(tx.connection, game, _proposals.id == proposal_id)
+        rows = await _of_game(await tx.connection(), game, _proposals.id == proposal_id)
         if not rows:
             raise NotFound("this game has no such proposal")
         row = rows[0]
@@ -83,9 +83,9 @@ async def answer(
             await _change(tx, row, consents=[*{*row["consents"], caller.player_id}])
             await _carry_if_agreed(tx, row)
         else:
-            await _log(tx, caller, "reject", _ACT.validate_python(row["act"]))
+            _log(tx, caller, "reject", _ACT.validate_python(row["act"]))
             await _change(tx, row, state="rejected")
-    await resolve.resolve_if_closed(server, game)
+    await resolve.wait_for_result(server, game, step=True)
     return _shown(game, row, tx.now)
 
 
@@ -131,7 +131,7 @@ async def _carry_if_agreed(tx: Transaction, row: dict[str, Any]) -> None:
 
 async def _change(tx: Transaction, row: dict[str, Any], **values: Any) -> None:
     row.update(values)
-    await tx.connection.execute(update(tables.proposals).where(_proposals.id == row["id"]), values)
+    await tx.execute(update(tables.proposals).where(_proposals.id == row["id"]), values)
     tx.touch()
 
 
@@ -140,9 +140,9 @@ async def _of_game(connection: Connection, game: Game, *where: Any) -> list[dict
     return [row._asdict() for row in await connection.execute(query.order_by(_proposals.id))]
 
 
-async def _log(tx: Transaction, caller: Caller, what: str, act: Act) -> dict[str, Any]:
+def _log(tx: Transaction, caller: Caller, what: str, act: Act) -> dict[str, Any]:
     about = act.about(tx.game)
-    return await audit_log.add(tx, caller, what, about=about and about.number, proposal=_words(act))
+    return audit_log.add(tx, caller, what, about=about and about.number, proposal=_words(act))
 
 
 def _words(act: Act) -> str:

@@ -7,7 +7,7 @@ from turnpost.service.common.access import Caller, playing_seat, visible
 from turnpost.service.common.errors import Conflict
 from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log, open_step, webhook_events
-from turnpost.service.games.transaction import Transaction, locked
+from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.store import order_lists, tables
 from turnpost.store.games import Game, Seat, SeatStatus
 from turnpost.store.outbox import State
@@ -20,8 +20,10 @@ async def hand_over(tx: Transaction, seat: Seat, player_id: str) -> None:
         raise Conflict("that player holds a seat in this game already")
     if seat.player_id:
         await _shut_out(tx, seat.player_id)
+    if seat.player_id and game.phase:
+        seat.former_players = [*(seat.former_players or ()), seat.player_id]
     seat.player_id, seat.status, seat.vacant = player_id, SeatStatus.INVITED, False
-    seat.misses = 0
+    seat.misses, seat.mailed_message = 0, None
     if seat.bot:
         await take_from_bot(tx, seat)
     give_full_clock(tx, seat)
@@ -31,13 +33,13 @@ async def welcome(tx: Transaction, seat: Seat) -> None:
     """A player takes up a seat in a game that is under way."""
     give_full_clock(tx, seat)
     tx.mail("turn", [seat])
-    await webhook_events.your_turn(tx, [seat] if seat.waiting else [])
+    await webhook_events.queue(tx, "your_turn", [seat] if seat.waiting else [])
 
 
 async def take_from_bot(tx: Transaction, seat: Seat) -> None:
     game, seat.bot = tx.game, False
     if game.phase and not game.closed and seat.number in game.phase.actors:
-        stored = await order_lists.of_seat(tx.connection, game.id, game.step, seat.number)
+        stored = await order_lists.of_seat(tx.db, game.id, game.step, seat.number)
         seat.waiting = not (stored and stored.committed_at)
 
 
@@ -53,15 +55,15 @@ def give_full_clock(tx: Transaction, seat: Seat) -> None:
 
 async def ask_for_substitute(server: Server, caller: Caller, game_id: str, wanted: bool) -> Game:
     """The seat stays the caller's to play until another member takes it."""
-    async with locked(server, game_id) as tx:
+    async with transaction(server, game_id) as tx:
         game = visible(caller, tx.game)
         seat = playing_seat(caller, game)
         player_id = caller.account()
         if game.phase is None or seat.out:
             raise Conflict("your seat is no longer in play")
         if wanted and not seat.vacant:
-            await quotas.charge(server, tx.connection, quotas.HOST_ACTS, player_id)
-            line = await audit_log.add(tx, caller, "ask_substitute")
+            await quotas.charge(server, await tx.connection(), quotas.HOST_ACTS, player_id)
+            line = audit_log.add(tx, caller, "ask_substitute")
             tx.mail("news", [other for other in tx.seated if other is not seat], line=line)
         seat.vacant = wanted
     return game
@@ -73,12 +75,12 @@ async def _shut_out(tx: Transaction, player_id: str) -> None:
         game.host_id = None
     # A mail that is being marked sent locks its seat and then its notice, so this does the same.
     their_seat = select(seats.number).where(seats.game_id == game.id, seats.player_id == player_id)
-    await tx.connection.execute(their_seat.with_for_update(key_share=True))
+    await tx.execute(their_seat.with_for_update(key_share=True))
     # The outbox before the codes: a mail that is going out this instant has then stored its own.
     unsent = update(tables.outbox).where(
         outbox.game_id == game.id, outbox.player_id == player_id, outbox.state != State.SENT
     )
-    await tx.connection.execute(unsent.values(state=State.DROPPED, due_at=None))
+    await tx.execute(unsent.values(state=State.DROPPED, due_at=None))
     for table in (tables.codes, tables.tokens):
         theirs = table.c.game_id == game.id, table.c.player_id == player_id
-        await tx.connection.execute(delete(table).where(*theirs))
+        await tx.execute(delete(table).where(*theirs))

@@ -5,36 +5,37 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from turnpost.engine import Refusal
+from turnpost.engine import Gate, Refusal
 from turnpost.engine.inputs import Begin
+from turnpost.service.common.access import Caller, my_seat
 from turnpost.service.common.errors import Denied, NotFound
 from turnpost.service.common.server import Server
 from turnpost.service.games import open_step
-from turnpost.service.games.transaction import Transaction, locked
+from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.hosting import lobby
 from turnpost.service.inbox import acknowledge
 from turnpost.service.inbox.order_reply import Move
 from turnpost.service.inbox.sender import Reply
-from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome
+from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome, Verdict
 from turnpost.service.players import addresses, mailed_codes
 from turnpost.service.players.mailed_codes import Purpose
 from turnpost.service.turns import begin_and_surrender, resolve
-from turnpost.store import entries, inbox
+from turnpost.store import entries, games, inbox
 from turnpost.store.games import Game, Seat
 from turnpost.store.inbox import State
 
 Act = Callable[[Transaction, Seat], Awaitable[ReplyOutcome]]
 
 
-class Settled(Exception):
+class AlreadyHandled(Exception):
     """Another process has dealt with the message meanwhile."""
 
 
 async def answer(server: Server, reply: Reply) -> None:
-    reply = replace(reply, game=await resolve.resolve_if_closed(server, reply.game))
-    with suppress(Settled):
+    reply = replace(reply, game=await resolve.catch_up_briefly(server, reply.game))
+    with suppress(AlreadyHandled):
         game = await _choose_and_act(server, reply)
-        await resolve.resolve_soon(server, game)
+        await resolve.catch_up_briefly(server, game)
 
 
 async def _choose_and_act(server: Server, reply: Reply) -> Game:
@@ -47,7 +48,7 @@ async def _choose_and_act(server: Server, reply: Reply) -> Game:
     if _confirms_surrender(server, reply):
         return await _try(server, reply, step, partial(_surrender, reply))
     if reply.says("join") and (step == 0 or not seat.seated):
-        return await _try(server, reply, step, partial(_join, reply))
+        return await _join(server, reply, step)
     if not seat.seated:
         return await _tell(server, reply, ReplyOutcome("not_joined", 0))
     if reply.says("begin") and open_step.must_begin(game, seat) and max(step, 1) == game.step:
@@ -72,8 +73,7 @@ async def _step_meant(server: Server, reply: Reply) -> int:
     """Where beginning uses up a step, the mail that asked for it serves for the next one too."""
     game = reply.game
     if game.step == reply.step + 1:
-        async with server.db.read() as connection:
-            opening = await entries.opening(connection, game.id, game.step)
+        opening = await entries.opening(server.db, game.id, game.step)
         began = opening.input if opening else None
         if isinstance(began, Begin) and game.seats[began.seat].player_id == reply.player.id:
             return game.step
@@ -86,28 +86,37 @@ def _confirms_surrender(server: Server, reply: Reply) -> bool:
 
 
 async def _surrender(reply: Reply, tx: Transaction, seat: Seat) -> ReplyOutcome:
-    await mailed_codes.use(tx.connection, reply.incoming.token or "", tx.now, Purpose.SURRENDER)
+    await mailed_codes.use(
+        await tx.connection(), reply.incoming.token or "", tx.now, Purpose.SURRENDER
+    )
     await begin_and_surrender.give_up(tx, seat)
     return ReplyOutcome("surrendered", reply.step)
 
 
-async def _join(reply: Reply, tx: Transaction, seat: Seat) -> ReplyOutcome:
-    if seat.seated:
-        joined = ReplyOutcome("joined_before", 0)
-    else:
+async def _join(server: Server, reply: Reply, step: int) -> Game:
+    seat = reply.game.seat_of(reply.player.id)
+    verdict: Verdict = "joined_before" if seat and seat.seated else "joined"
+
+    async def join(tx: Transaction, seat: Seat) -> ReplyOutcome:
         await lobby.accept(tx, seat)
-        joined = ReplyOutcome("joined", 0)
-    if reply.says("begin") and tx.game.step == 1 and open_step.must_begin(tx.game, seat):
-        return await _begin(reply, 1, tx, seat)
-    return replace(joined, ignored=acknowledge.brief(reply.incoming.lines))
+        if reply.says("begin") and tx.game.step == 1 and open_step.must_begin(tx.game, seat):
+            return await _begin(reply, 1, tx, seat)
+        return ReplyOutcome(verdict, 0, ignored=acknowledge.brief(reply.incoming.lines))
+
+    if reply.says("begin"):
+        # There is nothing to begin until the game is set up. Joining twice does no harm.
+        with suppress(Denied):
+            async with transaction(server, reply.game.id) as tx:
+                await lobby.accept(tx, my_seat(Caller(reply.player.id), tx.game))
+            reply = replace(reply, game=await resolve.catch_up_briefly(server, tx.game))
+    return await _try(server, reply, step, join)
 
 
 async def _begin(reply: Reply, step: int, tx: Transaction, seat: Seat) -> ReplyOutcome:
-    open_step.require_open(tx.game, step)
-    await begin_and_surrender.pass_gate(tx, seat)
-    # The receipt shows the position, so the seat needs no turn mail as well.
-    tx.notices = [n for n in tx.notices if (n.kind, n.player_id) != ("turn", seat.player_id)]
-    return ReplyOutcome("begun", tx.game.step, ignored=acknowledge.brief(reply.incoming.lines))
+    takes_a_step = open_step.require_open(tx.game, step).gate is Gate.TURN
+    await begin_and_surrender.pass_gate(tx, seat, by_mail=True)
+    ignored = acknowledge.brief(reply.incoming.lines)
+    return ReplyOutcome("begun", step, ignored=ignored, alone=takes_a_step)
 
 
 async def _try(server: Server, reply: Reply, step: int, act: Act) -> Game:
@@ -125,23 +134,24 @@ async def _tell(server: Server, reply: Reply, receipt: ReplyOutcome) -> Game:
 
 
 async def _commit(server: Server, reply: Reply, act: Act) -> Game:
+    async def act_and_record(tx: Transaction) -> None:
+        seat = my_seat(Caller(reply.player.id), tx.game)
+        await _record(tx, reply, seat, await act(tx, seat))
+
     with suppress(NotFound):
-        async with locked(server, reply.game.id) as tx:
-            seat = tx.game.seat_of(reply.player.id)
-            if seat is None:
-                raise NotFound("the seat has changed hands")
-            await _record(tx, reply, seat, await act(tx, seat))
-        return tx.game
+        # What was read when the message came up may be too old to refuse it by.
+        game = await games.get(server.db, reply.game.id) or reply.game
+        return (await change(server, game, act_and_record))[0]
     async with server.db.write() as connection:
         await inbox.mark(connection, reply.message.id, State.DONE, "ignored: the seat is gone")
-    raise Settled
+    raise AlreadyHandled
 
 
 async def _record(tx: Transaction, reply: Reply, seat: Seat, receipt: ReplyOutcome) -> None:
-    server, connection = tx.server, tx.connection
+    server, connection = tx.server, await tx.connection()
     done = State.DONE, receipt.verdict
     if not await inbox.mark(connection, reply.message.id, *done, message_key=reply.key):
-        raise Settled
+        raise AlreadyHandled
     if reply.from_its_player:
         in_play = tx.game.phase is not None and seat.seated and not seat.out
         receipt = replace(receipt, asks_surrender=in_play and reply.says("surrender"))

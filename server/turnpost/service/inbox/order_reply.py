@@ -15,13 +15,14 @@ from turnpost.engine.text import shorten
 from turnpost.mail.incoming import File, Incoming
 from turnpost.service.common.errors import Conflict
 from turnpost.service.common.server import Server
-from turnpost.service.games import open_step, positions
+from turnpost.service.games import open_step, positions, runner
 from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.inbox import acknowledge
-from turnpost.service.inbox.sender import Reply
+from turnpost.service.inbox.sender import SKEW, Reply
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome, Verdict
 from turnpost.service.turns import orders, uploads
+from turnpost.store import order_lists
 from turnpost.store.games import Seat
 
 MAX_NOTE = 4000
@@ -50,21 +51,27 @@ class Move:
         if open_step.must_begin(game, seat):
             raise NothingDone("not_begun")
         orders.require_to_act(game, seat, game.step)
-        async with self._server.db.read() as connection:
-            position = await positions.position_of(self._server, connection, game)
+        position = await positions.latest(self._server, game)
         if game.phase and game.phase.takes_file:
             await self._prepare_file(position)
         else:
-            self._checked = await orders.check(position, seat.number, self._read)
+            self._checked = await orders.check(self._server, position, seat.number, self._read)
 
     async def store(self, tx: Transaction, seat: Seat) -> ReplyOutcome:
         step, phase, written = self._game.step, self._game.phase, self._reply.written_at
-        if await acknowledge.is_overtaken(tx, seat, step, written):
-            raise NothingDone("overtaken")
+        checked = replace(self._checked, stored=replace(self._checked.stored, written_at=written))
         if self._file_id:
-            stored = await uploads.publish(tx, seat, step, self._file_id, self._checked)
+            stored = await uploads.publish(tx, seat, step, self._file_id, checked)
         else:
-            stored = await orders.store(tx, seat, step, self._checked, commit=True)
+            stored, _ = await orders.store(tx, seat, step, checked, commit=True)
+        # Under the lock, since a commit that replaces another leaves the version as it is.
+        await tx.connection()
+        earlier = await order_lists.of_seat(tx.db, tx.game.id, step, seat.number)
+        if written and earlier and earlier.committed_at:
+            if written < (earlier.written_at or earlier.committed_at - SKEW):
+                raise NothingDone("overtaken")
+            if stored == earlier:
+                order_lists.put(tx, step, replace(stored, written_at=written))
         if stored.orders != self._checked.stored.orders and self._file_id:
             raise Conflict(
                 "that file is in already; take it back first to change what goes with it"
@@ -72,8 +79,6 @@ class Move:
         return replace(
             self._receipt,
             verdict="accepted",
-            digest=stored.digest,
-            written_at=written,
             alone=phase is not None and len(phase.actors) == 1,
             closed_the_step=tx.game.closed,
         )
@@ -108,18 +113,23 @@ class Move:
         return read
 
     async def _prepare_file(self, position: Position) -> None:
-        rules, view = position.rules, position.view(self._seat.number)
+        rules, view = (
+            position.rules,
+            await runner.in_place(self._server, position.view, self._seat.number),
+        )
         sent = _sent_files(self._incoming)
         if not sent:
             raise NothingDone("no_file")
         if len(sent) > 1:
             names = ", ".join(shorten(file.name) for file in sent)
             raise Refusal(Problem("several_files", f"attach one file only; these came: {names}"))
-        self._lines, note = await asyncio.to_thread(_orders_and_note, rules, view, self._incoming)
+        self._lines, note = await runner.in_place(
+            self._server, _orders_and_note, rules, view, self._incoming
+        )
         data = io.BytesIO(sent[0].data)
         order = await asyncio.to_thread(uploads.describe, self._server, data, sent[0].name, note)
-        self._checked = await uploads.check(position, self._seat, order, self._lines)
-        self._understand(rules, view, self._checked.reading)
+        self._checked = await uploads.check(self._server, position, self._seat, order, self._lines)
+        await runner.in_place(self._server, self._understand, rules, view, self._checked.parsed)
         self._receipt.file, self._receipt.note = f"{order.name} ({order.size:,} bytes)", order.note
         self._file_id = await uploads.stage(
             self._server, self._game, self._seat, self._game.step, order, data

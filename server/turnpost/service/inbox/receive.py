@@ -2,33 +2,18 @@
 
 import asyncio
 import hashlib
-from datetime import timedelta
 from email.utils import parseaddr
-
-from sqlalchemy import bindparam, select
 
 from turnpost.mail.incoming import HEAD, MAX_BYTES, Incoming, read_headers
 from turnpost.service.common.server import Server
 from turnpost.service.players import mailed_codes
 from turnpost.service.players.mailed_codes import Code, Purpose
-from turnpost.store import inbox, tables
+from turnpost.store import inbox
 from turnpost.store.database import Connection
 
-JOB = "inbox"
+LOOP = "inbox"
 CUT = "cut "
 """Starts the digest of a message that was too large, and of which only the start is kept."""
-GRACE = timedelta(minutes=1)
-"""How long after its arrival a message may keep a timeout waiting."""
-
-_inbox, _seats, _games = tables.inbox.c, tables.seats.c, tables.games.c
-_IN_TIME = (
-    select(_inbox.id)
-    .join(tables.seats, _seats.player_id == _inbox.player_id)
-    .join(tables.games)
-    .where(_inbox.due_at.is_not(None), _inbox.received_at > bindparam("since"), _seats.waiting)
-    .where(_games.timeout_at.between(_inbox.received_at, bindparam("now")))
-    .limit(1)
-)
 
 
 async def store_message(server: Server, raw: bytes, *, whole: bool = True) -> int:
@@ -46,15 +31,8 @@ async def store_message(server: Server, raw: bytes, *, whole: bool = True) -> in
             code.player_id if code else None,
             server.now(),
         )
-    server.wake(JOB)
+    server.wake(LOOP)
     return stored
-
-
-async def holds_a_deadline(server: Server) -> bool:
-    """Whether a seat is about to time out, though its player's mail came in time and is queued."""
-    now = server.now()
-    async with server.db.read() as connection:
-        return await connection.scalar(_IN_TIME, {"since": now - GRACE, "now": now}) is not None
 
 
 async def code_of(connection: Connection, incoming: Incoming | None) -> Code | None:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from turnpost.mail.incoming import Incoming
 from turnpost.service.common.server import Server
 from turnpost.service.inbox import receive
-from turnpost.service.outbox.letters.builder import command_in
+from turnpost.service.outbox.letters.command_words import command_in
 from turnpost.service.players.mailed_codes import Code
 from turnpost.store import games, inbox, keys, players
 from turnpost.store.games import Game

@@ -13,7 +13,7 @@ from turnpost.service.common.errors import NotFound
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log
-from turnpost.service.games.transaction import locked
+from turnpost.service.games.transaction import transaction
 from turnpost.service.inbox import process, receive
 from turnpost.store import tables
 from turnpost.store.database import Connection
@@ -67,9 +67,9 @@ async def download(server: Server, caller: Caller, message_id: int) -> bytes:
         headers = await asyncio.to_thread(read_headers, raw, receive.reply_address(server))
         code = await receive.code_of(connection, headers)
     if code and code.game_id:
-        async with locked(server, code.game_id) as tx:
+        async with transaction(server, code.game_id) as tx:
             if tx.game.phase:
-                await audit_log.add(tx, caller, "inspect", step=tx.game.step)
+                audit_log.add(tx, caller, "inspect", step=tx.game.step)
     return raw
 
 
@@ -82,7 +82,7 @@ async def retry(server: Server, caller: Caller, message_id: int) -> InboxItem:
         if row is None:
             raise NotFound(_MISSING)
         await _clear_alert_if_empty(connection)
-    server.wake(receive.JOB)
+    server.wake(receive.LOOP)
     return InboxItem.model_validate(row)
 
 

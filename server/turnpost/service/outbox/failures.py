@@ -10,6 +10,7 @@ from turnpost.mail.transport import AddressRefused, MessageRefused, ServerFault,
 from turnpost.service.common import alerts, outages
 from turnpost.service.common.errors import TooOften
 from turnpost.service.common.server import Server
+from turnpost.service.games import pool
 from turnpost.service.outbox.letters.builder import Obsolete, RetryLater
 from turnpost.service.players import addresses
 from turnpost.store import outbox, tables
@@ -139,7 +140,7 @@ async def _retry_or_fail(
     if not isinstance(error, TryLater | MessageRefused | ServerFault):
         # Its reader can see `last_error`, and a rule set's exception might quote the state.
         log.error("letter_failed", notice=notice.id, exc_info=error)
-        cause = f"it could not be written ({type(error).__name__})"
+        cause = f"it could not be written ({pool.describe(error)})"
     if isinstance(error, MessageRefused) or notice.attempts >= GIVE_UP_AFTER:
         await outbox.mark(connection, notice.id, State.FAILED, last_error=cause)
     else:

@@ -1,22 +1,20 @@
 """Sending what is in the outbox. A notice is marked sent only after it has gone."""
 
-import asyncio
-from collections.abc import Awaitable
-from contextlib import suppress
 from datetime import timedelta
 from email.utils import parseaddr
 
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 
 from turnpost.mail.letter import Letter, serialise
 from turnpost.mail.transport import ServerFault, Transport
 from turnpost.service.common import alerts, outages, quotas
 from turnpost.service.common.server import Server
+from turnpost.service.games import runner
 from turnpost.service.outbox import failures
 from turnpost.service.outbox.failures import Blocked
 from turnpost.service.outbox.letters import KINDS
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
-from turnpost.service.players.mailed_codes import CodeIssuer, Purpose
+from turnpost.service.players.mailed_codes import CodeIssuer, unsubscribe_code
 from turnpost.store import outbox, players, tables
 from turnpost.store.database import Connection, Unavailable
 from turnpost.store.outbox import Channel, Claimed, State
@@ -43,7 +41,12 @@ async def send_next(server: Server, transport: Transport) -> bool:
     if notice is None:
         return False
     try:
-        await _send(server, transport, notice)
+        # A large picture, or a large file on a slow line, can take longer than a claim lasts.
+        await server.while_renewing(
+            _send(server, transport, notice),
+            RENEW_AFTER,
+            lambda connection: outbox.renew(connection, notice, server.now() + CLAIM),
+        )
     except Unavailable:
         raise
     except Exception as error:
@@ -67,12 +70,10 @@ async def _send(server: Server, transport: Transport, notice: Claimed) -> None:
     kind = KINDS[notice.kind]
     async with server.db.read() as connection:
         player = await players.by_id(connection, notice.player_id) if notice.player_id else None
-        to = _recipient(server, notice, player)
-        letter = LetterBuilder(
-            server, connection, notice, player, CodeIssuer(server.now(), notice.player_id)
-        )
-        await kind.write(letter)
-    raw = await asyncio.to_thread(_serialise, letter, to, may_unsubscribe=not kind.asked_for)
+    to = _recipient(server, notice, player)
+    letter = LetterBuilder(server, notice, player, CodeIssuer(server.now(), notice.player_id))
+    await kind.write(letter)
+    raw = await runner.in_place(server, _serialise, letter, to)
     async with server.db.write() as connection:
         # Marking the row waits for an act that is withdrawing it, or makes that act wait.
         if not await outbox.address_to(connection, notice.id, to):
@@ -84,22 +85,9 @@ async def _send(server: Server, transport: Transport, notice: Claimed) -> None:
             await quotas.charge(server, connection, quotas.UNANSWERED_MAILS, subject)
             await quotas.charge(server, connection, quotas.UNANSWERED_A_DAY, subject)
         await letter.codes.store(connection)
-    await _while_claimed(server, notice, transport.send(_envelope_from(server, notice), to, raw))
+    await transport.send(_envelope_from(server, notice), to, raw)
     async with server.db.write() as connection:
         await _note_sent(connection, letter)
-
-
-async def _while_claimed(server: Server, notice: Claimed, send: Awaitable[None]) -> None:
-    """A large file on a slow line can take longer than a claim lasts."""
-    sending = asyncio.ensure_future(send)
-    try:
-        while not (await asyncio.wait([sending], timeout=RENEW_AFTER))[0]:
-            with suppress(Unavailable):
-                async with server.db.write() as connection:
-                    await outbox.renew(connection, notice, server.now() + CLAIM)
-        await sending
-    finally:
-        sending.cancel()
 
 
 def _recipient(server: Server, notice: Claimed, player: Player | None) -> str:
@@ -116,12 +104,12 @@ def _recipient(server: Server, notice: Claimed, player: Player | None) -> str:
     return player.email
 
 
-def _serialise(letter: LetterBuilder, to: str, *, may_unsubscribe: bool) -> bytes:
+def _serialise(letter: LetterBuilder, to: str) -> bytes:
     settings, notice = letter.server.settings, letter.notice
     domain = parseaddr(settings.sender)[1].partition("@")[2]
     unsubscribe = None
-    if may_unsubscribe:
-        unsubscribe = letter.url("unsubscribe", letter.codes.code(Purpose.UNSUBSCRIBE))
+    if letter.player and not KINDS[notice.kind].asked_for:
+        unsubscribe = letter.url("unsubscribe", unsubscribe_code(letter.player))
     text, html = letter.body.render()
     finished = Letter(
         to=to,
@@ -151,10 +139,10 @@ def _plus(address: str, token: str) -> str:
 
 async def _note_sent(connection: Connection, letter: LetterBuilder) -> None:
     notice, seats, now = letter.notice, tables.seats.c, letter.server.now()
-    if letter.mails_through is not None:
-        theirs = seats.game_id == notice.game_id, seats.player_id == notice.player_id
-        behind = update(tables.seats).where(*theirs, seats.mailed_entry < letter.mails_through)
-        await connection.execute(behind.values(mailed_entry=letter.mails_through))
+    theirs = seats.game_id == notice.game_id, seats.player_id == notice.player_id
+    for column, told in letter.mails_through.items():
+        behind = update(tables.seats).where(*theirs, func.coalesce(seats[column], -1) < told)
+        await connection.execute(behind.values({column: told}))
     await outages.mail_is_up(connection, now)
     # The mail that was refused may be an earlier one, which this has overtaken.
     await alerts.clear(connection, failures.refusal_alert(notice))

@@ -17,7 +17,7 @@ from turnpost.service.common.access import Caller
 from turnpost.service.common.errors import Conflict, NotFound
 from turnpost.service.common.schemas import Page, ResponseModel
 from turnpost.service.common.server import Server
-from turnpost.service.games import summaries
+from turnpost.service.games import results
 from turnpost.service.outbox import failures, safe_http, send_mail
 from turnpost.store import games, keys, outbox, tables
 from turnpost.store.games import Game, GameStatus
@@ -150,7 +150,7 @@ def _event(server: Server, game: Game, notice: Claimed) -> dict[str, Any] | None
     if notice.kind == "game_over":
         private = {"ref": True, "cursor": True, "seats": {"__all__": {"player"}}}
         leave_out: Any = private if notice.player_id else None
-        data |= summaries.result_of(game).model_dump(mode="json", exclude=leave_out)
+        data |= results.result_of(game).model_dump(mode="json", exclude=leave_out)
     elif seat and seat.waiting and game.phase and game.step == notice.step:
         deadline = game.deadline if game.status == GameStatus.PLAYING else None
         data |= {"id": game.id, "name": game.name, "rules": game.rules, "seat": seat.name}

@@ -8,7 +8,7 @@ from turnpost.service.common.errors import Conflict, NotFound
 from turnpost.service.common.server import Server
 from turnpost.service.players import mailed_codes
 from turnpost.service.players.mailed_codes import Purpose
-from turnpost.store import outbox, players, tables
+from turnpost.store import keys, outbox, players, tables
 from turnpost.store.database import Connection
 from turnpost.store.outbox import Channel, Notice, State
 
@@ -48,6 +48,7 @@ async def move(server: Server, connection: Connection, player_id: str, email: st
         # Whoever reads the old mailbox must no longer get in by what is in it.
         theirs = tables.codes.c.player_id == player_id, tables.codes.c.purpose != Purpose.REPLY
         await connection.execute(delete(tables.codes).where(*theirs))
+        await players.change(connection, player_id, mail_key=keys.new_secret())
         if player.email and not player.mail_problem:
             farewell = Notice("moved", player_id, data={"to": player.email})
             await outbox.enqueue(connection, [farewell], server.now())
@@ -91,7 +92,7 @@ async def resend_blocked(server: Server, connection: Connection, player_id: str)
 
 async def unsubscribe(server: Server, secret: str) -> None:
     async with server.db.write() as connection:
-        code = await mailed_codes.find(connection, secret, Purpose.UNSUBSCRIBE)
-        if code is None or code.player_id is None:
+        player_id = await mailed_codes.unsubscriber(connection, secret)
+        if player_id is None:
             raise NotFound("this link is unknown")
-        await players.change(connection, code.player_id, unsubscribed=True)
+        await players.change(connection, player_id, unsubscribed=True)

@@ -58,7 +58,7 @@ async def admin_link(server: Server) -> str:
 async def find_link(server: Server, secret: str) -> Code:
     """Changes nothing, since mail scanners open links."""
     async with server.db.read() as connection:
-        code = await mailed_codes.find(connection, secret, Purpose.LINK)
+        code = await mailed_codes.find_link(connection, secret)
     if code is None:
         raise NotFound("this link is unknown, or its seat has gone to another player")
     return code

@@ -1,16 +1,22 @@
 """The secrets that mail carries. Like tokens, they are random and stored hashed."""
 
+import hmac
 import re
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import insert, select, update
 
-from turnpost.store import keys, tables
+from turnpost.store import keys, players, tables
 from turnpost.store.database import Connection
+from turnpost.store.players import Player
 
+SECRET_LENGTH = 26
+SIGNATURE_LENGTH = 16
+
+_LONG_AGO = datetime.fromtimestamp(0, UTC)
 _codes = tables.codes.c
 
 
@@ -25,6 +31,7 @@ class Purpose(StrEnum):
     SURRENDER = "surrender"
     """In the reply address of the mail that asks whether a seat really surrenders."""
     UNSUBSCRIBE = "unsubscribe"
+    """Stored only by 0.1.0. See `unsubscribe_code`."""
 
 
 LIFE = {
@@ -65,9 +72,10 @@ class CodeIssuer:
         game_id: str | None = None,
         step: int | None = None,
         email: str | None = None,
+        ending: str = "",
     ) -> str:
         # A sign-in code may have to be typed, and 80 bits outlast its half hour by far.
-        secret = keys.new_secret(16 if purpose is Purpose.SIGN_IN else 26)
+        secret = keys.new_secret(16 if purpose is Purpose.SIGN_IN else SECRET_LENGTH) + ending
         expires_at = self.now + LIFE[purpose] if purpose in LIFE else None
         self.made.append(
             Code(
@@ -75,6 +83,10 @@ class CodeIssuer:
             )
         )
         return secret
+
+    def link(self, player: Player, game_id: str, step: int) -> str:
+        """Its end names the seat, so that it can offer a fresh link after its row is pruned."""
+        return self.code(Purpose.LINK, game_id, step, ending=game_id + _signature(player, game_id))
 
     async def store(self, connection: Connection) -> None:
         if self.made:
@@ -85,6 +97,38 @@ async def find(connection: Connection, secret: str, *purposes: Purpose) -> Code 
     """Used and expired ones too."""
     row = (await connection.execute(select(tables.codes).where(*_is(secret, purposes)))).first()
     return None if row is None else Code(**row._asdict())
+
+
+async def find_link(connection: Connection, secret: str) -> Code | None:
+    """One whose row has been pruned counts as used."""
+    if found := await find(connection, secret, Purpose.LINK):
+        return found
+    game_id, signature = secret[SECRET_LENGTH:-SIGNATURE_LENGTH], secret[-SIGNATURE_LENGTH:]
+    seated = select(tables.seats.c.player_id).where(tables.seats.c.game_id == game_id)
+    for player in await players.where(connection, tables.players.c.id.in_(seated)):
+        if hmac.compare_digest(signature.encode(), _signature(player, game_id).encode()):
+            return Code("", Purpose.LINK, player.id, game_id, None, None, None, _LONG_AGO)
+    return None
+
+
+def unsubscribe_code(player: Player) -> str:
+    """The same in all their mail, so that it needs no row and never runs out."""
+    return player.id + _signature(player, Purpose.UNSUBSCRIBE)
+
+
+async def unsubscriber(connection: Connection, secret: str) -> str | None:
+    player = await players.by_id(connection, secret[:-SIGNATURE_LENGTH])
+    if player and hmac.compare_digest(secret.encode(), unsubscribe_code(player).encode()):
+        return player.id
+    stored = await find(connection, secret, Purpose.UNSUBSCRIBE)
+    return stored.player_id if stored else None
+
+
+def _signature(player: Player, subject: str) -> str:
+    assert player.mail_key is not None
+    return hmac.digest(player.mail_key.encode(), subject.encode(), "sha256").hex()[
+        :SIGNATURE_LENGTH
+    ]
 
 
 async def use(

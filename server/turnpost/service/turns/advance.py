@@ -1,102 +1,104 @@
-"""Adding an entry to a game, with all that follows from it: the next step, its clock, its mail."""
+"""Recording an input, and storing its result with the next step, its clock and its mail."""
 
-import asyncio
 from collections.abc import Mapping
-from functools import partial
+from datetime import timedelta
 
 from sqlalchemy import update
 
-from turnpost.engine import GameOver, Gate, Phase, journal
-from turnpost.engine.inputs import Input, Leave, Orders, Rewind
+from turnpost.engine import GameOver, Gate, Phase
+from turnpost.engine.inputs import Begin, Input, Leave, Orders, Rewind
+from turnpost.engine.journal import Entry
 from turnpost.service.common import alerts
-from turnpost.service.common.errors import Conflict
-from turnpost.service.games import open_step, webhook_events
-from turnpost.service.games.positions import Position
-from turnpost.service.games.transaction import Change, Transaction, save_at_once
+from turnpost.service.games import audit_log, files, open_step, positions, webhook_events
+from turnpost.service.games.transaction import Transaction
+from turnpost.service.turns import rewind
 from turnpost.store import entries, tables
-from turnpost.store.games import Game, GameStatus, Seat, SeatStatus
+from turnpost.store.games import Game, GameStatus, Pending, Seat, SeatStatus
 from turnpost.store.order_lists import StoredList
 
+LEASE = timedelta(seconds=5)
+"""How long workers leave an input to the process that is playing it, unless that renews it."""
+
 _LEFT = {"surrender": SeatStatus.SURRENDERED, "boot": SeatStatus.BOOTED}
-_FEW_EVENTS = 200
-"""Fewer than this are written out sooner than a thread could take them."""
 
 
-async def start(tx: Transaction) -> None:
-    rules = await tx.rules()
-    entry = await asyncio.to_thread(journal.start, rules, tx.game.seed)
-    tx.game.status = GameStatus.PLAYING
-    await record(tx, Position(rules, entry))
-
-
-async def apply(tx: Transaction, given: Input) -> None:
-    """Play an input other than orders. These are rare and short, so the lock is kept."""
-    game, back = tx.game, None
+async def record(tx: Transaction, pending: Pending) -> None:
+    """Queue an input other than orders. It takes the place of any at which the rules fail."""
+    game = tx.game
     open_step.require_under_way(game)
-    if isinstance(given, Rewind):
-        back = await entries.opening(tx.connection, game.id, given.to_step)
-        if back is None:
-            raise Conflict(f"this game has had no step {given.to_step}")
-    rules, last = await tx.rules(), (await tx.position()).entry
-    entry = await asyncio.to_thread(journal.advance, rules, game.seed, last, given, back)
-    await record(tx, Position(rules, entry))
+    positions.rule_set_of(game)
+    if game.failures:
+        await _forget_failures(tx)
+        game.pending = []
+    if pending.input not in (earlier.input for earlier in game.pending):
+        game.pending = [*game.pending, pending]
+    take_lease(tx)
 
 
-async def record(
-    tx: Transaction, position: Position, lists: Mapping[int, StoredList] | None = None
+def take_lease(tx: Transaction) -> None:
+    """This process will play the game's next input, if it has one, as soon as it has committed."""
+    tx.game.resolve_at = tx.now + LEASE
+
+
+async def store_result(
+    tx: Transaction, entry: Entry, body: str, lists: Mapping[int, StoredList]
 ) -> None:
-    """`lists` are the stored lists of the step that the entry resolved."""
-    game, entry = tx.game, position.entry
-    await entries.add(tx.connection, game.id, entry, tx.now)
-    if game.failures and entry.opens:
-        await alerts.clear(tx.connection, alerts.about_step(game))
-    await webhook_events.your_turn(tx, _move_on(tx, position, lists or {}))
+    """`entry` is what came of the game's next input, and `lists` are those that it played."""
+    game, given, before = tx.game, entry.input, tx.game.phase
+    played, *later = game.pending or [Pending(given)]
+    entries.add(tx, entry, body, tx.now)
+    await _forget_failures(tx)
+    if entry.files:
+        await files.add_made(tx, entry.step, entry.files)
+    if isinstance(given, Rewind):
+        await rewind.undo_side_effects(tx, given.to_step)
+    if game.status == GameStatus.LOBBY:
+        game.status = GameStatus.PLAYING
+    game.entry, game.step, game.resolve_at = entry.number, entry.open_step, None
+    game.set_phase(entry.phase)
+    _mark_who_is_out(game, given, entry.phase.out)
+    game.pending = [one for one in later if _still_applies(game, one.input, entry)]
+    if played.log_line:
+        audit_log.write(tx, played.log_line)
     if isinstance(entry.phase, GameOver):
         await finish(tx)
-
-
-async def record_at_once(
-    change: Change, position: Position, lists: Mapping[int, StoredList]
-) -> bool:
-    """False, with nothing stored, if it takes `record` and the lock."""
-    game, entry = change.game, position.entry
-    if game.failures or isinstance(entry.phase, GameOver):
-        return False
-    await webhook_events.your_turn_unlocked(change, _move_on(change, position, lists))
-    write = partial(entries.row_of, game.id, entry, change.now)
-    row = write() if len(entry.events) < _FEW_EVENTS else await asyncio.to_thread(write)
-    return await save_at_once(change, {tables.entries: [row]})
+    elif entry.opens:
+        _open(tx, before, given, entry.phase)
+        await _notify(tx, before, played, entry.phase, lists)
+    elif played.log_line:
+        # No step opens, so no turn mail tells of this. A missed deadline is news to its seat only.
+        leaver, by = played.log_line["data"]["about"], played.log_line["actor"]
+        told = [s for s in tx.seated if s.number == leaver or not (s.out or by == "server")]
+        tx.mail("news", told, line=played.log_line)
+    open_step.close_if_ready(game)
 
 
 async def finish(tx: Transaction) -> None:
     game = tx.game
     game.status, game.finished_at = GameStatus.FINISHED, tx.now
-    game.closed, game.paused_at, game.failures = False, None, 0
+    game.closed, game.paused_at, game.paused_by = False, None, None
     open_step.stop_clock(game)
     for seat in game.seats:
         seat.waiting = seat.vacant = False
     # The counter's row stays locked until the commit, so a league's cursor can skip no game.
     counter = tables.server.c.games_finished
     counted = update(tables.server).values(games_finished=counter + 1).returning(counter)
-    game.finish_number = await tx.connection.scalar(counted)
+    game.finish_number = (await tx.execute(counted)).scalar_one()
     if game.entry is not None:
         tx.mail("end", tx.seated)
-    await webhook_events.game_over(tx)
+    await webhook_events.queue(tx, "game_over", tx.seated)
 
 
-def _move_on(change: Change, position: Position, lists: Mapping[int, StoredList]) -> list[Seat]:
-    """Bring the game up to a new entry. Gives the seats whose webhooks are to be called."""
-    game, entry, before = change.game, position.entry, change.game.phase
-    change.advanced_to = position
-    game.entry, game.step = entry.number, entry.open_step
-    game.set_phase(entry.phase)
-    _mark_who_is_out(game, entry.input, entry.phase.out)
-    called = []
-    if entry.opens and isinstance(entry.phase, Phase):
-        _open(change, before, entry.phase, rewound=isinstance(entry.input, Rewind))
-        called = _notify(change, before, entry.input, entry.phase, lists)
-    open_step.close_if_ready(game, change.now)
-    return called
+async def _forget_failures(tx: Transaction) -> None:
+    if tx.game.failures:
+        await alerts.clear(await tx.connection(), alerts.about_step(tx.game))
+        tx.game.failures = 0
+
+
+def _still_applies(game: Game, given: Input, entry: Entry) -> bool:
+    if isinstance(given, Leave) and game.seats[given.seat].out:
+        return False
+    return game.phase is not None and not (isinstance(given, Begin) and entry.opens)
 
 
 def _mark_who_is_out(game: Game, given: Input, out: tuple[int, ...]) -> None:
@@ -111,12 +113,15 @@ def _mark_who_is_out(game: Game, given: Input, out: tuple[int, ...]) -> None:
             seat.waiting = seat.vacant = False
 
 
-def _open(change: Change, before: Phase | None, phase: Phase, *, rewound: bool) -> None:
-    game = change.game
-    game.closed, game.resolve_at, game.failures = False, None, 0
+def _open(tx: Transaction, before: Phase | None, given: Input, phase: Phase) -> None:
+    game, rewound, deadline = tx.game, isinstance(given, Rewind), tx.game.deadline
+    game.closed = False
     same_span = before is not None and phase.span is not None and phase.span == before.span
     if rewound or not same_span:
-        open_step.start_clock(game, change.now)
+        open_step.start_clock(game, tx.now)
+    # A step that is reopened after a restore keeps an extension that it had.
+    if isinstance(given, Rewind) and given.skip and deadline and game.deadline:
+        open_step.set_deadline(game, max(deadline, game.deadline), game.paused_at or tx.now)
     game.timeout_at = game.deadline
     for seat in game.seats:
         seat.overdue = seat.overdue and same_span and not rewound
@@ -126,30 +131,33 @@ def _open(change: Change, before: Phase | None, phase: Phase, *, rewound: bool) 
             seat.timing = None
 
 
-def _notify(
-    change: Change,
+async def _notify(
+    tx: Transaction,
     before: Phase | None,
-    given: Input,
+    played: Pending,
     phase: Phase,
     lists: Mapping[int, StoredList],
-) -> list[Seat]:
+) -> None:
+    given = played.input
+
     def goes_on_alone(seat: Seat) -> bool:
         """It has the answer to what it just did, or a receipt if it did that by mail."""
         if before is None or not isinstance(given, Orders) or phase.gate is not Gate.NONE:
             return False
         own = lists.get(seat.number)
-        played = own is not None and own.committed_at is not None
-        return played and before.actors == phase.actors == (seat.number,)
+        committed = own is not None and own.committed_at is not None
+        return committed and before.actors == phase.actors == (seat.number,)
 
-    actors = [seat for seat in change.seated if seat.waiting and not goes_on_alone(seat)]
+    actors = [seat for seat in tx.seated if seat.waiting and not goes_on_alone(seat)]
     told = [
         seat
-        for seat in change.seated
+        for seat in tx.seated
         if seat in actors
         or seat.number in phase.tell
         or (seat.out and before is not None and seat.number not in before.out)
         or isinstance(given, Rewind)
     ]
-    change.mail("turn", told)
+    answered = given.seat if isinstance(given, Begin) and played.by_mail else None
+    tx.mail("turn", [seat for seat in told if seat.number != answered])
     just_began = before is not None and before.gate is Gate.TURN and before.actors == phase.actors
-    return [] if just_began else actors
+    await webhook_events.queue(tx, "your_turn", [] if just_began else actors)

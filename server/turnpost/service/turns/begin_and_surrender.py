@@ -6,33 +6,33 @@ from turnpost.service.common.access import Caller, my_game, playing_seat, visibl
 from turnpost.service.common.errors import Conflict
 from turnpost.service.common.server import Server
 from turnpost.service.games import open_step
-from turnpost.service.games.transaction import Transaction, locked
+from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.turns import advance, resolve
-from turnpost.store.games import Game, Seat, SeatStatus
+from turnpost.store.games import Game, Pending, Seat, SeatStatus
 
 
 async def begin(server: Server, caller: Caller, game_id: str) -> Game:
-    async with locked(server, game_id) as tx:
+    async with transaction(server, game_id) as tx:
         await pass_gate(tx, playing_seat(caller, visible(caller, tx.game)))
-    return tx.game
+    return await resolve.wait_for_result(server, tx.game)
 
 
-async def pass_gate(tx: Transaction, seat: Seat) -> None:
-    game = tx.game
-    if not open_step.must_begin(game, seat):
+async def pass_gate(tx: Transaction, seat: Seat, *, by_mail: bool = False) -> None:
+    game, given = tx.game, Begin(seat.number)
+    if not open_step.must_begin(game, seat) or given in (one.input for one in game.pending):
         return
-    open_step.require_open(game, game.step)
-    if game.phase and game.phase.gate is Gate.TURN:
-        await advance.apply(tx, Begin(seat.number))
+    if open_step.require_open(game, game.step).gate is Gate.TURN:
+        await advance.record(tx, Pending(given, by_mail=by_mail))
     else:
         seat.began_at = tx.now
 
 
 async def surrender(server: Server, caller: Caller, game_id: str) -> Game:
-    game = await resolve.resolve_if_closed(server, await my_game(server, caller, game_id))
-    async with locked(server, game) as tx:
+    # Orders that are in already are played first.
+    await resolve.catch_up(server, await my_game(server, caller, game_id))
+    async with transaction(server, game_id) as tx:
         await give_up(tx, playing_seat(caller, tx.game))
-    return await resolve.resolve_if_closed(server, tx.game)
+    return await resolve.wait_for_result(server, tx.game, step=True)
 
 
 async def give_up(tx: Transaction, seat: Seat) -> None:
@@ -40,4 +40,4 @@ async def give_up(tx: Transaction, seat: Seat) -> None:
         return
     if seat.out:
         raise Conflict("you are out of this game already")
-    await advance.apply(tx, Leave(seat.number))
+    await advance.record(tx, Pending(Leave(seat.number)))

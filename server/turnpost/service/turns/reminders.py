@@ -16,7 +16,7 @@ _players = tables.players.c
 
 
 async def remind(tx: Transaction) -> None:
-    game, now = tx.game, tx.now
+    game, now, connection = tx.game, tx.now, await tx.connection()
     assert game.clock_started_at is not None
     if game.deadline and game.deadline > now:
         # A digest that went out this recently has named this step already.
@@ -29,6 +29,6 @@ async def remind(tx: Transaction) -> None:
     for player_id in sorted(s.player_id for s in tx.seated if s.waiting and s.player_id):
         not_lately = or_(_players.reminded_at.is_(None), _players.reminded_at <= now - recent)
         due = update(tables.players).where(_players.id == player_id, not_lately)
-        is_due = await tx.connection.scalar(due.values(reminded_at=now).returning(_players.id))
-        if is_due and await quotas.allows(tx.server, tx.connection, quotas.REMINDERS, player_id):
+        is_due = await connection.scalar(due.values(reminded_at=now).returning(_players.id))
+        if is_due and await quotas.allows(tx.server, connection, quotas.REMINDERS, player_id):
             tx.notices.append(Notice("reminder", player_id))

@@ -1,90 +1,137 @@
-"""Resolving a closed step.
+"""Playing a game's next input: its set-up, a closed step, or a begin, leave, rewind or end.
 
-The orders are safe before this starts, and the rules run with no lock tx. So a rule set that
+The input is safe before this starts, and the rules run with no lock held. So a rule set that
 raises or is slow costs nobody their orders, and holds up no other game. Two processes may both
-work a step out, but only the first stores it.
+work an input out, but only the first stores it.
 """
 
 import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime, timedelta
+from math import inf
 
 import structlog
 
-from turnpost.engine import Gate, codec, journal
-from turnpost.engine.inputs import Begin, End, Input, OrderList, Orders
+from turnpost.engine import Gate, registry
+from turnpost.engine.inputs import Begin, End, Input, OrderList, Orders, Rewind
+from turnpost.engine.journal import Entry
 from turnpost.service.common import alerts
-from turnpost.service.common.errors import NotFound
+from turnpost.service.common.errors import Conflict, NotFound
 from turnpost.service.common.server import Server
-from turnpost.service.games import open_step, positions, runner
-from turnpost.service.games.positions import Position
-from turnpost.service.games.transaction import Transaction, locked, unlocked
+from turnpost.service.games import jobs, open_step, pool, positions, runner
+from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.turns import advance
-from turnpost.store import games, order_lists
-from turnpost.store.database import Unavailable
-from turnpost.store.games import Game, GameStatus, Seat
+from turnpost.store import entries, games, order_lists
+from turnpost.store.database import Connection, Unavailable
+from turnpost.store.games import Game, Seat
 from turnpost.store.order_lists import StoredList
 
-HEAD_START = timedelta(seconds=5)
-"""How long the worker leaves a step to the request that closed it."""
 ANSWER_WITHIN = 2.0
 """Seconds that an answer waits for the step that it closed."""
 RETRY_GAPS = [timedelta(seconds=seconds) for seconds in (5, 30, 300, 3600)]
 MAX_UNATTENDED = 3000
 """Steps in a row with no person playing, after which a game is taken to go nowhere."""
+MAX_JOBS = 64
+"""How many a process may have under way before its worker takes up no more."""
+ORDER_SIZE = 50
+"""About how many characters of JSON an order has."""
 
 log = structlog.get_logger()
 
 
-async def resolve_soon(server: Server, game: Game) -> None:
-    """After a request closed the step. Whatever goes wrong here, the worker makes up for."""
-
-    async def quietly() -> None:
-        with suppress(Unavailable, NotFound):
-            await resolve(server, game)
-
-    await asyncio.wait([server.spawn(quietly())], timeout=ANSWER_WITHIN)
-
-
-async def resolve_if_closed(server: Server, game: Game) -> Game:
-    """For an act that must come after orders which are already in. Gives the game afterwards."""
-    if not _due(game):
-        return game
-    await resolve(server, game)
-    async with server.db.read() as connection:
-        return await games.load(connection, game.id) or game
+async def catch_up(server: Server, game: Game, *, step: bool = True) -> Game:
+    """Play all that is recorded and then, with `step`, one closed step. Gives the game after."""
+    while (given := game.next_input) and registry.is_installed(game.rules):
+        is_step = isinstance(given, Orders)
+        if is_step and not step:
+            break
+        before, game = game, await asyncio.shield(_start(server, game))
+        if is_step or _job_key(game) == _job_key(before):
+            break
+    return game
 
 
-async def resolve(server: Server, game: Game) -> None:
-    """Whoever in this process asks for the same step meanwhile shares the one attempt."""
-    if not _due(game):
-        return
-    key = game.id, game.entry
-    if not in_hand(server, game):
-        server.resolutions[key] = server.spawn(_attempt(server, game))
-        server.resolutions[key].add_done_callback(lambda _: server.resolutions.pop(key))
-    await asyncio.shield(server.resolutions[key])
+async def wait_for_result(server: Server, game: Game, *, step: bool = False) -> Game:
+    """For a request that may have recorded an input, and answers once its result is stored."""
+    after = await catch_up(server, game, step=step)
+    if after.pending and after.failures and not game.failures:
+        raise Conflict("the rules failed at this; it is kept, and the admin has been told")
+    return after
 
 
-def in_hand(server: Server, game: Game) -> bool:
-    return (game.id, game.entry) in server.resolutions
+async def catch_up_briefly(server: Server, game: Game) -> Game:
+    """What takes longer goes on by itself."""
+    done, _ = await asyncio.wait([server.spawn(_quietly(server, game))], timeout=ANSWER_WITHIN)
+    return done.pop().result() if done else game
 
 
-async def _attempt(server: Server, game: Game) -> None:
-    entry_number = game.entry
+async def start_next(server: Server) -> bool:
+    """For the worker's one loop. Games that only bots play come last, and one at a time."""
+    queues = ["people"] if server.bots_job and not server.bots_job.done() else ["people", "bots"]
+    for queue in queues if len(server.jobs) < MAX_JOBS else ():
+        now = server.now()
+        if game := await games.claim(server.db, queue, now, now + advance.LEASE):
+            job = server.spawn(_quietly(server, game))
+            job.add_done_callback(lambda _: server.wake("rules"))
+            if queue == "bots":
+                server.bots_job = job
+            # Quick jobs then go one after another, which leaves room for requests.
+            await asyncio.wait([job], timeout=0.05)
+            return True
+    return False
+
+
+async def _quietly(server: Server, game: Game) -> Game:
+    """When the lease runs out, a worker makes up for whatever goes wrong here."""
+    with suppress(Unavailable, NotFound):
+        return await catch_up(server, game)
+    return game
+
+
+def _job_key(game: Game) -> object:
+    return game.id, game.entry, game.next_input, game.options, len(game.seats)
+
+
+def _start(server: Server, game: Game) -> asyncio.Task[Game]:
+    """Whoever in this process asks for the same input meanwhile shares the one attempt."""
+    key = _job_key(game)
+    if key not in server.jobs:
+        server.jobs[key] = server.spawn(play_next(server, game))
+        server.jobs[key].add_done_callback(lambda _: server.jobs.pop(key))
+    return server.jobs[key]
+
+
+async def play_next(server: Server, game: Game) -> Game:
+    """Work out what is recorded, and store the result if the game is still where it was."""
+
+    async def renew(connection: Connection) -> None:
+        await games.renew_lease(connection, game, server.now() + advance.LEASE)
+
+    async def store(tx: Transaction) -> bool:
+        if unmoved := _job_key(tx.game) == _job_key(game):
+            if isinstance(game.next_input, Orders):
+                _note_play(tx.game, lists)
+            await advance.store_result(tx, entry, body, lists)
+        return unmoved
+
     try:
-        position = await positions.latest(server, game)
-        lists = await order_lists.peek(server.db, game.id, game.step)
-        after = await runner.run(lambda: _play(game, position, lists))
-        await _store(server, game, after, lists)
+        is_step = isinstance(game.next_input, Orders)
+        lists = await order_lists.of_step(server.db, game.id, game.step) if is_step else {}
+        every = advance.LEASE.total_seconds() / 3
+        entry, body = await server.while_renewing(_work_out(server, game, lists), every, renew)
+        after, stored = await change(server, game, store)
+        if stored:
+            await positions.remember(server, after, entry)
+        return after
     except (Unavailable, NotFound):
         raise
     except Exception as error:
         log.exception("step_failed", game=game.id, step=game.step)
-        async with locked(server, game.id) as tx:
-            if tx.game.entry == entry_number:
+        async with transaction(server, game.id) as tx:
+            if _job_key(tx.game) == _job_key(game):
                 tx.game.resolve_at = await note_failure(tx, error)
+        return tx.game
 
 
 async def note_failure(tx: Transaction, error: Exception) -> datetime | None:
@@ -93,56 +140,50 @@ async def note_failure(tx: Transaction, error: Exception) -> datetime | None:
     game.failures += 1
     await alerts.raise_once(
         tx.server,
-        tx.connection,
+        await tx.connection(),
         alerts.about_step(game),
-        f"The rules of game {game.id} failed at step {game.step} with {type(error).__name__}; "
-        "the log has the details. Its orders are kept. Once the cause is mended, force the step.",
+        f"The rules of game {game.id} failed at step {game.step} ({pool.describe(error)}); the "
+        "log has the details. Its orders are kept. Once the cause is mended, force the step.",
     )
     gaps = RETRY_GAPS[game.failures - 1 :]
     return tx.now + gaps[0] if gaps else None
 
 
-def playable_draft(position: Position, stored: StoredList | None) -> bool:
-    if stored is None:
-        return False
-    orders = codec.load_orders(position.rules, stored.orders)
-    return not position.rules.check(position.view(stored.seat), orders)
+async def _work_out(
+    server: Server, game: Game, lists: Mapping[int, StoredList]
+) -> tuple[Entry, str]:
+    given, bots = _input(game, lists)
+    last = None if game.entry is None else (await positions.latest(server, game)).entry
+    back = None
+    if isinstance(given, Rewind):
+        back = await entries.opening(server.db, game.id, given.to_step)
+    orders = sum(len(stored.orders) for stored in lists.values())
+    size = inf if bots else len(last.state if last else game.options) + ORDER_SIZE * orders
+    return await runner.run(server, game, jobs.play, game.seed, last, given, back, bots, size=size)
 
 
-def _due(game: Game) -> bool:
-    return game.closed and game.status == GameStatus.PLAYING
-
-
-def _play(game: Game, position: Position, lists: Mapping[int, StoredList]) -> Position:
-    given = _input(game, position, lists)
-    return Position(
-        position.rules, journal.advance(position.rules, game.seed, position.entry, given)
-    )
-
-
-def _input(game: Game, position: Position, lists: Mapping[int, StoredList]) -> Input:
-    assert game.phase is not None
-    actors = [game.seats[number] for number in sorted(game.phase.actors)]
+def _input(game: Game, lists: Mapping[int, StoredList]) -> tuple[Input, list[int]]:
+    """With the seats that a bot plays unless their draft will do."""
+    given, phase = game.next_input, game.phase
+    assert given is not None
+    if not (isinstance(given, Orders) and phase):
+        return given, []
     if game.unattended >= MAX_UNATTENDED:
-        return End("stalled")
-    if game.phase.gate is Gate.TURN:
-        return Begin(actors[0].number) if _bot_plays(game, actors[0]) else Orders(())
-    played = (_list_of(game, position, seat, lists.get(seat.number)) for seat in actors)
-    return Orders(tuple(one for one in played if one is not None))
-
-
-def _list_of(
-    game: Game, position: Position, seat: Seat, stored: StoredList | None
-) -> OrderList | None:
-    if stored and stored.committed_at:
-        return OrderList(seat.number, stored.orders, "player", _seconds(seat, stored))
-    if stored and not seat.bot and playable_draft(position, stored):
-        return OrderList(seat.number, stored.orders, "draft")
-    if _bot_plays(game, seat):
-        return journal.bot_list(
-            position.rules, game.seed, position.entry, position.state, seat.number
-        )
-    return None
+        return End("stalled"), []
+    actors = [game.seats[number] for number in phase.actors]
+    if phase.gate is Gate.TURN:
+        return Begin(actors[0].number) if _bot_plays(game, actors[0]) else given, []
+    played, bots = [], []
+    for seat in actors:
+        stored = lists.get(seat.number)
+        if stored and stored.committed_at:
+            played.append(OrderList(seat.number, stored.orders, "player", _seconds(seat, stored)))
+            continue
+        if stored and not seat.bot:
+            played.append(OrderList(seat.number, stored.orders, "draft"))
+        if _bot_plays(game, seat):
+            bots.append(seat.number)
+    return Orders(tuple(played)), bots
 
 
 def _bot_plays(game: Game, seat: Seat) -> bool:
@@ -154,19 +195,6 @@ def _seconds(seat: Seat, stored: StoredList | None) -> float | None:
     if seat.began_at is None or stored is None or stored.committed_at is None:
         return None
     return max(0.0, (stored.committed_at - seat.began_at).total_seconds())
-
-
-async def _store(
-    server: Server, game: Game, after: Position, lists: Mapping[int, StoredList]
-) -> None:
-    change = unlocked(server, game)
-    _note_play(change.game, lists)
-    if await advance.record_at_once(change, after, lists):
-        return
-    async with locked(server, game.id) as tx:
-        if tx.game.entry == after.entry.number - 1 and _due(tx.game):
-            _note_play(tx.game, lists)
-            await advance.record(tx, after, lists)
 
 
 def _note_play(game: Game, lists: Mapping[int, StoredList]) -> None:

@@ -4,8 +4,8 @@ from sqlalchemy import update
 
 from turnpost.engine.inputs import Orders, Rewind
 from turnpost.service.common.errors import Conflict
+from turnpost.service.games import positions
 from turnpost.service.games.transaction import Transaction
-from turnpost.service.turns import advance
 from turnpost.store import entries, order_lists, tables
 from turnpost.store.games import Seat
 
@@ -15,46 +15,42 @@ MAX_RECALLS = 3
 _files, _proposals = tables.files.c, tables.proposals.c
 
 
-async def rewind(tx: Transaction, given: Rewind) -> None:
-    await advance.apply(tx, given)
-    if (await tx.rules()).passes_files:
-        await _mark_rewound_files(tx)
-    undecided = _proposals.game_id == tx.game.id, _proposals.state == "open"
-    await tx.connection.execute(update(tables.proposals).where(*undecided).values(state="lapsed"))
-
-
 async def may_recall(tx: Transaction, seat: Seat, step: int) -> bool:
     """Whether the seat may take back what it sent in a step that has resolved."""
-    phase = tx.game.phase
-    if phase is None or phase.may_take_back != seat.number or tx.game.closed:
+    game = tx.game
+    if game.phase is None or game.phase.may_take_back != seat.number or game.next_input:
         return False
-    entry = (await tx.position()).entry
+    entry = (await positions.latest(tx.server, game)).entry
     if not isinstance(entry.input, Orders) or entry.step != step:
         return False
-    answers = await order_lists.of_step(tx.connection, tx.game.id, tx.game.step)
-    return not any(answer.committed_at for answer in answers.values())
-
-
-async def recall(tx: Transaction, step: int) -> None:
-    if tx.game.clock and await _reopened_too_often(tx, step):
+    answers = await order_lists.of_step(tx.db, game.id, game.step)
+    if any(answer.committed_at for answer in answers.values()):
+        return False
+    if game.clock and await _reopened_too_often(tx, step):
         raise Conflict(f"with a clock, a move can be taken back only {MAX_RECALLS} times")
-    await rewind(tx, Rewind(step))
+    return True
+
+
+async def undo_side_effects(tx: Transaction, to_step: int) -> None:
+    """Open proposals lapse, and only the files that led to that step count as sent."""
+    undecided = _proposals.game_id == tx.game.id, _proposals.state == "open"
+    await tx.execute(update(tables.proposals).where(*undecided).values(state="lapsed"))
+    if positions.rule_set_of(tx.game).passes_files:
+        await _mark_rewound_files(tx, to_step)
 
 
 async def _reopened_too_often(tx: Transaction, step: int) -> bool:
     for _ in range(MAX_RECALLS):
-        opening = await entries.opening(tx.connection, tx.game.id, step)
+        opening = await entries.opening(tx.db, tx.game.id, step)
         if opening is None or not isinstance(opening.input, Rewind):
             return False
         step = opening.input.to_step
     return True
 
 
-async def _mark_rewound_files(tx: Transaction) -> None:
-    """Only the files that led to the present position count as sent before."""
-    game = tx.game
-    led_here, step = [], game.step
-    for entry in reversed(await entries.during(tx.connection, game.id, 0, game.step)):
+async def _mark_rewound_files(tx: Transaction, step: int) -> None:
+    game, led_here = tx.game, []
+    for entry in reversed(await entries.during(tx.db, game.id, 0, step)):
         if entry.opens == step and isinstance(entry.input, Rewind):
             step = entry.input.to_step
         elif entry.opens == step:
@@ -65,4 +61,4 @@ async def _mark_rewound_files(tx: Transaction) -> None:
         ("rewound", "published", _files.step.in_(led_here)),
     ):
         moved = update(tables.files).where(_files.game_id == game.id, _files.state == was, where)
-        await tx.connection.execute(moved.values(state=now))
+        await tx.execute(moved.values(state=now))

@@ -48,5 +48,5 @@ async def alert(letter: LetterBuilder) -> None:
     standing = select(tables.alerts.c.subject).where(tables.alerts.c.subject == subject)
     letter.subject = f"Turnpost alert: {subject}"
     letter.body.say(f"At {letter.local(letter.notice.created_at)}: {letter.notice.data['text']}")
-    if not await letter.connection.scalar(standing):
+    if not await letter.server.db.value(standing):
         letter.body.say("This has cleared up since.")

@@ -7,20 +7,17 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import exists, select
 
-from turnpost.engine import order_parsing
+from turnpost.engine import order_parsing, registry
 from turnpost.engine.contract import Rules
 from turnpost.mail.letter import Attachment
 from turnpost.service.common.server import Server
 from turnpost.service.outbox.letters.body import Body
+from turnpost.service.outbox.letters.command_words import command_in
 from turnpost.service.players.mailed_codes import CodeIssuer, Purpose
 from turnpost.store import games, tables
-from turnpost.store.database import Connection
 from turnpost.store.games import Game, Seat
 from turnpost.store.outbox import Claimed, Notice, State
 from turnpost.store.players import Player
-
-COMMANDS = ("join", "begin", "pass", "surrender", "confirm", "yes")
-"""Words that count in a reply where they are a whole line."""
 
 _outbox = tables.outbox.c
 
@@ -30,18 +27,12 @@ class Obsolete(Exception):
 
 
 class RetryLater(Exception):
-    """The notice waits for a step to resolve."""
-
-
-def command_in(line: str) -> str | None:
-    word = order_parsing.tidy(line).casefold().rstrip(".!").strip("*_\"'“”‘’`")
-    return word if word in COMMANDS else None
+    """The notice waits for a step to resolve, or for its game's rule set."""
 
 
 @dataclass
 class LetterBuilder:
     server: Server
-    connection: Connection
     notice: Claimed
     player: Player | None
     codes: CodeIssuer
@@ -54,8 +45,8 @@ class LetterBuilder:
     """Queued once it has gone."""
     events_after: int | None = None
     """The last entry whose events it leaves out, as mailed before."""
-    mails_through: int | None = None
-    """The last entry whose events it tells of."""
+    mails_through: dict[str, int] = field(default_factory=dict)
+    """What its seat's `mailed_entry` or `mailed_message` is once it has gone."""
     unanswered_since: int | None = None
     """For mail that others can cause at will: the step in which its seat last played."""
     calls_to_move: bool = False
@@ -65,10 +56,12 @@ class LetterBuilder:
         return self.server.now() - self.notice.created_at
 
     async def seat(self) -> tuple[Game, Seat]:
-        game = await games.load(self.connection, self.notice.game_id or "")
+        game = await games.get(self.server.db, self.notice.game_id or "")
         seat = game.seat_of(self.notice.player_id) if game else None
         if game is None or seat is None:
             raise Obsolete
+        if not registry.is_installed(game.rules):
+            raise RetryLater
         return game, seat
 
     async def overtaken_by(self, *kinds: str) -> bool:
@@ -81,7 +74,7 @@ class LetterBuilder:
             _outbox.kind.in_(kinds),
             _outbox.state != State.DROPPED,
         )
-        return not notice.data.get("resent") and bool(await self.connection.scalar(select(later)))
+        return not notice.data.get("resent") and bool(await self.server.db.value(select(later)))
 
     async def is_coming(self, kind: str, step: int) -> bool:
         """Whether a notice of that kind and step is queued for the same seat."""
@@ -92,13 +85,14 @@ class LetterBuilder:
             _outbox.step == step,
             _outbox.state == State.QUEUED,
         )
-        return bool(await self.connection.scalar(select(queued)))
+        return bool(await self.server.db.value(select(queued)))
 
     def url(self, page: str, secret: str) -> str:
         return f"{self.server.settings.base_url}/{page}/{secret}"
 
     def link_to(self, game: Game, label: str) -> None:
-        self.body.link(label, self.url("play", self.codes.code(Purpose.LINK, game.id)))
+        assert self.player is not None
+        self.body.link(label, self.url("play", self.codes.link(self.player, game.id, game.step)))
 
     def take_replies(self, game: Game, step: int, purpose: Purpose = Purpose.REPLY) -> bool:
         """Give the letter a reply address, if this server reads replies."""

@@ -12,11 +12,10 @@ from turnpost.service.hosting import chat
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
 from turnpost.store import games, tables
 from turnpost.store.games import Game, GameStatus, Seat, SeatStatus
-from turnpost.store.outbox import State
 
 MAX_DIGEST = 50
 
-_outbox, _messages, _seats = tables.outbox.c, tables.messages.c, tables.seats.c
+_messages, _seats = tables.messages.c, tables.seats.c
 
 
 async def invitation(letter: LetterBuilder) -> None:
@@ -25,7 +24,7 @@ async def invitation(letter: LetterBuilder) -> None:
         game.status == GameStatus.FINISHED and not seat.seated
     ):
         raise Obsolete
-    rules, body = await positions.rules_of(letter.server, letter.connection, game), letter.body
+    rules, body = await positions.rules_of(letter.server, game), letter.body
     host, clock = game.seat_of(game.host_id), open_step.clock_of(game)
     letter.keep_apart_from_orders(rules)
     letter.subject = f"[{game.name}] Invitation to play {rules.title}"
@@ -87,23 +86,16 @@ async def message(letter: LetterBuilder) -> None:
     game, seat = await letter.seat()
     if await letter.overtaken_by("message"):
         raise Obsolete
-    newest = letter.notice.data["message"]
-    mine = (
-        _outbox.game_id == game.id,
-        _outbox.player_id == seat.player_id,
-        _outbox.kind == "message",
-    )
-    last_sent = select(_outbox.data).where(
-        *mine, _outbox.state == State.SENT, _outbox.id < letter.notice.id
-    )
-    mailed = await letter.connection.scalar(last_sent.order_by(_outbox.id.desc()).limit(1))
-    unsent = _messages.id.between(mailed["message"] + 1 if mailed else 0, newest)
+    newest, mailed = letter.notice.data["message"], seat.mailed_message or 0
+    # A mail that is sent again holds at least the message that caused it.
+    unsent = _messages.id.between(min(mailed + 1, newest), newest)
+    letter.mails_through["mailed_message"] = newest
     query = (
         select(tables.messages).where(_messages.game_id == game.id, unsent).order_by(_messages.id)
     )
     found = [
         row
-        for row in await letter.connection.execute(query)
+        for row in await letter.server.db.rows(query)
         if row.seat != seat.number and chat.may_read(game, seat, row.team)
     ]
     if not found:
@@ -127,10 +119,10 @@ async def link(letter: LetterBuilder) -> None:
 
 async def reminder(letter: LetterBuilder) -> None:
     mine = select(_seats.game_id).where(_seats.player_id == letter.notice.player_id, _seats.waiting)
-    ids = list(await letter.connection.scalars(mine))
+    ids = [row.game_id for row in await letter.server.db.rows(mine)]
     awaited = [
         game
-        for game in await games.load_many(letter.connection, ids)
+        for game in await games.get_many(letter.server.db, ids)
         if game.status == GameStatus.PLAYING
         if (seat := game.seat_of(letter.notice.player_id)) and seat.waiting and seat.seated
     ]
@@ -151,10 +143,10 @@ async def reminder(letter: LetterBuilder) -> None:
 
 async def _how_it_stands(letter: LetterBuilder, game: Game, seat: Seat) -> None:
     """Read as the mail goes, so that it never promises time which is no longer given."""
-    letter.keep_apart_from_orders(await positions.rules_of(letter.server, letter.connection, game))
+    letter.keep_apart_from_orders(await positions.rules_of(letter.server, game))
     letter.unanswered_since = 0
     if game.phase:
-        position = await positions.position_of(letter.server, letter.connection, game)
+        position = await positions.latest(letter.server, game)
         letter.unanswered_since = position.entry.acted[seat.number]
         letter.take_replies(game, game.step)
     if game.status == GameStatus.PAUSED:

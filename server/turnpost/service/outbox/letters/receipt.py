@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from turnpost.engine import Phase
 from turnpost.engine.text import shorten
-from turnpost.service.games import open_step, positions, views
+from turnpost.service.games import open_step, positions
 from turnpost.service.outbox.letters import turn
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete, RetryLater
 from turnpost.service.outbox.letters.reply_outcome import UNCHANGED, WORDS, ReplyOutcome
@@ -28,11 +28,13 @@ async def receipt(letter: LetterBuilder) -> None:
     game, seat = await letter.seat()
     told = ReplyOutcome.from_json(letter.notice.data)
     unresolved = told.alone and game.phase is not None and game.step == told.step
-    if unresolved and game.closed and letter.age < WAIT_FOR_THE_RULES:
+    if told.verdict == "begun" and told.alone and not unresolved:
+        told.step += 1  # Beginning used up a step.
+    if unresolved and (game.closed or game.pending) and letter.age < WAIT_FOR_THE_RULES:
         raise RetryLater
     if unresolved:
         letter.delayed_turns.append(Notice("delayed_turn", seat.player_id, game.id, told.step))
-    letter.keep_apart_from_orders(await positions.rules_of(letter.server, letter.connection, game))
+    letter.keep_apart_from_orders(await positions.rules_of(letter.server, game))
     await _say_verdict(letter, game, told)
     _list_lines(letter, told)
     step = game.step if told.verdict in {"closed", "joined", "joined_before"} else told.step
@@ -71,7 +73,7 @@ async def wrong_sender(letter: LetterBuilder) -> None:
 
 
 async def _say_verdict(letter: LetterBuilder, game: Game, told: ReplyOutcome) -> None:
-    opening = await entries.opening(letter.connection, game.id, told.step)
+    opening = await entries.opening(letter.server.db, game.id, told.step)
     phase = opening.phase if opening and isinstance(opening.phase, Phase) else None
     takes_file = phase is not None and phase.takes_file
     words = {
@@ -130,7 +132,7 @@ async def _lacks_position(letter: LetterBuilder, game: Game, seat: Seat) -> bool
     """Whether the seat has to act on a position that no mail has shown it, or is about to."""
     if not (seat.seated and seat.waiting) or open_step.must_begin(game, seat):
         return False
-    now = await views.opening_of(letter.server, letter.connection, game, game.step)
+    now = await positions.opening(letter.server, game, game.step)
     return seat.mailed_entry < now.entry.number and not await letter.is_coming("turn", game.step)
 
 
@@ -140,7 +142,7 @@ async def _present(letter: LetterBuilder, game: Game, seat: Seat, told: ReplyOut
         letter.body.heading(f"Your move: {turn.where(game.phase)}")
     if told.verdict == "accepted" and not told.asks_surrender:
         letter.subject = f"[{game.name}] Orders accepted. Your move: {turn.where(game.phase)}"
-    now = await views.opening_of(letter.server, letter.connection, game, game.step)
+    now = await positions.opening(letter.server, game, game.step)
     await turn.present(letter, game, seat, now)
 
 

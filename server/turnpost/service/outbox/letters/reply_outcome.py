@@ -1,7 +1,6 @@
 """What came of a reply, as it is stored with the notice of its receipt."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
@@ -39,9 +38,6 @@ class ReplyOutcome:
     note: str = ""
     winmail: bool = False
     asks_surrender: bool = False
-    digest: str | None = None
-    """Of the list that was stored."""
-    written_at: datetime | None = None
     alone: bool = False
     """The seat was its step's one actor, so no turn mail follows if it is to act alone again."""
     closed_the_step: bool = False

@@ -1,15 +1,11 @@
 """The letters that carry a save file: a turn, and the end of the game."""
 
-import asyncio
-
-from turnpost.engine import FileOrder, GameOver, Gate, Phase
+from turnpost.engine import FileOrder, GameOver, Gate, Phase, RuleSet
 from turnpost.engine.reports import report
 from turnpost.mail.letter import Attachment
-from turnpost.mail.picture import paint
-from turnpost.service.games import open_step, views
+from turnpost.service.games import files, jobs, open_step, positions, runner, views
 from turnpost.service.games.positions import Position
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
-from turnpost.service.turns import uploads
 from turnpost.settings import MEGABYTE
 from turnpost.store import entries
 from turnpost.store.games import Game, GameStatus, Seat
@@ -29,7 +25,7 @@ async def turn(letter: LetterBuilder) -> None:
 
 
 async def of_step(letter: LetterBuilder, game: Game, seat: Seat, step: int) -> None:
-    then = await views.opening_of(letter.server, letter.connection, game, step)
+    then = await positions.opening(letter.server, game, step)
     phase = then.entry.phase
     assert isinstance(phase, Phase)
     if step - then.entry.acted[seat.number] > QUIET_STEPS:
@@ -51,7 +47,7 @@ async def of_step(letter: LetterBuilder, game: Game, seat: Seat, step: int) -> N
 
 async def end(letter: LetterBuilder) -> None:
     game, seat = await letter.seat()
-    then = await views.opening_of(letter.server, letter.connection, game, game.step)
+    then = await positions.opening(letter.server, game, game.step)
     result = then.entry.phase
     assert isinstance(result, GameOver)
     winners = " and ".join(game.names[number] for number in result.winners)
@@ -84,7 +80,7 @@ async def present(letter: LetterBuilder, game: Game, seat: Seat, then: Position)
     await _show(letter, game, seat, then)
     if to_act and replies:
         body.heading("How to reply")
-        body.say(await asyncio.to_thread(_how_to_reply, game, seat, then))
+        body.say(await runner.in_place(letter.server, _how_to_reply, game, seat, then))
         body.quote(then.rules.examples)
 
 
@@ -106,14 +102,16 @@ async def _show(letter: LetterBuilder, game: Game, seat: Seat, then: Position) -
     # A letter that is sent again tells of the same events as the first time.
     before = letter.notice.data.get("events_after")
     after = seat.mailed_entry if before is None else min(before, seat.mailed_entry)
-    events = await entries.events_after(letter.connection, game.id, after, then.entry)
-    letter.events_after, letter.mails_through = after, then.entry.number
+    events = await entries.events_after(letter.server.db, game.id, after, then.entry)
+    letter.events_after, letter.mails_through["mailed_entry"] = after, then.entry.number
+    if type(rules).draw is not RuleSet.draw:
+        state = then.entry.state
+        letter.picture = await runner.run(letter.server, game, jobs.paint, state, seat.number)
 
     def write() -> None:
         view = then.view(seat.number)
         letter.keep_apart_from_orders(rules, view)
-        if drawing := rules.draw(view):
-            letter.picture = paint(drawing)
+        if letter.picture:
             body.picture()
         if told := [one["text"] for one in report(rules, events, seat.number, routine=False)]:
             body.heading("What happened")
@@ -124,21 +122,21 @@ async def _show(letter: LetterBuilder, game: Game, seat: Seat, then: Position) -
         if isinstance(phase := then.entry.phase, Phase) and phase.move_order:
             body.say(f"This turn's sequence: {', '.join(game.names[n] for n in phase.move_order)}.")
 
-    await asyncio.to_thread(write)
+    await runner.in_place(letter.server, write)
     if not rules.passes_files:
-        save = await views.save_of(letter.connection, game, seat, then)
+        save = await views.save_of(letter.server, game, seat, then)
         _attach(letter, save.name, len(save.data), "application/json", save.data)
-    elif order := rules.file(then.state, seat.number):
+    elif order := await views.file_of(letter.server, then, seat):
         await _attach_upload(letter, game, order)
 
 
 async def _attach_upload(letter: LetterBuilder, game: Game, order: FileOrder) -> None:
-    file_id = await uploads.find(letter.connection, game.id, order)
+    file_id = await files.find(letter.server, game.id, order)
     if file_id is None:
         letter.body.say(f"The file {order.name} is no longer kept.")
         return
-    small = order.size <= MAX_ATTACHMENT
-    data = await uploads.whole(letter.connection, file_id) if small else b""
+    size = order.size if order.size <= MAX_ATTACHMENT else 0
+    data = b"".join([chunk async for chunk in files.chunks(letter.server, file_id, size)])
     _attach(letter, order.name, order.size, "application/octet-stream", data)
 
 
@@ -154,11 +152,11 @@ def _attach(letter: LetterBuilder, name: str, size: int, content_type: str, data
 
 async def _is_a_copy(letter: LetterBuilder, game: Game, seat: Seat, step: int) -> bool:
     """Of an uploaded file that still stands. No later file makes up for that."""
-    then = await views.opening_of(letter.server, letter.connection, game, step)
+    then = await positions.opening(letter.server, game, step)
     phase = then.entry.phase
     if not (then.rules.passes_files and isinstance(phase, Phase) and seat.number in phase.tell):
         return False
-    return await uploads.stands(letter.connection, game.id, then.entry.step)
+    return await files.stands(letter.server, game.id, then.entry.step)
 
 
 def _timer_warning(game: Game) -> str:
@@ -174,7 +172,7 @@ def _how_to_reply(game: Game, seat: Seat, then: Position) -> str:
     if game.phase and game.phase.takes_file:
         return (
             "Reply with your save file attached. What you type is a note that every seat can read. "
-            "To name the next seat or to end the game, add a line like these, without the bar:"
+            "With it you may give orders like these, without the bar:"
         )
     may_pass = not then.rules.check(then.view(seat.number), [])
     none = " To give none, write the word pass." if may_pass else ""

@@ -1,0 +1,54 @@
+"""Looking into a game, and deleting one."""
+
+import json
+from typing import Any
+
+from sqlalchemy import delete
+
+from turnpost.engine.codec import Json
+from turnpost.service.common import alerts
+from turnpost.service.common.access import Caller, my_game
+from turnpost.service.common.server import Server
+from turnpost.service.games import audit_log, positions, summaries
+from turnpost.service.games.transaction import Transaction, transaction
+from turnpost.store import order_lists, tables
+
+
+async def inspect(server: Server, caller: Caller, game_id: str, *, hidden: bool) -> Json:
+    """A game with its players and its health. A look at what is `hidden` goes in its log."""
+    caller.require_admin()
+    game = await my_game(server, caller, game_id)
+    secrets: Json = {}
+    if hidden and game.entry is not None:
+        async with transaction(server, game_id) as tx:
+            game = tx.game
+            audit_log.add(tx, caller, "inspect", step=game.step)
+            secrets = await _hidden(tx)
+    return {
+        **(await summaries.one(server, caller, game)).model_dump(mode="json"),
+        "players": {seat.name: seat.player_id for seat in game.seats},
+        "host": game.host_id,
+        "closed": game.closed,
+        "failures": game.failures,
+        **secrets,
+    }
+
+
+async def delete_game(server: Server, caller: Caller, game_id: str) -> None:
+    caller.require_admin()
+    async with transaction(server, game_id) as tx:
+        await alerts.clear(await tx.connection(), alerts.about_step(tx.game))
+        await tx.execute(delete(tables.games).where(tables.games.c.id == game_id))
+
+
+async def _hidden(tx: Transaction) -> dict[str, Any]:
+    game = tx.game
+    lists = await order_lists.of_step(tx.db, game.id, game.step)
+    pending = {
+        game.names[seat]: {"orders": one.orders, "committed": one.committed_at is not None}
+        for seat, one in lists.items()
+    }
+    return {
+        "state": json.loads((await positions.latest(tx.server, game)).entry.state),
+        "orders": pending,
+    }

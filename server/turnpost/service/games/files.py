@@ -1,0 +1,126 @@
+"""A game's files. Each belongs to a step and a seat, and came in from that seat or goes out to it.
+
+They are stored and read in chunks, so memory doesn't grow with their size.
+"""
+
+from collections.abc import AsyncIterator, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, delete, select, update
+
+from turnpost.engine import FileOrder, SeatFile
+from turnpost.service.common.access import Caller, my_game, visible
+from turnpost.service.common.errors import NotFound
+from turnpost.service.common.schemas import Page, Paging, ResponseModel
+from turnpost.service.common.server import Server
+from turnpost.service.games import audit_log
+from turnpost.service.games.transaction import Transaction, transaction
+from turnpost.settings import MEGABYTE
+from turnpost.store import keys, tables
+
+CHUNK = MEGABYTE // 2
+
+_files, _chunks = tables.files.c, tables.file_chunks.c
+
+
+class FileSummary(ResponseModel):
+    step: int
+    """The step in which it was uploaded."""
+    seat: str
+    name: str
+    size: int
+    state: str
+    """published, rewound, or pruned once its bytes are no longer kept."""
+    downloads: int
+    created_at: datetime
+
+
+def row_of(game_id: str, step: int, seat: int, file: FileOrder, now: datetime) -> dict[str, Any]:
+    """For an upload that is yet to be published."""
+    key = {"id": keys.new_id(), "game_id": game_id, "step": step, "seat": seat, "direction": "in"}
+    fresh = {"state": "uploading", "downloads": 0, "created_at": now}
+    return key | fresh | file.model_dump(include={"name", "digest", "size"})
+
+
+def in_state(game_id: str, *states: str) -> ColumnElement[bool]:
+    return (_files.game_id == game_id) & _files.state.in_(states)
+
+
+async def add_made(tx: Transaction, step: int, made: Sequence[SeatFile]) -> None:
+    """Store the files that the rules made in that step."""
+    await prune(tx, step)
+    for file in made:
+        row = row_of(tx.game.id, step, file.seat, file.reference(), tx.now)
+        tx.add(tables.files, row | {"direction": "out", "state": "published"})
+        for number, at in enumerate(range(0, len(file.data), CHUNK)):
+            chunk = {"file_id": row["id"], "number": number, "data": file.data[at : at + CHUNK]}
+            tx.add(tables.file_chunks, chunk)
+
+
+async def prune(tx: Transaction, step: int) -> None:
+    """Keep the bytes of the last few steps that have files, that one included."""
+    if keep := tx.server.settings.keep_files:
+        published = in_state(tx.game.id, "published")
+        steps = select(_files.step).where(published, _files.step != step).distinct()
+        older = (await tx.execute(steps.order_by(_files.step.desc()).offset(keep - 1))).scalars()
+        old = update(tables.files).where(published, _files.step.in_(list(older)))
+        pruned = await tx.execute(old.values(state="pruned").returning(_files.id))
+        ids = list(pruned.scalars())
+        await tx.execute(delete(tables.file_chunks).where(_chunks.file_id.in_(ids)))
+
+
+async def download(
+    server: Server, caller: Caller, game_id: str, order: FileOrder
+) -> AsyncIterator[bytes]:
+    """For a file that `views.save` has given this caller. Everyone sees that it was fetched."""
+    async with transaction(server, game_id) as tx:
+        visible(caller, tx.game)
+        file_id = await find(server, game_id, order)
+        if file_id is None:
+            raise NotFound("this file is no longer kept")
+        if tx.game.phase:
+            counted = update(tables.files).values(downloads=_files.downloads + 1)
+            counted = counted.where(_files.id == file_id).returning(_files.step, _files.downloads)
+            step, count = (await tx.execute(counted)).one()
+            audit_log.add(tx, caller, "download", step=step, count=count)
+    return chunks(server, file_id, order.size)
+
+
+async def find(server: Server, game_id: str, order: FileOrder) -> str | None:
+    same = in_state(game_id, "published", "rewound"), _files.digest == order.digest
+    found: str | None = await server.db.value(
+        select(_files.id).where(*same).order_by(_files.id.desc())
+    )
+    return found
+
+
+async def chunks(server: Server, file_id: str, size: int) -> AsyncIterator[bytes]:
+    for number in range(-(-size // CHUNK)):
+        query = select(_chunks.data).where(_chunks.file_id == file_id, _chunks.number == number)
+        if (data := await server.db.value(query)) is None:
+            raise NotFound("this file has just been deleted")
+        yield data
+
+
+async def stands(server: Server, game_id: str, step: int) -> bool:
+    """Whether that step has a file which has not been taken back or rewound."""
+    published = in_state(game_id, "published"), _files.step == step
+    return await server.db.value(select(_files.id).where(*published)) is not None
+
+
+async def history(
+    server: Server, caller: Caller, game_id: str, paging: Paging
+) -> Page[FileSummary]:
+    """The uploads, newest first. While several seats are to move, each sees only its new one."""
+    game = await my_game(server, caller, game_id)
+    query = select(tables.files).where(in_state(game_id, "published", "rewound", "pruned"))
+    query = query.where(_files.direction == "in", _files.id < (paging.cursor or "z"))
+    if game.phase and len(game.phase.actors) > 1:
+        seat = game.seat_of(caller.player_id)
+        query = query.where((_files.step < game.step) | (_files.seat == (seat and seat.number)))
+    rows = await server.db.rows(query.order_by(_files.id.desc()).limit(paging.limit + 1))
+    found = [
+        FileSummary.model_validate({**row._asdict(), "seat": game.names[row.seat]}) for row in rows
+    ]
+    return paging.page(found, lambda last: rows[paging.limit - 1].id)

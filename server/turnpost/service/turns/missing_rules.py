@@ -1,0 +1,44 @@
+"""Games whose rule set has been uninstalled. They are paused until it is back."""
+
+from contextlib import suppress
+
+from sqlalchemy import select
+
+from turnpost.engine import registry
+from turnpost.service.common import alerts, outages
+from turnpost.service.common.errors import NotFound
+from turnpost.service.common.server import Server
+from turnpost.service.games import audit_log, open_step
+from turnpost.service.games.transaction import Transaction, transaction
+from turnpost.store import tables
+from turnpost.store.games import GameStatus
+
+_games = tables.games.c
+
+
+async def pause_or_resume(server: Server) -> bool:
+    """For the worker, as it starts."""
+    await outages.heartbeat(server)  # The time since the last worker stopped is given back first.
+    installed = _games.rules.in_(registry.names())
+    gone, back = ~installed & (_games.status == GameStatus.PLAYING), _games.paused_by == "server"
+    for row in await server.db.rows(select(_games.id).where(gone | (installed & back))):
+        with suppress(NotFound):
+            async with transaction(server, row.id) as tx:
+                await _pause_or_resume(tx)
+    return False
+
+
+async def _pause_or_resume(tx: Transaction) -> None:
+    game, installed = tx.game, registry.is_installed(tx.game.rules)
+    connection, subject = await tx.connection(), f"rules {game.rules}"
+    if installed and game.paused_by == "server":
+        open_step.resume(game, tx.now)
+        await alerts.clear(connection, subject)
+        tx.mail(
+            "news", [s for s in tx.seated if not s.out], line=audit_log.add(tx, "server", "resume")
+        )
+    elif not installed and game.status == GameStatus.PLAYING:
+        game.status, game.paused_at, game.paused_by = GameStatus.PAUSED, tx.now, "server"
+        audit_log.add(tx, "server", "missing_rules")
+        text = f"The rule set {game.rules} isn't installed. Its games are paused until it is."
+        await alerts.raise_once(tx.server, connection, subject, text)
