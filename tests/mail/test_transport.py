@@ -162,6 +162,21 @@ async def test_a_stalled_server_times_out(smtp, command):
         await SmtpTransport(settings_for(smtp.url).smtp, timeout=0.3).send(FROM, TO, RAW)
 
 
+async def test_a_larger_message_is_given_longer(smtp, monkeypatch):
+    allowed, reschedule = [], asyncio.Timeout.reschedule
+    loop = asyncio.get_running_loop()
+
+    def note(deadline, when):
+        if when is not None and asyncio.get_running_loop() is loop:
+            allowed.append(when - loop.time())
+        reschedule(deadline, when)
+
+    monkeypatch.setattr(asyncio.Timeout, "reschedule", note)
+    monkeypatch.setattr("turnpost.mail.smtp.SLOWEST_UPLOAD", 0.001)
+    await send(smtp.url)
+    assert max(allowed) == pytest.approx(len(RAW) * 1000, rel=0.01)
+
+
 async def test_a_closed_port_is_the_servers_fault():
     with pytest.raises(ServerFault, match="refuses connections"):
         await send(f"smtps://127.0.0.1:{free_port()}")

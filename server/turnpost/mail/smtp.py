@@ -1,7 +1,6 @@
 """Sending through an SMTP server."""
 
 import asyncio
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import cast
@@ -14,10 +13,9 @@ from turnpost.mail.smtp_errors import AddressRefused, SendError, ServerFault, St
 from turnpost.settings import MailServer
 
 TIMEOUT = 35.0
-"""Seconds for one whole send. Only a stretch of the message going out starts them afresh."""
-
-_CHUNK = 64 * 1024
-_LINE_END = re.compile(rb"\r?\n")
+"""Seconds to get as far as the message, and again to hand it over. A large one gets longer."""
+SLOWEST_UPLOAD = 32 * 1024
+"""Bytes a second."""
 
 
 class SmtpTransport:
@@ -42,8 +40,10 @@ class SmtpTransport:
                 async with asyncio.timeout_at(deadline.when()) as deadline:
                     with self._stage("recipient"):
                         await client.rcpt(to, encoding="utf-8")
+                    allowed = self._timeout + len(raw) / SLOWEST_UPLOAD
+                    deadline.reschedule(asyncio.get_running_loop().time() + allowed)
                     with self._stage("message"):
-                        await self._upload(client, raw, deadline)
+                        await client.data(raw)
 
     async def try_sender(self, envelope_from: str) -> None:
         """Goes as far as naming the sender, and sends nothing."""
@@ -100,21 +100,6 @@ class SmtpTransport:
             await client.mail(sender, options=options, encoding="utf-8")
         return client
 
-    async def _upload(self, client: aiosmtplib.SMTP, raw: bytes, deadline: asyncio.Timeout) -> None:
-        """The library's own DATA has one time-out for it all, which a slow line never meets."""
-        _expect(354, await client.execute_command(b"DATA"))
-        lines = _LINE_END.sub(b"\r\n", raw).removesuffix(b"\r\n") + b"\r\n"
-        data = (b"\n" + lines).replace(b"\n.", b"\n..")[1:]
-        wire = cast(asyncio.WriteTransport, client.transport)
-        for at in range(0, len(data), _CHUNK):
-            while client.is_connected and wire.get_write_buffer_size() > _CHUNK:
-                await asyncio.sleep(0.01)
-            if not client.is_connected:
-                break
-            wire.write(data[at : at + _CHUNK])
-            deadline.reschedule(asyncio.get_running_loop().time() + self._timeout)
-        _expect(250, await client.execute_command(b"."))
-
     @contextmanager
     def _stage(self, stage: Stage) -> Iterator[None]:
         try:
@@ -150,8 +135,3 @@ class SmtpTransport:
                 cast(asyncio.WriteTransport, self._client.transport).abort()
             self._client.close()
             self._client = None
-
-
-def _expect(code: int, response: aiosmtplib.SMTPResponse) -> None:
-    if response.code != code:
-        raise aiosmtplib.SMTPDataError(response.code, response.message)
