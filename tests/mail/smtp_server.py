@@ -57,6 +57,7 @@ class SmtpServer:
         self._arrival = threading.Condition()
         self._controller = None
         self._connections = set()
+        self._behaved = None
         if tls:
             self._secure()
         if login:
@@ -69,6 +70,7 @@ class SmtpServer:
         return f"{scheme}://{login}127.0.0.1:{self.port}"
 
     def start(self):
+        self._behaved = asyncio.Event()
         self._controller = Controller(
             self,
             "127.0.0.1",
@@ -123,6 +125,8 @@ class SmtpServer:
         """Undoes `refuse`, `answer` and `stall`."""
         for orders in (self._refused, self._answers, self._stalled):
             orders.clear()
+        if self._controller:
+            self._controller.loop.call_soon_threadsafe(self._behaved.set)
 
     async def handle_MAIL(self, server, session, envelope, address, options):
         self._connections.add(server)
@@ -153,14 +157,16 @@ class SmtpServer:
 
     async def _reply(self, command):
         while command in self._stalled:
-            await asyncio.sleep(0.02)
+            self._behaved.clear()
+            await self._behaved.wait()
         return self._answers.get(command, "250 OK")
 
     async def _hang_up(self):
         while self._connections:
             if transport := self._connections.pop().transport:
                 transport.abort()
-        await asyncio.sleep(0.01)
+        # An aborted transport closes its socket in the loop's next pass.
+        await asyncio.sleep(0)
 
     def _log_in(self, server, session, envelope, mechanism, given):
         self.logins.append((given.login.decode(), given.password.decode()))
