@@ -1,10 +1,10 @@
-import imaplib
 import socket
 
 import pytest
+from imapclient import IMAPClient
 
 from tests.mail.dovecot import Dovecot, needs_dovecot
-from turnpost.mail.incoming import Mailbox, MailboxError, TooLarge
+from turnpost.mail.incoming import Mailbox, MailboxError, TooLarge, mime
 from turnpost.settings import MailServer, Settings
 
 pytestmark = needs_dovecot
@@ -34,9 +34,9 @@ def dovecot(running):
 def mailbox_at():
     opened = []
 
-    def open_mailbox(url, **options):
+    def open_mailbox(url):
         server = Settings(imap_url=url, reply_address=ADDRESS).imap
-        opened.append(Mailbox(server, ADDRESS, **options))
+        opened.append(Mailbox(server, ADDRESS))
         return opened[-1]
 
     yield open_mailbox
@@ -69,14 +69,14 @@ def test_a_reply_that_a_person_opened_first_is_still_collected(dovecot, mailbox_
 def test_other_mail_is_looked_at_once(dovecot, mailbox_at, monkeypatch):
     dovecot.deliver(PRIVATE)
     mailbox = mailbox_at(dovecot.url)
-    commands, uid = [], imaplib.IMAP4.uid
+    fetched, fetch = [], IMAPClient.fetch
     monkeypatch.setattr(
-        imaplib.IMAP4, "uid", lambda imap, *words: commands.append(words[0]) or uid(imap, *words)
+        IMAPClient, "fetch", lambda imap, *asked: fetched.append(asked) or fetch(imap, *asked)
     )
     for _ in range(3):
         mailbox.waiting()
         mailbox.close()
-    assert commands == ["SEARCH", "FETCH", "SEARCH", "SEARCH"]
+    assert len(fetched) == 1
 
 
 def test_a_bounce_with_no_token_is_ours_only_if_it_returns_our_mail(dovecot, mailbox_at):
@@ -87,10 +87,11 @@ def test_a_bounce_with_no_token_is_ours_only_if_it_returns_our_mail(dovecot, mai
     assert [mailbox.fetch(uid) for uid in mailbox.waiting()] == [ours]
 
 
-def test_a_message_over_the_limit_is_reported_with_its_headers(dovecot, mailbox_at):
+def test_a_message_over_the_limit_is_reported_with_its_headers(dovecot, mailbox_at, monkeypatch):
     dovecot.deliver(REPLY + b"0123456789\r\n" * 30_000)
-    mailbox = mailbox_at(dovecot.url, max_bytes=200_000)
-    with pytest.raises(TooLarge, match="limit is 200,000") as caught:
+    monkeypatch.setattr(mime, "MAX_BYTES", 200_000)
+    mailbox = mailbox_at(dovecot.url)
+    with pytest.raises(TooLarge) as caught:
         mailbox.fetch(*mailbox.waiting())
     assert caught.value.head.startswith(REPLY)
     assert len(caught.value.head) < 200_000
@@ -104,12 +105,8 @@ def test_a_message_that_someone_removed_is_none(dovecot, mailbox_at):
 
 def test_where_keywords_are_not_kept_a_flag_stands_in(dovecot, mailbox_at, monkeypatch):
     dovecot.deliver(REPLY, seen=True)
-    response = imaplib.IMAP4.response
-
-    def without_keywords(imap, code):
-        return (code, [rb"(\Seen \Flagged)"]) if code == "PERMANENTFLAGS" else response(imap, code)
-
-    monkeypatch.setattr(imaplib.IMAP4, "response", without_keywords)
+    select, fixed = IMAPClient.select_folder, {b"PERMANENTFLAGS": (rb"\Seen", rb"\Flagged")}
+    monkeypatch.setattr(IMAPClient, "select_folder", lambda *asked: select(*asked) | fixed)
     mailbox = mailbox_at(dovecot.url)
     mailbox.done(*mailbox.waiting())
     assert mailbox.waiting() == []
@@ -144,7 +141,7 @@ def test_polling_survives_a_restart_and_demands_starttls_off_loopback(mailbox_at
 
 
 def test_a_wrong_password_or_folder_is_named(dovecot, mailbox_at):
-    with pytest.raises(MailboxError, match="refused the login") as caught:
+    with pytest.raises(MailboxError, match=r"refused the login \(\[AUTHENTICATIONFAILED") as caught:
         mailbox_at(f"imap://ann:hunter2@127.0.0.1:{dovecot.port}").waiting()
     assert "hunter2" not in str(caught.value)
     with pytest.raises(MailboxError, match="no folder 'Züge & Co'"):
@@ -154,8 +151,33 @@ def test_a_wrong_password_or_folder_is_named(dovecot, mailbox_at):
     assert mailbox_at(dovecot.url + "/Züge & Co").waiting() == []
 
 
-def test_a_silent_server_times_out(mailbox_at):
+def test_a_user_that_needs_quoting_reaches_the_server_whole(dovecot, mailbox_at):
+    # Dovecot takes this user for a stranger. An unquoted LOGIN would be a syntax error instead.
+    with pytest.raises(MailboxError, match="AUTHENTICATIONFAILED"):
+        mailbox_at(f"imap://club%22%20turns:x@127.0.0.1:{dovecot.port}").waiting()
+
+
+def test_a_connection_that_was_dropped_between_polls_is_made_again(dovecot, mailbox_at):
+    mailbox = mailbox_at(dovecot.url)
+    assert mailbox.waiting() == []
+    mailbox._imap.socket().shutdown(socket.SHUT_RDWR)
+    dovecot.deliver(REPLY)
+    assert [mailbox.fetch(uid) for uid in mailbox.waiting()] == [REPLY]
+
+
+def test_polling_erases_nothing_that_a_person_marked_as_deleted(dovecot, mailbox_at):
+    dovecot.deliver(PRIVATE)
+    with dovecot.session() as imap:
+        imap.uid("STORE", "1:*", "+FLAGS", r"(\Deleted)")
+    mailbox = mailbox_at(dovecot.url)
+    assert mailbox.waiting() == mailbox.waiting() == []
+    mailbox.close()
+    assert dovecot.flags() == [{r"\Deleted"}]
+
+
+def test_a_silent_server_times_out(mailbox_at, monkeypatch):
+    monkeypatch.setattr("turnpost.mail.incoming.imap.TIMEOUT", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        mailbox = mailbox_at(f"imap://a:b@127.0.0.1:{silent.getsockname()[1]}", timeout=0.2)
+        mailbox = mailbox_at(f"imap://a:b@127.0.0.1:{silent.getsockname()[1]}")
         with pytest.raises(MailboxError, match="in time"):
             mailbox.waiting()

@@ -1,12 +1,12 @@
 """Collecting replies from an IMAP mailbox, which a person may be using too."""
 
-import base64
-import imaplib
 import re
-import ssl
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+
+from imapclient import FLAGGED, SEEN, IMAPClient
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
+from imapclient.util import to_unicode
 
 from turnpost.mail.connection_errors import explain
 from turnpost.mail.incoming import mime
@@ -16,23 +16,21 @@ from turnpost.mail.incoming.message import is_ours
 from turnpost.settings import PREFIX, MailServer
 
 TIMEOUT = 30.0
-KEYWORD = "TurnpostDone"
+KEYWORD = b"TurnpostDone"
 """Marks what has been dealt with. `\\Seen` can't, since a person may open a reply first."""
 
 _BATCH = 200
 _FIELDS = f"BODY.PEEK[HEADER.FIELDS ({' '.join(RECIPIENT_HEADERS + ROBOT_HEADERS)})]"
-_HEAD = f"BODY.PEEK[]<0.{mime.HEAD}>"
 
 
 class MailboxError(Exception):
     """The mailbox can't be used. The text says why, and holds no password."""
 
 
-class TooLarge(mime.Unreadable):
+class TooLarge(Exception):
     """A message that was left on the server. `head` is its start, with its headers."""
 
-    def __init__(self, size: int, limit: int, head: bytes) -> None:
-        super().__init__(f"the message has {size:,} bytes, and the limit is {limit:,}")
+    def __init__(self, head: bytes) -> None:
         self.head = head
 
 
@@ -43,32 +41,25 @@ class Mailbox:
     which mail isn't ours.
     """
 
-    def __init__(
-        self,
-        server: MailServer,
-        reply_address: str,
-        *,
-        max_bytes: int = mime.MAX_BYTES,
-        timeout: float = TIMEOUT,
-    ) -> None:
+    def __init__(self, server: MailServer, reply_address: str) -> None:
         self._server, self._reply_address = server, reply_address
-        self._max_bytes, self._timeout = max_bytes, timeout
-        self._imap: imaplib.IMAP4 | None = None
-        self._validity: object = None
+        self._imap: IMAPClient | None = None
+        self._validity: int | None = None
         self._ours: dict[int, bool] = {}
         self._keeps_keywords = True
 
     def waiting(self) -> list[int]:
         """The ids of our messages that aren't done, oldest first. Connects if need be."""
-        if self._imap:
-            with suppress(MailboxError), self._faults() as imap:
-                imap.noop()
-        if not self._imap:
-            self.connect()
+        try:
+            # Unlike NOOP, this makes the library forget the news of other mail that piles up.
+            self._select()
+        except MailboxError:
+            self._connect()
+            self._select()
         # Two searches, since Dovecot 2.3 misses messages when they are joined with OR.
-        searches = [f"UNKEYWORD {KEYWORD}"] if self._keeps_keywords else ["UNSEEN", "UNFLAGGED"]
-        found = b" ".join(line or b"" for keys in searches for line in self._uid("SEARCH", keys))
-        uids = sorted(set(map(int, found.split())))
+        searches = [b"UNKEYWORD " + KEYWORD] if self._keeps_keywords else [b"UNSEEN", b"UNFLAGGED"]
+        with self._connection() as imap:
+            uids = sorted({uid for keys in searches for uid in imap.search(keys)})
         new = [uid for uid in uids if uid not in self._ours]
         for at in range(0, len(new), _BATCH):
             for uid, fields in self._download(new[at : at + _BATCH], _FIELDS).items():
@@ -77,129 +68,99 @@ class Mailbox:
 
     def fetch(self, uid: int) -> bytes | None:
         """The message, or None if someone has removed it. Raises `TooLarge`."""
-        answer = repr(self._uid("FETCH", str(uid), "(RFC822.SIZE)"))
-        size = re.search(r"RFC822\.SIZE (\d+)", answer)
-        if size and int(size[1]) > self._max_bytes:
-            raise TooLarge(
-                int(size[1]), self._max_bytes, self._download([uid], _HEAD).get(uid, b"")
-            )
+        with self._connection() as imap:
+            size = imap.fetch(uid, "RFC822.SIZE").get(uid, {}).get(b"RFC822.SIZE", 0)
+        if size > mime.MAX_BYTES:
+            raise TooLarge(self._head(uid))
         return self._download([uid], "BODY.PEEK[]").get(uid)
 
     def done(self, uid: int) -> None:
-        flag = KEYWORD if self._keeps_keywords else r"\Flagged"
-        self._uid("STORE", str(uid), "+FLAGS.SILENT", rf"(\Seen {flag})")
-
-    def connect(self) -> None:
-        """Logs in and opens the folder."""
-        self._drop()
-        server = self._server
-        try:
-            if server.scheme == "imaps":
-                self._imap = imaplib.IMAP4_SSL(
-                    server.host, server.port, ssl_context=_tls(), timeout=self._timeout
-                )
-            else:
-                self._imap = imaplib.IMAP4(server.host, server.port, self._timeout)
-        except (imaplib.IMAP4.error, OSError, ValueError) as error:
-            raise MailboxError(explain(server, error)) from None
-        with self._faults() as imap:
-            private = server.on_loopback and "LOGINDISABLED" not in imap.capabilities
-            if server.scheme == "imap" and not private:
-                imap.starttls(_tls())
-            self._log_in(imap)
-            self._select(imap)
+        with self._connection() as imap:
+            imap.add_flags(uid, [SEEN, KEYWORD if self._keeps_keywords else FLAGGED], silent=True)
 
     def close(self) -> None:
         # Not IMAP's CLOSE, which would erase whatever a person has marked as deleted.
-        with suppress(MailboxError), self._faults() as imap:
+        with suppress(MailboxError), self._connection() as imap:
             imap.logout()
-        self._drop()
+        self._imap = None
 
-    def _log_in(self, imap: imaplib.IMAP4) -> None:
+    def _connect(self) -> None:
+        server = self._server
+        with self._faults():
+            self._imap = imap = IMAPClient(
+                server.host, server.port, ssl=server.scheme == "imaps", timeout=TIMEOUT
+            )
+            private = server.on_loopback and not imap.has_capability("LOGINDISABLED")
+            if server.scheme == "imap" and not private:
+                imap.starttls()
+            self._log_in(imap)
+
+    def _log_in(self, imap: IMAPClient) -> None:
         user, password = self._server.user or "", self._server.password or ""
+        # LOGIN takes only ASCII, and the library doesn't quote the user.
+        simple = re.fullmatch(r"[\w@.+-]+", user, re.ASCII) and re.fullmatch(r"[ -~]*", password)
         try:
-            if re.fullmatch(r"[ -~]*", user + password):
-                imap.login(_quoted(user), password)
-            else:
-                imap.authenticate("PLAIN", lambda _: f"\0{user}\0{password}".encode())
-        except imaplib.IMAP4.abort:
-            raise
-        except imaplib.IMAP4.error as error:
-            said = error.args[0]
-            answer = said.decode(errors="replace") if isinstance(said, bytes) else said
-            raise MailboxError(explain(self._server, answer, login=True)) from None
+            (imap.login if simple else imap.plain_login)(user, password)
+        except LoginError as error:
+            # The library's own text is a repr, and it raises this for a broken connection too.
+            cause = error.__context__ or error
+            refused = not isinstance(cause, IMAPClientAbortError)
+            answer = to_unicode(cause.args[0])
+            raise MailboxError(explain(self._server, answer, login=refused)) from None
 
-    def _select(self, imap: imaplib.IMAP4) -> None:
-        folder = self._server.folder
-        if imap.select(_quoted(_utf7(folder)))[0] != "OK":
-            raise MailboxError(f"the mailbox has no folder {folder!r}; check {PREFIX}IMAP_URL")
-        flags = imap.response("PERMANENTFLAGS")[1][-1] or rb"\*"
-        self._keeps_keywords = rb"\*" in flags or KEYWORD.encode() in flags
-        validity = imap.response("UIDVALIDITY")[1]
-        if validity != self._validity:
-            self._validity, self._ours = validity, {}
+    def _select(self) -> None:
+        name = self._server.folder
+        with self._connection() as imap:
+            try:
+                folder = imap.select_folder(name)
+            except IMAPClientAbortError:
+                raise
+            except IMAPClientError:
+                missing = f"the mailbox has no folder {name!r}; check {PREFIX}IMAP_URL"
+                raise MailboxError(missing) from None
+        flags = folder.get(b"PERMANENTFLAGS", [KEYWORD])
+        self._keeps_keywords = rb"\*" in flags or KEYWORD in flags
+        if folder.get(b"UIDVALIDITY") != self._validity:
+            self._validity, self._ours = folder.get(b"UIDVALIDITY"), {}
 
     def _is_ours(self, uid: int, fields: bytes) -> bool:
         if is_ours(fields, self._reply_address):
             return True
         with suppress(mime.Unreadable):
             if may_be_a_bounce(mime.parse_headers(fields)):
-                return is_ours(self._download([uid], _HEAD).get(uid, b""), self._reply_address)
+                return is_ours(self._head(uid), self._reply_address)
         return False
 
-    def _download(self, uids: Sequence[int], section: str) -> dict[int, bytes]:
-        answer = self._uid("FETCH", ",".join(map(str, uids)), f"(UID {section})")
-        found = {}
-        for item, after in zip(answer, [*answer[1:], b""], strict=True):
-            if isinstance(item, tuple):
-                # The id may come before the text or after it.
-                around = item[0] + (after if isinstance(after, bytes) else b"")
-                if uid := re.search(rb"\bUID (\d+)", around):
-                    found[int(uid[1])] = item[1]
-        return found
+    def _head(self, uid: int) -> bytes:
+        return self._download([uid], f"BODY.PEEK[]<0.{mime.HEAD}>").get(uid, b"")
 
-    def _uid(self, command: str, *arguments: str) -> list[Any]:
-        with self._faults() as imap:
-            status, answer = imap.uid(command, *arguments)
-            # News of other mail would pile up for as long as the connection lasts.
-            imap.untagged_responses.clear()
-            if status != "OK":
-                raise imaplib.IMAP4.error(f"{command} was refused: {answer[-1]!r}")
-            return answer
+    def _download(self, uids: Sequence[int], section: str) -> dict[int, bytes]:
+        with self._connection() as imap:
+            # Servers differ in how they spell the section's name in their answer.
+            return {
+                uid: data
+                for uid, items in imap.fetch(uids, section).items()
+                for name, data in items.items()
+                if name.startswith(b"BODY[") and data
+            }
 
     @contextmanager
-    def _faults(self) -> Iterator[imaplib.IMAP4]:
+    def _connection(self) -> Iterator[IMAPClient]:
         if not self._imap:
             raise MailboxError("the connection to the IMAP server is closed")
-        try:
+        with self._faults():
             yield self._imap
-        except (imaplib.IMAP4.error, OSError, ValueError) as error:
-            self._drop()
+
+    @contextmanager
+    def _faults(self) -> Iterator[None]:
+        """After any failure the connection's state is in doubt, so the next poll starts anew."""
+        try:
+            yield
+        except (IMAPClientError, OSError, ValueError, MailboxError) as error:
+            if self._imap:
+                with suppress(OSError):
+                    self._imap.shutdown()
+                self._imap = None
+            if isinstance(error, MailboxError):
+                raise
             raise MailboxError(explain(self._server, error)) from None
-        except MailboxError:
-            self._drop()
-            raise
-
-    def _drop(self) -> None:
-        if self._imap:
-            with suppress(OSError):
-                self._imap.shutdown()
-            self._imap = None
-
-
-def _tls() -> ssl.SSLContext:
-    """Without this, imaplib checks no certificate."""
-    return ssl.create_default_context()
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
-
-
-def _utf7(folder: str) -> str:
-    """A folder's name as RFC 3501 spells it."""
-
-    def encoded(run: re.Match[str]) -> str:
-        return f"&{base64.b64encode(run[0].encode('utf-16-be'), b'+,').decode().rstrip('=')}-"
-
-    return re.sub(r"[^ -~]+", encoded, folder.replace("&", "&-"))
