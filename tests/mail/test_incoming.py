@@ -178,6 +178,31 @@ def test_an_attached_text_file_is_read_whatever_its_label(encoding, label):
     assert read(message).attached_lines == ["deploy 5 Québec", "pass"]
 
 
+@pytest.mark.parametrize("charset", ["utf-8", "iso-8859-1", "windows-1252", "utf-16", "gb18030"])
+def test_a_body_is_read_in_the_character_set_that_it_declares(charset):
+    label = f"Content-Type: text/plain; charset={charset}\n\n".encode()
+    assert read(HEADERS + label + "Québec".encode(charset)).lines == ["Québec"]
+
+
+def test_a_byte_that_does_not_fit_the_character_set_spoils_only_itself():
+    raw = HEADERS + b"Content-Type: text/plain; charset=utf-8\n\nZo\xeb\npass"
+    assert read(raw).lines == ["Zo\ufffd", "pass"]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "filename=Zoë 3.sav",
+        "filename==?utf-8?B?Wm/DqyAzLnNhdg==?=",
+        'filename="=?iso-8859-1?Q?Zo=EB?=\n =?iso-8859-1?Q?_3.sav?="',
+        "filename*0*=utf-8''Zo%C3; filename*1*=%AB%203.sav",
+    ],
+)
+def test_a_files_name_is_read_however_it_is_written(written):
+    raw = HEADERS + f"Content-Disposition: attachment; {written}\n\nsave".encode()
+    assert [file.name for file in read(raw).attachments] == ["Zoë 3.sav"]
+
+
 def nested(depth):
     levels = (
         b"Content-Type: multipart/mixed; boundary=%d\n\n--%d\n" % (n, n) for n in range(depth)
@@ -199,6 +224,9 @@ MIXED = HEADERS + b"Content-Type: multipart/mixed; boundary=b\n\n"
         (lambda: b"Content-Type: message/rfc822\n\n" * 5000, "20 levels"),
         (lambda: MIXED + b"--b\n\nx\n" * 5000, "200 MIME parts"),
         (lambda: HEADERS * 3000, "headers"),
+        (lambda: b"Subject: " + b"a " * 40_000, "characters in one header"),
+        (lambda: HEADERS + b"Content-Type: text/plain; charset=none\n\nx", "character set"),
+        (lambda: HEADERS + b"Content-Type: text/plain; charset=punycode\n\nx", "character set"),
         (lambda: b'Content-Type: text/plain; a="' + b";" * 5000, "parameters"),
         (lambda: HEADERS + b"Content-Type: text/html\n\n" + b"<p>" * 40_000, "HTML tags"),
         (lambda: MIXED + b"--b\n\ndeploy 5 Alaska\nmove 7 Al", "cut short"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from email.message import Message
+from email.message import MIMEPart
 
 from turnpost.engine.order_parsing import tidy
 from turnpost.mail.incoming import mime
@@ -60,13 +60,12 @@ def looks_wrapped(line: str, following: str) -> bool:
     return bool(first and line.strip()) and len(line) + len(first[0]) >= _NARROWEST_WRAP
 
 
-def _lines(body: Sequence[Message]) -> list[str]:
-    contents = [mime.content(part) for part in body]
-    mime.limit(sum(map(len, contents)), MAX_TEXT, "bytes of text")
+def _lines(body: Sequence[MIMEPart]) -> list[str]:
+    mime.limit(sum(len(mime.content(part)) for part in body), MAX_TEXT, "bytes of text")
     lines: list[str] = []
     tags = 0
-    for part, data in zip(body, contents, strict=True):
-        text = mime.text(data, part.get_content_charset()).removeprefix("\ufeff")
+    for part in body:
+        text = mime.text(part).removeprefix("\ufeff")
         if part.get_content_type() == "text/html":
             tags += text.count("<")
             mime.limit(tags, MAX_TAGS, "HTML tags")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from email.message import Message
+from email.message import MIMEPart
 
 from flufl.bounce import all_failures
 
@@ -54,7 +54,7 @@ class Bounce:
 
 
 def read_bounce(
-    message: Message, raw: bytes, reply_address: str, token: str | None
+    message: MIMEPart, raw: bytes, reply_address: str, token: str | None
 ) -> Bounce | None:
     if not may_be_a_bounce(message):
         return None
@@ -76,18 +76,18 @@ def read_bounce(
     )
 
 
-def _statuses(message: Message) -> list[Message]:
+def _statuses(message: MIMEPart) -> list[MIMEPart]:
     """The blocks of an RFC 3464 report that each tell of one recipient."""
     return [
         block
-        for part in mime.children(message)
+        for part in message.iter_parts()
         if part.get_content_type() == "message/delivery-status"
-        for block in mime.children(part)
+        for block in part.iter_parts()
         if "Action" in block
     ]
 
 
-def _from_statuses(statuses: list[Message]) -> tuple[set[str], set[str], str]:
+def _from_statuses(statuses: list[MIMEPart]) -> tuple[set[str], set[str], str]:
     # Given a report of success, flufl.bounce goes on to guess from its words, and finds a failure.
     failures = [s for s in statuses if s["Action"].lower().startswith(("fail", "error"))]
     delays = [s for s in statuses if s["Action"].lower().startswith("delayed")]
@@ -99,17 +99,19 @@ def _from_statuses(statuses: list[Message]) -> tuple[set[str], set[str], str]:
     return _recipients(delays), _recipients(failures), reason
 
 
-def _recipients(statuses: list[Message]) -> set[str]:
+def _recipients(statuses: list[MIMEPart]) -> set[str]:
     named = (s.get("Original-Recipient") or s.get("Final-Recipient", "") for s in statuses)
     return {address.rpartition(";")[2].strip(" <>").lower() for address in named} - {""}
 
 
-def _from_free_text(message: Message, raw: bytes, report: str) -> tuple[set[str], set[str], str]:
+def _from_free_text(message: MIMEPart, raw: bytes, report: str) -> tuple[set[str], set[str], str]:
     try:
         found = all_failures(mime.parse(raw[:_GUESSED_FROM]))
     except Exception as error:  # Its detectors fail in many ways on layouts that they don't expect.
         raise mime.Unreadable("this looks like a bounce, but can't be read as one") from error
-    delayed, failed = ({mime.text(address, None).lower() for address in some} for some in found)
+    delayed, failed = (
+        {mime.storable(a.decode(errors="replace")).lower() for a in s} for s in found
+    )
     # What follows is the returned message, whose words are ours or a player's.
     own_words = re.split(r"(?im)^(?:received|return-path|message-id):", report, maxsplit=1)[0]
     if _DELAY.search(own_words):
@@ -118,7 +120,7 @@ def _from_free_text(message: Message, raw: bytes, report: str) -> tuple[set[str]
     return delayed, failed, answer[0] if answer else mime.words(message.get("Subject", ""))
 
 
-def _readable(message: Message) -> str:
+def _readable(message: MIMEPart) -> str:
     """The report's text, with the headers that it returns."""
     pieces = []
     for part in message.walk():

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from email.message import Message
+from email.message import MIMEPart
 from email.utils import parsedate_to_datetime
 
 from turnpost.mail.incoming import addresses, mime
@@ -106,7 +106,7 @@ def _read(raw: bytes, reply_address: str) -> Incoming:
     )
 
 
-def _headed(message: Message, raw: bytes, reply_address: str) -> Incoming:
+def _headed(message: MIMEPart, raw: bytes, reply_address: str) -> Incoming:
     written_id = message.get("Message-ID", "")
     found_id = _MESSAGE_ID.search(written_id) or _MESSAGE_ID.fullmatch(f"<{written_id}>")
     return Incoming(

@@ -2,16 +2,12 @@
 
 import codecs
 import re
-from contextlib import suppress
-from email import errors
-from email.header import decode_header
-from email.message import Message
+from email import errors, policy
+from email.message import MIMEPart
 from email.parser import BytesParser
-from email.policy import Compat32
 from itertools import count
 from typing import Any
 
-from turnpost.engine import Refusal, decode
 from turnpost.settings import MEGABYTE
 
 MAX_BYTES = 50 * MEGABYTE
@@ -24,35 +20,32 @@ MAX_PARAMETERS = 100
 HEAD = 128 * 1024
 """Bytes at the start of a message that hold its headers, and those that a bounce returns."""
 
-_NOT_CHARSETS = {"idna", "punycode", "unicode-escape", "raw-unicode-escape"}
-# Mail programs use these labels for the larger sets that Windows made of them.
-_WIDER = {"iso8859-1": "cp1252", "gb2312": "gb18030", "euc_kr": "cp949", "shift_jis": "cp932"}
+_DECODED = 4000
+"""The most characters of a header that the library is given to decode, as it is slow on more."""
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bq]\?[^?]*\?=(?:\s+(?==\?))?)+", re.IGNORECASE)
 
 
 class Unreadable(Exception):
     """The message can't be read. The text says why."""
 
 
-class _Policy(Compat32):
-    """The older parser is many times quicker than the new, and kinder to sloppy headers."""
-
-    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
-        name, value = super().header_source_parse(sourcelines)
-        limit(len(value), MAX_HEADER, "characters in one header")
-        if name.lower() in {"content-type", "content-disposition"}:
-            limit(value.count(";"), MAX_PARAMETERS, "parameters in one header")
-        unfolded = value.replace("\r", "").replace("\n", "").strip()
-        return name, storable(unfolded.encode("ascii", "surrogateescape").decode(errors="replace"))
-
-
-def parse(raw: bytes) -> Message:
+def parse(raw: bytes) -> MIMEPart:
     limit(len(raw), MAX_BYTES, "bytes")
     limit(raw.count(b"\n") + raw.count(b"\r") - raw.count(b"\r\n"), MAX_LINES, "lines")
+    message = _parser().parsebytes(raw.removeprefix(codecs.BOM_UTF8).lstrip())
+    if not message.keys():
+        raise Unreadable("this is not a mail message: it has no headers")
+    return message
+
+
+def parse_headers(head: bytes) -> MIMEPart:
+    return _parser().parsebytes(head[:HEAD], headersonly=True)
+
+
+def _parser() -> "BytesParser[MIMEPart]":
     parts, headers = count(2), count(1)
 
-    class Part(Message):
+    class Part(MIMEPart):
         """Stops the parser as soon as it passes a limit."""
 
         depth = 0
@@ -65,18 +58,19 @@ def parse(raw: bytes) -> Message:
 
         def set_raw(self, name: str, value: str) -> None:
             limit(next(headers), MAX_HEADERS, "headers")
+            limit(len(value), MAX_HEADER, "characters in one header")
+            if name.lower() in {"content-type", "content-disposition"}:
+                limit(value.count(";"), MAX_PARAMETERS, "parameters in one header")
             super().set_raw(name, value)
 
-    message = BytesParser(Part, policy=_Policy()).parsebytes(
-        raw.removeprefix(codecs.BOM_UTF8).lstrip()
-    )
-    if not message.keys():
-        raise Unreadable("this is not a mail message: it has no headers")
-    return message
+    return BytesParser(Part, policy=policy.default.clone(header_factory=_as_written))
 
 
-def parse_headers(head: bytes) -> Message:
-    return BytesParser(policy=_Policy()).parsebytes(head[:HEAD], headersonly=True)
+def _as_written(name: str, value: str) -> str:
+    """The library's header classes are slow on long values, and cut an unquoted file name short."""
+    if name.lower().startswith("content-"):
+        value = value[:_DECODED]
+    return storable(value.encode("ascii", "surrogateescape").decode(errors="replace").strip())
 
 
 def limit(found: int, most: int, what: str) -> None:
@@ -84,12 +78,7 @@ def limit(found: int, most: int, what: str) -> None:
         raise Unreadable(f"the message has more than {most:,} {what}")
 
 
-def children(part: Message) -> list[Message]:
-    payload = part.get_payload() if part.is_multipart() else []
-    return [child for child in payload if isinstance(child, Message)]
-
-
-def content(part: Message) -> bytes:
+def content(part: MIMEPart) -> bytes:
     data = part.get_payload(decode=True)
     # The library would hand back the base64 itself.
     if any(isinstance(defect, errors.InvalidBase64LengthDefect) for defect in part.defects):
@@ -97,30 +86,20 @@ def content(part: Message) -> bytes:
     return data if isinstance(data, bytes) else b""
 
 
-def text(data: bytes, charset: str | None) -> str:
-    """Text in the charset that the message declares or, where that is wrong, as any file's."""
-    with suppress(LookupError, ValueError):
-        codec = codecs.lookup(charset or "ascii").name
-        if codec in _NOT_CHARSETS:
-            codec = "ascii"
-        return storable(data.decode(_WIDER.get(codec, codec)))
+def text(part: MIMEPart) -> str:
+    """A part's text, in the character set that it declares."""
     try:
-        return storable(decode(data))
-    except Refusal:
+        # Punycode is no character set, and its time grows with the square of the length.
+        if codecs.lookup(part.get_content_charset("ascii")).name == "punycode":
+            raise LookupError
+        return storable(part.get_content())
+    except (LookupError, ValueError):
         raise Unreadable("the message holds text in an unknown character set") from None
 
 
 def words(value: str) -> str:
-    """A header's text on one line, its encoded-words decoded."""
-
-    def decoded(run: re.Match[str]) -> str:
-        try:
-            pieces = decode_header(run[0])
-            return "".join(text(p, charset) if isinstance(p, bytes) else p for p, charset in pieces)
-        except (errors.HeaderParseError, Unreadable):
-            return run[0]
-
-    return one_line(_ENCODED_WORDS.sub(decoded, value[:4000]))
+    """Free text from a header, on one line, with its encoded-words decoded."""
+    return one_line(policy.default.header_factory("Subject", value[:_DECODED]))
 
 
 def one_line(value: str) -> str:

@@ -5,8 +5,9 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from email import errors
-from email.message import Message
+from email.message import MIMEPart
 
+from turnpost.engine import Refusal, decode
 from turnpost.mail.incoming import mime
 
 MAX_TEXT = 2 * 1024 * 1024
@@ -31,8 +32,6 @@ _BROKEN = (
 )
 # Exchange turns the rest of a body that follows an attachment into a file of this name.
 _REST_OF_BODY = re.compile(r"ATT\d{5}\.(?:txt|html?)")
-# Mail programs put these labels on any text file, without looking.
-_DEFAULT_CHARSETS = {"iso-8859-1", "windows-1252", "us-ascii"}
 
 
 @dataclass(frozen=True)
@@ -47,9 +46,9 @@ class File:
 
 @dataclass
 class Parts:
-    body: list[Message] = field(default_factory=list)
+    body: list[MIMEPart] = field(default_factory=list)
     """In sequence, and in plain text where there is a choice."""
-    other_body: list[Message] = field(default_factory=list)
+    other_body: list[MIMEPart] = field(default_factory=list)
     """The same again, as HTML."""
     files: list[File] = field(default_factory=list)
     attached_lines: list[str] = field(default_factory=list)
@@ -57,13 +56,13 @@ class Parts:
     has_winmail: bool = False
 
 
-def sort_parts(message: Message) -> Parts:
+def sort_parts(message: MIMEPart) -> Parts:
     parts = Parts()
     parts.body = _visit(message, parts, related=False)
     return parts
 
 
-def _visit(part: Message, parts: Parts, *, related: bool) -> list[Message]:
+def _visit(part: MIMEPart, parts: Parts, *, related: bool) -> list[MIMEPart]:
     """Notes the files under a part, and returns its share of the body."""
     kind = part.get_content_type()
     if kind in _SEALED:
@@ -72,11 +71,11 @@ def _visit(part: Message, parts: Parts, *, related: bool) -> list[Message]:
         raise mime.Unreadable("the message is cut short, or its MIME boundaries are broken")
     if kind.startswith("multipart/"):
         related = kind == "multipart/related"
-        bodies = [_visit(child, parts, related=related) for child in mime.children(part)]
+        bodies = [_visit(child, parts, related=related) for child in part.iter_parts()]
         if kind == "multipart/alternative":
             return _choose(bodies, parts)
         return [piece for body in bodies for piece in body]
-    name = _name(part)
+    name = mime.words(part.get_filename(""))
     if _is_body(part, name):
         return [part]
     if kind in _WINMAIL or name.lower() == "winmail.dat":
@@ -87,7 +86,7 @@ def _visit(part: Message, parts: Parts, *, related: bool) -> list[Message]:
     return []
 
 
-def _is_body(part: Message, name: str) -> bool:
+def _is_body(part: MIMEPart, name: str) -> bool:
     if part.get_content_type() not in {"text/plain", "text/html"}:
         return False
     if name:
@@ -95,7 +94,7 @@ def _is_body(part: Message, name: str) -> bool:
     return part.get_content_disposition() != "attachment"
 
 
-def _choose(bodies: list[list[Message]], parts: Parts) -> list[Message]:
+def _choose(bodies: list[list[MIMEPart]], parts: Parts) -> list[MIMEPart]:
     filled = [body for body in bodies if any(mime.content(piece).strip() for piece in body)]
     filled.sort(key=lambda body: body[0].get_content_type() != "text/plain")
     if len(filled) > 1:
@@ -103,7 +102,7 @@ def _choose(bodies: list[list[Message]], parts: Parts) -> list[Message]:
     return filled[0] if filled else []
 
 
-def _add_file(part: Message, name: str, parts: Parts, *, related: bool) -> None:
+def _add_file(part: MIMEPart, name: str, parts: Parts, *, related: bool) -> None:
     kind, data = part.get_content_type(), mime.content(part)
     disposition = part.get_content_disposition()
     shown = related or disposition == "inline" or (not disposition and "Content-ID" in part)
@@ -113,17 +112,9 @@ def _add_file(part: Message, name: str, parts: Parts, *, related: bool) -> None:
     # Beyond the limit, or if it isn't text after all, it is some game's save.
     if is_text and len(data) <= parts.room_for_text:
         parts.room_for_text -= len(data)
-        charset = part.get_content_charset()
-        with suppress(mime.Unreadable):
-            text = mime.text(data, None if charset in _DEFAULT_CHARSETS else charset)
+        # Mail programs label a file without looking, so it is read as any other file of orders.
+        with suppress(Refusal):
+            text = mime.storable(decode(data))
             parts.attached_lines += text.removeprefix("\ufeff").splitlines()
             file = replace(file, is_text=True)
     parts.files.append(file)
-
-
-def _name(part: Message) -> str:
-    name = part.get_param("filename", header="Content-Disposition") or part.get_param("name", "")
-    if not isinstance(name, tuple):
-        return mime.words(name)
-    charset, _, escaped = name
-    return mime.one_line(mime.text(escaped.encode("latin-1", "replace"), charset))
