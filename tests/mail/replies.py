@@ -24,6 +24,12 @@ def orders(incoming):
     return [tidy(line) for line in incoming.order_lines(parse) if parse(tidy(line))]
 
 
+def unsigned(incoming):
+    """What the sender typed, without their signature or runs of blank lines."""
+    text = "\n".join(line.text for line in incoming.typed if not line.in_signature)
+    return re.sub(r"\n{3,}", "\n\n", text).strip()
+
+
 def compose(text=None, html=None, **parameters):
     message = EmailMessage()
     message["From"], message["To"] = "Ann <ann@example.org>", "turns+abc@club.example"

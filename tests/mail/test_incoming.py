@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.mail.replies import ADDRESS, EARLIER, HEADERS, ORDERS, compose, orders, read
+from tests.mail.replies import ADDRESS, EARLIER, HEADERS, ORDERS, compose, orders, read, unsigned
 from turnpost.mail.incoming import MAX_BYTES, File, Unreadable, is_ours
 from turnpost.mail.letter import Attachment, Letter, serialise
 
@@ -158,7 +158,7 @@ def test_signatures_and_enclosed_mail_are_no_files_and_logos_are_inline():
         File("attachment.png", b"logo", True),
         File("save.png", b"save"),
     ]
-    assert (incoming.note, incoming.has_winmail) == ("Here.", True)
+    assert (unsigned(incoming), incoming.has_winmail) == ("Here.", True)
 
 
 def test_a_body_that_goes_on_after_a_file_is_one_body():
@@ -256,7 +256,7 @@ def test_a_damaged_message_is_refused_or_gives_text_that_can_be_stored(raw, edit
     except Unreadable as error:
         texts = [str(error)]
     else:
-        texts = [incoming.message_id, incoming.sender or "", incoming.subject, *incoming.lines]
+        texts = [incoming.message_id, incoming.sender or "", *incoming.lines]
         texts += [file.name for file in incoming.attachments]
         texts += [incoming.bounce.reason, *incoming.bounce.recipients] if incoming.bounce else []
     assert b"\0" not in "".join(texts).encode()

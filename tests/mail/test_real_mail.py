@@ -7,7 +7,7 @@ from email import policy
 
 import pytest
 
-from tests.mail.replies import EARLIER, ORDERS, compose, orders, read
+from tests.mail.replies import EARLIER, ORDERS, compose, orders, read, unsigned
 from tests.shared import DATA, needs_shared_data
 from turnpost.mail.letter import MARKER
 
@@ -55,7 +55,7 @@ def insert(lines, before, text, is_html):
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_the_note_is_what_the_person_typed(name):
     expected = dict(row.split("\t") for row in (MAIL / "EXPECTED.tsv").read_text().splitlines())
-    lines = read(load(name)).note.splitlines()
+    lines = unsigned(read(load(name))).splitlines()
     assert list(filter(None, lines)) == expected[f"replies/{name}"].split(r"\n")
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.mail.replies import EARLIER, ORDERS, orders, parse, reply
+from tests.mail.replies import EARLIER, ORDERS, orders, parse, reply, unsigned
 from turnpost.mail.letter import MARKER
 
 TYPED = "\n".join(ORDERS)
@@ -48,20 +48,20 @@ def test_what_is_typed_above_below_or_within_a_quote_is_read_and_nothing_else(in
         f"{introduction}\n\n{quote}\n{TYPED}",
         f"{introduction}\n{quote}\n{ORDERS[0]}\n>> {EARLIER}\n\n{ORDERS[1]}\n> bye",
     ):
-        assert reply(text).note.split() == TYPED.split()
+        assert unsigned(reply(text)).split() == TYPED.split()
 
 
 @pytest.mark.parametrize("marker", [MARKER, ""])
 @pytest.mark.parametrize("introduction", ATTRIBUTIONS + HEADER_BLOCKS)
 def test_a_quote_with_no_prefix_runs_to_the_end(introduction, marker):
     incoming = reply(f"{TYPED}\n{introduction}\n{EARLIER}\n\n{marker}\n{EARLIER}")
-    assert (incoming.note, orders(incoming)) == (TYPED, ORDERS)
+    assert (unsigned(incoming), orders(incoming)) == (TYPED, ORDERS)
 
 
 @given(st.integers(10, 60), st.sampled_from([" ", "\xa0", "  "]))
 def test_the_marker_ends_the_typed_text_however_it_is_wrapped(width, space):
     marker = textwrap.fill(MARKER, width).replace(" ", space)
-    assert reply(f"{TYPED}\n{marker}\n{EARLIER}").note == TYPED
+    assert unsigned(reply(f"{TYPED}\n{marker}\n{EARLIER}")) == TYPED
 
 
 def test_an_order_on_the_markers_own_line_counts():
@@ -69,7 +69,7 @@ def test_an_order_on_the_markers_own_line_counts():
 
 
 def test_orders_below_a_header_block_and_a_prefixed_quote_are_read():
-    assert reply(f"{OUTLOOK}\n{quoted(MARKER)}\n> {EARLIER}\n{TYPED}").note == TYPED
+    assert unsigned(reply(f"{OUTLOOK}\n{quoted(MARKER)}\n> {EARLIER}\n{TYPED}")) == TYPED
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_nothing_that_people_type_hides_the_orders_below_it(chat):
 
 def test_a_signature_is_no_part_of_the_note_and_its_motto_no_order():
     incoming = reply(f"{TYPED}\n\nSent from my iPhone\n-- \nMove fast!\n\n> {EARLIER}\nBye")
-    assert (incoming.note, orders(incoming)) == (f"{TYPED}\n\nBye", ORDERS)
+    assert (unsigned(incoming), orders(incoming)) == (f"{TYPED}\n\nBye", ORDERS)
 
 
 @pytest.mark.parametrize("line", ["pass", "deploy 5 Al aska"])

@@ -27,7 +27,6 @@ class Incoming:
     """Without angle brackets. A digest of the message where it has no usable id."""
     sender: str | None
     """The From address, in lower case."""
-    subject: str
     token: str | None
     automatic: bool
     date: datetime | None = None
@@ -42,12 +41,6 @@ class Incoming:
     def lines(self) -> list[str]:
         """What the sender typed, with their signature, since an order may stand below it."""
         return [line.text for line in self.typed]
-
-    @property
-    def note(self) -> str:
-        """What the sender typed, without their signature."""
-        text = "\n".join(line.text for line in self.typed if not line.in_signature)
-        return re.sub(r"\n{3,}", "\n\n", text).strip()
 
     def is_from(self, address: str) -> bool:
         return addresses.same(self.sender or "", address)
@@ -112,7 +105,6 @@ def _headed(message: MIMEPart, raw: bytes, reply_address: str) -> Incoming:
     return Incoming(
         message_id=found_id[1] if found_id else f"{hashlib.sha256(raw).hexdigest()}@digest.invalid",
         sender=addresses.sender(message),
-        subject=mime.words(message.get("Subject", "")),
         token=addresses.token(message, reply_address),
         automatic=is_automatic(message),
         date=_date(message.get("Date", "")),
