@@ -36,7 +36,7 @@ def ascii_domain(domain: str) -> str:
     return domain if domain.isascii() else idna.encode(domain, uts46=True).decode()
 
 
-def mailbox(value: str) -> str:
+def named_address(value: str) -> str:
     """An address that may have a name in front."""
     name, bare = parseaddr(value)
     phrase = text(name)

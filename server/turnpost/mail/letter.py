@@ -63,7 +63,7 @@ def serialise(letter: Letter, sender: str) -> bytes:
 
 def _headers(letter: Letter, sender: str) -> dict[str, str]:
     fields = {
-        "From": headers.mailbox(sender),
+        "From": headers.named_address(sender),
         "To": headers.address(letter.to),
         "Subject": headers.text(letter.subject),
         "Date": format_datetime(letter.date),
@@ -74,7 +74,7 @@ def _headers(letter: Letter, sender: str) -> dict[str, str]:
     if letter.thread:
         fields["In-Reply-To"] = fields["References"] = headers.bracketed(letter.thread)
     if letter.reply_to:
-        fields["Reply-To"] = headers.mailbox(letter.reply_to)
+        fields["Reply-To"] = headers.named_address(letter.reply_to)
     if letter.unsubscribe_url:
         fields["List-Unsubscribe"] = headers.link(letter.unsubscribe_url)
         fields["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
