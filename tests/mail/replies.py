@@ -6,6 +6,7 @@ from email.message import EmailMessage
 from turnpost.engine import Problem
 from turnpost.engine.order_parsing import tidy
 from turnpost.mail.incoming import read_message
+from turnpost.service.inbox.wrapped_orders import rejoin_wrapped_orders
 
 ADDRESS = "turns@club.example"
 HEADERS = b"From: Ann <ann@example.org>\r\nTo: turns+abc@club.example\r\n"
@@ -21,7 +22,8 @@ def parse(line):
 
 def orders(incoming):
     """The orders, and in their places the lines that would refuse the list."""
-    return [tidy(line) for line in incoming.order_lines(parse) if parse(tidy(line))]
+    lines = rejoin_wrapped_orders(incoming.typed, parse)
+    return [tidy(line) for line in lines if parse(tidy(line))]
 
 
 def unsigned(incoming):

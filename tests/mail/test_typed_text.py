@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tests.mail.replies import EARLIER, ORDERS, orders, parse, reply, unsigned
 from turnpost.mail.letter import MARKER
+from turnpost.service.inbox.wrapped_orders import rejoin_wrapped_orders
 
 TYPED = "\n".join(ORDERS)
 WROTE = "On Fri, 1 May 2026 at 10:00, Turnpost <turns@club.example> wrote:"
@@ -96,7 +97,7 @@ def test_a_signature_is_no_part_of_the_note_and_its_motto_no_order():
 
 @pytest.mark.parametrize("line", ["pass", "deploy 5 Al aska"])
 def test_a_word_or_a_wrong_order_below_the_signature_is_kept(line):
-    assert line in reply(f"-- \nAnn\n{line}").order_lines(parse)
+    assert line in rejoin_wrapped_orders(reply(f"-- \nAnn\n{line}").typed, parse)
 
 
 @pytest.mark.parametrize(

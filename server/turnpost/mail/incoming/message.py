@@ -12,7 +12,6 @@ from turnpost.mail.incoming import addresses, mime
 from turnpost.mail.incoming.auto_replies import is_automatic, may_be_a_bounce
 from turnpost.mail.incoming.body import Typed, read_body
 from turnpost.mail.incoming.bounces import Bounce, read_bounce
-from turnpost.mail.incoming.mending import Parse, mend
 from turnpost.mail.incoming.parts import File, sort_parts
 from turnpost.mail.incoming.quotes import MARKER_WORDS
 
@@ -44,10 +43,6 @@ class Incoming:
 
     def is_from(self, address: str) -> bool:
         return addresses.same(self.sender or "", address)
-
-    def order_lines(self, parse: Parse) -> list[str]:
-        """`lines` with wrapped orders whole again, and no motto that starts like an order."""
-        return mend(self.typed, parse)
 
 
 def read_message(raw: bytes, reply_address: str) -> Incoming:

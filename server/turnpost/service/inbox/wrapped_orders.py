@@ -8,10 +8,11 @@ from turnpost.engine.orders import MAX_ORDERS
 from turnpost.mail.incoming.body import MAX_WRAPS, Typed, looks_wrapped
 
 Parse = Callable[[str], object]
-"""Gives an order, a `Problem`, or None for chat, as `engine.reading.parse_line` does."""
+"""Gives an order, a `Problem`, or None for chat, as `order_parsing.parse_line` does."""
 
 
-def mend(typed: Sequence[Typed], parse: Parse) -> list[str]:
+def rejoin_wrapped_orders(typed: Sequence[Typed], parse: Parse) -> list[str]:
+    """The typed lines with wrapped orders whole again, and no motto that starts like an order."""
     if sum(len(line.pieces) for line in typed if line.text) > MAX_ORDERS:
         return [line.text for line in typed]  # Too long to be a list of orders.
     # People type below their signature too, so only what is plainly no order is dropped from it.
