@@ -20,6 +20,7 @@ from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.inbox import acknowledge
 from turnpost.service.inbox.sender import SKEW, Reply
+from turnpost.service.inbox.wrapped_orders import rejoin_wrapped_orders
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome, Verdict
 from turnpost.service.turns import orders, uploads
 from turnpost.store import order_lists
@@ -96,7 +97,8 @@ class Move:
 
     def _read(self, rules: Rules, view: Any) -> ParsedOrders:
         incoming = self._incoming
-        self._lines = incoming.order_lines(partial(order_parsing.parse_line, rules, view))
+        parse = partial(order_parsing.parse_line, rules, view)
+        self._lines = rejoin_wrapped_orders(incoming.typed, parse)
         read = order_parsing.read_lines(rules, view, self._lines)
         attached = order_parsing.read_lines(rules, view, incoming.attached_lines)
         ignored = [line for _, line in read.ignored + attached.ignored]
@@ -161,7 +163,7 @@ def _orders_and_note(rules: Rules, view: Any, incoming: Incoming) -> tuple[list[
     def chat(lines: Iterable[str]) -> list[str]:
         return [line for line in lines if parse(order_parsing.tidy(line)) is None]
 
-    given = [line for line in incoming.order_lines(parse) if not chat([line])]
-    unsigned = replace(incoming, typed=[line for line in incoming.typed if not line.in_signature])
-    note = re.sub(r"\n{3,}", "\n\n", "\n".join(chat(unsigned.order_lines(parse))))
+    given = [line for line in rejoin_wrapped_orders(incoming.typed, parse) if not chat([line])]
+    unsigned = [line for line in incoming.typed if not line.in_signature]
+    note = re.sub(r"\n{3,}", "\n\n", "\n".join(chat(rejoin_wrapped_orders(unsigned, parse))))
     return given, shorten(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", " ", note).strip(), MAX_NOTE)
