@@ -50,9 +50,3 @@ def test_the_legend_goes_below_and_wraps():
 def test_any_drawing_is_bounded_in_pixels(width, height):
     shapes = [Polygon([], "#000000"), Label((0, 0), "", 0), Circle((0, 0), 0, None, "#000000")]
     assert max(painted(shapes, width, height).size) <= MAX_SIDE
-
-
-def test_a_shape_that_crosses_bands_has_no_seam():
-    image = painted([Line([(100.3, -50), (100.3, 500)], "#000000", 3), Label((450, 128), "I", 60)])
-    assert len({image.crop((90, y, 110, y + 1)).tobytes() for y in range(450)}) == 1
-    assert len({image.crop((440, y, 460, y + 1)).tobytes() for y in range(118, 138)}) == 1

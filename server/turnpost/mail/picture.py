@@ -4,7 +4,7 @@ import io
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
@@ -18,8 +18,6 @@ MAX_SIDE = 1400
 _MIN_SIDE = 900
 _FINE = 2
 """Pillow draws shapes with jagged edges, so they are drawn this much larger and then shrunk."""
-_BAND = 128
-"""Rows that are drawn at a time. All of the larger picture would take 30 MB."""
 _MAX_LEGEND = 100
 _LEGEND_WIDTH = 360
 _TEXT, _ROW, _MARGIN = 16, 26, 12
@@ -36,19 +34,16 @@ def paint(drawing: Drawing) -> bytes:
     scale = min(max(longest, _MIN_SIDE), MAX_SIDE) / longest
     width, height = (max(1, round(side * scale)) for side in (drawing.width, drawing.height))
     legend = _legend(width, drawing.legend[:_MAX_LEGEND])
-    palette = _palette(drawing)
-    sheet = palette.resize((legend.width, height + legend.height))  # all white
-
-    def add(part: Image.Image, top: int) -> None:
-        indexed = part.quantize(palette=palette, dither=Image.Dither.NONE)
-        sheet.paste(indexed, ((sheet.width - part.width) // 2, top))
-
-    for top, band in _bands(drawing, scale, width, height):
-        add(band, top)
-    if drawing.legend:
-        add(legend, height)
+    fine = Image.new("RGB", (width * _FINE, height * _FINE), drawing.background)
+    pen = ImageDraw.Draw(fine)
+    for shape in drawing.shapes:
+        _draw(pen, shape, scale * _FINE)
+    sheet = Image.new("RGB", (legend.width, height + legend.height), _PAPER)
+    sheet.paste(fine.reduce(_FINE), ((sheet.width - width) // 2, 0))
+    sheet.paste(legend, (0, height))
+    indexed = sheet.quantize(palette=_palette(drawing), dither=Image.Dither.NONE)
     png = io.BytesIO()
-    sheet.save(png, "PNG", compress_level=3)
+    indexed.save(png, "PNG", compress_level=3)
     return png.getvalue()
 
 
@@ -73,53 +68,29 @@ def _mixed(colour: bytes, other: bytes, share: float) -> bytes:
     return bytes(round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
 
 
-def _bands(
-    drawing: Drawing, scale: float, width: int, height: int
-) -> Iterator[tuple[int, Image.Image]]:
-    spans = [(shape, *_span(shape)) for shape in drawing.shapes]
-    for top in range(0, height, _BAND):
-        rows = min(_BAND, height - top)
-        fine = Image.new("RGB", (width * _FINE, rows * _FINE), drawing.background)
-        pen, upper, lower = ImageDraw.Draw(fine), (top - 2) / scale, (top + rows + 2) / scale
-        for shape, start, end in spans:
-            if start <= lower and end >= upper:
-                _draw(pen, shape, scale * _FINE, top * _FINE)
-        yield top, fine.reduce(_FINE)
-
-
-def _span(shape: Shape) -> tuple[float, float]:
-    """How far up and down it may reach."""
-    if isinstance(shape, Polygon | Line):
-        ys = [y for _, y in shape.points] or [0]
-        return min(ys) - shape.width, max(ys) + shape.width
-    reach = shape.size if isinstance(shape, Label) else shape.radius + shape.width
-    return shape.centre[1] - reach, shape.centre[1] + reach
-
-
-def _draw(pen: ImageDraw.ImageDraw, shape: Shape, scale: float, top: int) -> None:
-    """Places are rounded before they are moved up, so that the bands meet without a seam."""
+def _draw(pen: ImageDraw.ImageDraw, shape: Shape, scale: float) -> None:
     match shape:
         case Label((x, y), text, size, fill):
             stamp = _stamp(text, min(max(1, round(size * scale)), 400))
             left, upper = round(x * scale - stamp.width / 2), round(y * scale - stamp.height / 2)
-            pen.bitmap((left, upper - top), stamp, fill)
+            pen.bitmap((left, upper), stamp, fill)
         case Circle((x, y), radius, fill, stroke, width) if fill or stroke:
             outer = max(0, round((radius + width / 2 if stroke else radius) * scale))
-            centre = round(x * scale), round(y * scale) - top
+            centre = round(x * scale), round(y * scale)
             pen.circle(centre, outer, fill, stroke, max(1, round(width * scale)))
         case Line(points, stroke, width) if len(points) > 1:
             pixels = max(1, round(width * scale))
-            pen.line(_placed(points, scale, top), stroke, pixels, "curve" if pixels > 6 else None)
+            pen.line(_placed(points, scale), stroke, pixels, "curve" if pixels > 6 else None)
         case Polygon(points, fill, stroke, width) if len(points) > 1:
             if fill:
-                pen.polygon(_placed(points, scale, top), fill)
+                pen.polygon(_placed(points, scale), fill)
             # A polygon's own wide outline costs a whole scratch image each time.
             if stroke:
-                _draw(pen, Line([*points, points[0]], stroke, width), scale, top)
+                _draw(pen, Line([*points, points[0]], stroke, width), scale)
 
 
-def _placed(points: Sequence[Point], scale: float, top: int) -> list[Point]:
-    return [(round(x * scale), round(y * scale) - top) for x, y in points]
+def _placed(points: Sequence[Point], scale: float) -> list[Point]:
+    return [(round(x * scale), round(y * scale)) for x, y in points]
 
 
 def _legend(width: int, legend: Sequence[tuple[str, str]]) -> Image.Image:
