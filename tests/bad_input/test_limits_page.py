@@ -25,6 +25,8 @@ CONSTANTS = {
     "Factions and units": "rules.battle.options MAX_FACTIONS MAX_UNITS",
     "Times that one": "service.turns.rewind MAX_RECALLS",
     "Steps in a row": "service.turns.resolve MAX_UNATTENDED",
+    "Child processes": "service.games.pool MAX_PROCESSES",
+    "Maps and scenarios that one": "service.common.server MATERIAL_CACHE",
     "Orders in a list": "engine.orders MAX_ORDERS",
     "Orders in a `regimes` list": "rules.regimes.checks MAX_LIST",
     "Rounds fought": "rules.battle.screen MAX_FIGHTS",
@@ -87,6 +89,7 @@ def test_the_rows_of_settings_seats_and_maps_are_right():
     default = {name: field.default for name, field in Settings.model_fields.items()}
     assert row("Requests a minute") == [default["rate_limit"]]
     assert row("An uploaded save") == [default["max_file_mb"] * MEGABYTE]
+    assert row("Seconds that the rules") == [default["rules_seconds"]]
     assert row("Days of vacation") == [default["vacation_days"]]
     assert row("Territories, bonuses") == list(LIMITS.values())
     seats = {name: registry.rule_set(name).seat_range[1] for name in registry.names()}

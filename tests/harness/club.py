@@ -165,11 +165,14 @@ class Club:
         return [mail for mail in bag.mails if to is None or mail.to == f"{to.lower()}@club.test"]
 
     async def wait(self, **span):
-        """Let time pass with the server up, then work. Moving `now` alone makes an outage."""
+        await self.pass_time(**span)
+        await self.work()
+
+    async def pass_time(self, **span):
+        """With the server up. Moving `now` alone makes an outage."""
         self.now += timedelta(**span)
         async with self.server.db.write() as connection:
             await connection.execute(update(tables.server).values(alive_at=self.now))
-        await self.work()
 
 
 @asynccontextmanager

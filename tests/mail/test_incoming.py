@@ -184,6 +184,19 @@ def test_a_body_is_read_in_the_character_set_that_it_declares(charset):
     assert read(HEADERS + label + "Québec".encode(charset)).lines == ["Québec"]
 
 
+@pytest.mark.parametrize(
+    ("label", "codec", "word"),
+    [
+        ("windows-874", "cp874", "ไทย"),
+        ("iso-8859-8-i", "hebrew", "שלום"),
+        ("unknown-8bit", "utf-8", "é"),
+    ],
+)
+def test_labels_that_mail_programs_write_and_python_lacks_are_known(label, codec, word):
+    header = f"Content-Type: text/plain; charset={label}\n\n".encode()
+    assert read(HEADERS + header + word.encode(codec)).lines == [word]
+
+
 def test_a_byte_that_does_not_fit_the_character_set_spoils_only_itself():
     raw = HEADERS + b"Content-Type: text/plain; charset=utf-8\n\nZo\xeb\npass"
     assert read(raw).lines == ["Zo\ufffd", "pass"]

@@ -70,3 +70,13 @@ def test_the_settings_page_names_every_setting():
     page = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
     names = {PREFIX + name.upper() for name in Settings.model_fields.keys() - {"listen_url"}}
     assert set(re.findall(rf"{PREFIX}\w+", page)) == names
+
+
+def test_the_walk_through_a_commit_names_functions_that_are_in_those_files():
+    page = " ".join((ROOT / "docs" / "architecture.md").read_text(encoding="utf-8").split())
+    named = re.findall(r"`(?:\w+\.)?(\w+)` in `([\w/]+\.py)`", page)
+    assert len(named) > 10
+    source = ROOT / "server" / "turnpost"
+    for function, path in named:
+        [file] = [file for file in (source / path, source / "service" / path) if file.exists()]
+        assert f"def {function}(" in file.read_text(encoding="utf-8"), (function, path)

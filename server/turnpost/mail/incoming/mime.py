@@ -5,6 +5,7 @@ import re
 from email import errors, policy
 from email.message import MIMEPart
 from email.parser import BytesParser
+from encodings.aliases import aliases
 from itertools import count
 from typing import Any
 
@@ -23,6 +24,9 @@ HEAD = 128 * 1024
 _DECODED = 4000
 """The most characters of a header that the library is given to decode, as it is slow on more."""
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+# Outlook and Mutt write these labels, which Python doesn't know.
+aliases.update(windows_874="cp874", iso_8859_8_i="iso8859_8", unknown_8bit="utf_8")
 
 
 class Unreadable(Exception):
