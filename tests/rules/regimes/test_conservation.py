@@ -13,8 +13,8 @@ from turnpost.testing.table import Table
 
 def stock(rules, state):
     """By regime and by troop type or `supply`: in units, and waiting at locations."""
-    board, held = rules.boards[None], Counter()
-    for name, regime in zip(board.names, state.regimes, strict=True):
+    atlas, held = rules.atlases[None], Counter()
+    for name, regime in zip(atlas.names, state.regimes, strict=True):
         for unit in regime.units.values():
             assert unit.supply >= 0 and unit.ap >= 0 and min(unit.troops.values()) > 0
             assert min(unit.capacity.values(), default=0) >= 0
@@ -22,7 +22,7 @@ def stock(rules, state):
             held[name, "supply"] += unit.supply
     for at, works in state.works.items():
         for product, count in works.waiting.items():
-            held[board.names[board.owner(state.owners, at)], product] += count
+            held[atlas.names[atlas.owner(state.owners, at)], product] += count
     return held
 
 
@@ -50,7 +50,7 @@ def reported(event):
 def test_the_books_balance_after_every_step(seed, scenario, seats):
     played = Table(Regimes, "AB"[:seats], {"scenario": scenario}, seed=str(seed))
     rules, dice = played.rules, Dice(str(seed))
-    books = stock(rules, play.first_state(rules.boards, None, []))
+    books = stock(rules, play.first_state(rules.atlases, None, []))
     for _ in range(45):
         for event in played.last.events:
             for sign, amounts in reported(event):

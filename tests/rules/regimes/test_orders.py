@@ -92,11 +92,11 @@ def battle(mine, theirs, *others, **changes):
 
 def test_strength_counts_readiness_experience_shelter_and_crowding():
     game = started(map=["f" * 16] * 3, units=[unit("Foot", "0302", readiness=50, experience=20)])
-    board, foot = game.board, game.active.units["Foot"]
-    assert combat.strength(board, game.active.models, foot, "attack") == 1000 * 0.75 * 1.2
-    assert combat.sheltered(board, 1000, foot.at, entrenchment=30) == 1550
-    assert [combat.uncrowded_percent(board, 100, was) for was in (150, 200, 250)] == [100, 75, 50]
-    assert [combat.loss_per_mille(board, 100, foe) for foe in (50, 100, 5000)] == [15, 30, 300]
+    atlas, foot = game.atlas, game.active.units["Foot"]
+    assert combat.strength(atlas, game.active.models, foot, "attack") == 1000 * 0.75 * 1.2
+    assert combat.sheltered(atlas, 1000, foot.at, entrenchment=30) == 1550
+    assert [combat.uncrowded_percent(atlas, 100, was) for was in (150, 200, 250)] == [100, 75, 50]
+    assert [combat.loss_per_mille(atlas, 100, foe) for foe in (50, 100, 5000)] == [15, 30, 300]
 
 
 def test_a_strong_attack_drives_the_enemy_back_and_the_list_moves_in():

@@ -5,7 +5,7 @@ import json
 from turnpost.engine import Dice
 from turnpost.rules.hexes import parse_hex
 from turnpost.rules.regimes import Regimes, play, sequence
-from turnpost.rules.regimes.board import Board
+from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.game import Game
 from turnpost.testing.table import Table
 
@@ -68,8 +68,8 @@ def begun(seats="AB", **changes):
 
 
 def unstarted(**changes):
-    boards = {None: Board(scenario(**changes))}
-    return Game(boards, 2, play.first_state(boards, None, []), Dice("test"))
+    atlases = {None: Atlas(scenario(**changes))}
+    return Game(atlases, 2, play.first_state(atlases, None, []), Dice("test"))
 
 
 def started(**changes):

@@ -93,7 +93,7 @@ def _watch(turn: Turn, seat: int, order: Play) -> None:
     if order.seat is not None:
         target = order.seat
     elif order.bonus is not None:
-        target = turn.game.board.bonuses.number(order.bonus)
+        target = turn.game.atlas.bonuses.number(order.bonus)
     else:
         target = turn.territories.number(order.territory)
     turn.sight.add(_last(turn, seat, order, [target]))
@@ -114,7 +114,7 @@ def _last(turn: Turn, seat: int, order: Play, targets: list[int]) -> Effect:
 
 
 def _report(turn: Turn, seat: int, order: Play, **more: Any) -> None:
-    """For a card that leaves no mark on the board."""
+    """For a card that leaves no mark on the map."""
     turn.log.add("card", seat, _targets(turn, order) | more, told=turn.sight.insiders(seat))
 
 
@@ -122,7 +122,7 @@ def _targets(turn: Turn, order: Play) -> dict[str, Any]:
     data = order.model_dump(exclude={"type"}, exclude_none=True)
     for key in ("territory", "from", "to", "bonus"):
         if key in data:
-            directory = turn.game.board.bonuses if key == "bonus" else turn.territories
+            directory = turn.game.atlas.bonuses if key == "bonus" else turn.territories
             data[key] = directory.ids[directory.number(data[key])]
     if order.seat is not None:
         data["seat"] = seat_ref(order.seat)

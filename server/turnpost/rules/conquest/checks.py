@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from turnpost.engine import Problem
 from turnpost.engine.order_parsing import MAX_PROBLEMS
 from turnpost.engine.words import count_of
-from turnpost.rules.conquest.board import Directory
+from turnpost.rules.conquest.atlas import Directory
 from turnpost.rules.conquest.fields import CardName, card_title
 from turnpost.rules.conquest.game import Game
 from turnpost.rules.conquest.orders import Deploy, Discard, Move, Order, Pick, Play
@@ -74,7 +74,7 @@ def _deploy_problems(view: View, orders: Sequence[Order]) -> list[Problem]:
 class _Checker:
     def __init__(self, game: Game, view: View) -> None:
         self.game, self.view = game, view
-        self.label = game.board.territories.label
+        self.label = game.atlas.territories.label
         self.index = 0
         self.problems: list[Problem] = []
         self.unpicked = set(view.pickable)
@@ -122,7 +122,7 @@ class _Checker:
             self._mine(source)
         if source is None or target is None:
             return
-        exits = self.game.board.exits[source]
+        exits = self.game.atlas.exits[source]
         if target not in exits:
             self._refuse(
                 "not_a_neighbour",
@@ -159,7 +159,7 @@ class _Checker:
             self._refuse("bad_target", f"the {card_title(order.card)} card is for another seat")
 
     def _land_targets(self, order: Play) -> None:
-        self._find(order.bonus, self.game.board.bonuses)
+        self._find(order.bonus, self.game.atlas.bonuses)
         territory = self._find(order.territory)
         if order.card == "airlift":
             self._airlift(self._find(order.source), self._find(order.to))
@@ -178,7 +178,7 @@ class _Checker:
             self._refuse("bad_target", "an airlift takes two different territories")
 
     def _bomb(self, territory: int) -> None:
-        owners = (self.view.territories[n].owner for n in self.game.board.entrances[territory])
+        owners = (self.view.territories[n].owner for n in self.game.atlas.entrances[territory])
         if self._is_ours(territory):
             self._refuse("bad_target", f"{self.label(territory)} is yours or your team's")
         elif self.view.seat not in owners:
@@ -192,7 +192,7 @@ class _Checker:
             self._refuse("not_yours", f"{self.label(territory)} is not yours")
 
     def _find(self, ref: int | str | None, among: Directory | None = None) -> int | None:
-        found = None if ref is None else (among or self.game.board.territories).find(ref)
+        found = None if ref is None else (among or self.game.atlas.territories).find(ref)
         if isinstance(found, Problem):
             self._refuse(found.code, found.message)
             return None

@@ -52,15 +52,15 @@ def _short(count: int) -> str:
 
 
 def _picks(game: Game, view: View) -> Iterator[str]:
-    board = game.board
+    atlas = game.atlas
     yield f"You are {game.names[view.seat]}, and get {count_of(game.options.starts, 'start')}."
     yield "Rank your picks, best first. List spares, as others may take some."
     yield ""
     yield "You may pick:"
     for territory_id in view.pickable:
-        number = board.territories.numbers[territory_id]
-        exits = ", ".join(map(board.territories.label, board.exits[number]))
-        yield f"  {board.territories.label(number)}, next to {exits or 'nothing'}"
+        number = atlas.territories.numbers[territory_id]
+        exits = ", ".join(map(atlas.territories.label, atlas.exits[number]))
+        yield f"  {atlas.territories.label(number)}, next to {exits or 'nothing'}"
 
 
 def _standing(game: Game, view: View) -> Iterator[str]:
@@ -98,8 +98,8 @@ def _cards(game: Game, view: View) -> Iterator[str]:
 
 def _target(game: Game, effect: KnownEffect) -> str:
     for directory, ref in (
-        (game.board.territories, effect.territory),
-        (game.board.bonuses, effect.bonus),
+        (game.atlas.territories, effect.territory),
+        (game.atlas.bonuses, effect.bonus),
     ):
         if ref is not None:
             return directory.label(directory.numbers[ref])
@@ -107,26 +107,26 @@ def _target(game: Game, effect: KnownEffect) -> str:
 
 
 def _my_land(game: Game, view: View) -> Iterator[str]:
-    label = game.board.territories.label
+    label = game.atlas.territories.label
     mine = [n for n, land in enumerate(view.territories) if land.owner == view.seat]
     yield "Your land, and where it leads:" if mine else "You have no land."
     for number in mine:
         yield f"  {label(number)}: {armies(view.territories[number].armies)}"
-        for neighbour in game.board.exits[number]:
+        for neighbour in game.atlas.exits[number]:
             yield f"    to {label(neighbour)}: {_holding(game, view, view.territories[neighbour])}"
 
 
 def _others(game: Game, view: View) -> Iterator[str]:
     """Land in sight that isn't listed yet, but for plain neutrals, which may be thousands."""
-    board, pickable = game.board, set(view.pickable)
+    atlas, pickable = game.atlas, set(view.pickable)
     plain = (None, game.options.neutral_armies)
     lines = [
-        f"  {board.territories.label(number)}: {_holding(game, view, land)}"
+        f"  {atlas.territories.label(number)}: {_holding(game, view, land)}"
         for number, land in enumerate(view.territories)
         if land.owner not in (None, view.seat)
         and land.id not in pickable
         and not (land.owner == NEUTRAL and land.armies in plain)
-        and all(view.territories[n].owner != view.seat for n in board.entrances[number])
+        and all(view.territories[n].owner != view.seat for n in atlas.entrances[number])
     ]
     if lines:
         yield "Also in sight:"
@@ -135,15 +135,15 @@ def _others(game: Game, view: View) -> Iterator[str]:
 
 def _bonuses(game: Game, view: View) -> Iterator[str]:
     """Those that the seat has a foot in, or could have."""
-    board, pickable, lines = game.board, set(view.pickable), []
-    for number, region in enumerate(board.regions):
+    atlas, pickable, lines = game.atlas, set(view.pickable), []
+    for number, region in enumerate(atlas.regions):
         lands = {member: view.territories[member] for member in region.territories}
         missing = [member for member, land in lands.items() if land.owner != view.seat]
         if region.value and (
             len(missing) < len(lands) or any(land.id in pickable for land in lands.values())
         ):
-            needs = f"needs {', '.join(map(board.territories.label, missing))}"
-            title = f"{board.bonuses.label(number)} ({region.value:+})"
+            needs = f"needs {', '.join(map(atlas.territories.label, missing))}"
+            title = f"{atlas.bonuses.label(number)} ({region.value:+})"
             lines.append(f"  {title}: {needs if missing else 'yours'}")
     if lines:
         yield "Bonuses:"

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from turnpost.engine import SeatInfo
-from turnpost.rules.conquest.board import Board
+from turnpost.rules.conquest.atlas import Atlas
 from turnpost.rules.conquest.fields import CARDS, NEUTRAL, CardName
 from turnpost.rules.conquest.options import Options
 from turnpost.rules.conquest.state import State
 
 
 class Game:
-    def __init__(self, options: Options, seats: Sequence[SeatInfo], board: Board) -> None:
+    def __init__(self, options: Options, seats: Sequence[SeatInfo], atlas: Atlas) -> None:
         self.options = options
-        self.board = board
+        self.atlas = atlas
         self.names = [seat.name for seat in seats]
         teams: dict[str | int, list[int]] = {}
         for number, seat in enumerate(seats):
@@ -44,8 +44,8 @@ class Game:
     def incomes(self, state: State) -> dict[int, int]:
         """For each seat still playing, before reinforcement cards."""
         incomes = dict.fromkeys(self.playing(state), self.options.base_income)
-        for region in self.board.regions:
-            holder = self.board.holder(region, state.owners)
+        for region in self.atlas.regions:
+            holder = self.atlas.holder(region, state.owners)
             if holder is not None and holder != NEUTRAL:
                 incomes[holder] += region.value
         incomes = {seat: max(0, income) for seat, income in incomes.items()}

@@ -4,7 +4,7 @@ from typing import Any
 
 from turnpost.engine import Report
 from turnpost.engine.words import count_of
-from turnpost.rules.conquest.board import Board
+from turnpost.rules.conquest.atlas import Atlas
 from turnpost.rules.conquest.fields import card_title
 from turnpost.rules.conquest.words import armies
 
@@ -18,22 +18,22 @@ _REASONS = {
 }
 
 
-def narrate(board: Board, report: Report) -> str:
+def narrate(atlas: Atlas, report: Report) -> str:
     who, data = report.seat or "Someone", report.data
     match report.kind:
         case "pick":
-            return f"{who} starts in {_place(board, data['territory'])}."
+            return f"{who} starts in {_place(atlas, data['territory'])}."
         case "deploy":
-            return f"{who} deployed {armies(data['armies'])} in {_place(board, data['territory'])}."
+            return f"{who} deployed {armies(data['armies'])} in {_place(atlas, data['territory'])}."
         case "transfer" | "move":
-            return f"{who} moved {armies(data['armies'])} {_route(board, data)}."
+            return f"{who} moved {armies(data['armies'])} {_route(atlas, data)}."
         case "attack":
-            return f"{who} {_attack(board, data)}."
+            return f"{who} {_attack(atlas, data)}."
         case "skipped":
             why = f": {_REASONS[data['reason']]}" if data["reason"] else ""
-            return f"{who} moved nothing {_route(board, data)}{why}."
+            return f"{who} moved nothing {_route(atlas, data)}{why}."
         case "card":
-            return f"{who} played {_a_card(data)}{_card_targets(board, data)}{_card_result(data)}."
+            return f"{who} played {_a_card(data)}{_card_targets(atlas, data)}{_card_result(data)}."
         case "discard":
             return (
                 f"{who} {'had to discard' if data.get('forced') else 'discarded'} {_a_card(data)}."
@@ -48,9 +48,9 @@ def narrate(board: Board, report: Report) -> str:
     raise ValueError(f"conquest has no event {report.kind!r}")
 
 
-def _attack(board: Board, data: dict[str, Any]) -> str:
+def _attack(atlas: Atlas, data: dict[str, Any]) -> str:
     verb = {True: "captured", False: "failed to take", None: "attacked"}[data["captured"]]
-    text = f"{verb} {_place(board, data['to'])} from {_place(board, data['from'])}"
+    text = f"{verb} {_place(atlas, data['to'])} from {_place(atlas, data['from'])}"
     if data["armies"] is not None:
         text += f" with {armies(data['armies'])}"
     losses = [
@@ -65,13 +65,13 @@ def _a_card(data: dict[str, Any]) -> str:
     return f"{'an' if data['card'][0] in 'aeiou' else 'a'} {card_title(data['card'])} card"
 
 
-def _card_targets(board: Board, data: dict[str, Any]) -> str:
+def _card_targets(atlas: Atlas, data: dict[str, Any]) -> str:
     if "from" in data:
-        return f" for {armies(data['armies'])} {_route(board, data)}"
+        return f" for {armies(data['armies'])} {_route(atlas, data)}"
     if "territory" in data:
-        return f" on {_place(board, data['territory'])}"
+        return f" on {_place(atlas, data['territory'])}"
     if "bonus" in data:
-        return f" on {board.bonuses.label(board.bonuses.numbers[data['bonus']])}"
+        return f" on {atlas.bonuses.label(atlas.bonuses.numbers[data['bonus']])}"
     if "seats" in data:
         return f" between {' and '.join(data['seats'])}"
     return f" on {data['seat']}" if "seat" in data else ""
@@ -93,11 +93,11 @@ def _card_result(data: dict[str, Any]) -> str:
     return ""
 
 
-def _route(board: Board, data: dict[str, Any]) -> str:
-    return f"from {_place(board, data['from'])} to {_place(board, data['to'])}"
+def _route(atlas: Atlas, data: dict[str, Any]) -> str:
+    return f"from {_place(atlas, data['from'])} to {_place(atlas, data['to'])}"
 
 
-def _place(board: Board, territory_id: int | None) -> str:
+def _place(atlas: Atlas, territory_id: int | None) -> str:
     if territory_id is None:
         return "a place in the fog"
-    return board.territories.label(board.territories.numbers[territory_id])
+    return atlas.territories.label(atlas.territories.numbers[territory_id])

@@ -17,7 +17,7 @@ from turnpost.engine import (
     move_order,
 )
 from turnpost.rules.conquest import bot, checks, describing, ending, sequence, start
-from turnpost.rules.conquest.board import board_of
+from turnpost.rules.conquest.atlas import atlas_of
 from turnpost.rules.conquest.game import Game
 from turnpost.rules.conquest.maps import Maps
 from turnpost.rules.conquest.narrating import narrate
@@ -54,7 +54,7 @@ class Conquest(RuleSet[Options, State, View, Order]):
 
     @cached_property
     def game(self) -> Game:
-        return Game(self.options, self.seats, board_of(self.material))
+        return Game(self.options, self.seats, atlas_of(self.material))
 
     @cached_property
     def _parser(self) -> Parser:
@@ -131,7 +131,7 @@ class Conquest(RuleSet[Options, State, View, Order]):
         return describing.describe(self.game, view)
 
     def narrate(self, report: Report) -> str:
-        return narrate(self.game.board, report)
+        return narrate(self.game.atlas, report)
 
     def draw(self, view: View) -> Drawing:
         return describing.draw(self.game, self.material, view)

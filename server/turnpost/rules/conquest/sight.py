@@ -38,7 +38,7 @@ class Sight:
     """Follows the state as it changes."""
 
     def __init__(self, game: Game, state: State, fog: Fog) -> None:
-        self._board, self._owners = game.board, state.owners
+        self._atlas, self._owners = game.atlas, state.owners
         self._near, self.far = FOGS[fog]
         self.everyone = (1 << len(game.names)) - 1
         self.team = {NEUTRAL: 0}
@@ -56,9 +56,9 @@ class Sight:
         if effect.card == "spy":
             self._watching_owner[target] |= team
         elif effect.card == "reconnaissance":
-            land = (target, *self._board.exits[target])
+            land = (target, *self._atlas.exits[target])
         else:
-            land = self._board.regions[target].territories
+            land = self._atlas.regions[target].territories
         for territory in land:
             self._watching_land[territory] = self._watching_land.get(territory, 0) | team
 
@@ -69,7 +69,7 @@ class Sight:
         armies = self._watching_owner[owners[territory]] | self._watching_land.get(territory, 0)
         near = 0
         if self._near != "nothing":
-            for neighbour in self._board.entrances[territory]:
+            for neighbour in self._atlas.entrances[territory]:
                 near |= team[owners[neighbour]]
         if self._near == "armies":
             armies |= near
@@ -79,7 +79,7 @@ class Sight:
         """All the land of which a seat may see more than `far`, which is little of a large map."""
         watched = {owner for owner, seats in self._watching_owner.items() if seats >> seat & 1}
         held = [land for land, owner in enumerate(self._owners) if owner in watched]
-        return {*held, *self._watching_land}.union(*(self._board.exits[land] for land in held))
+        return {*held, *self._watching_land}.union(*(self._atlas.exits[land] for land in held))
 
     def insiders(self, *seats: int) -> int:
         """Who learns in full of what these seats do or suffer: their teams, or with no fog all."""

@@ -24,11 +24,11 @@ def settle(game: Game) -> Options:
 
 
 def set_up(game: Game, dice: Dice) -> Outcome[State]:
-    options, size = game.options, game.board.size
+    options, size = game.options, game.atlas.size
     state = State(1, [NEUTRAL] * size, [options.neutral_armies] * size, hands.starting_pieces(game))
     if options.position is not None:
         for placement in options.position:
-            territory = game.board.territories.number(placement.territory)
+            territory = game.atlas.territories.number(placement.territory)
             state.owners[territory], state.armies[territory] = placement.owner, placement.armies
         return Outcome(state)
     pool = {one for group, count in _groups(game) for one in dice.shuffled(group)[:count]}
@@ -56,7 +56,7 @@ def distribute(
     dice: Dice,
 ) -> list[Event]:
     """Each seat in turn takes its best pick that is still free, or else any free one."""
-    territories = game.board.territories
+    territories = game.atlas.territories
     sight = Sight(game, state, game.options.fog)
     log = Log(sight)
     spare = iter(dice.shuffled(state.pickable))
@@ -81,11 +81,11 @@ def distribute(
 def _groups(game: Game) -> Iterator[tuple[Sequence[int], int]]:
     """Sets of territories that share none, each with how many of them are pickable."""
     if game.options.pickable == "all":
-        yield range(game.board.size), game.board.size
+        yield range(game.atlas.size), game.atlas.size
         return
     seen: set[int] = set()
     # Where bonuses overlap, a territory counts for the smallest.
-    for region in sorted(game.board.regions, key=lambda region: len(region.territories)):
+    for region in sorted(game.atlas.regions, key=lambda region: len(region.territories)):
         group = [territory for territory in region.territories if territory not in seen]
         if region.value > 0 and group:
             seen.update(group)
@@ -94,7 +94,7 @@ def _groups(game: Game) -> Iterator[tuple[Sequence[int], int]]:
 
 def _room(game: Game) -> int:
     pickable = sum(count for _, count in _groups(game))
-    return max(0, min(pickable, game.board.size - game.options.wastelands))
+    return max(0, min(pickable, game.atlas.size - game.options.wastelands))
 
 
 def _problems(game: Game) -> Iterator[Problem]:
@@ -111,7 +111,7 @@ def _problems(game: Game) -> Iterator[Problem]:
 
 
 def _position_problems(game: Game, position: Sequence[Placement]) -> Iterator[Problem]:
-    territories, placed, unknown = game.board.territories, set(), 0
+    territories, placed, unknown = game.atlas.territories, set(), 0
     for index, placement in enumerate(position):
         found = territories.find(placement.territory)
         if isinstance(found, Problem):

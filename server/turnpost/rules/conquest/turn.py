@@ -14,7 +14,7 @@ class Turn:
     def __init__(self, game: Game, state: State, move_order: list[int], dice: Dice) -> None:
         self.game, self.state, self.dice = game, state, dice
         self.options = game.options
-        self.territories = game.board.territories
+        self.territories = game.atlas.territories
         self.move_order = move_order
         self.sight = Sight(game, state, game.options.fog)
         self.log = Log(self.sight)

@@ -57,7 +57,7 @@ class View:
 
 
 def view_of(game: Game, state: State, seat: int) -> View:
-    options, ids = game.options, game.board.territories.ids
+    options, ids = game.options, game.atlas.territories.ids
     # Nobody has land during the picks, and a picker needs to see the wastelands.
     sight = Sight(game, state, "none" if state.over or state.turn == 0 else options.fog)
     me, hidden = 1 << seat, [None] * len(ids)
@@ -103,9 +103,9 @@ def _knows(game: Game, seat: int, effect: Effect) -> bool:
 def _known(game: Game, effect: Effect) -> KnownEffect:
     known = KnownEffect(effect.card, effect.seat, effect.last_turn, [])
     if effect.card == "reconnaissance":
-        known.territory = game.board.territories.ids[effect.targets[0]]
+        known.territory = game.atlas.territories.ids[effect.targets[0]]
     elif effect.card == "surveillance":
-        known.bonus = game.board.bonuses.ids[effect.targets[0]]
+        known.bonus = game.atlas.bonuses.ids[effect.targets[0]]
     else:
         known.seats = list(effect.targets)
     return known

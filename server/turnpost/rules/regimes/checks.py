@@ -75,7 +75,7 @@ def _vet_moment(outlook: Outlook, order: Order) -> None:
 
 
 def _vet_move(outlook: Outlook, order: Move) -> Move:
-    board, unit, to = outlook.board, _unit(outlook, order.unit), _on_map(outlook, order.to)
+    atlas, unit, to = outlook.atlas, _unit(outlook, order.unit), _on_map(outlook, order.to)
     if to == unit.at:
         _refuse("already_there", f"{unit.name} is already at {hex_name(to)}")
     routes = outlook.reach(unit, to)
@@ -83,14 +83,14 @@ def _vet_move(outlook: Outlook, order: Move) -> Move:
         _refuse("out_of_reach", f"{unit.name} can't reach {hex_name(to)}{_why(outlook, unit, to)}")
     won = [at for at in routes.path(to)[1:] if outlook.stance_at(at) in ("war", None)]
     outlook.taken.update(at for at in won if outlook.stance_at(at) == "war")
-    outlook.owners = board.repaint(outlook.owners, dict.fromkeys(won, outlook.symbol))
-    outlook.locations |= {board.locations[at].name: at for at in won if at in board.locations}
+    outlook.owners = atlas.repaint(outlook.owners, dict.fromkeys(won, outlook.symbol))
+    outlook.locations |= {atlas.locations[at].name: at for at in won if at in atlas.locations}
     unit.at, unit.ap = to, unit.ap - routes.costs[to]
     return Move(unit=unit.name, to=to)
 
 
 def _why(outlook: Outlook, unit: Unit, to: Hex) -> str:
-    if to not in outlook.board.land:
+    if to not in outlook.atlas.land:
         return ", which is at sea"
     if to in outlook.barred:
         return ", where another regime's unit stands"
@@ -111,21 +111,21 @@ def _vet_attack(outlook: Outlook, order: Attack) -> Attack:
     if not units:
         _refuse("cannot_attack", f"no unit beside {hex_name(at)} is able to attack")
     for unit in units:
-        unit.ap -= outlook.board.rules.round_ap
+        unit.ap -= outlook.atlas.rules.round_ap
     outlook.barred.discard(at)
     outlook.note_contact()
     return order.model_copy(update={"units": [unit.name for unit in units]})
 
 
 def _vet_production(outlook: Outlook, order: SetProduction) -> SetProduction:
-    location = named("location", order.location, outlook.board.location_names)
+    location = named("location", order.location, outlook.atlas.location_names)
     if location not in outlook.locations:
         _refuse("not_yours", f"you don't hold {location}")
     shares: dict[str, int] = {}
     for written, share in order.shares.items():
-        product = named("product", written, [SUPPLY, POLITICAL, *outlook.board.troop_types])
+        product = named("product", written, [SUPPLY, POLITICAL, *outlook.atlas.troop_types])
         if product not in (SUPPLY, POLITICAL, *outlook.view.models):
-            first = outlook.board.troop_types[product].from_round
+            first = outlook.atlas.troop_types[product].from_round
             _refuse("no_model", f"{product} can't be built before round {first}")
         shares[product] = shares.get(product, 0) + share
     if (total := sum(shares.values())) > 100:
@@ -136,7 +136,7 @@ def _vet_production(outlook: Outlook, order: SetProduction) -> SetProduction:
 
 def _vet_transfer(outlook: Outlook, order: Transfer) -> Transfer:
     source, target = _unit(outlook, order.source), _unit(outlook, order.to)
-    kind = named("troops", order.troops, outlook.board.troop_types)
+    kind = named("troops", order.troops, outlook.atlas.troop_types)
     hq, held = carrier(source, target), source.troops.get(kind, 0)
     if source is target or not hq.is_hq:
         _refuse("no_hq", "a transfer runs between an HQ and another unit")
@@ -145,14 +145,14 @@ def _vet_transfer(outlook: Outlook, order: Transfer) -> Transfer:
     if order.count == source.size:
         _refuse("last_troops", f"{source.name} must keep at least one of its troops")
     if source.at != target.at:
-        weight = order.count * outlook.board.troop_types[kind].weight
+        weight = order.count * outlook.atlas.troop_types[kind].weight
         if weight > (left := hq.capacity.get(order.by, 0)):
             message = f"that weighs {weight}, and {hq.name} has {left} {order.by} capacity left"
             _refuse("no_capacity", message)
         far_end = target if hq is source else source
         if far_end.at not in outlook.network().routes(hq.at, order.by):
             _refuse("no_route", f"there is no way by {order.by} from {hq.name} to {far_end.name}")
-    transfer(outlook.board, source, target, kind, order.count, order.by)
+    transfer(outlook.atlas, source, target, kind, order.count, order.by)
     return order.model_copy(update={"source": source.name, "to": target.name, "troops": kind})
 
 
@@ -180,7 +180,7 @@ def _vet_card(outlook: Outlook, order: PlayCard) -> PlayCard:
         wanted = "on a hex" if on_hex else "on one of your units" if on_unit else "with no target"
         _refuse("bad_target", f"{card.name} is played {wanted}")
     if order.at is not None:
-        owner = outlook.owners[outlook.board.index[_on_map(outlook, order.at)]]
+        owner = outlook.owners[outlook.atlas.index[_on_map(outlook, order.at)]]
         if card.target == "own_hex" and owner != outlook.symbol:
             _refuse("bad_target", f"{card.name} is played on a hex of your own")
     unit = None if order.unit is None else _unit(outlook, order.unit).name
@@ -212,7 +212,7 @@ def _hq(outlook: Outlook, name: str) -> Unit:
 
 
 def _on_map(outlook: Outlook, at: Hex) -> Hex:
-    if at not in outlook.board.grid:
+    if at not in outlook.atlas.grid:
         _refuse("off_map", f"hex {hex_name(at)} is off the map")
     return at
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from turnpost.rules.hexes import Hex, distance, hex_name
 from turnpost.rules.regimes import sight, units
-from turnpost.rules.regimes.board import Board
+from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.formulas import clamp
 from turnpost.rules.regimes.game import Game
 from turnpost.rules.regimes.state import TroopModel, Unit
@@ -17,27 +17,27 @@ LUCK = range(75, 126)
 """Each side's losses in a round are scaled by one of these percentages."""
 
 
-def strength(board: Board, models: Mapping[str, TroopModel], unit: Unit, quality: str) -> int:
+def strength(atlas: Atlas, models: Mapping[str, TroopModel], unit: Unit, quality: str) -> int:
     """`attack` or `defence`, halved at no readiness and doubled at full experience."""
     raw = sum(
-        int(getattr(models.get(kind) or board.troop_types[kind], quality)) * count
+        int(getattr(models.get(kind) or atlas.troop_types[kind], quality)) * count
         for kind, count in unit.troops.items()
     )
     return raw * (100 + unit.readiness) * (100 + unit.experience) // 20_000
 
 
-def sheltered(board: Board, defence: int, at: Hex, entrenchment: int) -> int:
-    return defence * (100 + board.terrain[at].defence + entrenchment) // 100
+def sheltered(atlas: Atlas, defence: int, at: Hex, entrenchment: int) -> int:
+    return defence * (100 + atlas.terrain[at].defence + entrenchment) // 100
 
 
-def uncrowded_percent(board: Board, weight: int, earlier: int) -> int:
+def uncrowded_percent(atlas: Atlas, weight: int, earlier: int) -> int:
     """What is left of an attack's strength when too much has attacked one hex this turn."""
-    fresh = clamp(board.rules.battle_stack - earlier, weight)
+    fresh = clamp(atlas.rules.battle_stack - earlier, weight)
     return 50 + 50 * fresh // weight
 
 
-def loss_per_mille(board: Board, own: int, opposed: int) -> int:
-    return min(WORST_ROUND, 10 * board.rules.round_losses * opposed // max(1, own))
+def loss_per_mille(atlas: Atlas, own: int, opposed: int) -> int:
+    return min(WORST_ROUND, 10 * atlas.rules.round_losses * opposed // max(1, own))
 
 
 @dataclass
@@ -67,7 +67,7 @@ class Side:
         for regime, unit in self.members:
             dead = units.casualties(game, unit, per_mille)
             self.lost.setdefault((regime, unit.name), Counter()).update(dead)
-            unit.readiness = clamp(unit.readiness - game.board.rules.round_readiness)
+            unit.readiness = clamp(unit.readiness - game.atlas.rules.round_readiness)
             unit.experience = clamp(unit.experience + 1)
 
     def losses_of(self, regime: int) -> dict[str, dict[str, int]]:
@@ -81,7 +81,7 @@ def attack(game: Game, at: Hex, attacking: list[Unit]) -> None:
     rounds = _fight(game, at, attackers, defenders)
     _scar(game, at, rounds)
     for unit in attacking:
-        unit.ap -= rounds * game.board.rules.round_ap
+        unit.ap -= rounds * game.atlas.rules.round_ap
         unit.entrenchment //= 2
     for side in (attackers, defenders):
         for _, unit in side.members:
@@ -99,27 +99,27 @@ def attack(game: Game, at: Hex, attacking: list[Unit]) -> None:
 
 def _fight(game: Game, at: Hex, attackers: Side, defenders: Side) -> int:
     """Gives the number of rounds fought."""
-    board, regimes, stacked = game.board, game.state.regimes, game.active.stacked
-    weight = sum(board.total(unit.troops, "weight") for _, unit in attackers.members)
-    uncrowded = uncrowded_percent(board, weight, stacked.get(at, 0))
+    atlas, regimes, stacked = game.atlas, game.state.regimes, game.active.stacked
+    weight = sum(atlas.total(unit.troops, "weight") for _, unit in attackers.members)
+    uncrowded = uncrowded_percent(atlas, weight, stacked.get(at, 0))
     stacked[at] = stacked.get(at, 0) + weight
-    paid_for = min(unit.ap for _, unit in attackers.members) // board.rules.round_ap
-    most, rounds = min(board.rules.battle_rounds, paid_for), 0
+    paid_for = min(unit.ap for _, unit in attackers.members) // atlas.rules.round_ap
+    most, rounds = min(atlas.rules.battle_rounds, paid_for), 0
     while rounds < most and not (attackers.broken or defenders.broken):
-        blow = sum(strength(board, game.active.models, u, "attack") for _, u in attackers.members)
+        blow = sum(strength(atlas, game.active.models, u, "attack") for _, u in attackers.members)
         blow = blow * uncrowded // 100
         guard = sum(
-            sheltered(board, strength(board, regimes[r].models, u, "defence"), at, u.entrenchment)
+            sheltered(atlas, strength(atlas, regimes[r].models, u, "defence"), at, u.entrenchment)
             for r, u in defenders.members
         )
-        attackers.suffer(game, loss_per_mille(board, blow, guard))
-        defenders.suffer(game, loss_per_mille(board, guard, blow))
+        attackers.suffer(game, loss_per_mille(atlas, blow, guard))
+        defenders.suffer(game, loss_per_mille(atlas, guard, blow))
         rounds += 1
     return rounds
 
 
 def _scar(game: Game, at: Hex, rounds: int) -> None:
-    rules, delays = game.board.rules, game.active.delays
+    rules, delays = game.atlas.rules, game.active.delays
     if rounds > rules.quick_battle:
         delays[at] = delays.get(at, 0) + (rounds - rules.quick_battle) * rules.battle_delay
     if works := game.state.works.get(at):
@@ -129,14 +129,14 @@ def _scar(game: Game, at: Hex, rounds: int) -> None:
 def _report(
     game: Game, at: Hex, attackers: Side, defenders: Side, rounds: int, beaten: bool
 ) -> None:
-    active, board = game.state.active, game.board
+    active, atlas = game.state.active, game.atlas
     defending = list(dict.fromkeys(regime for regime, _ in defenders.members))
     gist = {"at": hex_name(at), "won": beaten}
     onlookers = [
         other
         for other in game.everyone
         if other not in (active, *defending)
-        and sight.sight_of(game, other)(at) >= board.rules.recon_seen
+        and sight.sight_of(game, other)(at) >= atlas.rules.recon_seen
     ]
 
     def account(regime: int, own: Side, other: Side) -> dict[str, object]:
@@ -147,7 +147,7 @@ def _report(
     game.tell("attacked", active, account(active, attackers, defenders), glimpses)
     for regime in defending:
         data = account(regime, defenders, attackers)
-        game.tell("defended", regime, data | {"won": not beaten, "attacker": board.names[active]})
+        game.tell("defended", regime, data | {"won": not beaten, "attacker": atlas.names[active]})
     for witness in defending + onlookers:
         game.remember(witness, "attacked", active, at)
 
@@ -157,7 +157,7 @@ def _retreat(game: Game, regime: int, unit: Unit, attacking: list[Unit]) -> None
     barred = game.barred(regime)
     ways = [
         at
-        for at in game.board.grid.adjacent[unit.at]
+        for at in game.atlas.grid.adjacent[unit.at]
         if game.allied(regime, game.owner(at)) and at not in barred
     ]
     if not ways:

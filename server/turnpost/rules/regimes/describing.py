@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from turnpost.rules.hexes import Hex, hex_name, write_rows
-from turnpost.rules.regimes.board import Board
+from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.narrating import listed
 from turnpost.rules.regimes.scenario.values import NEUTRAL
 from turnpost.rules.regimes.state import Unit, Works
@@ -12,61 +12,61 @@ from turnpost.rules.regimes.view import Card, Contact, Power, View
 _TARGETS = {None: "", "hex": ", on a hex", "own_hex": ", on your own hex", "unit": ", on a unit"}
 
 
-def describe(board: Board, view: View, seats: list[str]) -> str:
+def describe(atlas: Atlas, view: View, seats: list[str]) -> str:
     sections = [
-        _heading(board, view),
-        board.scenario.briefing if view.round == 1 else "",
-        _section("Regimes", (_power(board, view, power, seats) for power in view.regimes)),
+        _heading(atlas, view),
+        atlas.scenario.briefing if view.round == 1 else "",
+        _section("Regimes", (_power(atlas, view, power, seats) for power in view.regimes)),
         _section("Cards", map(_card, view.hand)),
     ]
-    if not board.scenario.is_campaign_room:
-        sections += _field(board, view)
+    if not atlas.scenario.is_campaign_room:
+        sections += _field(atlas, view)
     return "\n\n".join(filter(None, sections))
 
 
-def _field(board: Board, view: View) -> list[str]:
+def _field(atlas: Atlas, view: View) -> list[str]:
     owners = "".join(view.owners)
     mine = {works.at for works in view.locations}
-    kinds = ", ".join(f"{kind.symbol} {kind.name}" for kind in board.scenario.terrain)
+    kinds = ", ".join(f"{kind.symbol} {kind.name}" for kind in atlas.scenario.terrain)
 
     def holder(at: Hex) -> str:
-        owner = board.owner(owners, at)
-        return "neutral" if owner is None else board.names[owner]
+        owner = atlas.owner(owners, at)
+        return "neutral" if owner is None else atlas.names[owner]
 
     def owner_symbol(at: Hex) -> str:
-        return owners[board.index[at]] if at in board.land else board.terrain[at].symbol
+        return owners[atlas.index[at]] if at in atlas.land else atlas.terrain[at].symbol
 
     others = (
         f"{location.name} at {hex_name(at)}: {holder(at)}, {location.victory} VP"
-        for at, location in board.locations.items()
+        for at, location in atlas.locations.items()
         if at not in mine
     )
     targets = (f"{hex_name(at)} with {', '.join(units)}" for at, units in view.targets.items())
     models = (
         f"{kind}{'' if model.name == kind else f' ({model.name})'}: "
-        f"cost {board.troop_types[kind].cost}, attack {model.attack}, defence {model.defence}"
+        f"cost {atlas.troop_types[kind].cost}, attack {model.attack}, defence {model.defence}"
         for kind, model in view.models.items()
     )
     routes = (
         f"{kind}: {' - '.join(map(hex_name, route))}"
-        for kind, drawn in (("road", board.scenario.roads), ("rail", board.scenario.rails))
+        for kind, drawn in (("road", atlas.scenario.roads), ("rail", atlas.scenario.rails))
         for route in drawn
     )
     return [
         _section("Your units", map(_unit, view.units)),
         _section("In sight", map(_contact, view.contacts)),
         _section("You can attack", targets),
-        _section("Your locations", (_works(board, works) for works in view.locations)),
+        _section("Your locations", (_works(atlas, works) for works in view.locations)),
         _section("Other locations", others),
         _section("You can build", models),
-        f"Owners, as last seen ({NEUTRAL} is neutral)\n" + write_rows(board.grid, owner_symbol),
-        f"Terrain ({kinds})\n" + write_rows(board.grid, lambda at: board.terrain[at].symbol),
+        f"Owners, as last seen ({NEUTRAL} is neutral)\n" + write_rows(atlas.grid, owner_symbol),
+        f"Terrain ({kinds})\n" + write_rows(atlas.grid, lambda at: atlas.terrain[at].symbol),
         _section("Roads and railways", routes),
     ]
 
 
-def _heading(board: Board, view: View) -> str:
-    scenario = board.scenario
+def _heading(atlas: Atlas, view: View) -> str:
+    scenario = atlas.scenario
     if view.stage == "over":
         moment = f"Won by {' and '.join(view.winners)}." if view.winners else "The game is over."
     elif view.stage == "loop":
@@ -88,14 +88,14 @@ def _section(title: str, lines: Iterable[str]) -> str:
     return body and title + body
 
 
-def _power(board: Board, view: View, power: Power, seats: list[str]) -> str:
+def _power(atlas: Atlas, view: View, power: Power, seats: list[str]) -> str:
     notes = [
         "computer" if power.computer or power.seat is None else seats[power.seat],
         "you" if power.name == view.regime else power.stance,
         "defeated" if power.defeated else "asleep" if power.asleep else "",
         f"under {power.uber}" if power.uber else "",
     ]
-    symbol = board.symbols[board.names.index(power.name)]
+    symbol = atlas.symbols[atlas.names.index(power.name)]
     return f"{symbol} {power.name}: {', '.join(filter(None, notes))}"
 
 
@@ -119,8 +119,8 @@ def _contact(contact: Contact) -> str:
     return f"{hex_name(contact.at)} {contact.regime}: {what}{dug_in}"
 
 
-def _works(board: Board, works: Works) -> str:
-    location = board.locations[works.at]
+def _works(atlas: Atlas, works: Works) -> str:
+    location = atlas.locations[works.at]
     shares = ", ".join(f"{share}% {product}" for product, share in works.produces.items())
     notes = [
         f"{location.victory} VP, output {location.output}: {shares} for "

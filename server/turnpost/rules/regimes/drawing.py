@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from turnpost.engine.drawing import Circle, Drawing, Label, Line, Shape
 from turnpost.rules.hexes import Hex, Layout
 from turnpost.rules.hexes.shapes import INK
-from turnpost.rules.regimes.board import Board, Owners
+from turnpost.rules.regimes.atlas import Atlas, Owners
 from turnpost.rules.regimes.view import View
 
 PAPER = "#f7f4ea"
@@ -14,66 +14,66 @@ ROAD = "#a87b4a"
 BATTLE = "#c62828"
 
 
-def draw_start(board: Board) -> Drawing:
-    layout = Layout.fit(board.grid)
-    return _framed(board, layout, [*_map(board, layout, board.first_owners(), board.land)])
+def draw_start(atlas: Atlas) -> Drawing:
+    layout = Layout.fit(atlas.grid)
+    return _framed(atlas, layout, [*_map(atlas, layout, atlas.first_owners(), atlas.land)])
 
 
-def draw(board: Board, view: View) -> Drawing:
-    layout = Layout.fit(board.grid)
-    watched = board.land if board.scenario.is_campaign_room else set(view.watched)
+def draw(atlas: Atlas, view: View) -> Drawing:
+    layout = Layout.fit(atlas.grid)
+    watched = atlas.land if atlas.scenario.is_campaign_room else set(view.watched)
     fought = dict.fromkeys(one.at for one in view.history if one.kind in ("attacked", "strike"))
     shapes = [
-        *_map(board, layout, "".join(view.owners), watched),
+        *_map(atlas, layout, "".join(view.owners), watched),
         *(layout.hexagon(at, None, BATTLE, 3) for at in fought),
-        *_counters(board, layout, view),
+        *_counters(atlas, layout, view),
     ]
-    return _framed(board, layout, shapes)
+    return _framed(atlas, layout, shapes)
 
 
-def _framed(board: Board, layout: Layout, shapes: list[Shape]) -> Drawing:
+def _framed(atlas: Atlas, layout: Layout, shapes: list[Shape]) -> Drawing:
     names = [
         Label(layout.point(at, 0, 0.86), location.name, max(10, layout.size * 0.36))
-        for at, location in board.locations.items()
+        for at, location in atlas.locations.items()
     ]
-    legend = [(board.scenario.colour(number), name) for number, name in enumerate(board.names)]
-    legend += dict.fromkeys((terrain.colour, terrain.name) for terrain in board.terrain.values())
+    legend = [(atlas.scenario.colour(number), name) for number, name in enumerate(atlas.names)]
+    legend += dict.fromkeys((terrain.colour, terrain.name) for terrain in atlas.terrain.values())
     return Drawing(layout.width, layout.height, PAPER, shapes + names + layout.numbers(), legend)
 
 
-def _map(board: Board, layout: Layout, owners: Owners, watched: Container[Hex]) -> Iterator[Shape]:
-    for at, terrain in board.terrain.items():
-        owner, fill = board.owner(owners, at), terrain.colour
+def _map(atlas: Atlas, layout: Layout, owners: Owners, watched: Container[Hex]) -> Iterator[Shape]:
+    for at, terrain in atlas.terrain.items():
+        owner, fill = atlas.owner(owners, at), terrain.colour
         if owner is not None:
-            fill = _mix(fill, board.scenario.colour(owner), 7)
-        if at not in watched and at in board.land:
+            fill = _mix(fill, atlas.scenario.colour(owner), 7)
+        if at not in watched and at in atlas.land:
             fill = _mix(fill, FOG, 18)
         yield layout.hexagon(at, fill, _mix(fill, INK, 12))
-    for links, colour, width in ((board.roads, ROAD, 0.13), (board.rails, INK, 0.05)):
+    for links, colour, width in ((atlas.roads, ROAD, 0.13), (atlas.rails, INK, 0.05)):
         for step in sorted(step for step in links if step[0] < step[1]):
             yield layout.route(step, colour, layout.size * width)
-    yield from _borders(board, layout, owners)
-    for at, location in board.locations.items():
-        owner = board.owner(owners, at)
-        fill = "#ffffff" if owner is None else board.scenario.colour(owner)
+    yield from _borders(atlas, layout, owners)
+    for at, location in atlas.locations.items():
+        owner = atlas.owner(owners, at)
+        fill = "#ffffff" if owner is None else atlas.scenario.colour(owner)
         yield Circle(layout.point(at), layout.size * 0.42, fill, INK, 2)
         yield Label(layout.point(at), str(location.victory), layout.size * 0.45)
 
 
-def _borders(board: Board, layout: Layout, owners: Owners) -> Iterator[Shape]:
+def _borders(atlas: Atlas, layout: Layout, owners: Owners) -> Iterator[Shape]:
     """Each regime's colour runs just inside its frontier and its coast."""
-    for at in board.grid.hexes:
-        if (owner := board.owner(owners, at)) is None:
+    for at in atlas.grid.hexes:
+        if (owner := atlas.owner(owners, at)) is None:
             continue
         x, y = layout.point(at)
-        for beside in board.grid.adjacent[at]:
-            if board.owner(owners, beside) != owner:
+        for beside in atlas.grid.adjacent[at]:
+            if atlas.owner(owners, beside) != owner:
                 side = layout.hexside(at, beside, INK).points
                 inside = [(x + (px - x) * 0.92, y + (py - y) * 0.92) for px, py in side]
-                yield Line(inside, board.scenario.colour(owner), layout.size * 0.14)
+                yield Line(inside, atlas.scenario.colour(owner), layout.size * 0.14)
 
 
-def _counters(board: Board, layout: Layout, view: View) -> Iterator[Shape]:
+def _counters(atlas: Atlas, layout: Layout, view: View) -> Iterator[Shape]:
     stacks: dict[Hex, list[tuple[str, str | None, int | None]]] = {}
     for unit in sorted(view.units, key=lambda unit: unit.is_hq):
         stacks.setdefault(unit.at, []).append((view.regime, unit.name, unit.size))
@@ -84,7 +84,7 @@ def _counters(board: Board, layout: Layout, view: View) -> Iterator[Shape]:
         regime, name, _ = stack[0]
         sizes = [size for *_, size in stack]
         total = "?" if None in sizes else str(sum(filter(None, sizes)))
-        colour = _mix(board.scenario.colour(board.names.index(regime)), "#ffffff", 25)
+        colour = _mix(atlas.scenario.colour(atlas.names.index(regime)), "#ffffff", 25)
         yield from layout.counter(at, colour, _initials(name or ""), total, len(stack))
 
 

@@ -30,7 +30,7 @@ class Cause:
         _EFFECTS[effect.type](self, self.whose(getattr(effect, "regime", None)), effect)
 
     def whose(self, name: str | None) -> int:
-        return self.regime if name is None else self.game.board.names.index(name)
+        return self.regime if name is None else self.game.atlas.names.index(name)
 
     def where(self, at: Hex | None) -> Hex:
         chosen = at or self.at
@@ -62,17 +62,17 @@ def _points(cause: Cause, regime: int, effect: script.AddPoints) -> None:
 
 
 def _raise(cause: Cause, regime: int, effect: script.RaiseUnit) -> None:
-    game, board = cause.game, cause.game.board
+    game, atlas = cause.game, cause.game.atlas
     army, barred = game.state.regimes[regime].units, game.barred(regime)
     hqs = [unit.name for unit in army.values() if unit.is_hq]
-    near = sorted(board.around(cause.where(effect.at), 2), key=lambda pair: pair[1])
-    free = [at for at, _ in near if at in board.land and at not in barred]
+    near = sorted(atlas.around(cause.where(effect.at), 2), key=lambda pair: pair[1])
+    free = [at for at, _ in near if at in atlas.land and at not in barred]
     if not free or len(army) >= MAX_UNITS or (effect.is_hq and len(hqs) >= MAX_HQS):
         game.tell("no_room", regime, {"unit": effect.name})
         return
     first_hq = None if effect.is_hq else next(iter(hqs), None)
     name, at = _new_name(effect.name, army), free[0]
-    army[name] = units.muster(board, effect, name, at, effect.hq if effect.hq in hqs else first_hq)
+    army[name] = units.muster(atlas, effect, name, at, effect.hq if effect.hq in hqs else first_hq)
     data = {"unit": name, "at": hex_name(at), "troops": effect.troops, "supply": effect.supply}
     game.tell("raised", regime, data)
     if game.owner(at) is None or game.at_war(regime, game.owner(at)):
@@ -125,7 +125,7 @@ def _strike(cause: Cause, regime: int, effect: script.Strike) -> None:
 
 def _scout(cause: Cause, regime: int, effect: script.Scout) -> None:
     game, at = cause.game, cause.where(effect.at)
-    area = game.board.grid.within(at, effect.radius)
+    area = game.atlas.grid.within(at, effect.radius)
     sight.reveal(game, regime, dict.fromkeys(area, sight.PLAIN_SIGHT))
     game.tell("scouted", regime, {"at": hex_name(at), "radius": effect.radius})
 
@@ -134,8 +134,8 @@ def _owner(cause: Cause, regime: int, effect: script.SetOwner) -> None:
     game, barred = cause.game, cause.game.barred(regime)
     hexes = [
         at
-        for at in game.board.grid.within(cause.where(effect.at), effect.radius)
-        if at in game.board.land and at not in barred and game.owner(at) != regime
+        for at in game.atlas.grid.within(cause.where(effect.at), effect.radius)
+        if at in game.atlas.land and at not in barred and game.owner(at) != regime
     ]
     ground.hand_over(game, regime, hexes, "event")
 

@@ -34,7 +34,7 @@ def play_list(game: Game, orders: Sequence[Order]) -> bool:
             return True
         view = look(game, active)
         try:
-            _carry_out(game, view, vet(Outlook(game.board, view), order))
+            _carry_out(game, view, vet(Outlook(game.atlas, view), order))
         except Refusal as refusal:
             game.tell("order_failed", active, {"index": index, "reason": str(refusal)})
         sight.sweep(game, active)
@@ -45,7 +45,7 @@ def _carry_out(game: Game, view: View, order: Order) -> None:
     army = game.active.units
     match order:
         case Move():
-            marching.move(game, Outlook(game.board, view), army[order.unit], order.to)
+            marching.move(game, Outlook(game.atlas, view), army[order.unit], order.to)
         case Attack():
             combat.attack(game, order.at, [army[name] for name in order.units])
         case SetProduction():
@@ -54,15 +54,15 @@ def _carry_out(game: Game, view: View, order: Order) -> None:
             _confirm(game, "production_set", order)
         case Transfer():
             source, target = army[order.source], army[order.to]
-            units.transfer(game.board, source, target, order.troops, order.count, order.by)
+            units.transfer(game.atlas, source, target, order.troops, order.count, order.by)
             _confirm(game, "transferred", order)
         case ChangeHq():
             unit = army[order.unit]
             unit.hq = order.hq
-            unit.readiness = clamp(unit.readiness - game.board.rules.change_hq_readiness)
+            unit.readiness = clamp(unit.readiness - game.atlas.rules.change_hq_readiness)
             _confirm(game, "hq_changed", order)
         case PlayCard():
-            play_card(game, game.board.cards[order.card], order.at, order.unit)
+            play_card(game, game.atlas.cards[order.card], order.at, order.unit)
 
 
 def _confirm(game: Game, kind: str, order: Order) -> None:

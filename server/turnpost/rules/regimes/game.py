@@ -6,7 +6,7 @@ from typing import Any
 
 from turnpost.engine import Dice, Event, Glimpse
 from turnpost.rules.hexes import Hex
-from turnpost.rules.regimes.board import Board
+from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.state import Regime, Sighting, State, Unit, Works
 
 MAX_HISTORY = 100
@@ -20,7 +20,7 @@ Lookouts = tuple[tuple[Hex, int], ...]
 class Position:
     """All that is needed to look at a game."""
 
-    boards: Mapping[str | None, Board]
+    atlases: Mapping[str | None, Atlas]
     """By chapter; None is the scenario that the game was made with."""
     seats: int
     state: State
@@ -28,8 +28,8 @@ class Position:
     """Each regime's recon, kept until its units change."""
 
     @property
-    def board(self) -> Board:
-        return self.boards[self.state.chapter]
+    def atlas(self) -> Atlas:
+        return self.atlases[self.state.chapter]
 
     @property
     def active(self) -> Regime:
@@ -42,7 +42,7 @@ class Position:
     @property
     def seated(self) -> list[int]:
         """Each seat's regime."""
-        return self.board.scenario.playable[: self.seats]
+        return self.atlas.scenario.playable[: self.seats]
 
     @property
     def out(self) -> tuple[int, ...]:
@@ -67,10 +67,10 @@ class Position:
 
     def uber_of(self, regime: int) -> int | None:
         """A regime looks after itself once its uber-regime is defeated or no longer an ally."""
-        name = self.board.scenario.regimes[regime].uber
+        name = self.atlas.scenario.regimes[regime].uber
         if name is None:
             return None
-        uber = self.board.names.index(name)
+        uber = self.atlas.names.index(name)
         return uber if self.allied(regime, uber) and not self.state.regimes[uber].defeated else None
 
     def unters_of(self, regime: int) -> list[int]:
@@ -85,7 +85,7 @@ class Position:
         return [self.state.active, *self.state.wards]
 
     def owner(self, at: Hex) -> int | None:
-        return self.board.owner(self.state.owners, at)
+        return self.atlas.owner(self.state.owners, at)
 
     def works_of(self, regime: int) -> list[Works]:
         return [works for at, works in self.state.works.items() if self.owner(at) == regime]
@@ -139,8 +139,8 @@ class Game(Position):
 
     def remember(self, witness: int, kind: str, regime: int, at: Hex) -> None:
         history = self.state.regimes[witness].history
-        history.append(Sighting(kind, self.board.names[regime], at))
+        history.append(Sighting(kind, self.atlas.names[regime], at))
         del history[:-MAX_HISTORY]
 
     def _of(self, regime: int | None, data: Data) -> Data:
-        return {"regime": None if regime is None else self.board.names[regime], **data}
+        return {"regime": None if regime is None else self.atlas.names[regime], **data}

@@ -13,7 +13,7 @@ def conquer(game: Game, regime: int, hexes: Iterable[Hex], cause: str) -> None:
     shares: dict[int, list[Hex]] = {}
     taken = game.state.regimes[regime].taken
     for at in hexes:
-        first = game.board.owner(game.state.original, at)
+        first = game.atlas.owner(game.state.original, at)
         if first is None or not game.allied(regime, first) or game.state.regimes[first].defeated:
             first = regime
         shares.setdefault(first, []).append(at)
@@ -29,18 +29,18 @@ def hand_over(
     """A regime learns of the hexes that it gains or loses, and of those that it can see."""
     if not hexes:
         return
-    board, state, symbol = game.board, game.state, game.board.symbols[heir]
+    atlas, state, symbol = game.atlas, game.state, game.atlas.symbols[heir]
     losers = {at: game.owner(at) for at in hexes}
-    state.owners = board.repaint(state.owners, dict.fromkeys(hexes, symbol))
+    state.owners = atlas.repaint(state.owners, dict.fromkeys(hexes, symbol))
     seen: dict[int, list[Hex]] = {}
     for other, regime in enumerate(state.regimes):
         sight = sight_of(game, other)
         noticed = [
             at
             for at in hexes
-            if other in (heir, conqueror, losers[at]) or sight(at) >= board.rules.recon_seen
+            if other in (heir, conqueror, losers[at]) or sight(at) >= atlas.rules.recon_seen
         ]
-        regime.known = board.repaint(regime.known, dict.fromkeys(noticed, symbol))
+        regime.known = atlas.repaint(regime.known, dict.fromkeys(noticed, symbol))
         if noticed and other != heir:
             seen[other] = noticed
 

@@ -34,7 +34,7 @@ def move(game: Game, outlook: Outlook, unit: Unit, to: Hex) -> None:
 
 def _witnesses(game: Game, unit: Unit, path: list[Hex]) -> dict[int, Data]:
     """Each other regime sees the stretch on which the unit couldn't hide from it."""
-    board, active, glimpses = game.board, game.state.active, {}
+    atlas, active, glimpses = game.atlas, game.state.active, {}
     for other in game.everyone:
         if other == active:
             continue
@@ -43,7 +43,7 @@ def _witnesses(game: Game, unit: Unit, path: list[Hex]) -> dict[int, Data]:
             at
             for at in path
             if game.allied(other, active)
-            or recon(at) - sight.hide_value(board, unit, at) >= board.rules.recon_seen
+            or recon(at) - sight.hide_value(atlas, unit, at) >= atlas.rules.recon_seen
         ]
         if seen:
             glimpses[other] = {"path": [hex_name(at) for at in seen]}

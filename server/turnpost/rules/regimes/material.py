@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from turnpost.engine import Drawing, Material
 from turnpost.rules.hexes import Fault, read_scenario
-from turnpost.rules.regimes.board import Board
+from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.drawing import draw_start
 from turnpost.rules.regimes.scenario.faults import Survey, map_faults, setting_faults
 from turnpost.rules.regimes.scenario.model import Scenario
@@ -54,7 +54,7 @@ class Scenarios(Material[Scenario]):
         )
 
     def preview(self, material: Scenario) -> Drawing:
-        return draw_start(Board(material))
+        return draw_start(Atlas(material))
 
 
 @cache

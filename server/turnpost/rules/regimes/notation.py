@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 from turnpost.engine import Problem, Refusal, fold
 from turnpost.engine.text import shorten
 from turnpost.rules.hexes import Hex, hex_name, parse_hex
-from turnpost.rules.regimes.board import Board
+from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.checks import named
 from turnpost.rules.regimes.orders import (
     Attack,
@@ -69,12 +69,12 @@ def write(order: Order) -> str:
             return "end turn"
 
 
-def parse(board: Board, view: View, line: str) -> Order | Problem | None:
+def parse(atlas: Atlas, view: View, line: str) -> Order | Problem | None:
     verb, _, rest = line.partition(" ")
     verb = verb.casefold()
     if verb == "end":
         return _end(rest.casefold().rstrip(".!; "))
-    reader = _Reader(board, view)
+    reader = _Reader(atlas, view)
     problems: list[Problem] = []
     # A full stop may be the end of a sentence, or of a name.
     for text in dict.fromkeys([rest.rstrip(".!; "), rest]):
@@ -110,14 +110,14 @@ Readings = Iterator[Callable[[], Order]]
 class _Reader:
     """For each verb, the ways in which the rest of a line might be read."""
 
-    def __init__(self, board: Board, view: View) -> None:
-        self.board = board
+    def __init__(self, atlas: Atlas, view: View) -> None:
+        self.atlas = atlas
         self.units = [unit.name for unit in view.units]
         self.cards = {card.name: card for card in view.hand}
-        self.products = [SUPPLY, POLITICAL, *board.troop_types]
+        self.products = [SUPPLY, POLITICAL, *atlas.troop_types]
 
     def is_attempt(self, rest: str) -> bool:
-        names = [*self.units, *self.cards, *self.products, *self.board.location_names]
+        names = [*self.units, *self.cards, *self.products, *self.atlas.location_names]
         text = fold(rest)
         return (
             bool(_ORDER_SHAPED.search(rest))
@@ -164,7 +164,7 @@ class _Reader:
             name, share = (found[2] or found[3], found[1] or found[4]) if found else (item, 100)
             product = named("product", name, self.products)
             shares[product] = shares.get(product, 0) + int(share)
-        place = named("location", location, self.board.location_names)
+        place = named("location", location, self.atlas.location_names)
         return SetProduction(location=place, shares=shares, hq=self._unit(hq) if hq else None)
 
     def _transfer(self, load: str, source: str, target: str) -> Transfer:
@@ -174,7 +174,7 @@ class _Reader:
         return Transfer.model_validate(
             {
                 "count": int(amount[1]),
-                "troops": named("troops", amount[2], self.board.troop_types),
+                "troops": named("troops", amount[2], self.atlas.troop_types),
                 "from": self._unit(source),
                 "to": self._unit(way[1]),
                 "by": (way[2] or "land").lower(),
@@ -203,8 +203,8 @@ class _Reader:
         if not any(letter.isalpha() for letter in text):
             message = f"{shorten(text)!r} is not a hex; write column 7, row 12 as 0712"
             raise Refusal(Problem("bad_hex", message))
-        name = named("location", text, self.board.location_names)
-        return next(at for at, location in self.board.locations.items() if location.name == name)
+        name = named("location", text, self.atlas.location_names)
+        return next(at for at, location in self.atlas.locations.items() if location.name == name)
 
 
 def _splits(text: str, words: str) -> list[tuple[str, str]]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from turnpost.rules.regimes import sequence
-from turnpost.rules.regimes.board import Board
+from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.bot import choose_orders
 from turnpost.rules.regimes.checks import named
 from turnpost.rules.regimes.executing import play_list
@@ -25,14 +25,14 @@ The map is the measure of work because it is public. The number of steps would g
 """
 
 
-def first_state(boards: Mapping[str | None, Board], chapter: str | None, left: list[int]) -> State:
-    board = boards[chapter]
-    scenario, owners = board.scenario, board.first_owners()
+def first_state(atlases: Mapping[str | None, Atlas], chapter: str | None, left: list[int]) -> State:
+    atlas = atlases[chapter]
+    scenario, owners = atlas.scenario, atlas.first_owners()
     regimes = [
         Regime(
             asleep=spec.asleep,
             points=spec.points,
-            stances=[board.first_stance(number, other) for other in range(len(board.names))],
+            stances=[atlas.first_stance(number, other) for other in range(len(atlas.names))],
             known=UNKNOWN * len(owners),
         )
         for number, spec in enumerate(scenario.regimes)
@@ -40,8 +40,8 @@ def first_state(boards: Mapping[str | None, Board], chapter: str | None, left: l
     first_hqs = {unit.regime: unit.name for unit in reversed(scenario.units) if unit.is_hq}
     for unit in scenario.units:
         hq = unit.hq if unit.is_hq else unit.hq or first_hqs.get(unit.regime)
-        army = regimes[board.names.index(unit.regime)].units
-        army[unit.name] = muster(board, unit, unit.name, unit.at, hq)
+        army = regimes[atlas.names.index(unit.regime)].units
+        army[unit.name] = muster(atlas, unit, unit.name, unit.at, hq)
         # An unter-regime may play before its uber-regime has run any upkeep.
         army[unit.name].ap = action_points(unit.readiness, 100)
     works = {
@@ -68,7 +68,7 @@ def go_on(game: Game) -> None:
         elif state.stage == "begin":
             sequence.begin_computer_turn(game)
         else:
-            take_list(game, choose_orders(game.board, look(game, state.active), game.dice))
+            take_list(game, choose_orders(game.atlas, look(game, state.active), game.dice))
     sequence.finish(game)
 
 
@@ -91,11 +91,11 @@ def _lead_on(game: Game, orders: Sequence[Order]) -> None:
     """A regime that picks no scenario gets the first on offer."""
     hand = game.active.hand
     picked = next((order.card for order in orders if isinstance(order, PlayCard)), hand[0])
-    card = game.board.cards[named("card", picked, hand)]
+    card = game.atlas.cards[named("card", picked, hand)]
     play_card(game, card)
-    scenario = game.boards[card.leads_to].scenario.name
+    scenario = game.atlases[card.leads_to].scenario.name
     game.announce("campaign", game.state.active, {"chapter": card.leads_to, "scenario": scenario})
-    game.state = first_state(game.boards, card.leads_to, game.state.left)
+    game.state = first_state(game.atlases, card.leads_to, game.state.left)
     game.watches.clear()
     sequence.start_game(game)
     check_survivors(game)

@@ -19,7 +19,7 @@ from turnpost.engine import (
     Submission,
 )
 from turnpost.rules.regimes import checks, drawing, notation, play, sequence
-from turnpost.rules.regimes.board import Board
+from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.bot import choose_orders
 from turnpost.rules.regimes.describing import describe
 from turnpost.rules.regimes.game import Game, Position
@@ -53,9 +53,9 @@ class Regimes(RuleSet[Options, State, View, Order]):
     material: Scenario
 
     @cached_property
-    def boards(self) -> dict[str | None, Board]:
+    def atlases(self) -> dict[str | None, Atlas]:
         scenarios = [(None, self.material), *self.material.chapters.items()]
-        return {chapter: Board(scenario) for chapter, scenario in scenarios}
+        return {chapter: Atlas(scenario) for chapter, scenario in scenarios}
 
     def settle(self) -> Options:
         most = len(self.material.playable)
@@ -67,13 +67,13 @@ class Regimes(RuleSet[Options, State, View, Order]):
         return self.options
 
     def setup(self, dice: Dice) -> Outcome[State]:
-        game = self._game(play.first_state(self.boards, None, left=[]), dice)
+        game = self._game(play.first_state(self.atlases, None, left=[]), dice)
         sequence.start_game(game)
         return self._played_on(game)
 
     def phase(self, state: State) -> Phase | GameOver:
-        game = Position(self.boards, len(self.seats), state)
-        turn = max(1, min(state.round, game.board.scenario.last_round))
+        game = Position(self.atlases, len(self.seats), state)
+        turn = max(1, min(state.round, game.atlas.scenario.last_round))
         if state.stage == "over":
             winners = (seat for seat, regime in enumerate(game.seated) if regime in state.winners)
             return GameOver(turn, tuple(winners), state.verdict or "ended", game.out)
@@ -116,35 +116,35 @@ class Regimes(RuleSet[Options, State, View, Order]):
         return Outcome(state)
 
     def view(self, state: State, seat: int) -> View:
-        game = Position(self.boards, len(self.seats), state)
+        game = Position(self.atlases, len(self.seats), state)
         view = look(game, game.seated[seat])
         if state.stage == "orders" and view.active == view.regime:
-            add_choices(game.board, view)
+            add_choices(game.atlas, view)
         return view
 
     def check(self, view: View, orders: Sequence[Order]) -> Sequence[Problem]:
-        return checks.check(Outlook(self.boards[view.chapter], view), orders)
+        return checks.check(Outlook(self.atlases[view.chapter], view), orders)
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
-        return notation.parse(self.boards[view.chapter], view, line)
+        return notation.parse(self.atlases[view.chapter], view, line)
 
     def write(self, view: View, order: Order) -> str:
         return notation.write(order)
 
     def describe(self, view: View) -> str:
-        return describe(self.boards[view.chapter], view, self.names)
+        return describe(self.atlases[view.chapter], view, self.names)
 
     def narrate(self, report: Report) -> str:
         return narrate(report)
 
     def draw(self, view: View) -> Drawing:
-        return drawing.draw(self.boards[view.chapter], view)
+        return drawing.draw(self.atlases[view.chapter], view)
 
     def bot(self, view: View, dice: Dice) -> Sequence[Order]:
-        return choose_orders(self.boards[view.chapter], view, dice)
+        return choose_orders(self.atlases[view.chapter], view, dice)
 
     def _game(self, state: State, dice: Dice) -> Game:
-        return Game(self.boards, len(self.seats), state, dice)
+        return Game(self.atlases, len(self.seats), state, dice)
 
     def _played_on(self, game: Game) -> Outcome[State]:
         play.go_on(game)

@@ -78,14 +78,14 @@ SET_UP_OF_TURN = [
     events("early_turn"),
     upkeep(logistics.production),
     upkeep(logistics.hq_capacity),
-    upkeep(logistics.auto_reinforce, only_if=lambda game: game.board.rules.auto_reinforce),
+    upkeep(logistics.auto_reinforce, only_if=lambda game: game.atlas.rules.auto_reinforce),
     upkeep(logistics.supply),
     upkeep(recovery.readiness),
     upkeep(recovery.entrench),
     upkeep(recovery.morale),
     upkeep(recovery.repair_locations),
     upkeep(recovery.experience),
-    upkeep(territory.conquer_neutral, only_if=lambda game: game.board.rules.conquer_neutral),
+    upkeep(territory.conquer_neutral, only_if=lambda game: game.atlas.rules.conquer_neutral),
     step(turns.uber_off),
     sleep_test(turns.is_asleep),
 ]
@@ -131,7 +131,7 @@ def next_turn(game: Game) -> None:
         run(game, NEW_ROUND)
     if run(game, SET_UP_OF_TURN) and run(game, START_OF_TURN):
         state.played_round = state.round
-        if game.board.scenario.is_campaign_room:
+        if game.atlas.scenario.is_campaign_room:
             run(game, CAMPAIGN_ROOM)
         elif run(game, TURN_OPENS):
             state.stage = "begin"

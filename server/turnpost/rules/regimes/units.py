@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 
 from turnpost.rules.hexes import Hex, hex_name
-from turnpost.rules.regimes.board import Board
+from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.game import Game
 from turnpost.rules.regimes.scenario.forces import UnitSpec
 from turnpost.rules.regimes.scenario.values import Way
 from turnpost.rules.regimes.state import Unit
 
 
-def muster(board: Board, spec: UnitSpec, name: str, at: Hex, hq: str | None) -> Unit:
+def muster(atlas: Atlas, spec: UnitSpec, name: str, at: Hex, hq: str | None) -> Unit:
     return Unit(
         name=name,
         at=at,
@@ -20,7 +20,7 @@ def muster(board: Board, spec: UnitSpec, name: str, at: Hex, hq: str | None) -> 
         hq=hq,
         supply=spec.supply,
         readiness=spec.readiness,
-        morale=board.average(spec.troops, "morale") if spec.morale is None else spec.morale,
+        morale=atlas.average(spec.troops, "morale") if spec.morale is None else spec.morale,
         experience=spec.experience,
         entrenchment=spec.entrenchment,
     )
@@ -53,20 +53,20 @@ def carrier(source: Unit, target: Unit) -> Unit:
     return source if source.is_hq else target
 
 
-def send_troops(board: Board, source: Unit, target: Unit, kind: str, count: int, way: Way) -> None:
+def send_troops(atlas: Atlas, source: Unit, target: Unit, kind: str, count: int, way: Way) -> None:
     readiness = source.readiness
     if source.at != target.at:
-        carrier(source, target).capacity[way] -= count * board.troop_types[kind].weight
-        readiness = readiness * board.rules.transfer_readiness // 100
+        carrier(source, target).capacity[way] -= count * atlas.troop_types[kind].weight
+        readiness = readiness * atlas.rules.transfer_readiness // 100
     adjust(source.troops, kind, -count)
     enlist(target, kind, count, readiness, source.experience)
 
 
-def transfer(board: Board, source: Unit, target: Unit, kind: str, count: int, way: Way) -> None:
+def transfer(atlas: Atlas, source: Unit, target: Unit, kind: str, count: int, way: Way) -> None:
     """During a turn. Troops that have spent their action points bring no fresh ones with them."""
     brought = source.ap if source.at == target.at else 0
     target.ap = min(target.ap, (target.ap * target.size + brought * count) // (target.size + count))
-    send_troops(board, source, target, kind, count, way)
+    send_troops(atlas, source, target, kind, count, way)
 
 
 def casualties(game: Game, unit: Unit, per_mille: int) -> dict[str, int]:

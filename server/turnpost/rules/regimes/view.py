@@ -82,23 +82,23 @@ class View:
 
 
 def look(game: Position, number: int) -> View:
-    board, state, regime = game.board, game.state, game.state.regimes[number]
+    atlas, state, regime = game.atlas, game.state, game.state.regimes[number]
     over, playing = state.stage == "over", state.active == number
     sight: Sight = (lambda at: PLAIN_SIGHT) if over else sight_of(game, number)
-    swept = board.grid.hexes if over else {*watch(game, number), *regime.recon}
-    cards = (board.cards[name] for name in regime.hand)
+    swept = atlas.grid.hexes if over else {*watch(game, number), *regime.recon}
+    cards = (atlas.cards[name] for name in regime.hand)
     return View(
         chapter=state.chapter,
         round=state.round,
         stage=state.stage,
-        regime=board.names[number],
-        active=board.names[state.active],
+        regime=atlas.names[number],
+        active=atlas.names[state.active],
         regimes=[_power(game, number, other) for other in game.everyone],
         lists=state.lists if playing else 0,
         points=regime.points,
         victory_points=victory_points(game, number),
-        owners=board.rows(state.owners if over else regime.known),
-        watched=sorted(at for at in swept if sight(at) >= board.rules.recon_seen),
+        owners=atlas.rows(state.owners if over else regime.known),
+        watched=sorted(at for at in swept if sight(at) >= atlas.rules.recon_seen),
         zoc=dict(regime.zoc),
         taken=list(regime.taken),
         delays=dict(regime.delays),
@@ -111,7 +111,7 @@ def look(game: Position, number: int) -> View:
         history=list(regime.history),
         stats=dict(regime.stats),
         sound=regime.sound,
-        winners=[board.names[winner] for winner in state.winners],
+        winners=[atlas.names[winner] for winner in state.winners],
         verdict=state.verdict,
     )
 
@@ -119,26 +119,26 @@ def look(game: Position, number: int) -> View:
 def _power(game: Position, viewer: int, number: int) -> Power:
     regime, uber = game.state.regimes[number], game.uber_of(number)
     return Power(
-        name=game.board.names[number],
+        name=game.atlas.names[number],
         seat=game.seat_of(number),
         computer=game.is_computer(number),
         asleep=regime.asleep,
         defeated=regime.defeated,
-        uber=None if uber is None else game.board.names[uber],
+        uber=None if uber is None else game.atlas.names[uber],
         stance=regime.stances[viewer],
     )
 
 
 def _contacts(game: Position, viewer: int, sight: Sight) -> list[Contact]:
-    board, contacts = game.board, []
+    atlas, contacts = game.atlas, []
     for other, unit in game.all_units():
         recon = PLAIN_SIGHT if game.allied(viewer, other) else sight(unit.at)
         if other == viewer or not recon:
             continue
-        clarity, name = recon - hide_value(board, unit, unit.at), board.names[other]
-        if clarity >= max(board.rules.recon_known, board.rules.recon_seen):
+        clarity, name = recon - hide_value(atlas, unit, unit.at), atlas.names[other]
+        if clarity >= max(atlas.rules.recon_known, atlas.rules.recon_seen):
             contacts.append(Contact(unit.at, name, unit.name, dict(unit.troops), unit.entrenchment))
-        elif clarity >= board.rules.recon_seen:
+        elif clarity >= atlas.rules.recon_seen:
             contacts.append(Contact(unit.at, name))
     # In the state's own sequence, a nameless contact could be told from its place in the list.
     return sorted(contacts, key=lambda one: (one.at, one.regime, one.name or ""))

@@ -13,7 +13,7 @@ MAX_MOVES = 2000
 
 class Campaign:
     def __init__(self, survey: Survey, income: int) -> None:
-        self.survey, self.board = survey, survey.board
+        self.survey, self.atlas = survey, survey.atlas
         self.purse = income
         self.deploys: Counter[int] = Counter()
         self.moves: dict[tuple[int, int], int] = {}
@@ -21,7 +21,7 @@ class Campaign:
         """Armies with no task yet."""
         self.threats = {n: threat for n in survey.mine if (threat := survey.threat(n))}
         self.targets = sorted(
-            {n for own in survey.mine for n in self.board.exits[own] if survey.can_attack(n)}
+            {n for own in survey.mine for n in self.atlas.exits[own] if survey.can_attack(n)}
         )
         self.best_prize = max(
             (survey.worth[n] for n in self.targets if not survey.hostile[n]), default=0
@@ -32,7 +32,7 @@ class Campaign:
     def plan(self) -> list[Order]:
         survey = self.survey
         # A game that has run too long for its map is deadlocked: gamble, more and more often.
-        overdue = max(0, survey.view.turn - 25 - self.board.size // 2)
+        overdue = max(0, survey.view.turn - 25 - self.atlas.size // 2)
         if survey.dice.chance(Fraction(min(overdue, 80), 160)):
             self._gamble()
             return self._orders()
@@ -61,7 +61,7 @@ class Campaign:
         return (self.survey.worth[target] + 1.5 * self.survey.hostile[target]) / self._force(target)
 
     def _as_spearhead(self, territory: int) -> tuple[bool, bool, int]:
-        exits = [n for n in self.board.exits[territory] if not self.survey.friendly[n]]
+        exits = [n for n in self.atlas.exits[territory] if not self.survey.friendly[n]]
         at_war = any(self.survey.hostile[n] for n in exits)
         return at_war, bool(exits), self.survey.armies[territory] + self.deploys[territory]
 
@@ -72,7 +72,7 @@ class Campaign:
 
     def _take(self, target: int) -> None:
         survey, force = self.survey, self._force(target)
-        sources = [n for n in self.board.entrances[target] if n in self.spare]
+        sources = [n for n in self.atlas.entrances[target] if n in self.spare]
         if not survey.hostile[target]:
             # One bonus finished pays sooner than three begun.
             if survey.worth[target] < 0.7 * self.best_prize:
@@ -114,7 +114,7 @@ class Campaign:
             distances = to_enemy if source in to_enemy else to_border
             nearer = [
                 n
-                for n in self.board.exits[source]
+                for n in self.atlas.exits[source]
                 if n in distances and distances[n] < distances[source]
             ]
             steps = [n for n in nearer if self._may_enter(source, n)]
@@ -136,7 +136,7 @@ class Campaign:
         survey = self.survey
         source = max(survey.mine, key=survey.armies.__getitem__)
         self._deploy(source, self.purse)
-        exits = self.board.exits[source]
+        exits = self.atlas.exits[source]
         targets = [n for n in exits if survey.can_attack(n) and survey.owners[n] != NEUTRAL]
         if targets and self.spare[source]:
             self._send(source, max(targets, key=self._force), self.spare[source])

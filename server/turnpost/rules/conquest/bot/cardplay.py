@@ -15,7 +15,7 @@ MAX_REINFORCEMENTS = 100
 def before_moves(survey: Survey, hand: Hand) -> list[Play]:
     """The cards that the moves can count on. The survey is changed to match."""
     plays = [Play(card="reinforcement")] * min(hand.get("reinforcement", 0), MAX_REINFORCEMENTS)
-    exits = survey.board.exits
+    exits = survey.atlas.exits
     enemies = [n for own in survey.mine for n in exits[own] if survey.hostile[n]]
     if "bomb" in hand and enemies:
         target = max(enemies, key=survey.armies.__getitem__)
@@ -49,7 +49,7 @@ def with_last_cards(
 
 def _airlift(survey: Survey) -> Iterator[Play]:
     """Fly the largest stack that is far from any fighting to the most threatened border."""
-    exits = survey.board.exits
+    exits = survey.atlas.exits
     idle = [n for n in survey.mine if all(survey.friendly[near] for near in exits[n])]
     front = max(survey.mine, key=survey.threat)
     source = max(idle, key=survey.armies.__getitem__, default=front)
@@ -81,9 +81,9 @@ def _against_enemies(survey: Survey, moves: Sequence[Order]) -> Iterator[Play]:
     if survey.options.fog != "none":
         yield Play(card="spy", seat=rival)
         yield Play(card="reconnaissance", territory=survey.ids[theirs])
-        regions = survey.board.regions
+        regions = survey.atlas.regions
         if home := [n for n, region in enumerate(regions) if theirs in region.territories]:
-            yield Play(card="surveillance", bonus=survey.board.bonuses.ids[home[0]])
+            yield Play(card="surveillance", bonus=survey.atlas.bonuses.ids[home[0]])
 
 
 def _blockade(survey: Survey, hand: Hand, moves: Sequence[Order]) -> Iterator[Play]:
@@ -106,4 +106,4 @@ def _blockade(survey: Survey, hand: Hand, moves: Sequence[Order]) -> Iterator[Pl
 
 
 def _strikes(survey: Survey, order: Order) -> bool:
-    return isinstance(order, Move) and survey.hostile[survey.board.territories.number(order.to)]
+    return isinstance(order, Move) and survey.hostile[survey.atlas.territories.number(order.to)]

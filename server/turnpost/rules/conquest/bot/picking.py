@@ -8,19 +8,19 @@ MAX_PICKS = 500
 
 def picks(survey: Survey) -> list[Order]:
     """One start in each of the bonuses that pay soonest, before a second in any."""
-    board, view = survey.board, survey.view
-    pickable = {board.territories.numbers[territory_id] for territory_id in view.pickable}
+    atlas, view = survey.atlas, survey.view
+    pickable = {atlas.territories.numbers[territory_id] for territory_id in view.pickable}
     scores = {territory: survey.worth[territory] for territory in sorted(pickable)}
-    for region in board.regions:
+    for region in atlas.regions:
         members = set(region.territories)
         # The best start in a bonus is the one that touches most of the rest.
         options = sorted(
-            members & pickable, key=lambda n: (len(members.intersection(board.exits[n])), n)
+            members & pickable, key=lambda n: (len(members.intersection(atlas.exits[n])), n)
         )
         for territory in options[:-1]:
             scores[territory] *= 0.6
     for territory in scores:
-        if not board.exits[territory]:
+        if not atlas.exits[territory]:
             scores[territory] = 0
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     wanted = min(MAX_PICKS, survey.options.starts * len(survey.game.names))

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 
 from turnpost.engine import Dice
-from turnpost.rules.conquest.board import Region
+from turnpost.rules.conquest.atlas import Region
 from turnpost.rules.conquest.fields import NEUTRAL
 from turnpost.rules.conquest.game import Game
 from turnpost.rules.conquest.view import View
@@ -13,8 +13,8 @@ from turnpost.rules.conquest.view import View
 class Survey:
     def __init__(self, game: Game, view: View, dice: Dice) -> None:
         self.game, self.view, self.dice = game, view, dice
-        self.board, self.options = game.board, game.options
-        self.ids = game.board.territories.ids
+        self.atlas, self.options = game.atlas, game.options
+        self.ids = game.atlas.territories.ids
         self.owners = [land.owner for land in view.territories]
         self.mine = [n for n, owner in enumerate(self.owners) if owner == view.seat]
         self.friendly = [game.allied(view.seat, owner) for owner in self.owners]
@@ -34,7 +34,7 @@ class Survey:
         ]
         self.worth = [dice.below(100) / 2000 + 0.05 for _ in self.owners]
         """What taking a territory, or keeping it, is worth. A little noise varies the play."""
-        for region in self.board.regions:
+        for region in self.atlas.regions:
             self._appraise(region)
 
     def can_attack(self, territory: int) -> bool:
@@ -52,7 +52,7 @@ class Survey:
         """The enemy armies that stand ready to attack a territory."""
         return sum(
             max(1, self.armies[neighbour] - self.options.guard)
-            for neighbour in self.board.entrances[territory]
+            for neighbour in self.atlas.entrances[territory]
             if self.hostile[neighbour] and self.owners[neighbour] not in self.at_peace
         )
 
@@ -62,7 +62,7 @@ class Survey:
         queue = deque(distances)
         while queue:
             here = queue.popleft()
-            for neighbour in self.board.entrances[here]:
+            for neighbour in self.atlas.entrances[here]:
                 if neighbour not in distances:
                     distances[neighbour] = distances[here] + 1
                     queue.append(neighbour)

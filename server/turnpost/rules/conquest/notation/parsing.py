@@ -7,7 +7,7 @@ from typing import Any
 from rapidfuzz import fuzz, process
 
 from turnpost.engine import NameIndex, Problem, Refusal, fold
-from turnpost.rules.conquest.board import Directory
+from turnpost.rules.conquest.atlas import Directory
 from turnpost.rules.conquest.fields import CARDS, CardName, card_title
 from turnpost.rules.conquest.game import Game
 from turnpost.rules.conquest.orders import TARGETS, Deploy, Discard, Move, Order, Pick, Play
@@ -48,8 +48,8 @@ _FORMS = {
 
 class Parser:
     def __init__(self, game: Game) -> None:
-        self._territories = _Names.of(game.board.territories)
-        self._bonuses = _Names.of(game.board.bonuses)
+        self._territories = _Names.of(game.atlas.territories)
+        self._bonuses = _Names.of(game.atlas.bonuses)
         seats = NameIndex("seat", ((name, seat) for seat, name in enumerate(game.names)))
         self._seats = _Names(seats.__contains__, seats.find)
 

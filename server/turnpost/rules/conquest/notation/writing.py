@@ -2,7 +2,7 @@
 
 from turnpost.engine import Problem
 from turnpost.engine.order_parsing import tidy
-from turnpost.rules.conquest.board import Directory
+from turnpost.rules.conquest.atlas import Directory
 from turnpost.rules.conquest.fields import card_title
 from turnpost.rules.conquest.game import Game
 from turnpost.rules.conquest.notation.parsing import TEAMMATES_TOO
@@ -10,7 +10,7 @@ from turnpost.rules.conquest.orders import Deploy, Discard, Move, Order, Pick, P
 
 
 def write(game: Game, order: Order) -> str:
-    territories = game.board.territories
+    territories = game.atlas.territories
     match order:
         case Pick():
             return f"pick {_name(territories, order.territory)}"
@@ -31,9 +31,9 @@ def _targets(game: Game, order: Play) -> str:
     if order.seats:
         return _joined(*(game.names[seat] for seat in order.seats), between="and")
     if order.bonus is not None:
-        return _name(game.board.bonuses, order.bonus)
+        return _name(game.atlas.bonuses, order.bonus)
     places = (order.territory, order.source, order.to)
-    names = [_name(game.board.territories, ref) for ref in places if ref is not None]
+    names = [_name(game.atlas.territories, ref) for ref in places if ref is not None]
     if order.seat is not None:
         names.append(game.names[order.seat])
     return f"{order.armies or ''} {_joined(*names)}".lstrip()

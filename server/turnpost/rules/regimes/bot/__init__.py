@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from turnpost.engine import Dice, Refusal
-from turnpost.rules.regimes.board import Board
+from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.bot import field, staff
 from turnpost.rules.regimes.checks import MAX_LIST, vet
 from turnpost.rules.regimes.orders import EndTurn, Order, PlayCard
@@ -24,10 +24,10 @@ LISTS: tuple[tuple[Plan, ...], ...] = (
 )
 
 
-def choose_orders(board: Board, view: View, dice: Dice) -> list[Order]:
+def choose_orders(atlas: Atlas, view: View, dice: Dice) -> list[Order]:
     if view.stage == "campaign":
         return [PlayCard(card=dice.choice(view.hand).name)]
-    outlook = Outlook(board, view)
+    outlook = Outlook(atlas, view)
     for plans in LISTS[view.lists : -1]:
         if orders := _legal(outlook, dice, plans):
             return orders

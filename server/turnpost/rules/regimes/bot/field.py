@@ -33,16 +33,16 @@ def follow_up(outlook: Outlook, dice: Dice) -> Iterator[Order]:
 
 def attacks(outlook: Outlook, dice: Dice) -> Iterator[Order]:
     """Locations first, then the weakest hexes, each with all the fit units that are still free."""
-    board, used = outlook.board, set[str]()
+    atlas, used = outlook.atlas, set[str]()
     guards = {at: _guard(outlook, at) for at in sorted(outlook.targets)}
-    for at in sorted(guards, key=lambda at: (at not in board.locations, guards[at])):
+    for at in sorted(guards, key=lambda at: (at not in atlas.locations, guards[at])):
         fit = [
             unit
             for unit in outlook.attackers(at)
             if unit.ap >= ATTACK_AP and unit.readiness >= FIT
             if not (unit.is_hq or unit.name in used)
         ][:MAX_ATTACKERS]
-        blow = sum(strength(board, outlook.view.models, unit, "attack") for unit in fit)
+        blow = sum(strength(atlas, outlook.view.models, unit, "attack") for unit in fit)
         if fit and 100 * blow >= GOOD_ODDS * guards[at]:
             used.update(unit.name for unit in fit)
             yield Attack(at=at, units=[unit.name for unit in fit])
@@ -87,23 +87,23 @@ def _prizes(outlook: Outlook) -> list[Hex]:
     own = outlook.locations.values()
     threats = [at for at in sorted(outlook.targets) if _nearest(at, own) <= 2]
     return threats + [
-        at for at in outlook.board.locations if outlook.stance_at(at) in ("war", None)
+        at for at in outlook.atlas.locations if outlook.stance_at(at) in ("war", None)
     ]
 
 
 def _distances(outlook: Outlook, goals: Iterable[Hex]) -> dict[Hex, int]:
-    board = outlook.board
-    costs = {at: board.terrain[at].foot for at in board.land if outlook.stance_at(at) != "peace"}
+    atlas = outlook.atlas
+    costs = {at: atlas.terrain[at].foot for at in atlas.land if outlook.stance_at(at) != "peace"}
 
     def steps(at: Hex) -> list[tuple[Hex, int]]:
-        return [(onward, costs[onward]) for onward in board.grid.adjacent[at] if onward in costs]
+        return [(onward, costs[onward]) for onward in atlas.grid.adjacent[at] if onward in costs]
 
     return reach(sorted(goals), steps).costs
 
 
 def _is_garrison(outlook: Outlook, unit: Unit) -> bool:
     """The last unit in its most productive location, or in any that the enemy is near."""
-    locations = outlook.board.locations
+    locations = outlook.atlas.locations
     best = max((locations[works.at].output for works in outlook.view.locations), default=0)
     return (
         unit.at in locations
@@ -118,12 +118,12 @@ def _nearest(at: Hex, others: Iterable[Hex]) -> int:
 
 def _guard(outlook: Outlook, at: Hex) -> int:
     """The likely defence of a hex. A unit that it can't make out is taken to be like its own."""
-    board, own = outlook.board, line_units(outlook)
-    usual = sum(board.total(unit.troops, "defence") for unit in own) // max(1, len(own))
+    atlas, own = outlook.atlas, line_units(outlook)
+    usual = sum(atlas.total(unit.troops, "defence") for unit in own) // max(1, len(own))
     return sum(
-        sheltered(board, board.total(one.troops, "defence"), at, one.entrenchment or 0)
+        sheltered(atlas, atlas.total(one.troops, "defence"), at, one.entrenchment or 0)
         if one.troops
-        else sheltered(board, usual, at, 0)
+        else sheltered(atlas, usual, at, 0)
         for one in outlook.enemies
         if one.at == at
     )

@@ -46,22 +46,22 @@ def chain_of_command(outlook: Outlook, dice: Dice) -> Iterator[Order]:
 
 
 def production(outlook: Outlook, dice: Dice) -> Iterator[Order]:
-    board, units = outlook.board, list(outlook.units.values())
-    output = sum(board.locations[works.at].output for works in outlook.view.locations)
+    atlas, units = outlook.atlas, list(outlook.units.values())
+    output = sum(atlas.locations[works.at].output for works in outlook.view.locations)
     if not output:
         return
-    need = sum(board.total(unit.troops, "upkeep") for unit in units)
+    need = sum(atlas.total(unit.troops, "upkeep") for unit in units)
     stock = sum(unit.supply for unit in units)
     wanted = need * (90 if stock > 2 * need else 130 if stock > need else 180) // 100
     shares = _shares(outlook, min(100, wanted * 100 // output // 10 * 10 + 10))
     for works in outlook.view.locations:
-        if board.locations[works.at].output and (works.produces, works.hq) != (shares, None):
+        if atlas.locations[works.at].output and (works.produces, works.hq) != (shares, None):
             yield SetProduction(location=works.name, shares=shares)
 
 
 def _shares(outlook: Outlook, supply: int) -> dict[str, int]:
     """Supply first. Then politics, transport if troops pile up, and more of what it fields."""
-    kinds, models = outlook.board.troop_types, outlook.view.models
+    kinds, models = outlook.atlas.troop_types, outlook.view.models
     shares = Counter({SUPPLY: supply, POLITICAL: min(POLITICAL_SHARE, 100 - supply)})
     lorries = [kind for kind in models if kinds[kind].carries.get("land")]
     if lorries and any(hq.size > 2 * sum(hq.establishment.values()) for hq in hqs(outlook)):
@@ -77,7 +77,7 @@ def _shares(outlook: Outlook, supply: int) -> dict[str, int]:
 
 def transfers(outlook: Outlook, dice: Dice) -> Iterator[Order]:
     """Spare troops go to the smallest unit that already has their kind."""
-    kinds = outlook.board.troop_types
+    kinds = outlook.atlas.troop_types
     for hq in hqs(outlook):
         for kind in [kind for kind in hq.troops if kinds[kind].attack]:
             count = min(spare(hq, kind), hq.capacity.get("land", 0) // kinds[kind].weight)

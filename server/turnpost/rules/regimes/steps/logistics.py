@@ -19,8 +19,8 @@ POINTS_FOR = {SUPPLY: 1, POLITICAL: 100}
 def anti_supply(game: Game) -> None:
     active = game.state.active
     raiders = (unit for other, unit in game.all_units() if game.at_war(active, other))
-    sources = points_of(game.board, raiders, "anti_supply")
-    game.state.anti_supply = spread(game.board, sources, (100, 100, 50))
+    sources = points_of(game.atlas, raiders, "anti_supply")
+    game.state.anti_supply = spread(game.atlas, sources, (100, 100, 50))
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Haul:
 
 
 def haul(game: Game, network: Network, hq: Unit, at: Hex) -> Haul:
-    routes, rules = network.routes(hq.at), game.board.rules
+    routes, rules = network.routes(hq.at), game.atlas.rules
     if at not in routes:
         return Haul(0, 0)
     points = sum(game.state.anti_supply.get(passed, 0) for passed in routes.path(at)[1:])
@@ -57,13 +57,13 @@ def production(game: Game, number: int) -> None:
 
 
 def _make(game: Game, number: int, works: Works) -> dict[str, int]:
-    board, made = game.board, {}
-    output = board.locations[works.at].output * (100 - works.damage) // 100
-    if board.owner(game.state.original, works.at) not in (number, None):
-        output = output * board.rules.occupied_output // 100
+    atlas, made = game.atlas, {}
+    output = atlas.locations[works.at].output * (100 - works.damage) // 100
+    if atlas.owner(game.state.original, works.at) not in (number, None):
+        output = output * atlas.rules.occupied_output // 100
     for product, share in works.produces.items():
         if product in POINTS_FOR or product in game.state.regimes[number].models:
-            price = POINTS_FOR.get(product) or board.troop_types[product].cost
+            price = POINTS_FOR.get(product) or atlas.troop_types[product].cost
             points = works.progress.pop(product, 0) + output * share // 100
             adjust(works.progress, product, points % price)
             adjust(works.waiting, product, points // price)
@@ -93,7 +93,7 @@ def _deliver(works: Works, hq: Unit, route: Haul) -> int:
 
 
 def hq_capacity(game: Game, number: int) -> None:
-    kinds = game.board.troop_types
+    kinds = game.atlas.troop_types
     for hq in game.state.regimes[number].units.values():
         if hq.is_hq:
             hq.capacity = {
@@ -115,10 +115,10 @@ def auto_reinforce(game: Game, number: int) -> None:
             for kind, full in unit.establishment.items():
                 count = min(full - unit.troops.get(kind, 0), spare(hq, kind))
                 if hq.at != unit.at:
-                    weight = game.board.troop_types[kind].weight
+                    weight = game.atlas.troop_types[kind].weight
                     count = min(count, hq.capacity.get("land", 0) // weight)
                 if count > 0 and unit.at in network.routes(hq.at, "land"):
-                    send_troops(game.board, hq, unit, kind, count, "land")
+                    send_troops(game.atlas, hq, unit, kind, count, "land")
                     adjust(sent.setdefault(unit.name, {}), kind, count)
     if sent:
         game.tell("reinforced", number, {"units": sent})
@@ -145,13 +145,13 @@ def supply(game: Game, number: int) -> None:
 
 def _appetite(game: Game, unit: Unit) -> int:
     """More than its need is of use only to a unit that its need wouldn't make ready."""
-    tired = unit.readiness + game.board.rules.readiness_supplied < 100
-    need = game.board.total(unit.troops, "upkeep")
+    tired = unit.readiness + game.atlas.rules.readiness_supplied < 100
+    need = game.atlas.total(unit.troops, "upkeep")
     return formulas.share_up(need, formulas.PLENTY) if tired else need
 
 
 def _consume(game: Game, unit: Unit) -> int:
-    need = game.board.total(unit.troops, "upkeep")
+    need = game.atlas.total(unit.troops, "upkeep")
     used = min(unit.supply, _appetite(game, unit))
     unit.supply -= used
     unit.supplied = min(formulas.PLENTY, 100 * used // need) if need else formulas.PLENTY
@@ -191,7 +191,7 @@ class _Flow:
             self.share_out(under)
 
     def _wanted(self, unit: Unit) -> int:
-        board = self.game.board
-        reserve = board.total(unit.troops, "upkeep") * board.rules.supply_reserve // 100
+        atlas = self.game.atlas
+        reserve = atlas.total(unit.troops, "upkeep") * atlas.rules.supply_reserve // 100
         passed_on = sum(asked for _, asked, _ in self.requests[unit.name])
         return _appetite(self.game, unit) + reserve + passed_on

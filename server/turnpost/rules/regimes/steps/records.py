@@ -11,7 +11,7 @@ TROOPS = "troops"
 def resize_stats(game: Game) -> None:
     """Each series starts the round at its last value, which a sleeping regime's keeps."""
     for regime in game.state.regimes:
-        for name in dict.fromkeys([TROOPS, *game.board.scenario.stats]):
+        for name in dict.fromkeys([TROOPS, *game.atlas.scenario.stats]):
             series = regime.stats.setdefault(name, [])
             series.append(series[-1] if series else 0)
 
@@ -26,17 +26,17 @@ def extra_stats(game: Game) -> None:
     measures = {
         "victory_points": victory_points(game, state.active),
         "political_points": regime.points,
-        "hexes": state.owners.count(game.board.symbols[state.active]),
+        "hexes": state.owners.count(game.atlas.symbols[state.active]),
         "supply": sum(unit.supply for unit in regime.units.values()),
     }
-    for name in game.board.scenario.stats:
+    for name in game.atlas.scenario.stats:
         regime.stats[name][-1] = (measures | state.variables)[name]
 
 
 def initial_models(game: Game) -> None:
     for number, regime in enumerate(game.state.regimes):
-        designs, new = game.board.scenario.regimes[number].designs, {}
-        for kind in game.board.troop_types.values():
+        designs, new = game.atlas.scenario.regimes[number].designs, {}
+        for kind in game.atlas.troop_types.values():
             if kind.name not in regime.models and kind.from_round <= game.state.round:
                 design = designs.get(kind.name, Design())
                 new[kind.name] = design.name or kind.name

@@ -9,7 +9,7 @@ from turnpost.rules.regimes.state import Unit
 
 def readiness(game: Game, number: int) -> None:
     def gain(unit: Unit) -> int:
-        change = formulas.readiness_change(game.board.rules, unit.supplied)
+        change = formulas.readiness_change(game.atlas.rules, unit.supplied)
         return formulas.clamp(unit.readiness + change) - unit.readiness
 
     _grow(game, number, "readiness", gain)
@@ -19,29 +19,29 @@ def readiness(game: Game, number: int) -> None:
 
 def entrench(game: Game, number: int) -> None:
     def gain(unit: Unit) -> int:
-        room = game.board.entrench_cap(unit.at) - unit.entrenchment
-        return formulas.clamp(game.board.average(unit.troops, "entrench"), room)
+        room = game.atlas.entrench_cap(unit.at) - unit.entrenchment
+        return formulas.clamp(game.atlas.average(unit.troops, "entrench"), room)
 
     _grow(game, number, "entrenchment", gain)
 
 
 def morale(game: Game, number: int) -> None:
     def gain(unit: Unit) -> int:
-        base = game.board.average(unit.troops, "morale")
-        regained = formulas.morale_gain(game.board.rules, base, unit.readiness)
+        base = game.atlas.average(unit.troops, "morale")
+        regained = formulas.morale_gain(game.atlas.rules, base, unit.readiness)
         return formulas.clamp(regained, base - unit.morale)
 
     _grow(game, number, "morale", gain)
 
 
 def experience(game: Game, number: int) -> None:
-    rules = game.board.rules
+    rules = game.atlas.rules
     _grow(game, number, "experience", lambda unit: formulas.training_gain(rules, unit.experience))
 
 
 def repair_locations(game: Game, number: int) -> None:
     for works in game.works_of(number):
-        if mended := min(works.damage, game.board.rules.repair):
+        if mended := min(works.damage, game.atlas.rules.repair):
             works.damage -= mended
             game.tell("repaired", number, {"location": works.name, "damage": works.damage})
 

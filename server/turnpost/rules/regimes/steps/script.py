@@ -11,11 +11,11 @@ from turnpost.rules.regimes.scenario.script import CardSpec, Condition, EventSpe
 
 
 def run_events(game: Game, moment: Moment) -> None:
-    board, state = game.board, game.state
-    for event in board.scenario.events:
+    atlas, state = game.atlas, game.state
+    for event in atlas.scenario.events:
         if event.moment != moment:
             continue
-        regime = state.active if event.regime is None else board.names.index(event.regime)
+        regime = state.active if event.regime is None else atlas.names.index(event.regime)
         # A round is nobody's, so its events needn't wait for their regime's turn.
         if regime != state.active and moment != "round":
             continue
@@ -27,11 +27,11 @@ def run_events(game: Game, moment: Moment) -> None:
 
 
 def deck_cards(game: Game) -> None:
-    game.active.hand = [card.name for card in game.board.cards.values() if _is_dealt(game, card)]
+    game.active.hand = [card.name for card in game.atlas.cards.values() if _is_dealt(game, card)]
 
 
 def auto_events(game: Game) -> None:
-    for card in [game.board.cards[name] for name in game.active.hand]:
+    for card in [game.atlas.cards[name] for name in game.active.hand]:
         if card.automatic:
             if card.cost <= game.active.points:
                 play_card(game, card)
@@ -49,16 +49,16 @@ def play_card(game: Game, card: CardSpec, at: Hex | None = None, unit: str | Non
         regime.spent.append(card.name)
     game.tell("card", game.state.active, {"card": card.name, "cost": card.cost})
     if card.event is not None:
-        _fire(Cause(game, game.state.active, at, unit), game.board.events[card.event])
+        _fire(Cause(game, game.state.active, at, unit), game.atlas.events[card.event])
 
 
 def _is_dealt(game: Game, card: CardSpec) -> bool:
-    if card.leads_to and len(game.boards[card.leads_to].scenario.playable) < game.seats:
+    if card.leads_to and len(game.atlases[card.leads_to].scenario.playable) < game.seats:
         return False
     return card.name in game.active.gifts or (
         card.deck
         and card.name not in game.active.spent
-        and (not card.regimes or game.board.names[game.state.active] in card.regimes)
+        and (not card.regimes or game.atlas.names[game.state.active] in card.regimes)
         and _all_hold(Cause(game, game.state.active), card.conditions)
     )
 
@@ -69,7 +69,7 @@ def _fire(cause: Cause, event: EventSpec) -> bool:
         return False
     for effect in event.effects:
         if isinstance(effect, script.Fire):
-            _fire(cause, cause.game.board.events[effect.event])
+            _fire(cause, cause.game.atlas.events[effect.event])
         else:
             cause.apply(effect)
     return True

@@ -34,22 +34,22 @@ def reset_enemy_hex_penalties(game: Game) -> None:
 
 def conquer_neutral(game: Game, number: int) -> None:
     """One ring of empty neutral land a turn."""
-    board, barred = game.board, game.barred(number)
+    atlas, barred = game.atlas, game.barred(number)
     border = [
         at
-        for at in board.grid.hexes
-        if at in board.land
+        for at in atlas.grid.hexes
+        if at in atlas.land
         and game.owner(at) is None
         and at not in barred
-        and any(game.owner(beside) == number for beside in board.grid.adjacent[at])
+        and any(game.owner(beside) == number for beside in atlas.grid.adjacent[at])
     ]
     ground.hand_over(game, number, border, "neutral")
 
 
 def zoc_conquest(game: Game) -> None:
-    active, multiple = game.state.active, game.board.rules.zoc_multiple
+    active, multiple = game.state.active, game.atlas.rules.zoc_multiple
     enemies = (unit for other, unit in game.all_units() if game.at_war(active, other))
-    theirs, barred = sight.zone_of_control(game.board, enemies), game.barred(active)
+    theirs, barred = sight.zone_of_control(game.atlas, enemies), game.barred(active)
     overawed = [
         at
         for at, mine in sorted(game.active.zoc.items())

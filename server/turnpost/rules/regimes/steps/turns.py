@@ -29,6 +29,6 @@ def uber_off(game: Game) -> None:
 
 def campaign_room(game: Game) -> None:
     """A regime with no scenario that it can pay for has nothing to do here."""
-    cards = (game.board.cards[name] for name in game.active.hand)
+    cards = (game.atlas.cards[name] for name in game.active.hand)
     game.active.hand = [c.name for c in cards if c.leads_to and c.cost <= game.active.points]
     game.state.stage = "campaign"

@@ -12,12 +12,12 @@ MAX_IDLE_ROUNDS = 20
 def victory_points(game: Position, regime: int) -> int:
     """With those of its unter-regimes."""
     holders = (regime, *game.unters_of(regime))
-    locations = game.board.locations.values()
+    locations = game.atlas.locations.values()
     return sum(location.victory for location in locations if game.owner(location.at) in holders)
 
 
 def check_winner(game: Game) -> None:
-    state, scenario = game.state, game.board.scenario
+    state, scenario = game.state, game.atlas.scenario
     if not scenario.is_campaign_room:
         _mark_defeats(game)
     goal, leaders = scenario.victory_points, _leaders(game)
@@ -49,7 +49,7 @@ def decide(game: Game, victors: Sequence[int], verdict: str) -> None:
             for regime in _contenders(game)
             if any(game.allied(regime, victor) for victor in victors)
         ]
-        names = [game.board.names[regime] for regime in state.winners]
+        names = [game.atlas.names[regime] for regime in state.winners]
         game.announce("verdict", None, {"winners": names, "reason": verdict})
 
 
@@ -67,7 +67,7 @@ def sound(game: Game) -> None:
 def _mark_defeats(game: Game) -> None:
     for number, regime in enumerate(game.state.regimes):
         # A sleeper may have nothing until the event that wakes it.
-        began_asleep = regime.asleep and game.board.symbols[number] not in game.state.original
+        began_asleep = regime.asleep and game.atlas.symbols[number] not in game.state.original
         if not (regime.defeated or regime.units or game.works_of(number) or began_asleep):
             regime.defeated = True
             game.announce("defeated", number, {})

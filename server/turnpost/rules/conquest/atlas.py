@@ -66,7 +66,7 @@ class Region:
     territories: tuple[int, ...]
 
 
-class Board:
+class Atlas:
     def __init__(self, source: Map) -> None:
         self.size = len(source.territories)
         self.territories = Directory("territory", source.territories)
@@ -89,12 +89,12 @@ class Board:
         return first if all(owners[member] == first for member in region.territories) else None
 
 
-_BOARDS: dict[int, Board] = {}
+_ATLASES: dict[int, Atlas] = {}
 
 
-def board_of(source: Map) -> Board:
-    """The games on one map share its board, for as long as the map is kept."""
-    if id(source) not in _BOARDS:
-        _BOARDS[id(source)] = Board(source)
-        weakref.finalize(source, _BOARDS.pop, id(source), None)
-    return _BOARDS[id(source)]
+def atlas_of(source: Map) -> Atlas:
+    """The games on one map share its atlas, for as long as the map is kept."""
+    if id(source) not in _ATLASES:
+        _ATLASES[id(source)] = Atlas(source)
+        weakref.finalize(source, _ATLASES.pop, id(source), None)
+    return _ATLASES[id(source)]

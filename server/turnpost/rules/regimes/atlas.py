@@ -11,7 +11,7 @@ Owners = str
 """One regime's symbol for each hex, row by row."""
 
 
-class Board:
+class Atlas:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self.rules = scenario.rule_variables
