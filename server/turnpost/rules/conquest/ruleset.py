@@ -14,9 +14,8 @@ from turnpost.engine import (
     Report,
     RuleSet,
     Submission,
-    move_order,
 )
-from turnpost.rules.conquest import bot, checks, describing, ending, sequence, start
+from turnpost.rules.conquest import bot, checks, describing, ending, move_order, sequence, start
 from turnpost.rules.conquest.atlas import atlas_of
 from turnpost.rules.conquest.game import Game
 from turnpost.rules.conquest.maps import Maps

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from turnpost.engine import Dice, Event, Submission
-from turnpost.engine.move_order import weave
 from turnpost.rules.conquest import cards, hands, moves
 from turnpost.rules.conquest.game import Game
+from turnpost.rules.conquest.move_order import weave
 from turnpost.rules.conquest.orders import Move, Order, Play
 from turnpost.rules.conquest.state import SPYING, State
 from turnpost.rules.conquest.turn import Turn

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from turnpost.engine import Dice, Event, Outcome, Problem, Refusal, Submission, fold, move_order
-from turnpost.rules.conquest import hands
+from turnpost.engine import Dice, Event, Outcome, Problem, Refusal, Submission, fold
+from turnpost.rules.conquest import hands, move_order
 from turnpost.rules.conquest.fields import NEUTRAL
 from turnpost.rules.conquest.game import Game
 from turnpost.rules.conquest.log import Log

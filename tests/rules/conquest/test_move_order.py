@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from turnpost.engine import Dice, Submission
-from turnpost.engine.move_order import fastest_first, shuffled, weave
+from turnpost.rules.conquest.move_order import fastest_first, shuffled, weave
 
 
 def woven(move_order, *lists):

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf
 from typing import Any, TypeVar
 
-from turnpost.engine.dice import Dice
-from turnpost.engine.orders import Submission
+from turnpost.engine import Dice, Submission
 
 Order = TypeVar("Order")
 Teams = Iterable[Iterable[int]]
