@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
@@ -49,6 +50,8 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     """The words, in lower case, that orders as text start with."""
     examples: ClassVar[Sequence[str]]
     """One line of text for each kind of order, shown as help."""
+    board_folders: ClassVar[Sequence[Path]] = ()
+    """The folder with its `board.js`, then any with modules that it shares with other boards."""
 
     # Anything that pydantic can turn into JSON and back. States hold no floats and no sets.
     options_type: ClassVar[type[BaseModel]]

@@ -7,13 +7,13 @@ from playwright.sync_api import expect
 from tests.web.browser import expect_step
 
 ON_SCREEN = """async (hex) => {
-    const { centre } = await import("/static/boards/hexes/geometry.js");
+    const { centre } = await import("/static/boards/front/hexes/geometry.js");
     const map = document.querySelector(".hex-map");
     const { x, y } = new DOMPoint(...centre(hex)).matrixTransform(map.getScreenCTM());
     return [x, y, map.contains(document.elementFromPoint(x, y))];
 }"""
 MARKED = """async (hexes) => {
-    const { centre } = await import("/static/boards/hexes/geometry.js");
+    const { centre } = await import("/static/boards/front/hexes/geometry.js");
     const paths = [...document.querySelectorAll(".hex-area .inside path")];
     return hexes.filter((hex) => paths.some((p) => p.isPointInFill(new DOMPoint(...centre(hex)))));
 }"""

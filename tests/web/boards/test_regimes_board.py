@@ -189,7 +189,7 @@ def test_the_browser_and_the_server_agree_on_hexes_and_on_where_roads_run(site, 
     found = visit(site.url).evaluate(
         """async (pairs) => {
             const { distance, straightLine, neighbours } =
-                await import("/static/boards/hexes/geometry.js");
+                await import("/static/boards/regimes/hexes/geometry.js");
             return pairs.map(([one, other]) =>
                 [distance(one, other), straightLine(one, other), neighbours(one)]);
         }""",

@@ -1,6 +1,7 @@
 """The rule set."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
 from turnpost.engine import (
@@ -28,6 +29,7 @@ class Battle(RuleSet[Options, State, View, Order]):
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "border_war": {"factions": EXAMPLE_FACTIONS}
     }
+    board_folders = (Path(__file__).with_name("board"),)
     verbs = notation.VERBS
     examples = ("place Reavers left", "start", "set right 17", "fight", "next", "stop", "finish")
     options_type, state_type, view_type, order_type = Options, State, View, Order

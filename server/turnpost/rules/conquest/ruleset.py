@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 
 from turnpost.engine import (
     Dice,
@@ -35,6 +36,7 @@ class Conquest(RuleSet[Options, State, View, Order]):
     has_teams = True
     material_type = Maps()
     presets = PRESETS
+    board_folders = (Path(__file__).with_name("board"),)
     verbs = VERBS
     examples = (
         "pick Alaska",

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 
 from turnpost.engine import (
     Dice,
@@ -36,6 +37,7 @@ from turnpost.rules.front.state import PHASES, Ending, State
 from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.view import View
 from turnpost.rules.front.war import Position, War
+from turnpost.rules.hexes import BOARD_FOLDER
 
 
 class Options(Model):
@@ -49,6 +51,7 @@ class Front(RuleSet[Options, State, View, Order]):
     summary = "A two-sided hex wargame on land, at sea and in the air, fought for the initiative."
     seat_range = (2, 2)
     material_type = Scenarios()
+    board_folders = (Path(__file__).with_name("board"), BOARD_FOLDER)
     verbs = notation.VERBS
     examples = tuple(notation.EXAMPLES.values())
 

@@ -1,4 +1,6 @@
-"""What the hex games share: geometry, paths, maps as text, scenario files and shapes."""
+"""What the hex games share: geometry, paths, maps as text, scenario files, shapes and scripts."""
+
+from pathlib import Path
 
 from turnpost.rules.hexes.faults import Fault, Place, repeated
 from turnpost.rules.hexes.files import read_scenario
@@ -18,7 +20,10 @@ from turnpost.rules.hexes.paths import Reach, Steps, reach
 from turnpost.rules.hexes.rows import Rows, grid_of, symbols, unknown_symbols, write_rows
 from turnpost.rules.hexes.shapes import Layout
 
+BOARD_FOLDER = Path(__file__).with_name("board")
+
 __all__ = [
+    "BOARD_FOLDER",
     "Fault",
     "Grid",
     "Hex",

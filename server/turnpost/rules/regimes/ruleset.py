@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 
 from turnpost.engine import (
     Dice,
@@ -18,6 +19,7 @@ from turnpost.engine import (
     RuleSet,
     Submission,
 )
+from turnpost.rules.hexes import BOARD_FOLDER
 from turnpost.rules.regimes import checks, drawing, notation, play, sequence
 from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.bot import choose_orders
@@ -43,6 +45,7 @@ class Regimes(RuleSet[Options, State, View, Order]):
     summary = "Regimes take turns on a hex map, with production, supply and scripted events."
     seat_range = (1, 12)
     material_type = Scenarios()
+    board_folders = (Path(__file__).with_name("board"), BOARD_FOLDER)
     verbs = tuple(notation.EXAMPLES)
     examples = tuple(notation.EXAMPLES.values())
     options_type = Options

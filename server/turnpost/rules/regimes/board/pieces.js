@@ -1,6 +1,6 @@
 // Units and contacts as pieces of the hex board.
 
-import { sum, tally } from "../hexes/widgets.js";
+import { sum, tally } from "./hexes/widgets.js";
 
 const SYMBOLS = new Map([["rifles", "INF"], ["guns", "ART"], ["tanks", "ARM"], ["scouts", "REC"]]);
 

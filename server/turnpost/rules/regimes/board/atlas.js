@@ -1,6 +1,6 @@
 // The scenario's map, laid out for look-ups.
 
-import { Grid, straightLine } from "../hexes/geometry.js";
+import { Grid, straightLine } from "./hexes/geometry.js";
 
 const joined = (waypoints) =>
   [waypoints[0], ...waypoints.slice(1).flatMap((end, n) => straightLine(waypoints[n], end).slice(1))];

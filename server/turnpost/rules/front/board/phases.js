@@ -1,7 +1,7 @@
 // The phase indicator, and Next Phase.
 
 import { html } from "/static/js/dom.js";
-import { button, capital, count, field, muted, ownerBadge } from "../hexes/widgets.js";
+import { button, capital, count, field, muted, ownerBadge } from "./hexes/widgets.js";
 import { longDate } from "./pieces.js";
 
 /** Each phase, and whether the side with the initiative plays it. */

@@ -2,10 +2,10 @@
 
 import { groupBy } from "/static/js/data.js";
 import { svg } from "/static/js/dom.js";
-import { Grid, hexagon, rim } from "../hexes/geometry.js";
-import { fog, note } from "../hexes/marks.js";
-import { patches } from "../hexes/scenery.js";
-import { count, pieceEntry } from "../hexes/widgets.js";
+import { Grid, hexagon, rim } from "./hexes/geometry.js";
+import { fog, note } from "./hexes/marks.js";
+import { patches } from "./hexes/scenery.js";
+import { count, pieceEntry } from "./hexes/widgets.js";
 import { attack, march } from "./field-orders.js";
 import { banner, hand, makes, situation, towns } from "./panels.js";
 import { piecesOf } from "./pieces.js";

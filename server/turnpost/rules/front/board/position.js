@@ -2,10 +2,10 @@
 
 import { groupBy } from "/static/js/data.js";
 import { svg } from "/static/js/dom.js";
-import { centre, hexagon } from "../hexes/geometry.js";
-import { arrow, fog, note } from "../hexes/marks.js";
-import { patches } from "../hexes/scenery.js";
-import { count, spaced } from "../hexes/widgets.js";
+import { centre, hexagon } from "./hexes/geometry.js";
+import { arrow, fog, note } from "./hexes/marks.js";
+import { patches } from "./hexes/scenery.js";
+import { count, spaced } from "./hexes/widgets.js";
 import { attack } from "./attack.js";
 import { briefing, missionLabel } from "./missions.js";
 import { affordable, assignment, march, placement, replacement } from "./orders.js";

@@ -1,9 +1,9 @@
 // The campaign room, where the only order is the card that picks the next scenario.
 
 import { html, redraw, sentence, svg } from "/static/js/dom.js";
-import { drawTowns } from "../hexes/counters.js";
-import { drawLand, drawFeatures } from "../hexes/scenery.js";
-import { button, count, muted } from "../hexes/widgets.js";
+import { drawTowns } from "./hexes/counters.js";
+import { drawLand, drawFeatures } from "./hexes/scenery.js";
+import { button, count, muted } from "./hexes/widgets.js";
 import { Atlas } from "./atlas.js";
 
 function thumbnail(scenario) {

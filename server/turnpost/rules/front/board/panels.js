@@ -2,7 +2,7 @@
 
 import { groupBy } from "/static/js/data.js";
 import { html } from "/static/js/dom.js";
-import { facts, muted, ownerBadge, pieceEntry, tally } from "../hexes/widgets.js";
+import { facts, muted, ownerBadge, pieceEntry, tally } from "./hexes/widgets.js";
 
 const GROUPS = { ground: "Troops", air: "Aircraft", naval: "Ships", toCome: "Reinforcements" };
 const KEY = "Your counters are square, and the enemy's have cut corners. The number is their steps. A green dot can still act, " +

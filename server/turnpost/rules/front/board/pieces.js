@@ -1,6 +1,6 @@
 // Units, reinforcements and contacts as pieces of the hex board.
 
-import { count, spaced } from "../hexes/widgets.js";
+import { count, spaced } from "./hexes/widgets.js";
 
 export const longDate = (day) =>
   new Date(day).toLocaleDateString("en-GB", { day: "numeric", month: "long", year: "numeric", timeZone: "UTC" });

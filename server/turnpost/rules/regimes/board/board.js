@@ -1,8 +1,8 @@
 // The board of `regimes`: the game-loop screen, then the map or the campaign room.
 
 import { html, redraw } from "/static/js/dom.js";
-import { hexBoard } from "../hexes/frame.js";
-import { Journal } from "../hexes/journal.js";
+import { hexBoard } from "./hexes/frame.js";
+import { Journal } from "./hexes/journal.js";
 import { Atlas } from "./atlas.js";
 import { campaignRoom } from "./campaign-room.js";
 import { loopScreen } from "./loop-screen.js";

@@ -1,6 +1,6 @@
 // Missions of aircraft and ships. The marked hexes are a guide: the server checks each proposal.
 
-import { capital, checklist, count, muted, spaced } from "../hexes/widgets.js";
+import { capital, checklist, count, muted, spaced } from "./hexes/widgets.js";
 
 const ON_LAND = ["bomb", "support", "supply", "fire_support", "transport"];
 

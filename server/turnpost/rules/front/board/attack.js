@@ -1,8 +1,8 @@
 // An attack, with its odds as far as the attacker can tell them.
 
 import { html } from "/static/js/dom.js";
-import { distance } from "../hexes/geometry.js";
-import { checklist, dependent, field, muted, select, sum } from "../hexes/widgets.js";
+import { distance } from "./hexes/geometry.js";
+import { checklist, dependent, field, muted, select, sum } from "./hexes/widgets.js";
 
 const ratio = (odds) => (odds >= 100 ? `${odds / 100}:1` : `1:${+(100 / odds).toPrecision(2)}`);
 

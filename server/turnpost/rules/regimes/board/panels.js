@@ -1,7 +1,7 @@
 // The strip above the map, and the tabs beside it.
 
 import { html } from "/static/js/dom.js";
-import { button, capital, count, entry, facts, muted, ownerBadge, spaced, tally } from "../hexes/widgets.js";
+import { button, capital, count, entry, facts, muted, ownerBadge, spaced, tally } from "./hexes/widgets.js";
 import { playCard, production } from "./staff-orders.js";
 
 const STANCES = { war: "at war", peace: "at peace", alliance: "allied" };

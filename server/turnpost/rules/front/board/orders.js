@@ -1,7 +1,7 @@
 // Moves, reserves, replacements and reinforcements, as aims and proposals.
 
-import { distance } from "../hexes/geometry.js";
-import { count, field, muted, select } from "../hexes/widgets.js";
+import { distance } from "./hexes/geometry.js";
+import { count, field, muted, select } from "./hexes/widgets.js";
 
 export function march(theatre, unit) {
   // A very large army's view lists no reach. No hex costs less than a point, which bounds it.

@@ -1,7 +1,7 @@
 // Production, transfers, changes of HQ and cards, as aims and proposals.
 
 import { html } from "/static/js/dom.js";
-import { capital, count, dependent, field, muted, select, sum } from "../hexes/widgets.js";
+import { capital, count, dependent, field, muted, select, sum } from "./hexes/widgets.js";
 import { size } from "./pieces.js";
 
 const named = (units) => units.map(({ name }) => [name, name]);

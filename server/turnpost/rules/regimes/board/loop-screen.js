@@ -1,7 +1,7 @@
 // The game-loop screen: each step that ran, with what it changed, and the sound cue.
 
 import { html, redraw } from "/static/js/dom.js";
-import { button, capital, count, muted, spaced } from "../hexes/widgets.js";
+import { button, capital, count, muted, spaced } from "./hexes/widgets.js";
 import { isMuted, playCue, setMuted } from "./cue.js";
 import { outcome } from "./position.js";
 

@@ -1,6 +1,6 @@
 // The scenario's map, laid out for look-ups.
 
-import { Grid } from "../hexes/geometry.js";
+import { Grid } from "./hexes/geometry.js";
 
 export class Theatre {
   constructor(scenario) {

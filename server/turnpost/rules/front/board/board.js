@@ -1,7 +1,7 @@
 // The board of `front`.
 
-import { hexBoard } from "../hexes/frame.js";
-import { Journal } from "../hexes/journal.js";
+import { hexBoard } from "./hexes/frame.js";
+import { Journal } from "./hexes/journal.js";
 import { read } from "./position.js";
 import { Theatre } from "./theatre.js";
 

@@ -1,7 +1,7 @@
 // Moves and attacks, as aims and proposals.
 
 import { html } from "/static/js/dom.js";
-import { checklist, count, dependent, muted, sum } from "../hexes/widgets.js";
+import { checklist, count, dependent, muted, sum } from "./hexes/widgets.js";
 
 const MOST_ATTACKERS = 10;
 /** The enemy's readiness and experience are hidden. These are a fresh unit's. */
