@@ -15,6 +15,7 @@ from turnpost.api import (
     games,
     hosting,
     inbound,
+    openapi,
     play,
     updates,
     webhooks,
@@ -55,7 +56,7 @@ async def check_health(server: TheServer) -> dict[str, str]:
 
 
 def create(server: Server, lifespan: Lifespan[FastAPI]) -> FastAPI:
-    app = FastAPI(
+    app = openapi.Application(
         title="Turnpost",
         version=version("turnpost"),
         description=_ABOUT,

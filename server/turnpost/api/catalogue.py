@@ -3,7 +3,7 @@
 import asyncio
 
 from fastapi import Request, Response
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict
 
 from turnpost.engine import Name, codec, registry
 from turnpost.http import bodies
@@ -15,34 +15,17 @@ from turnpost.service.games.catalogue import RuleSetSummary
 router = routes("Rules and maps")
 
 
-class Territory(ResponseModel):
-    id: int
-    name: str
-    neighbors: list[int]
-    """Where armies can go from here. A link may be one-way."""
-
-
-class Bonus(ResponseModel):
-    id: int
-    name: str
-    value: int
-    territories: list[int]
-
-
 class Material(ResponseModel):
     model_config = ConfigDict(extra="allow")
 
-    id: str = Field(examples=["world"])
+    id: str
     """Give it as the `map` or `scenario` option of a new game."""
     name: str
     rules: str
 
 
 class Map(Material):
-    """It also has what a board needs to draw it."""
-
-    territories: list[Territory]
-    bonuses: list[Bonus]
+    """Its other fields are its rule set's. `openapi.py` adds them to the document."""
 
 
 class Scenario(Material):
@@ -61,22 +44,21 @@ async def list_rules(caller: TheCaller) -> Page[RuleSetSummary]:
     return Page(items=[catalogue.summary(name) for name in registry.names()], next=None)
 
 
-@router.post(
-    "/maps",
-    status_code=201,
-    response_model=Map,
-    openapi_extra=bodies.raw("A Warzone, Domination or Conquest map"),
-)
-async def upload_map(request: Request, server: TheServer, caller: TheCaller) -> Response:
-    """The format is told from the content. The same map again gives the same `id`."""
+@router.post("/maps", status_code=201, response_model=Map, openapi_extra=bodies.raw("A map file"))
+async def upload_map(
+    request: Request, server: TheServer, caller: TheCaller, rules: Name | None = None
+) -> Response:
+    """`rules` names the rule set that is to read it. The same map again gives the same `id`."""
     data = await bodies.read(request, materials.MAX_BYTES, "a map")
-    return await _answer(await materials.upload(server, caller, "map", data), 201)
+    return await _answer(await materials.upload(server, caller, "map", data, rules), 201)
 
 
 @router.get("/maps/{id}", response_model=Map)
-async def get_map(server: TheServer, caller: TheCaller, id: PathId) -> Response:
-    """An uploaded map, or `world`."""
-    return await _answer(await materials.find(server, "map", id), id=id)
+async def get_map(
+    server: TheServer, caller: TheCaller, id: PathId, rules: Name | None = None
+) -> Response:
+    """An uploaded or built-in map. `rules` tells built-in ones of the same name apart."""
+    return await _answer(await materials.find(server, "map", id, rules), id=id)
 
 
 @router.post(
@@ -85,10 +67,12 @@ async def get_map(server: TheServer, caller: TheCaller, id: PathId) -> Response:
     response_model=Scenario,
     openapi_extra=bodies.raw("A scenario, as TOML or JSON"),
 )
-async def upload_scenario(request: Request, server: TheServer, caller: TheCaller) -> Response:
-    """The file names its rule set. The answer holds only what every seat may know."""
+async def upload_scenario(
+    request: Request, server: TheServer, caller: TheCaller, rules: Name | None = None
+) -> Response:
+    """The file or `rules` names its rule set. The answer holds only what every seat may know."""
     data = await bodies.read(request, materials.MAX_BYTES, "a scenario")
-    return await _answer(await materials.upload(server, caller, "scenario", data), 201)
+    return await _answer(await materials.upload(server, caller, "scenario", data, rules), 201)
 
 
 @router.get("/scenarios/{id}", response_model=Scenario)

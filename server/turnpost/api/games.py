@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import Body, Query, Response
+from fastapi import Query, Response
 
 from turnpost.engine import Model, Name
 from turnpost.http.dependencies import PathId, TheCaller, TheServer, routes
@@ -13,14 +13,6 @@ from turnpost.service.hosting import creation, lobby, substitutes
 from turnpost.service.hosting.creation import NewGame
 
 router = routes("Games", "/games")
-
-_EXAMPLE = {
-    "name": "Winter league",
-    "rules": "conquest",
-    "seats": [{"name": "Red", "email": "red@club.example"}, {"name": "Blue", "bot": True}],
-    "options": {"move_order": "cycle", "fog": "normal"},
-    "clock": {"limit": "P3D", "on_timeout": "skip", "misses": 3},
-}
 
 
 class GamesQuery(Paging):
@@ -37,10 +29,7 @@ class SeatRequest(Model):
 
 @router.post("", status_code=201, responses={200: {"model": GameSummary}})
 async def create_game(
-    response: Response,
-    server: TheServer,
-    caller: TheCaller,
-    new: Annotated[NewGame, Body(examples=[_EXAMPLE])],
+    response: Response, server: TheServer, caller: TheCaller, new: NewGame
 ) -> GameSummary:
     """Create a game and invite its seats. The same `ref` again gives that game, with 200."""
     game, is_new = await creation.create(server, caller, new)

@@ -51,19 +51,8 @@ class StepReport(ResponseModel):
 _ORDERS_BODY = {
     "required": True,
     "content": {
-        "application/json": {
-            "schema": OrderList.model_json_schema(),
-            "example": {
-                "orders": [
-                    {"type": "deploy", "territory": "Alaska", "armies": 5},
-                    {"type": "move", "from": "Alaska", "to": "Kamchatka", "armies": 7},
-                ]
-            },
-        },
-        "text/plain": {
-            "schema": {"type": "string"},
-            "example": "deploy 5 Alaska\nmove 7 Alaska to Kamchatka\n",
-        },
+        "application/json": {"schema": OrderList.model_json_schema()},
+        "text/plain": {"schema": {"type": "string"}},
     },
 }
 
@@ -145,7 +134,7 @@ async def upload_save(
     filename: Annotated[FileName, Query(examples=["turn-12.sav"])],
     note: str = "",
 ) -> Receipt:
-    """Pass a file on. Any other parameter is an order: `next=Bob`, or `winners=Ann,Bob`."""
+    """Upload my file. Any other parameter is an order: `VERB=REST` is the line `VERB REST`."""
     await uploads.require_expected(server, caller, id, step)
     lines = [
         f"{verb} {rest}"

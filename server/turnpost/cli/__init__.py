@@ -17,7 +17,7 @@ SERVER_COMMANDS = {
     "restore": "Read a backup into an empty database.",
     "admin": "Run the server's games and players.",
     "mail": "Try the mail settings, or hand in a message.",
-    "map": "Work with conquest's map files.",
+    "map": "Work with map files.",
 }
 """Named here, so that `--help` and the players' commands start without loading them."""
 

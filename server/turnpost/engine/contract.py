@@ -1,7 +1,7 @@
 """What a rule set provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -52,6 +52,10 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     """One line of text for each kind of order, shown as help."""
     board_folders: ClassVar[Sequence[Path]] = ()
     """The folder with its `board.js`, then any with modules that it shares with other boards."""
+    page_texts: ClassVar[Mapping[str, str]] = {}
+    """Its own sentences for the pages, by the keys in docs/writing-rules.md."""
+    rankings: ClassVar[Mapping[str, Callable[[Mapping[str, Any], Phase], Sequence[int]]]] = {}
+    """Public columns of the players' table, by heading. Each ranks seats, given the options."""
 
     # Anything that pydantic can turn into JSON and back. States hold no floats and no sets.
     options_type: ClassVar[type[BaseModel]]

@@ -1,13 +1,15 @@
 """What every page about a game shows of it. None of it gives away the position."""
 
-from math import inf
+import json
+from collections.abc import Sequence
 from typing import Any
 
+from turnpost.engine import registry
 from turnpost.service.common.access import Caller
 from turnpost.service.common.schemas import Paging
 from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log, catalogue, summaries
-from turnpost.service.games.summaries import GameSummary, SeatSummary
+from turnpost.service.games.summaries import GameSummary
 from turnpost.store.games import Game
 from turnpost.web import clocks, options, pictures
 
@@ -20,7 +22,8 @@ async def of(server: Server, caller: Caller, game: Game) -> dict[str, Any]:
         "phase": game.phase,
         "seat": next((seat for seat in summary.seats if seat.name == summary.you), None),
         "settings": await settings(server, summary),
-        "cycle": _cycle(summary),
+        "texts": registry.rule_set(game.rules).page_texts,
+        "rankings": _rankings(game),
         "clock_fields": clocks.fields(summary.clock),
         "log": await audit_log.read(server, caller, game.id, Paging(limit=10)),
     }
@@ -34,17 +37,10 @@ async def settings(server: Server, game: GameSummary) -> list[tuple[str, str, st
     return [("Clock", clock, ""), *options.described(catalogue.summary(game.rules).options, chosen)]
 
 
-def _cycle(game: GameSummary) -> list[str]:
-    """The order that the seats' times gave. Each turn's move order is that, or its reverse."""
-    seats = {seat.name: seat for seat in game.seats}
-
-    def time(seat: SeatSummary) -> float:
-        return inf if seat.seconds is None else seat.seconds
-
-    def slowness(name: str) -> tuple[float, float]:
-        own = seats[name]
-        team = [seat for seat in game.seats if own.team and seat.team == own.team]
-        return max(map(time, [own, *team])), time(own)
-
-    order = game.move_order or []
-    return min(order, order[::-1], key=lambda one: slowness(one[0])) if order else []
+def _rankings(game: Game) -> dict[str, Sequence[int]]:
+    columns = registry.rule_set(game.rules).rankings.items()
+    return {
+        heading: seats
+        for heading, rank in columns
+        if game.phase and (seats := rank(json.loads(game.options), game.phase))
+    }

@@ -30,7 +30,7 @@ _DONE = {
     "draft": "Your draft is saved, but not committed.",
     "committed": "Your orders were committed.",
     "titled": "Your orders are stored. The lines above the first order were taken for a title.",
-    "uploaded": "Your file is stored and passed on.",
+    "uploaded": "Your file is stored.",
     "resent": "It is on its way again.",
     "retried": "It is being tried again. If it fails, it comes back to this list.",
     "address": "A link is on its way to the new address. Nothing changes until you open it.",

@@ -42,7 +42,7 @@ def ordinal(number: int) -> str:
 
 
 def label(name: object) -> str:
-    """`no_luck_cycle` as `No luck cycle`."""
+    """`time_zone` as `Time zone`."""
     words = str(name).replace("_", " ").replace("-", " ")
     return words[:1].upper() + words[1:]
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from turnpost.engine import Count, Model, Name, Seat
 from turnpost.rules.conquest.fields import CARDS, CardName, Owner, Ref
@@ -113,6 +113,8 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
 
 
 class Options(Model):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"fog": "light"}]})
+
     preset: Literal["strategic_1v1", "beginner", "blitz", "all_cards"] | None = None
     """A named set of options to start from. Any option given beside it wins."""
     map: Name = "world"

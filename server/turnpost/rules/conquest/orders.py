@@ -104,4 +104,8 @@ class Discard(OrderModel):
 
 
 Order = Pick | Deploy | Move | Play | Discard
-AnyOrder = Annotated[Order, Field(discriminator="type")]
+_EXAMPLES = [
+    {"type": "deploy", "territory": "Alaska", "armies": 5},
+    {"type": "move", "from": "Alaska", "to": "Kamchatka", "armies": 7},
+]
+AnyOrder = Annotated[Order, Field(discriminator="type", examples=_EXAMPLES)]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
 
 from turnpost.engine import (
     Dice,
@@ -47,11 +48,13 @@ class Conquest(RuleSet[Options, State, View, Order]):
         "play blockade Alaska",
         "discard order delay",
     )
-
-    options_type = Options
-    state_type = State
-    view_type = View
-    order_type = AnyOrder
+    page_texts: ClassVar[Mapping[str, str]] = {
+        "timer": "The fastest player is first in the cycle.",
+        "move_order": "Each plays one order in this sequence, then in reverse, and so on.",
+        "map_file": "A Warzone, Domination or Conquest map, told apart by its content.",
+    }
+    rankings: ClassVar = {"Cycle": move_order.first_cycle}
+    options_type, state_type, view_type, order_type = Options, State, View, AnyOrder
 
     @cached_property
     def game(self) -> Game:

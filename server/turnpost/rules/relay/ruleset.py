@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import ClassVar
 
 from turnpost.engine import (
     Dice,
@@ -38,6 +39,11 @@ class Relay(RuleSet[Options, State, View, Order]):
     passes_files = True
     verbs = ("next", "winners")
     examples = ("next NAME", "winners NAME, NAME", "winners none")
+    page_texts: ClassVar[Mapping[str, str]] = {
+        "no_file": "The file comes to you when it is your move.",
+        "take_back": "Your file is passed on. "
+        "You may take it back until the next seat has sent theirs.",
+    }
     options_type, state_type, view_type, order_type = Options, State, View, Order
 
     def can_skip(self) -> bool:

@@ -10,6 +10,7 @@ from turnpost.rules.conquest.maps.conquest import read_conquest
 from turnpost.rules.conquest.maps.domination import read_domination
 from turnpost.rules.conquest.maps.drawing import draw_bonuses
 from turnpost.rules.conquest.maps.model import Map
+from turnpost.rules.conquest.maps.remarks import remarks
 from turnpost.rules.conquest.maps.sections import split_sections
 from turnpost.rules.conquest.maps.warzone import read_warzone
 
@@ -35,6 +36,13 @@ class Maps(Material[Map]):
         if name not in self.built_in:
             raise KeyError(name)
         return _built_in(name)
+
+    def review(self, material: Map) -> list[str]:
+        """For `turnpost map check`: what the map holds, then its oddities."""
+        lands, bonuses = material.territories, material.bonuses
+        links = {frozenset((land.id, other)) for land in lands for other in land.neighbors}
+        counts = f"Territories: {len(lands)}, links: {len(links)}, bonuses: {len(bonuses)}"
+        return [counts, *remarks(material)]
 
     def preview(self, material: Map) -> Drawing:
         return draw_bonuses(material)

@@ -1,6 +1,6 @@
 """A map as the server stores it, and as the API and saves show it."""
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from turnpost.engine import Model, Name
 
@@ -27,6 +27,8 @@ class Bonus(Model):
 
 
 class Map(Model):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
     name: Name
     territories: tuple[Territory, ...]
     bonuses: tuple[Bonus, ...] = ()
