@@ -2,11 +2,14 @@ import re
 import threading
 from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.harness.club import FACE_OFF, HOLD
+from tests.harness.processes import turnpost
 from tests.web.browser import assert_accessible
 
 
@@ -38,6 +41,24 @@ def test_the_first_link_leads_to_a_game_against_a_bot_and_every_page_is_accessib
     expect(page.get_by_label("Base income")).to_have_value("10")
     page.get_by_label("Name of the game").press("Enter")
     expect(page.locator("#settings")).to_contain_text("blitz")
+
+
+@pytest.mark.parametrize("width", [320, 390])
+def test_the_admins_header_fits_a_phone_in_a_wide_font(site, visit, width):
+    def widen(route):
+        # The spacing makes the letters wide whichever fonts the machine has.
+        wide = ".masthead a { font-family: monospace !important; letter-spacing: 0.4em }"
+        route.fulfill(content_type="text/css", body=route.fetch().text() + wide)
+
+    link = turnpost(site.process.folder, "admin", "link").stdout.strip()
+    page = visit(
+        site.url + urlsplit(link).path, phone=True, viewport={"width": width, "height": 800}
+    )
+    page.route("**/turnpost.css", widen)
+    press(page, "Sign in")
+    page.wait_for_url(f"{site.url}/")
+    expect(page.locator(".masthead nav a")).to_have_text(["Games", "Settings", "Admin"])
+    assert page.evaluate("document.documentElement.scrollWidth") == width
 
 
 def test_two_browsers_play_a_no_luck_turn_from_their_mailed_links(site, visit):
