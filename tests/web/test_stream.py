@@ -1,6 +1,7 @@
 import asyncio
 import json
 import signal
+import socket
 from contextlib import ExitStack, asynccontextmanager
 
 import httpx
@@ -9,7 +10,7 @@ import uvicorn
 from sqlalchemy import Engine, event
 
 from tests.harness.club import FACE_OFF, HOLD
-from tests.harness.processes import Process, free_port
+from tests.harness.processes import Process
 from turnpost.api import updates
 from turnpost.service.common import access
 from turnpost.service.common.access import Caller
@@ -21,11 +22,11 @@ async def listen(club, monkeypatch):
     """Opens a stream over a real socket, since the in-process client waits for a whole answer."""
     monkeypatch.setattr(change_feed, "POLL_SECONDS", 0.02)
     monkeypatch.setattr(updates, "HEARTBEAT_SECONDS", 0.2)
-    port = free_port()
-    server = uvicorn.Server(uvicorn.Config(club.app, port=port, lifespan="off", log_config=None))
-    serving = asyncio.create_task(server.serve())
-    while not server.started:
-        await asyncio.sleep(0.01)
+    # The socket listens already, so a request that comes before the server has started waits.
+    listening = socket.create_server(("127.0.0.1", 0))
+    port = listening.getsockname()[1]
+    server = uvicorn.Server(uvicorn.Config(club.app, lifespan="off", log_config=None))
+    serving = asyncio.create_task(server.serve([listening]))
 
     @asynccontextmanager
     async def opened(player, game, status=200):
@@ -123,7 +124,6 @@ def test_a_change_in_one_process_reaches_a_stream_of_another_which_then_stops(si
 
 
 async def test_not_even_a_comment_tells_of_an_opponents_begin(club, ann, bob, monkeypatch):
-    monkeypatch.setattr(change_feed, "POLL_SECONDS", 0.01)
     game = await club.game(options={**FACE_OFF, "move_order": "no_luck_cycle"})
     watcher = club.app.state.watcher
     caller = await access.authenticate(club.server, bob.token)
@@ -131,9 +131,12 @@ async def test_not_even_a_comment_tells_of_an_opponents_begin(club, ann, bob, mo
         monkeypatch.setattr(updates, "HEARTBEAT_SECONDS", 300)
         chunks = updates._events(club.server, watcher, caller, watch)
         await anext(chunks)
-        following = asyncio.ensure_future(anext(chunks))
-        await ann.post(f"{game}/begin")
-        await asyncio.sleep(0.2)
-        await ann.post(f"{game}/pause")
-        assert '"status":"paused"' in await following
+        changes = [f"{game}/begin", f"{game}/pause"]
+
+        async def change_the_game(seconds):
+            await ann.post(changes.pop(0))
+
+        # Each time that the stream waits, the game changes once and the stream looks again.
+        monkeypatch.setattr(watch, "wait", change_the_game)
+        assert '"status":"paused"' in await anext(chunks)
         await chunks.aclose()
