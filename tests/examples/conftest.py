@@ -1,16 +1,22 @@
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "sealed-bids"
+from tests.examples.plugins import EXAMPLE, RELEASED_EXAMPLE
+from tests.web.browser import chromium, visit  # noqa: F401
+
+# Its test imports the installed plug-in, so it is run in a process of its own.
+collect_ignore = [RELEASED_EXAMPLE.name]
 
 
 @pytest.fixture(scope="session")
-def example_site(tmp_path_factory):
-    """A folder with the example installed. On PYTHONPATH, it registers `sealed_bids`."""
-    site = tmp_path_factory.mktemp("example-site")
+def installed(tmp_path_factory):
+    """Each example's source, and a folder where pip has installed its wheel."""
+    sites = {source: tmp_path_factory.mktemp("plug-in") for source in (EXAMPLE, RELEASED_EXAMPLE)}
     install = ["install", "--quiet", "--no-index", "--no-deps", "--no-build-isolation"]
-    subprocess.run([sys.executable, "-m", "pip", *install, "--target", site, EXAMPLE], check=True)
-    return site
+    for source, site in sites.items():
+        subprocess.run(
+            [sys.executable, "-m", "pip", *install, "--target", site, source], check=True
+        )
+    return sites

@@ -1,9 +1,11 @@
+from tests.examples.plugins import each_example, with_plugin
 from tests.harness.processes import Process
 from tests.harness.remote import client, seated_pair
 
 
-async def test_the_installed_example_is_played_over_http(tmp_path, example_site):
-    with Process(tmp_path, extra_env={"PYTHONPATH": str(example_site)}) as server:
+@each_example
+async def test_the_installed_example_is_played_over_http(tmp_path, installed, source):
+    with Process(tmp_path, extra_env=with_plugin(installed[source])) as server:
         async with client(server) as http:
             ann, bob, start = await seated_pair(http, http)
             assert "sealed_bids" in [one["name"] for one in (await ann.get("/rules"))["items"]]

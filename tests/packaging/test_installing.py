@@ -17,10 +17,13 @@ import turnpost
 from turnpost.engine import registry
 from turnpost.store.migrate import alembic_config
 from turnpost.testing import Table
+from turnpost.web.assets import board_file
 print(turnpost.__file__)
 print(alembic_config().get_main_option("script_location"))
 for name in registry.names():
     Table(registry.rule_set(name))
+assert all(board_file(name, "board.js") for name in ("battle", "conquest", "front", "regimes"))
+assert board_file("front", "hexes/geometry.js")
 """
 
 

@@ -1,4 +1,5 @@
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from sealed_bids.models import Bid, Options, State, View
 from turnpost.engine import (
@@ -22,6 +23,7 @@ class SealedBids(RuleSet[Options, State, View, Bid]):
     seat_range = (2, 8)
     verbs = ("bid",)
     examples = ("bid 4",)
+    board_folders = (Path(__file__).with_name("board"),)
     options_type, state_type, view_type, order_type = Options, State, View, Bid
 
     def setup(self, dice: Dice) -> Outcome[State]:
