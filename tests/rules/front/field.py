@@ -4,7 +4,7 @@ import json
 
 from turnpost.rules.front import Front
 from turnpost.rules.front.material import Scenarios
-from turnpost.rules.hexes import hex_name
+from turnpost.rules.hexes.geometry import hex_name
 from turnpost.testing.table import Table
 
 MAP = ["~" * 24, "~" * 24, *["." * 24] * 8]

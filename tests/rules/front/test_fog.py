@@ -2,7 +2,7 @@ import pytest
 
 from tests.rules.front.field import Field, blue, red
 from turnpost.engine.inputs import End
-from turnpost.rules.hexes import hex_name
+from turnpost.rules.hexes.geometry import hex_name
 from turnpost.testing.sight import check_secret
 
 WATCH = blue("Watch", "infantry", "1206")

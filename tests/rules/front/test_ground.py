@@ -1,7 +1,7 @@
 import pytest
 
 from tests.rules.front.field import MAP, Field, always, blue, red, zones
-from turnpost.rules.hexes import hex_at, hex_name
+from turnpost.rules.hexes.geometry import hex_at, hex_name
 
 FOOT, TANKS = blue("Foot", "infantry", "0506"), blue("Tanks", "armour", "0506")
 RIVER = [{"name": "Wye", "bank": ["0603", "0610"]}]

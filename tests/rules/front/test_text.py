@@ -17,7 +17,7 @@ from turnpost.rules.front.orders import (
     Place,
     Replace,
 )
-from turnpost.rules.hexes import hex_at
+from turnpost.rules.hexes.geometry import hex_at
 from turnpost.testing.table import Table
 
 TUTORIAL = Table(Front)

@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from turnpost.engine import Model, Refusal
-from turnpost.rules.hexes import HexRef, Rows, grid_of, hex_at, read_scenario, symbols, write_rows
-from turnpost.rules.hexes.files import MAX_BYTES
+from turnpost.rules.hexes.files import MAX_BYTES, read_scenario
+from turnpost.rules.hexes.geometry import HexRef, hex_at
+from turnpost.rules.hexes.rows import Rows, grid_of, symbols, write_rows
 
 
 class Town(Model):

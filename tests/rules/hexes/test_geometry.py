@@ -6,18 +6,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter, ValidationError
 
-from turnpost.rules.hexes import (
+from turnpost.rules.hexes.geometry import (
     Grid,
     HexRef,
-    Layout,
     distance,
     hex_at,
     hex_name,
     neighbours,
     parse_hex,
-    reach,
     straight_line,
 )
+from turnpost.rules.hexes.paths import reach
+from turnpost.rules.hexes.shapes import Layout
 
 GRID = Grid(9, 8)
 HEXES = st.sampled_from(GRID.hexes)

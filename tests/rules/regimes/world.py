@@ -3,7 +3,7 @@
 import json
 
 from turnpost.engine import Dice
-from turnpost.rules.hexes import parse_hex
+from turnpost.rules.hexes.geometry import parse_hex
 from turnpost.rules.regimes import Regimes, play, sequence
 from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.game import Game

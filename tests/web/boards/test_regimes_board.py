@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.web.boards.hex_board import HexBoard, upload
 from tests.web.browser import assert_accessible
-from turnpost.rules.hexes import Grid, distance, hex_name, neighbours, straight_line
+from turnpost.rules.hexes.geometry import Grid, distance, hex_name, neighbours, straight_line
 
 MARKUP = "<img src=x onerror=alert(1)>"
 RECORD_NOTES = """() => {

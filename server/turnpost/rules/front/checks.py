@@ -19,7 +19,7 @@ from turnpost.rules.front.orders import (
 from turnpost.rules.front.plan import Plan, need, need_rested, refused
 from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.view import View
-from turnpost.rules.hexes import distance, hex_name
+from turnpost.rules.hexes.geometry import distance, hex_name
 
 
 def check(theatre: Theatre, view: View, orders: Sequence[Order]) -> list[Problem]:

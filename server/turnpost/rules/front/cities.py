@@ -2,7 +2,7 @@
 
 from turnpost.rules.front.state import Unit
 from turnpost.rules.front.war import War
-from turnpost.rules.hexes import Hex, distance, hex_name
+from turnpost.rules.hexes.geometry import Hex, distance, hex_name
 
 
 def city_control(war: War) -> None:

@@ -7,7 +7,7 @@ from turnpost.rules.front.orders import Attack
 from turnpost.rules.front.tables import Column, Weather, read_result
 from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.war import War
-from turnpost.rules.hexes import Hex, distance, hex_name
+from turnpost.rules.hexes.geometry import Hex, distance, hex_name
 
 
 def attack_total(

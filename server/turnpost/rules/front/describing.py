@@ -7,7 +7,8 @@ from turnpost.rules.front.narrating import tally
 from turnpost.rules.front.notation import EXAMPLES
 from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.view import OwnUnit, View
-from turnpost.rules.hexes import Hex, hex_name, symbols, write_rows
+from turnpost.rules.hexes.geometry import Hex, hex_name
+from turnpost.rules.hexes.rows import symbols, write_rows
 
 _VERBS = {"mission": ("fly", "sail"), "assign_reserve": ("assign",), "end_phase": ("end",)}
 

@@ -8,8 +8,8 @@ from turnpost.engine.drawing import Circle, Label, Polygon, Shape, seat_colour
 from turnpost.rules.front.nameplates import nameplates
 from turnpost.rules.front.theatre import Theatre, joined
 from turnpost.rules.front.view import Contact, OwnUnit, View
-from turnpost.rules.hexes import Hex, Layout
-from turnpost.rules.hexes.shapes import INK
+from turnpost.rules.hexes.geometry import Hex
+from turnpost.rules.hexes.shapes import INK, Layout
 
 PAPER, GRID, RIVER, RAIL, NEUTRAL, ALARM = (
     "#faf8f1",

@@ -7,7 +7,7 @@ from typing import Literal
 
 from turnpost.rules.front.state import Unit
 from turnpost.rules.front.war import War, by_hex
-from turnpost.rules.hexes import distance, hex_name
+from turnpost.rules.hexes.geometry import distance, hex_name
 
 FIGHTER_MISSIONS = ("patrol", "hunt_aircraft")
 

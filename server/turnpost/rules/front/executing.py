@@ -15,7 +15,7 @@ from turnpost.rules.front.orders import (
     Replace,
 )
 from turnpost.rules.front.war import War
-from turnpost.rules.hexes import distance, hex_name
+from turnpost.rules.hexes.geometry import distance, hex_name
 
 
 def execute(war: War, side: int, orders: Sequence[Order]) -> None:

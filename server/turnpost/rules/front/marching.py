@@ -5,7 +5,7 @@ from turnpost.rules.front.movement import Marcher, marches
 from turnpost.rules.front.sight import sight, spotted
 from turnpost.rules.front.state import Unit
 from turnpost.rules.front.war import War
-from turnpost.rules.hexes import Hex, hex_name
+from turnpost.rules.hexes.geometry import Hex, hex_name
 
 
 class March:

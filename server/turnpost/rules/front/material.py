@@ -7,7 +7,8 @@ from turnpost.rules.front.drawing import draw_map
 from turnpost.rules.front.faults import faults
 from turnpost.rules.front.scenario import River, Scenario
 from turnpost.rules.front.theatre import Theatre, joined
-from turnpost.rules.hexes import hex_at, read_scenario
+from turnpost.rules.hexes.files import read_scenario
+from turnpost.rules.hexes.geometry import hex_at
 
 
 class Scenarios(Material[Scenario]):

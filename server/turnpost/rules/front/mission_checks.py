@@ -4,7 +4,7 @@ from turnpost.rules.front.movement import station, waters
 from turnpost.rules.front.orders import Mission
 from turnpost.rules.front.plan import Plan, need, need_rested
 from turnpost.rules.front.view import OwnUnit
-from turnpost.rules.hexes import Hex, distance, hex_name
+from turnpost.rules.hexes.geometry import Hex, distance, hex_name
 
 
 def check_mission(plan: Plan, order: Mission) -> None:

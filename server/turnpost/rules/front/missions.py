@@ -5,7 +5,7 @@ from turnpost.rules.front.movement import station, waters
 from turnpost.rules.front.state import Unit
 from turnpost.rules.front.tables import MissionName
 from turnpost.rules.front.war import War
-from turnpost.rules.hexes import hex_name
+from turnpost.rules.hexes.geometry import hex_name
 
 
 def set_out(war: War) -> None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from turnpost.rules.front.tables import Kind, Weather
 from turnpost.rules.front.theatre import Theatre
-from turnpost.rules.hexes import Hex, Reach, neighbours, reach
+from turnpost.rules.hexes.geometry import Hex, neighbours
+from turnpost.rules.hexes.paths import Reach, reach
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from turnpost.engine.drawing import Label, Point, Polygon, Shape
 from turnpost.rules.front.theatre import Theatre
-from turnpost.rules.hexes import Hex, Layout
+from turnpost.rules.hexes.geometry import Hex
+from turnpost.rules.hexes.shapes import Layout
 
 COUNTER = 0.62
 """From a counter's centre to its edge, in hex sizes."""

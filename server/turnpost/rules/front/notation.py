@@ -24,7 +24,7 @@ from turnpost.rules.front.orders import (
 from turnpost.rules.front.tables import MISSIONS, MissionName
 from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.view import View
-from turnpost.rules.hexes import Hex, hex_name, parse_hex
+from turnpost.rules.hexes.geometry import Hex, hex_name, parse_hex
 
 T = TypeVar("T")
 

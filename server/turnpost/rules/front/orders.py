@@ -8,7 +8,7 @@ from turnpost.engine import OrderModel
 from turnpost.rules.front.scenario import MAX_UNITS
 from turnpost.rules.front.state import PhaseName
 from turnpost.rules.front.tables import MissionName, Positive, Small
-from turnpost.rules.hexes import HexRef
+from turnpost.rules.hexes.geometry import HexRef
 
 UnitId = Annotated[int, Field(strict=True, ge=1, le=MAX_UNITS)]
 

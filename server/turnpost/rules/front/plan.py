@@ -8,7 +8,8 @@ from turnpost.rules.front.orders import Order
 from turnpost.rules.front.tables import Kind
 from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.view import OwnUnit, View
-from turnpost.rules.hexes import Hex, Reach, hex_name
+from turnpost.rules.hexes.geometry import Hex, hex_name
+from turnpost.rules.hexes.paths import Reach
 
 
 def refused(code: str, message: str) -> Refusal:

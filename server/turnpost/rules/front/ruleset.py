@@ -54,11 +54,7 @@ class Front(RuleSet[Options, State, View, Order]):
     board_folders = (Path(__file__).with_name("board"), BOARD_FOLDER)
     verbs = notation.VERBS
     examples = tuple(notation.EXAMPLES.values())
-
-    options_type = Options
-    state_type = State
-    view_type = View
-    order_type = OrderType
+    options_type, state_type, view_type, order_type = Options, State, View, OrderType
 
     @cached_property
     def theatre(self) -> Theatre:

@@ -18,7 +18,8 @@ from turnpost.rules.front.tables import (
     Weather,
     WeatherEffect,
 )
-from turnpost.rules.hexes import HexRef, Rows
+from turnpost.rules.hexes.geometry import HexRef
+from turnpost.rules.hexes.rows import Rows
 
 MAX_UNITS = 10_000
 ZONES = 5

@@ -6,7 +6,7 @@ from turnpost.engine import fold
 from turnpost.rules.front.state import NOWHERE, Force, State, Unit
 from turnpost.rules.front.theatre import SIDES, Formation, Theatre
 from turnpost.rules.front.war import Position, War
-from turnpost.rules.hexes import Hex, distance, hex_name
+from turnpost.rules.hexes.geometry import Hex, distance, hex_name
 
 
 def starting_state(theatre: Theatre) -> State:

@@ -2,7 +2,7 @@
 
 from turnpost.rules.front.state import PHASES, Unit
 from turnpost.rules.front.war import Position
-from turnpost.rules.hexes import Hex
+from turnpost.rules.hexes.geometry import Hex
 
 
 def sight(position: Position, side: int) -> set[Hex]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import PlainSerializer
 
 from turnpost.rules.front.tables import Arm, MissionName, Weather
-from turnpost.rules.hexes import Hex
+from turnpost.rules.hexes.geometry import Hex
 
 PhaseName = Literal["deploy", "move", "combat"]
 Letter = Literal["a", "b", "c", "d", "e", "f"]

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from turnpost.rules.front.movement import Lines
 from turnpost.rules.front.theatre import SIDES, Theatre
 from turnpost.rules.front.war import War
-from turnpost.rules.hexes import Hex, reach
+from turnpost.rules.hexes.geometry import Hex
+from turnpost.rules.hexes.paths import reach
 
 
 def supplied_hexes(

@@ -8,7 +8,8 @@ from itertools import pairwise
 from turnpost.engine import NameIndex, fold
 from turnpost.rules.front.scenario import ZONES, Entry, River, Scenario
 from turnpost.rules.front.tables import Kind, Weather, WeatherEffect
-from turnpost.rules.hexes import Hex, column_row, grid_of, neighbours, straight_line, symbols
+from turnpost.rules.hexes.geometry import Hex, column_row, neighbours, straight_line
+from turnpost.rules.hexes.rows import grid_of, symbols
 
 SIDES = (0, 1)
 """A side's number is its seat's."""

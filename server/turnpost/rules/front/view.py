@@ -7,7 +7,7 @@ from functools import cached_property
 from turnpost.engine import NameIndex, Seat
 from turnpost.rules.front.state import Letter, Losses, PhaseName
 from turnpost.rules.front.tables import Arm, MissionName, Weather
-from turnpost.rules.hexes import HexRef
+from turnpost.rules.hexes.geometry import HexRef
 
 
 @dataclass

@@ -10,7 +10,7 @@ from turnpost.rules.front.movement import Lines
 from turnpost.rules.front.state import State, Unit
 from turnpost.rules.front.tables import Arm, Kind, WeatherEffect
 from turnpost.rules.front.theatre import SIDES, Formation, Theatre
-from turnpost.rules.hexes import Hex, distance
+from turnpost.rules.hexes.geometry import Hex, distance
 
 
 class Position:

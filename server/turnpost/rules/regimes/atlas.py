@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from turnpost.rules.hexes import Hex, distance, grid_of, straight_line, symbols
+from turnpost.rules.hexes.geometry import Hex, distance, straight_line
+from turnpost.rules.hexes.rows import grid_of, symbols
 from turnpost.rules.regimes.scenario.model import Scenario
 from turnpost.rules.regimes.scenario.values import NEUTRAL, Stance
 

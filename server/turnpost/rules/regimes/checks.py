@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NoReturn
 
 from turnpost.engine import NameIndex, Problem, Refusal
-from turnpost.rules.hexes import Hex, hex_name
+from turnpost.rules.hexes.geometry import Hex, hex_name
 from turnpost.rules.regimes.orders import (
     Attack,
     ChangeHq,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from turnpost.rules.hexes import Hex, distance, hex_name
+from turnpost.rules.hexes.geometry import Hex, distance, hex_name
 from turnpost.rules.regimes import sight, units
 from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.formulas import clamp

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from turnpost.rules.hexes import Hex, hex_name, write_rows
+from turnpost.rules.hexes.geometry import Hex, hex_name
+from turnpost.rules.hexes.rows import write_rows
 from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.narrating import listed
 from turnpost.rules.regimes.scenario.values import NEUTRAL

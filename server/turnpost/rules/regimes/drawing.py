@@ -3,8 +3,8 @@
 from collections.abc import Container, Iterator
 
 from turnpost.engine.drawing import Circle, Drawing, Label, Line, Shape
-from turnpost.rules.hexes import Hex, Layout
-from turnpost.rules.hexes.shapes import INK
+from turnpost.rules.hexes.geometry import Hex
+from turnpost.rules.hexes.shapes import INK, Layout
 from turnpost.rules.regimes.atlas import Atlas, Owners
 from turnpost.rules.regimes.view import View
 

@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from turnpost.engine import fold
-from turnpost.rules.hexes import Hex, hex_name
+from turnpost.rules.hexes.geometry import Hex, hex_name
 from turnpost.rules.regimes import ground, sight, units
 from turnpost.rules.regimes.formulas import clamp
 from turnpost.rules.regimes.game import Game

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from turnpost.engine import Dice, Event, Glimpse
-from turnpost.rules.hexes import Hex
+from turnpost.rules.hexes.geometry import Hex
 from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.state import Regime, Sighting, State, Unit, Works
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from turnpost.rules.hexes import Hex, hex_name
+from turnpost.rules.hexes.geometry import Hex, hex_name
 from turnpost.rules.regimes.game import Data, Game
 from turnpost.rules.regimes.sight import sight_of
 from turnpost.rules.regimes.state import Works

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from turnpost.rules.hexes import Hex, hex_name
+from turnpost.rules.hexes.geometry import Hex, hex_name
 from turnpost.rules.regimes import ground, sight
 from turnpost.rules.regimes.game import Data, Game
 from turnpost.rules.regimes.outlook import Outlook

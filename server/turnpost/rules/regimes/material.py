@@ -5,7 +5,8 @@ from functools import cache
 from importlib.resources import files
 
 from turnpost.engine import Drawing, Material
-from turnpost.rules.hexes import Fault, read_scenario
+from turnpost.rules.hexes.faults import Fault
+from turnpost.rules.hexes.files import read_scenario
 from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.drawing import draw_start
 from turnpost.rules.regimes.scenario.faults import Survey, map_faults, setting_faults

@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from turnpost.engine import Problem, Refusal, fold
 from turnpost.engine.text import shorten
-from turnpost.rules.hexes import Hex, hex_name, parse_hex
+from turnpost.rules.hexes.geometry import Hex, hex_name, parse_hex
 from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.checks import named
 from turnpost.rules.regimes.orders import (

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from turnpost.engine import OrderModel
-from turnpost.rules.hexes import HexRef
+from turnpost.rules.hexes.geometry import HexRef
 from turnpost.rules.regimes.scenario.values import MAX_LINES, Percent, Positive, Title, Way
 
 MAX_ATTACKERS = 10

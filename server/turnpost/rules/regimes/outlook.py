@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from turnpost.rules.hexes import Hex, Reach, reach
+from turnpost.rules.hexes.geometry import Hex
+from turnpost.rules.hexes.paths import Reach, reach
 from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.routes import Network
 from turnpost.rules.regimes.scenario.values import Stance

@@ -2,7 +2,8 @@
 
 from collections.abc import Container, Iterator, Sequence
 
-from turnpost.rules.hexes import Hex, Reach, reach
+from turnpost.rules.hexes.geometry import Hex
+from turnpost.rules.hexes.paths import Reach, reach
 from turnpost.rules.regimes.atlas import Atlas, Owners
 from turnpost.rules.regimes.game import Position
 from turnpost.rules.regimes.scenario.values import NEUTRAL, Stance, Way

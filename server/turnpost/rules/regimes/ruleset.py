@@ -48,10 +48,7 @@ class Regimes(RuleSet[Options, State, View, Order]):
     board_folders = (Path(__file__).with_name("board"), BOARD_FOLDER)
     verbs = tuple(notation.EXAMPLES)
     examples = tuple(notation.EXAMPLES.values())
-    options_type = Options
-    state_type = State
-    view_type = View
-    order_type = Order
+    options_type, state_type, view_type, order_type = Options, State, View, Order
 
     material: Scenario
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from turnpost.rules.hexes import Hex
+from turnpost.rules.hexes.geometry import Hex
 from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.game import Lookouts, Position
 from turnpost.rules.regimes.state import Unit

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from turnpost.rules.hexes import Hex, HexRef
+from turnpost.rules.hexes.geometry import Hex, HexRef
 from turnpost.rules.regimes.atlas import Owners
 from turnpost.rules.regimes.scenario.values import SUPPLY, Stance, Way
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from turnpost.rules.hexes import Hex, hex_name
+from turnpost.rules.hexes.geometry import Hex, hex_name
 from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.game import Game
 from turnpost.rules.regimes.scenario.forces import UnitSpec

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from turnpost.engine import Seat
-from turnpost.rules.hexes import HexRef
+from turnpost.rules.hexes.geometry import HexRef
 from turnpost.rules.regimes.game import Position
 from turnpost.rules.regimes.scenario.values import Stance
 from turnpost.rules.regimes.sight import PLAIN_SIGHT, Sight, hide_value, sight_of, watch

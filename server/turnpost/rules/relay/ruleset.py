@@ -17,17 +17,8 @@ from turnpost.engine import (
     Submission,
     seat_ref,
 )
-from turnpost.rules.relay import checks, describing, narrating
-from turnpost.rules.relay.models import (
-    MAX_SEATS,
-    FileView,
-    Next,
-    Options,
-    Order,
-    State,
-    View,
-    Winners,
-)
+from turnpost.rules.relay import checks, describing, models, narrating
+from turnpost.rules.relay.models import FileView, Next, Options, Order, State, View, Winners
 from turnpost.rules.relay.notation import Notation
 
 
@@ -35,7 +26,7 @@ class Relay(RuleSet[Options, State, View, Order]):
     name = "relay"
     title = "Relay"
     summary = "Pass the save file of any game round the table, one seat after another."
-    seat_range = (2, MAX_SEATS)
+    seat_range = (2, models.MAX_SEATS)
     passes_files = True
     verbs = ("next", "winners")
     examples = ("next NAME", "winners NAME, NAME", "winners none")

@@ -8,7 +8,7 @@ from turnpost.rules.front.combat import attack_total
 from turnpost.rules.front.orders import AssignReserve, Attack
 from turnpost.rules.front.plan import Plan
 from turnpost.rules.front.view import OwnUnit
-from turnpost.rules.hexes import Hex
+from turnpost.rules.hexes.geometry import Hex
 
 # Odds, in percent.
 WORTH_IT = 180

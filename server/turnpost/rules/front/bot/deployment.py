@@ -11,7 +11,7 @@ from turnpost.rules.front.orders import AssignReserve, Mission, Place, Replace
 from turnpost.rules.front.plan import Plan
 from turnpost.rules.front.tables import MissionName
 from turnpost.rules.front.view import OwnUnit
-from turnpost.rules.hexes import Hex, distance, neighbours
+from turnpost.rules.hexes.geometry import Hex, distance, neighbours
 
 CHOICES = 4
 """How many of the best hexes are tried for a mission."""

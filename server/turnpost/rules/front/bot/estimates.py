@@ -4,7 +4,7 @@ from collections import Counter
 
 from turnpost.rules.front.plan import Plan
 from turnpost.rules.front.view import OwnUnit
-from turnpost.rules.hexes import Hex
+from turnpost.rules.hexes.geometry import Hex
 
 
 def troops(plan: Plan) -> list[tuple[OwnUnit, Hex]]:

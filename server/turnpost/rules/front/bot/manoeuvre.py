@@ -9,7 +9,8 @@ from turnpost.rules.front.orders import Move
 from turnpost.rules.front.plan import Plan
 from turnpost.rules.front.supply import supplied_hexes
 from turnpost.rules.front.view import OwnUnit
-from turnpost.rules.hexes import Hex, distance, neighbours, reach
+from turnpost.rules.hexes.geometry import Hex, distance, neighbours
+from turnpost.rules.hexes.paths import reach
 
 FAR = 99
 THREAT_RADIUS = 4

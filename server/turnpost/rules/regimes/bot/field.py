@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from turnpost.engine import Dice
-from turnpost.rules.hexes import Hex, distance, reach
+from turnpost.rules.hexes.geometry import Hex, distance
+from turnpost.rules.hexes.paths import reach
 from turnpost.rules.regimes.bot.staff import hqs, line_units
 from turnpost.rules.regimes.combat import sheltered, strength
 from turnpost.rules.regimes.orders import MAX_ATTACKERS, Attack, Move, Order

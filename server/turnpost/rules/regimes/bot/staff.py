@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from turnpost.engine import Dice
-from turnpost.rules.hexes import distance
+from turnpost.rules.hexes.geometry import distance
 from turnpost.rules.regimes.orders import ChangeHq, Order, PlayCard, SetProduction, Transfer
 from turnpost.rules.regimes.outlook import Outlook
 from turnpost.rules.regimes.scenario.values import POLITICAL, SUPPLY

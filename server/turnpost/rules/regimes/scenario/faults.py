@@ -5,17 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from turnpost.engine import NameIndex, Problem, fold
-from turnpost.rules.hexes import (
-    Fault,
-    Hex,
-    Place,
-    grid_of,
-    hex_name,
-    repeated,
-    straight_line,
-    symbols,
-    unknown_symbols,
-)
+from turnpost.rules.hexes.faults import Fault, Place, repeated
+from turnpost.rules.hexes.geometry import Hex, hex_name, straight_line
+from turnpost.rules.hexes.rows import grid_of, symbols, unknown_symbols
 from turnpost.rules.regimes.scenario.forces import MAX_HQS, MAX_UNITS, UnitSpec
 from turnpost.rules.regimes.scenario.model import MEASURES, Scenario
 from turnpost.rules.regimes.scenario.values import NEUTRAL, POLITICAL, SUPPLY, UNKNOWN

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from turnpost.engine import Model
-from turnpost.rules.hexes import HexRef
+from turnpost.rules.hexes.geometry import HexRef
 from turnpost.rules.regimes.scenario.values import (
     MAX_LINES,
     Amount,

@@ -8,7 +8,8 @@ from pydantic.json_schema import SkipJsonSchema
 from turnpost.engine import Model, Name
 from turnpost.engine.drawing import seat_colour
 from turnpost.engine.models import Note
-from turnpost.rules.hexes import HexRef, Rows
+from turnpost.rules.hexes.geometry import HexRef
+from turnpost.rules.hexes.rows import Rows
 from turnpost.rules.regimes.scenario.forces import LocationSpec, RegimeSpec, UnitSpec
 from turnpost.rules.regimes.scenario.script import CardSpec, EventSpec
 from turnpost.rules.regimes.scenario.tables import (

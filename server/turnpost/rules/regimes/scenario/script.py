@@ -9,7 +9,7 @@ from pydantic import Field
 
 from turnpost.engine import Model
 from turnpost.engine.models import Note
-from turnpost.rules.hexes import HexRef
+from turnpost.rules.hexes.geometry import HexRef
 from turnpost.rules.regimes.scenario.forces import Troops, UnitSpec
 from turnpost.rules.regimes.scenario.values import Amount, Change, Percent, Radius, Stance, Title
 

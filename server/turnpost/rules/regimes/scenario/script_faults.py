@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from turnpost.rules.hexes import Fault, Place
+from turnpost.rules.hexes.faults import Fault, Place
 from turnpost.rules.regimes.scenario.faults import Survey, unknown
 from turnpost.rules.regimes.scenario.model import Scenario
 from turnpost.rules.regimes.scenario.script import (

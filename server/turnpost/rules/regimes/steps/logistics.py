@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from turnpost.rules.hexes import Hex
+from turnpost.rules.hexes.geometry import Hex
 from turnpost.rules.regimes import formulas
 from turnpost.rules.regimes.game import Game
 from turnpost.rules.regimes.routes import Network

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from turnpost.rules.hexes import Hex
+from turnpost.rules.hexes.geometry import Hex
 from turnpost.rules.regimes.effects import Cause
 from turnpost.rules.regimes.game import Game
 from turnpost.rules.regimes.scenario import script
