@@ -36,7 +36,7 @@ def fastest_first(
 
 def first_cycle(options: Mapping[str, Any], phase: Phase) -> Sequence[int]:
     """The move order of the timed step. Each step since, picks included, has reversed it."""
-    had_picks = options["distribution"] == "manual" and options["position"] is None
+    had_picks = options["distribution"] == "manual" and options.get("position") is None
     order = phase.move_order or ()
     return order if (phase.turn + had_picks) % 2 else order[::-1]
 
