@@ -5,7 +5,6 @@ import pytest
 from tests.harness.club import FACE_OFF, HOLD
 from tests.web.surfer import Surfer
 from turnpost.engine import registry
-from turnpost.web import assets
 
 BOT = {"name": "Bot", "bot": True}
 
@@ -86,9 +85,7 @@ async def test_no_page_or_picture_holds_what_the_fog_hides(club, bob, surfer):
 
 
 @pytest.mark.parametrize("rules", [n for n in registry.names() if registry.rule_set(n).has_bot()])
-async def test_a_rule_set_without_a_board_is_played_by_text(
-    club, ann, surfer, rules, monkeypatch
-):
+async def test_a_rule_set_without_a_board_is_played_by_text(club, ann, surfer, rules, monkeypatch):
     monkeypatch.setattr(registry.rule_set(rules), "board_folders", ())
     game = await club.game(("Ann", BOT), rules)
     page = await surfer.take_seat("Ann")

@@ -61,11 +61,10 @@ def test_even_rows_lie_to_the_right():
 
 @quick
 @given(HEXES, st.integers(0, 12))
-def test_distance_and_rings_agree_with_walking(start, radius):
+def test_distance_and_range_agree_with_walking(start, radius):
     walked = reach([start], level).costs
     assert walked == {at: distance(start, at) for at in GRID.hexes}
     assert GRID.within(start, radius) == [at for at in GRID.hexes if walked[at] <= radius]
-    assert GRID.ring(start, radius) == [at for at in GRID.hexes if walked[at] == radius]
 
 
 def test_every_straight_line_is_shortest_and_stays_on_the_map():

@@ -36,7 +36,7 @@ def test_an_uber_regime_counts_its_unter_regimes_points_and_they_win_together():
 
 
 def test_a_regime_with_nothing_left_is_out_and_the_rest_play_on():
-    forces = [unit("Foot", "1403", supply=100), unit("RequestMiddleware", "1602", "East")]
+    forces = [unit("Foot", "1403", supply=100), unit("Guard", "1602", "East")]
     played = begun("ABC", **three(units=forces))
     played.play({"A": "move Foot to Sutton"})
     assert play_round(played, "ABC").out == (2,)

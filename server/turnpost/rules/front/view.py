@@ -85,7 +85,7 @@ class ZoneWeather:
 
 
 @dataclass(frozen=True)
-class PhaseOrResult:
+class Standing:
     seat: Seat
     side: str
     points: int
@@ -107,7 +107,7 @@ class View:
     can_order: list[str]
     """The types of order that this seat can give now."""
     weather: list[ZoneWeather]
-    sides: list[PhaseOrResult]
+    sides: list[Standing]
     cities: list[CityHeld]
     replacements: int
     losses: Losses

@@ -12,8 +12,8 @@ from turnpost.rules.front.view import (
     CityHeld,
     Contact,
     OwnUnit,
-    PhaseOrResult,
     Reinforcement,
+    Standing,
     View,
     ZoneWeather,
 )
@@ -66,9 +66,9 @@ def view(position: Position, side: int) -> View:
     )
 
 
-def _standing(position: Position, side: int) -> PhaseOrResult:
+def _standing(position: Position, side: int) -> Standing:
     scenario, attacks = position.scenario, position.state.forces[side].attacks
-    return PhaseOrResult(
+    return Standing(
         side,
         scenario.sides[side].name,
         position.points(side),

@@ -143,7 +143,3 @@ class Grid:
             last = min(self.width, (x + spread + (row & 1)) // 2)
             found += range(hex_at(first, row), hex_at(last, row) + 1, _STRIDE)
         return found
-
-    def wake(self, centre: Hex, radius: int) -> list[Hex]:
-        """The hexes exactly `radius` away, row by row."""
-        return [at for at in self.within(centre, radius) if distance(centre, at) == radius]
