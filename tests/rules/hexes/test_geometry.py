@@ -6,18 +6,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter, ValidationError
 
-from turnpost.rules.hexes import (
+from turnpost.rules.hexes.geometry import (
     Grid,
     HexRef,
-    Layout,
     distance,
     hex_at,
     hex_name,
     neighbours,
     parse_hex,
-    reach,
     straight_line,
 )
+from turnpost.rules.hexes.paths import reach
+from turnpost.rules.hexes.shapes import Layout
 
 GRID = Grid(9, 8)
 HEXES = st.sampled_from(GRID.hexes)
@@ -61,11 +61,10 @@ def test_even_rows_lie_to_the_right():
 
 @quick
 @given(HEXES, st.integers(0, 12))
-def test_distance_and_rings_agree_with_walking(start, radius):
+def test_distance_and_range_agree_with_walking(start, radius):
     walked = reach([start], level).costs
     assert walked == {at: distance(start, at) for at in GRID.hexes}
     assert GRID.within(start, radius) == [at for at in GRID.hexes if walked[at] <= radius]
-    assert GRID.ring(start, radius) == [at for at in GRID.hexes if walked[at] == radius]
 
 
 def test_every_straight_line_is_shortest_and_stays_on_the_map():

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.web.boards.hex_board import HexBoard, upload
 from tests.web.browser import assert_accessible
-from turnpost.rules.hexes import Grid, distance, hex_name, neighbours, straight_line
+from turnpost.rules.hexes.geometry import Grid, distance, hex_name, neighbours, straight_line
 
 MARKUP = "<img src=x onerror=alert(1)>"
 RECORD_NOTES = """() => {
@@ -189,7 +189,7 @@ def test_the_browser_and_the_server_agree_on_hexes_and_on_where_roads_run(site, 
     found = visit(site.url).evaluate(
         """async (pairs) => {
             const { distance, straightLine, neighbours } =
-                await import("/static/boards/hexes/geometry.js");
+                await import("/static/boards/regimes/hexes/geometry.js");
             return pairs.map(([one, other]) =>
                 [distance(one, other), straightLine(one, other), neighbours(one)]);
         }""",

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
+from typing import ClassVar
 
 from turnpost.engine import (
     Dice,
@@ -14,10 +16,9 @@ from turnpost.engine import (
     Report,
     RuleSet,
     Submission,
-    move_order,
 )
-from turnpost.rules.conquest import bot, checks, describing, ending, sequence, start
-from turnpost.rules.conquest.board import board_of
+from turnpost.rules.conquest import bot, checks, describing, ending, move_order, sequence, start
+from turnpost.rules.conquest.atlas import atlas_of
 from turnpost.rules.conquest.game import Game
 from turnpost.rules.conquest.maps import Maps
 from turnpost.rules.conquest.narrating import narrate
@@ -37,6 +38,7 @@ class Conquest(RuleSet[Options, State, View, Order]):
     has_teams = True
     material_type = Maps()
     presets = PRESETS
+    board_folders = (Path(__file__).with_name("board"),)
     verbs = VERBS
     examples = (
         "pick Alaska",
@@ -47,15 +49,17 @@ class Conquest(RuleSet[Options, State, View, Order]):
         "play blockade Alaska",
         "discard order delay",
     )
-
-    options_type = Options
-    state_type = State
-    view_type = View
-    order_type = AnyOrder
+    page_texts: ClassVar[Mapping[str, str]] = {
+        "timer": "The fastest player is first in the cycle.",
+        "move_order": "Each plays one order in this sequence, then in reverse, and so on.",
+        "map_file": "A Warzone, Domination or Conquest map, told apart by its content.",
+    }
+    rankings: ClassVar = {"Cycle": move_order.first_cycle}
+    options_type, state_type, view_type, order_type = Options, State, View, AnyOrder
 
     @cached_property
     def game(self) -> Game:
-        return Game(self.options, self.seats, board_of(self.material))
+        return Game(self.options, self.seats, atlas_of(self.material))
 
     @cached_property
     def _parser(self) -> Parser:
@@ -132,7 +136,7 @@ class Conquest(RuleSet[Options, State, View, Order]):
         return describing.describe(self.game, view)
 
     def narrate(self, report: Report) -> str:
-        return narrate(self.game.board, report)
+        return narrate(self.game.atlas, report)
 
     def draw(self, view: View) -> Drawing:
         return describing.draw(self.game, self.material, view)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import ClassVar
 
 from turnpost.engine import (
     Dice,
@@ -16,17 +17,8 @@ from turnpost.engine import (
     Submission,
     seat_ref,
 )
-from turnpost.rules.relay import checks, describing, narrating
-from turnpost.rules.relay.models import (
-    MAX_SEATS,
-    FileView,
-    Next,
-    Options,
-    Order,
-    State,
-    View,
-    Winners,
-)
+from turnpost.rules.relay import checks, describing, models, narrating
+from turnpost.rules.relay.models import FileView, Next, Options, Order, State, View, Winners
 from turnpost.rules.relay.notation import Notation
 
 
@@ -35,10 +27,15 @@ class Relay(RuleSet[Options, State, View, Order]):
     quick_below = 100_000
     title = "Relay"
     summary = "Pass the save file of any game round the table, one seat after another."
-    seat_range = (2, MAX_SEATS)
+    seat_range = (2, models.MAX_SEATS)
     passes_files = True
     verbs = ("next", "winners")
     examples = ("next NAME", "winners NAME, NAME", "winners none")
+    page_texts: ClassVar[Mapping[str, str]] = {
+        "no_file": "The file comes to you when it is your move.",
+        "take_back": "Your file is passed on. "
+        "You may take it back until the next seat has sent theirs.",
+    }
     options_type, state_type, view_type, order_type = Options, State, View, Order
 
     def can_skip(self) -> bool:
