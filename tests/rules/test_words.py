@@ -8,7 +8,7 @@ import pytest
 import turnpost
 
 PACKAGE = Path(turnpost.__file__).parent
-FOLDERS = ["api", "http", "web"]
+FOLDERS = ["api", "http", "service", "store", "web"]
 
 WORDS = re.compile(
     r"conquest|relay|regimes?|battles?|territor(y|ies)|bonus(es)?|arm(y|ies)|deploy|attacks?|fog"

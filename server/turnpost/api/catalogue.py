@@ -1,7 +1,5 @@
 """What there is to play: rule sets, maps and scenarios."""
 
-import asyncio
-
 from fastapi import Request, Response
 from pydantic import ConfigDict
 
@@ -9,7 +7,8 @@ from turnpost.engine import Name, codec, registry
 from turnpost.http import bodies
 from turnpost.http.dependencies import PathId, TheCaller, TheServer, routes
 from turnpost.service.common.schemas import Page, ResponseModel
-from turnpost.service.games import catalogue, materials
+from turnpost.service.common.server import Server
+from turnpost.service.games import catalogue, materials, runner
 from turnpost.service.games.catalogue import RuleSetSummary
 
 router = routes("Rules and maps")
@@ -32,9 +31,11 @@ class Scenario(Material):
     """Its other fields are those of its rule set's `played_on.file_schema` in `GET /rules`."""
 
 
-async def _answer(stored: materials.Stored, status: int = 200, **named: str) -> Response:
+async def _answer(
+    server: Server, stored: materials.Stored, status: int = 200, **named: str
+) -> Response:
     """In a thread, since a large one would hold up every other request."""
-    body = await asyncio.to_thread(lambda: codec.canonical(stored.shown() | named))
+    body = await runner.in_place(server, lambda: codec.canonical(stored.shown() | named))
     return Response(body, status, media_type="application/json")
 
 
@@ -50,7 +51,7 @@ async def upload_map(
 ) -> Response:
     """`rules` names the rule set that is to read it. The same map again gives the same `id`."""
     data = await bodies.read(request, materials.MAX_BYTES, "a map")
-    return await _answer(await materials.upload(server, caller, "map", data, rules), 201)
+    return await _answer(server, await materials.upload(server, caller, "map", data, rules), 201)
 
 
 @router.get("/maps/{id}", response_model=Map)
@@ -58,7 +59,7 @@ async def get_map(
     server: TheServer, caller: TheCaller, id: PathId, rules: Name | None = None
 ) -> Response:
     """An uploaded or built-in map. `rules` tells built-in ones of the same name apart."""
-    return await _answer(await materials.find(server, "map", id, rules), id=id)
+    return await _answer(server, await materials.find(server, "map", id, rules), id=id)
 
 
 @router.post(
@@ -72,7 +73,9 @@ async def upload_scenario(
 ) -> Response:
     """The file or `rules` names its rule set. The answer holds only what every seat may know."""
     data = await bodies.read(request, materials.MAX_BYTES, "a scenario")
-    return await _answer(await materials.upload(server, caller, "scenario", data, rules), 201)
+    return await _answer(
+        server, await materials.upload(server, caller, "scenario", data, rules), 201
+    )
 
 
 @router.get("/scenarios/{id}", response_model=Scenario)
@@ -80,4 +83,4 @@ async def get_scenario(
     server: TheServer, caller: TheCaller, id: PathId, rules: Name | None = None
 ) -> Response:
     """What every seat may know of it. `rules` tells built-in ones of the same name apart."""
-    return await _answer(await materials.find(server, "scenario", id, rules), id=id)
+    return await _answer(server, await materials.find(server, "scenario", id, rules), id=id)

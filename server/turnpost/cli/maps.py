@@ -28,7 +28,7 @@ def check(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) ->
             problems += refusal.problems
             continue
         console.print(Text.assemble((map.name, "bold green"), " can be played."))
-        for number, line in enumerate(source.review(map) if hasattr(source, "review") else ()):
+        for number, line in enumerate(source.review(map)):
             console.print(Text(line, "yellow" if number else ""))
         return
     console.print(Text(f"{typer.format_filename(file)} can't be played:", "bold red"))

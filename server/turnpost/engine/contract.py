@@ -56,7 +56,7 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     board_folders: ClassVar[Sequence[Path]] = ()
     """The folder with its `board.js`, then any with modules that it shares with other boards."""
     page_texts: ClassVar[Mapping[str, str]] = {}
-    """Its own sentences for the pages, by the keys in docs/writing-rules.md."""
+    """Its own sentences for the pages and mails, by the keys in docs/writing-rules.md."""
     rankings: ClassVar[Mapping[str, Callable[[Mapping[str, Any], Phase], Sequence[int]]]] = {}
     """Public columns of the players' table, by heading. Each ranks seats, given the options."""
 

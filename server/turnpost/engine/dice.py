@@ -9,7 +9,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 EXACT_FLIPS = 1 << 14
-"""More coins than this are scaled up from this many, so a billion armies roll as fast."""
+"""More coins than this are scaled up from this many, so a billion roll as fast."""
 
 
 class Dice:

@@ -34,6 +34,10 @@ class Material(ABC, Generic[M]):
         """The part that every seat may know, which is all that `check` and `parse` may use."""
         return material
 
+    def review(self, material: M) -> Sequence[str]:
+        """For `turnpost map check`: a line on what it holds, and then any warnings."""
+        return ()
+
     def preview(self, material: M) -> Drawing | None:
         """A picture of the public part, for choosing what to play on."""
         return None

@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from turnpost.engine import registry
 from turnpost.service.common.access import Caller
 from turnpost.service.common.schemas import Paging
 from turnpost.service.common.server import Server
@@ -22,7 +21,7 @@ async def of(server: Server, caller: Caller, game: Game) -> dict[str, Any]:
         "phase": game.phase,
         "seat": next((seat for seat in summary.seats if seat.name == summary.you), None),
         "settings": await settings(server, summary),
-        "texts": registry.rule_set(game.rules).page_texts,
+        "texts": catalogue.rule_set(game.rules).page_texts,
         "rankings": _rankings(game),
         "clock_fields": clocks.fields(summary.clock),
         "log": await audit_log.read(server, caller, game.id, Paging(limit=10)),
@@ -38,7 +37,7 @@ async def settings(server: Server, game: GameSummary) -> list[tuple[str, str, st
 
 
 def _rankings(game: Game) -> dict[str, Sequence[int]]:
-    columns = registry.rule_set(game.rules).rankings.items()
+    columns = catalogue.rule_set(game.rules).rankings.items()
     return {
         heading: seats
         for heading, rank in columns

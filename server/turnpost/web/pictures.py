@@ -10,7 +10,7 @@ from turnpost.engine.drawing import Circle, Drawing, Label, Line, Polygon, Shape
 from turnpost.http.dependencies import ClientAddress, PathId, TheServer
 from turnpost.service.common.errors import NotFound
 from turnpost.service.common.server import Server
-from turnpost.service.games import materials, summaries, views
+from turnpost.service.games import catalogue, materials, summaries, views
 from turnpost.service.games.materials import Stored
 from turnpost.service.games.summaries import GameSummary
 from turnpost.web import visitors
@@ -46,7 +46,7 @@ async def preview_material(
 
 
 async def material_of(server: Server, game: GameSummary) -> Stored | None:
-    source = registry.rule_set(game.rules).material_type
+    source = catalogue.rule_set(game.rules).material_type
     if source is None:
         return None
     return await materials.find(server, source.kind, str(game.options[source.kind]), game.rules)

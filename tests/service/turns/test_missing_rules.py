@@ -5,6 +5,7 @@ import pytest
 from tests.harness.club import FACE_OFF
 from tests.harness.plugins import uninstall
 from tests.harness.post import alerts
+from tests.web.surfer import Surfer
 from turnpost.service.turns import missing_rules
 
 DAY = {"limit": "P1D", "on_timeout": "boot"}
@@ -71,3 +72,12 @@ async def test_a_lobby_and_its_mail_wait_for_the_rule_set_too(club, bob, monkeyp
         assert (await club.mail(), await alerts(club)) == ([], {})
     await club.wait(minutes=1)
     assert "[Test] Your move: turn 1 (bidding)" in [m.subject for m in await club.mail("Bob")]
+
+
+async def test_the_pages_show_a_game_that_waits_for_its_rule_set(club, toy, monkeypatch):
+    game, surfer = await toy(), Surfer(club)
+    await surfer.sign_in_as_admin()
+    uninstall(monkeypatch, "toy")
+    assert "waits for its rule set, toy" in (await surfer.get(game)).words()
+    for path in ("/admin/games", f"/admin{game}"):
+        assert "Test" in (await surfer.get(path)).words()

@@ -3,7 +3,8 @@
 from functools import cache
 from typing import Any
 
-from turnpost.engine import codec, registry
+from turnpost.engine import Model, RuleSet, codec, registry
+from turnpost.engine.contract import Rules
 from turnpost.service.common.schemas import ResponseModel
 
 
@@ -35,9 +36,23 @@ class RuleSetSummary(ResponseModel):
     """Orders as text."""
 
 
+def rule_set(name: str) -> type[Rules]:
+    """For showing a game. One that has been uninstalled has nothing left but its name."""
+    return registry.rule_set(name) if registry.is_installed(name) else _missing(name)
+
+
 @cache
+def _missing(name: str) -> type[Rules]:
+    blank = {"summary": "", "examples": (), "options_type": Model, "order_type": Model}
+    return type(name, (RuleSet,), {"title": name, **blank})
+
+
 def summary(name: str) -> RuleSetSummary:
-    rule_set = registry.rule_set(name)
+    return _summary(name, rule_set(name))
+
+
+@cache
+def _summary(name: str, rule_set: type[Rules]) -> RuleSetSummary:
     source = rule_set.material_type
     return RuleSetSummary(
         name=name,

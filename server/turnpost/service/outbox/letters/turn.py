@@ -71,7 +71,7 @@ async def present(letter: LetterBuilder, game: Game, seat: Seat, then: Position)
     replies = game.phase is not None and letter.take_replies(game, step)
     if open_step.must_begin(game, seat):
         letter.keep_apart_from_orders(then.rules)
-        body.say("The position stays hidden until you begin" + _timer_warning(game))
+        body.say("The position stays hidden until you begin." + _timer_warning(game, then).rstrip())
         letter.link_to(game, "Open the game")
         if replies:
             body.say("Or reply with the word begin, alone on a line.")
@@ -159,12 +159,11 @@ async def _is_a_copy(letter: LetterBuilder, game: Game, seat: Seat, step: int) -
     return await files.stands(letter.server, game.id, then.entry.step)
 
 
-def _timer_warning(game: Game) -> str:
-    timed = game.phase is not None and game.phase.gate is Gate.TIMER
+def _timer_warning(game: Game, then: Position) -> str:
+    if game.phase is None or game.phase.gate is not Gate.TIMER:
+        return ""
     return (
-        ". Your time runs from then to your last commit, and the fastest goes first."
-        if timed
-        else "."
+        f" Your time runs from then to your last commit. {then.rules.page_texts.get('timer', '')}"
     )
 
 
