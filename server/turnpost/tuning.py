@@ -23,7 +23,7 @@ def tune() -> None:
     gc.freeze()
     gc.set_threshold(5000)  # or a large turn sets off several
     if platform.libc_ver()[0] == "glibc":
-        # Otherwise each thread that has painted a map keeps the room for one.
+        # Otherwise each thread that has written a large mail keeps the room for one.
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_ARENA_MAX, 1)
         mallopt(_M_MMAP_THRESHOLD, 3 * MEGABYTE)

@@ -50,8 +50,7 @@ health = APIRouter(tags=["Server"])
 @health.get("/healthz")
 async def check_health(server: TheServer) -> dict[str, str]:
     """200 when the database answers."""
-    async with server.db.read() as connection:
-        await connection.execute(select(1))
+    await server.db.value(select(1))
     return {"status": "ok"}
 
 

@@ -15,7 +15,7 @@ from turnpost.service.common.errors import Conflict, Denied, NotFound
 from turnpost.service.common.schemas import Paging
 from turnpost.service.common.server import Server
 from turnpost.service.games import summaries
-from turnpost.service.games.change_feed import Watch, Watcher, still_valid
+from turnpost.service.games.change_feed import Watch, Watcher
 from turnpost.service.games.summaries import GameSummary
 from turnpost.service.hosting import chat
 from turnpost.service.hosting.chat import Message
@@ -72,7 +72,7 @@ async def _events(
 
 
 async def _look(server: Server, caller: Caller, game_id: str) -> tuple[GameSummary, Message | None]:
-    await still_valid(server, caller)
+    await access.still_valid(server, caller)
     game = await summaries.one(server, caller, game_id)
     try:
         newest = (await chat.read(server, caller, game_id, Paging(limit=1))).items

@@ -87,6 +87,11 @@ class Database:
         """The first column of the first row, or None."""
         return next((row[0] for row in await self.rows(query, **values)), None)
 
+    async def execute(self, statement: Executable, values: Any = None) -> int:
+        """As a transaction of its own. Gives the number of rows that it changed."""
+        async with self.write() as connection:
+            return (await connection.execute(statement, values)).rowcount
+
     async def fetch(self, prepared: Prepared, **values: Any) -> Sequence[Sequence[Any]]:
         """The rows of one statement, by the shortest way."""
         if self._direct is None:

@@ -1,8 +1,5 @@
 """My settings."""
 
-from collections.abc import Awaitable, Callable
-from typing import Any
-
 from fastapi import APIRouter, Request, Response
 from pydantic import TypeAdapter
 
@@ -16,7 +13,6 @@ from turnpost.service.outbox.webhooks import NewWebhook
 from turnpost.service.players import accounts, addresses, tokens
 from turnpost.service.players.accounts import AccountChanges, NewVacation
 from turnpost.web import errors, pages
-from turnpost.web.errors import FormErrors
 from turnpost.web.visitors import PageCursor, Posted, Poster, Visitor
 
 router = APIRouter(prefix="/settings")
@@ -26,7 +22,14 @@ _NAME: TypeAdapter[str] = TypeAdapter(Name)
 
 @router.get("")
 async def show_settings(request: Request, caller: Visitor) -> Response:
-    return await _show(request, caller, FormErrors())
+    server: Server = request.app.state.server
+    return await pages.render(
+        request,
+        "settings.html",
+        me=await accounts.show(server, caller),
+        tokens=(await tokens.own(server, caller, Paging(limit=500))).items,
+        webhooks=(await webhooks.listed(server, caller.account())).items,
+    )
 
 
 @router.get("/mail")
@@ -51,55 +54,55 @@ async def change_profile(
         **form.filled("name", "time_zone"),
         "quiet_hours": form.filled("start", "end") or None,
     }
-    return await _attempt(
-        request, caller, lambda: accounts.change(server, caller, AccountChanges(**changes))
-    )
+    with errors.shown_on_form(request):
+        await accounts.change(server, caller, AccountChanges(**changes))
+    return await _back(request, caller)
 
 
 @router.post("/subscription")
 async def subscribe(request: Request, server: TheServer, caller: Poster, form: Posted) -> Response:
-    changes = AccountChanges(unsubscribed=form["mail"] == "off")
-    return await _attempt(request, caller, lambda: accounts.change(server, caller, changes))
+    await accounts.change(server, caller, AccountChanges(unsubscribed=form["mail"] == "off"))
+    return await _back(request, caller)
 
 
 @router.post("/vacation")
 async def go_away(request: Request, server: TheServer, caller: Poster, form: Posted) -> Response:
-    def start() -> Awaitable[Any]:
-        new = NewVacation.model_validate({"days": form["days"]})
-        return accounts.start_vacation(server, caller, new.days)
-
-    return await _attempt(request, caller, start)
+    with errors.shown_on_form(request):
+        await accounts.start_vacation(server, caller, NewVacation(days=form["days"]).days)
+    return await _back(request, caller)
 
 
 @router.post("/vacation/end")
 async def come_back(request: Request, server: TheServer, caller: Poster) -> Response:
-    return await _attempt(request, caller, lambda: accounts.end_vacation(server, caller))
+    await accounts.end_vacation(server, caller)
+    return await _back(request, caller)
 
 
 @router.post("/address")
 async def change_address(
     request: Request, server: TheServer, caller: Poster, form: Posted
 ) -> Response:
-    def ask() -> Awaitable[None]:
-        return addresses.ask_to_change(server, caller, Address(email=form["email"]).email)
-
-    return await _attempt(request, caller, ask, "address")
+    with errors.shown_on_form(request):
+        await addresses.ask_to_change(server, caller, Address(email=form["email"]).email)
+    return await _back(request, caller, "address")
 
 
 @router.post("/address/retry")
 async def retry_address(request: Request, server: TheServer, caller: Poster) -> Response:
-    return await _attempt(request, caller, lambda: addresses.try_again(server, caller), "resent")
+    with errors.shown_on_form(request):
+        await addresses.try_again(server, caller)
+    return await _back(request, caller, "resent")
 
 
 @router.post("/tokens")
 async def issue_token(
     request: Request, server: TheServer, caller: Poster, form: Posted
 ) -> Response:
-    async def issue() -> tuple[str, str]:
+    with errors.shown_on_form(request):
         name = _NAME.validate_python(form["token_name"] or "API")
-        return "Your new API token", await tokens.issue_own(server, caller, name)
-
-    return await _reveal(request, caller, issue())
+        token = await tokens.issue_own(server, caller, name)
+        return await pages.secret(request, "Your new API token", token, "/settings")
+    return await show_settings(request, caller)
 
 
 @router.post("/tokens/{token}/revoke")
@@ -112,46 +115,20 @@ async def revoke_token(server: TheServer, caller: Poster, token: PathId) -> Resp
 async def add_webhook(
     request: Request, server: TheServer, caller: Poster, form: Posted
 ) -> Response:
-    async def add() -> tuple[str, str]:
+    with errors.shown_on_form(request):
         new = NewWebhook.model_validate(form.filled("url", "form"))
-        return "The webhook's signing secret", (await webhooks.add(server, caller, new)).secret
-
-    return await _reveal(request, caller, add())
+        made = await webhooks.add(server, caller.account(), new)
+        return await pages.secret(request, "The webhook's signing secret", made.secret, "/settings")
+    return await show_settings(request, caller)
 
 
 @router.post("/webhooks/{webhook}/remove")
 async def remove_webhook(server: TheServer, caller: Poster, webhook: PathId) -> Response:
-    await webhooks.remove(server, caller, webhook)
+    await webhooks.remove(server, caller.account(), webhook)
     return pages.redirect("/settings", done="saved")
 
 
-async def _attempt(
-    request: Request, caller: Caller, act: Callable[[], Awaitable[Any]], done: str = "saved"
-) -> Response:
-    try:
-        await act()
-    except errors.FORM_ERRORS as error:
-        return await _show(request, caller, errors.form_errors(error))
+async def _back(request: Request, caller: Caller, done: str = "saved") -> Response:
+    if hasattr(request.state, "refused"):
+        return await show_settings(request, caller)
     return pages.redirect("/settings", done=done)
-
-
-async def _reveal(request: Request, caller: Caller, making: Awaitable[tuple[str, str]]) -> Response:
-    """A secret is in the answer itself, so that it gets into no address."""
-    try:
-        title, secret = await making
-    except errors.FORM_ERRORS as error:
-        return await _show(request, caller, errors.form_errors(error))
-    return await pages.render(request, "secret.html", title=title, secret=secret, back="/settings")
-
-
-async def _show(request: Request, caller: Caller, refused: FormErrors) -> Response:
-    server: Server = request.app.state.server
-    return await pages.render(
-        request,
-        "settings.html",
-        refused.status,
-        problems=refused.problems,
-        me=await accounts.show(server, caller),
-        tokens=(await tokens.own(server, caller, Paging(limit=500))).items,
-        webhooks=(await webhooks.listed(server, caller)).items,
-    )

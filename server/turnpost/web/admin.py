@@ -16,7 +16,6 @@ from turnpost.service.common.server import Server
 from turnpost.service.games import summaries
 from turnpost.store.games import GameStatus
 from turnpost.web import errors, game_context, hosting, pages
-from turnpost.web.errors import FormErrors
 from turnpost.web.visitors import Admin, AdminPoster, PageCursor, Posted
 
 router = APIRouter(prefix="/admin")
@@ -57,18 +56,17 @@ async def list_games(
 
 @router.get("/games/{game}")
 async def show_game(request: Request, server: TheServer, admin: Admin, game: PathId) -> Response:
-    return await _game(request, server, admin, game, FormErrors())
+    return await _game(request, server, admin, game)
 
 
 @router.post("/games/{game}/acts")
 async def step_in(
     request: Request, server: TheServer, admin: AdminPoster, game: PathId, form: Posted
 ) -> Response:
-    try:
+    with errors.shown_on_form(request):
         await hosting.perform(server, admin, game, form)
-    except errors.FORM_ERRORS as error:
-        return await _game(request, server, admin, game, errors.form_errors(error))
-    return pages.redirect(f"/admin/games/{game}", done="done")
+        return pages.redirect(f"/admin/games/{game}", done="done")
+    return await _game(request, server, admin, game)
 
 
 @router.post("/games/{game}/inspect")
@@ -78,7 +76,7 @@ async def inspect(
     found = await manage_games.inspect(server, admin, game, hidden=True)
     secrets = {key: found.get(key) for key in ("orders", "state")}
     hidden = json.dumps(secrets, indent=1, ensure_ascii=False)
-    return await _game(request, server, admin, game, FormErrors(), hidden)
+    return await _game(request, server, admin, game, hidden)
 
 
 @router.post("/games/{game}/delete")
@@ -89,25 +87,24 @@ async def delete_game(server: TheServer, admin: AdminPoster, game: PathId) -> Re
 
 @router.get("/players")
 async def list_players(request: Request, admin: Admin, paging: PageCursor) -> Response:
-    return await _players(request, admin, paging, FormErrors())
+    return await _players(request, admin, paging)
 
 
 @router.post("/players")
 async def add_player(
     request: Request, server: TheServer, admin: AdminPoster, form: Posted
 ) -> Response:
-    try:
+    with errors.shown_on_form(request):
         made = await members.create(
             server, admin, NewPlayer(name=form["name"], email=form["email"])
         )
-    except errors.FORM_ERRORS as error:
-        return await _players(request, admin, Paging(), errors.form_errors(error))
-    return await _token(request, made)
+        return await _token(request, made)
+    return await _players(request, admin, Paging())
 
 
 @router.get("/players/{player}")
 async def show_player(request: Request, admin: Admin, player: PathId) -> Response:
-    return await _player(request, admin, player, FormErrors())
+    return await _player(request, admin, player)
 
 
 @router.post("/players/{player}")
@@ -115,12 +112,11 @@ async def change_player(
     request: Request, server: TheServer, admin: AdminPoster, player: PathId, form: Posted
 ) -> Response:
     switches: dict[str, Any] = {name: bool(form[name]) for name in ("may_invite", "disabled")}
-    try:
+    with errors.shown_on_form(request):
         changes = PlayerChanges.model_validate(switches | form.filled("name", "email"))
         await members.change(server, admin, player, changes)
-    except errors.FORM_ERRORS as error:
-        return await _player(request, admin, player, errors.form_errors(error))
-    return pages.redirect(f"/admin/players/{player}", done="saved")
+        return pages.redirect(f"/admin/players/{player}", done="saved")
+    return await _player(request, admin, player)
 
 
 @router.post("/players/{player}/token")
@@ -137,46 +133,28 @@ async def erase_player(server: TheServer, admin: AdminPoster, player: PathId) ->
 
 
 async def _game(
-    request: Request,
-    server: Server,
-    admin: Caller,
-    game_id: str,
-    refused: FormErrors,
-    hidden: str = "",
+    request: Request, server: Server, admin: Caller, game_id: str, hidden: str = ""
 ) -> Response:
     return await pages.render(
         request,
         "admin/game.html",
-        refused.status,
-        problems=refused.problems,
         **await game_context.of(server, admin, await access.my_game(server, admin, game_id)),
         health=await manage_games.inspect(server, admin, game_id, hidden=False),
         hidden=hidden,
     )
 
 
-async def _players(
-    request: Request, admin: Caller, paging: Paging, refused: FormErrors
-) -> Response:
+async def _players(request: Request, admin: Caller, paging: Paging) -> Response:
     find = request.query_params.get("email", "").strip().replace("\0", "")
     page = await members.every(request.app.state.server, admin, paging, find)
-    return await pages.render(
-        request,
-        "admin/players.html",
-        refused.status,
-        problems=refused.problems,
-        page=page,
-        find=find,
-    )
+    return await pages.render(request, "admin/players.html", page=page, find=find)
 
 
-async def _player(request: Request, admin: Caller, player_id: str, refused: FormErrors) -> Response:
+async def _player(request: Request, admin: Caller, player_id: str) -> Response:
     player = await members.show(request.app.state.server, admin, player_id)
-    return await pages.render(
-        request, "admin/player.html", refused.status, problems=refused.problems, player=player
-    )
+    return await pages.render(request, "admin/player.html", player=player)
 
 
 async def _token(request: Request, player: members.PlayerWithToken) -> Response:
     title, back = f"{player.name}'s API token", f"/admin/players/{player.id}"
-    return await pages.render(request, "secret.html", title=title, secret=player.token, back=back)
+    return await pages.secret(request, title, player.token, back)

@@ -1,7 +1,7 @@
 """Errors as pages, everywhere but in the API."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from fastapi import FastAPI, Request, Response
 from pydantic import ValidationError
@@ -12,8 +12,7 @@ from turnpost.http import problems
 from turnpost.service.common.errors import Conflict, Forbidden, TooLarge, TooOften
 from turnpost.web import pages
 
-FORM_ERRORS = (Refusal, ValidationError, Conflict, Forbidden, TooLarge, TooOften)
-"""What a form's own page shows, above what was typed."""
+_FORM_ERRORS = (Refusal, ValidationError, Conflict, Forbidden, TooLarge, TooOften)
 
 _TITLES = {
     401: "Sign in first",
@@ -27,17 +26,17 @@ _TITLES = {
 }
 
 
-@dataclass(frozen=True)
-class FormErrors:
-    status: int = 200
-    problems: Sequence[Problem] = ()
-
-
-def form_errors(error: Exception) -> FormErrors:
-    if isinstance(error, ValidationError):
-        error = Refusal(*problems_of(error))
-    status, detail, found, _ = problems.explain(error)
-    return FormErrors(status, found or [Problem("refused", detail)])
+@contextmanager
+def shown_on_form(request: Request, *more: type[Exception]) -> Iterator[None]:
+    """Swallows a refusal. The page that is rendered next shows it, above what was typed."""
+    try:
+        yield
+    except Exception as error:
+        if not isinstance(error, (*_FORM_ERRORS, *more)):
+            raise
+        refusal = Refusal(*problems_of(error)) if isinstance(error, ValidationError) else error
+        status, detail, found, _ = problems.explain(refusal)
+        request.state.refused = status, found or [Problem("refused", detail)]
 
 
 def install(app: FastAPI) -> None:

@@ -18,7 +18,6 @@ from turnpost.service.hosting import chat, proposals
 from turnpost.service.turns import orders
 from turnpost.store.games import Game
 from turnpost.web import assets, game_context, pages
-from turnpost.web.errors import FormErrors
 from turnpost.web.visitors import PageCursor, Visitor
 
 router = APIRouter(prefix="/games/{id}")
@@ -28,7 +27,7 @@ _LATEST = Paging(limit=20)
 
 @router.get("")
 async def show_game(request: Request, server: TheServer, caller: Visitor, id: PathId) -> Response:
-    return await render(request, server, caller, id, FormErrors())
+    return await render(request, server, caller, id)
 
 
 @router.get("/older/{kind}")
@@ -73,7 +72,6 @@ async def render(
     server: Server,
     caller: Caller,
     game_id: str,
-    refused: FormErrors,
     **typed: str,
 ) -> Response:
     """`?view=text` leaves the board out, and `?view=board` the plain form."""
@@ -84,8 +82,6 @@ async def render(
     return await pages.render(
         request,
         "game.html",
-        refused.status,
-        problems=refused.problems,
         typed=typed,
         **await game_context.of(server, caller, game),
         has_board=board is not None,

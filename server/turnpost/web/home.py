@@ -52,21 +52,13 @@ async def show_sign_in(request: Request) -> Response:
 async def sign_in(
     request: Request, server: TheServer, asker: ClientAddress, form: Posted
 ) -> Response:
-    refused, has_code = errors.FormErrors(), "code" in form.data
-    try:
-        if has_code:
+    sent = "code" in form.data
+    with errors.shown_on_form(request, NotSignedIn):
+        if sent:
             return await links.signed_in(request, server, form["code"][:100])
         await authentication.ask_for_code(server, Address(email=form["email"]).email, asker)
-    except (*errors.FORM_ERRORS, NotSignedIn) as error:
-        refused = errors.form_errors(error)
-    return await pages.render(
-        request,
-        "sign_in.html",
-        refused.status,
-        problems=refused.problems,
-        email=form["email"],
-        sent=has_code or not refused.problems,
-    )
+        sent = True
+    return await pages.render(request, "sign_in.html", email=form["email"], sent=sent)
 
 
 @router.post("/sign-out")

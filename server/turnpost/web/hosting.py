@@ -35,14 +35,11 @@ async def attempt(
     **typed: str,
 ) -> Response:
     """Back to the game's page: afresh if the act worked, or else with the reason."""
-    try:
+    with errors.shown_on_form(request):
         await act
-    except errors.FORM_ERRORS as error:
-        server = request.app.state.server
-        return await game.render(
-            request, server, caller, game_id, errors.form_errors(error), **typed
-        )
-    return back_to(request, game_id, done)
+        return back_to(request, game_id, done)
+    server = request.app.state.server
+    return await game.render(request, server, caller, game_id, **typed)
 
 
 @router.post("/join")

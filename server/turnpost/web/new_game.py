@@ -18,7 +18,6 @@ from turnpost.service.hosting import creation
 from turnpost.service.hosting.creation import NewGame
 from turnpost.service.players import accounts
 from turnpost.web import clocks, errors, options, pages, visitors
-from turnpost.web.errors import FormErrors
 from turnpost.web.options import Option
 from turnpost.web.visitors import Form, Visitor
 
@@ -53,7 +52,7 @@ async def choose_rules(request: Request, caller: Visitor) -> Response:
 async def show_form(
     request: Request, server: TheServer, caller: Visitor, rules: PathId
 ) -> Response:
-    return await _show(request, server, await _blank(server, caller, rules), FormErrors())
+    return await _show(request, server, await _blank(server, caller, rules))
 
 
 @router.post("/{rules}")
@@ -62,7 +61,7 @@ async def post_form(request: Request, server: TheServer, rules: PathId, _: Visit
         caller = await visitors.identify(request, form)
         plan = await _blank(server, caller, rules)
         _fill(plan, form)
-        try:
+        with errors.shown_on_form(request):
             if (file := form.file("file")) and (source := plan.rules.played_on):
                 stored = await materials.upload(
                     server, caller, source.kind, await file.read(), rules
@@ -71,9 +70,7 @@ async def post_form(request: Request, server: TheServer, rules: PathId, _: Visit
             if form["do"] in {"", "create"}:
                 game, _new = await creation.create(server, caller, _wanted(plan, form))
                 return pages.redirect(f"/games/{game.id}")
-        except errors.FORM_ERRORS as error:
-            return await _show(request, server, plan, errors.form_errors(error))
-    return await _show(request, server, plan, FormErrors())
+    return await _show(request, server, plan)
 
 
 async def _blank(server: Server, caller: Caller, name: str) -> Plan:
@@ -136,21 +133,16 @@ def _seat(seat: dict[str, str], number: int) -> dict[str, Any]:
     return {"name": name, "team": seat["team"].strip() or None, **held}
 
 
-async def _show(request: Request, server: Server, plan: Plan, refused: FormErrors) -> Response:
+async def _show(request: Request, server: Server, plan: Plan) -> Response:
     source, material = plan.rules.played_on, None
     if source:
         with suppress(NotFound):
             material = await materials.find(
                 server, source.kind, plan.typed["material"], plan.rules.name
             )
-    return await pages.render(
-        request,
-        "new_game.html",
-        refused.status,
-        plan=plan,
-        material=material,
-        problems=[_for_people(str(problem)) for problem in refused.problems],
-    )
+    if refused := getattr(request.state, "refused", None):
+        request.state.refused = refused[0], [_for_people(str(problem)) for problem in refused[1]]
+    return await pages.render(request, "new_game.html", plan=plan, material=material)
 
 
 def _for_people(message: str) -> str:

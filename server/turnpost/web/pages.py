@@ -67,21 +67,16 @@ templates.globals |= {
 templates.filters |= wording.FILTERS
 
 
-async def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+async def render(request: Request, template: str, **values: Any) -> HTMLResponse:
     server = request.app.state.server
     caller: Caller | None = getattr(request.state, "caller", None)
     account = caller if caller and not caller.only_game else await dependencies.browser(request)
     reader = caller or account
     profile = await accounts.show(server, Caller(reader.player_id)) if reader else None
-    return render_for(
-        request,
-        template,
-        status,
-        visitor=reader,
-        account=account,
-        zone=profile.time_zone if profile else "UTC",
-        **values,
-    )
+    status, problems = getattr(request.state, "refused", (200, ()))
+    values |= {"visitor": reader, "account": account, "problems": problems}
+    zone = profile.time_zone if profile else "UTC"
+    return render_for(request, template, status, zone=zone, **values)
 
 
 def render_for(request: Request, template: str, status: int, **values: Any) -> HTMLResponse:
@@ -109,6 +104,11 @@ def render_for(request: Request, template: str, status: int, **values: Any) -> H
 async def notice(request: Request, title: str, text: str, button: str = "") -> HTMLResponse:
     """A page that says one thing. Its button posts to the same address."""
     return await render(request, "notice.html", title=title, text=text, button=button)
+
+
+async def secret(request: Request, title: str, value: str, back: str) -> HTMLResponse:
+    """It is in the answer itself, so that it gets into no address."""
+    return await render(request, "secret.html", title=title, secret=value, back=back)
 
 
 def redirect(path: str, **query: str) -> RedirectResponse:

@@ -32,21 +32,17 @@ async def send_orders(
     request.state.typed = text = form["orders"]
     caller = await visitors.identify(request, form)
     commit, dry_run = form["do"] != "draft", form["do"] == "check"
-    try:
+    typed = {"orders": text}
+    with errors.shown_on_form(request):
         receipt = await orders.submit(
             server, caller, id, step, orders.from_text(text), commit=commit, dry_run=dry_run
         )
-    except errors.FORM_ERRORS as error:
-        return await game.render(
-            request, server, caller, id, errors.form_errors(error), orders=text
-        )
-    if dry_run:
-        passed_over = "".join(f" This line is taken for a title: {one}" for one in receipt.ignored)
-        verdict = f"These orders are in order, but not committed yet.{passed_over}"
-        return await game.render(
-            request, server, caller, id, errors.FormErrors(), orders=text, verdict=verdict
-        )
-    return back_to(request, id, "titled" if receipt.ignored else "committed" if commit else "draft")
+        if not dry_run:
+            done = "titled" if receipt.ignored else "committed" if commit else "draft"
+            return back_to(request, id, done)
+        title = "".join(f" This line is taken for a title: {one}" for one in receipt.ignored)
+        typed["verdict"] = f"These orders are in order, but not committed yet.{title}"
+    return await game.render(request, server, caller, id, **typed)
 
 
 @router.post("/steps/{step}/take-back")

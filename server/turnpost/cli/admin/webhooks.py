@@ -6,7 +6,6 @@ import typer
 
 from turnpost.cli.admin.showing import say, table
 from turnpost.cli.running import with_server
-from turnpost.service.common.access import ADMIN
 from turnpost.service.outbox import webhooks
 
 app = typer.Typer()
@@ -16,7 +15,7 @@ app = typer.Typer()
 def list_webhooks() -> None:
     """List the server's webhooks."""
     table(
-        with_server(lambda server: webhooks.listed(server, ADMIN, server_wide=True)),
+        with_server(lambda server: webhooks.listed(server, None)),
         {
             "Id": lambda hook: hook.id,
             "URL": lambda hook: hook.url,
@@ -35,9 +34,7 @@ def add_webhook(
     """Have a URL called with the result of every game."""
     form: webhooks.Form = "discord" if discord else "standard"
     made = with_server(
-        lambda server: webhooks.add(
-            server, ADMIN, webhooks.NewWebhook(url=url, form=form), server_wide=True
-        )
+        lambda server: webhooks.add(server, None, webhooks.NewWebhook(url=url, form=form))
     )
     say(f"Added webhook {made.id}.")
     say(f"Signing secret (shown only this once): {made.secret}")
@@ -46,5 +43,5 @@ def add_webhook(
 @app.command()
 def remove_webhook(id: str) -> None:
     """Remove one of the server's webhooks."""
-    with_server(lambda server: webhooks.remove(server, ADMIN, id, server_wide=True))
+    with_server(lambda server: webhooks.remove(server, None, id))
     say("Removed.")

@@ -21,9 +21,8 @@ async def prune(server: Server) -> bool:
     for table, condition in _useless(server.now()).items():
         [key] = table.primary_key
         if rows := await server.db.rows(select(key).where(condition).limit(BATCH)):
-            async with server.db.write() as connection:
-                found = key.in_([row[0] for row in rows])
-                await connection.execute(delete(table).where(found, condition))
+            found = key.in_([row[0] for row in rows])
+            await server.db.execute(delete(table).where(found, condition))
         more = more or len(rows) == BATCH
     return more
 

@@ -17,9 +17,8 @@ _games, _players = tables.games.c, tables.players.c
 async def game_id(server: Server, caller: Caller, typed: str) -> str:
     """By its id or its name or, if neither fits, by the start of one."""
     caller.require_admin()
-    async with server.db.read() as connection:
-        rows = await connection.execute(select(_games.id, _games.name).order_by(_games.id.desc()))
-        names: dict[str, str] = {row.id: row.name for row in rows}
+    rows = await server.db.rows(select(_games.id, _games.name).order_by(_games.id.desc()))
+    names: dict[str, str] = {row.id: row.name for row in rows}
     wanted = fold(typed)
     if wanted in names:
         return wanted
@@ -40,8 +39,7 @@ async def player_id(server: Server, caller: Caller, typed: str) -> str:
     caller.require_admin()
     wanted = typed.strip().lower()
     query = select(_players.id).where(or_(_players.id == wanted, _players.email_key == wanted))
-    async with server.db.read() as connection:
-        found: str | None = await connection.scalar(query) if wanted.isprintable() else None
+    found: str | None = await server.db.value(query) if wanted.isprintable() else None
     if found is None:
         raise NotFound(f"no player has the address or id {shorten(typed)!r}")
     return found
@@ -50,6 +48,5 @@ async def player_id(server: Server, caller: Caller, typed: str) -> str:
 async def addresses(server: Server, caller: Caller) -> dict[str | None, str]:
     """By the player's id, for lists that people read."""
     caller.require_admin()
-    async with server.db.read() as connection:
-        rows = await connection.execute(select(_players.id, _players.email))
-        return {row.id: row.email or row.id for row in rows}
+    rows = await server.db.rows(select(_players.id, _players.email))
+    return {row.id: row.email or row.id for row in rows}

@@ -1,7 +1,7 @@
 """The admin's care of players."""
 
 from pydantic import Field
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, true
 
 from turnpost.engine import Model, Name, fold, registry
 from turnpost.service.common import alerts
@@ -53,12 +53,9 @@ async def every(
     server: Server, caller: Caller, paging: Paging, email: str | None = None
 ) -> Page[Profile]:
     caller.require_admin()
-    query = select(tables.players).where(_players.id > (paging.cursor or ""))
-    if email:
-        query = query.where(_players.email_key == email.lower())
-    async with server.db.read() as connection:
-        rows = await connection.execute(query.order_by(_players.id).limit(paging.limit + 1))
-    return paging.page([Profile.model_validate(row) for row in rows], lambda player: player.id)
+    query = select(tables.players).where(_players.email_key == email.lower() if email else true())
+    profile = Profile.model_validate
+    return await paging.fetch(server.db, query, _players.id, profile, oldest_first=True)
 
 
 async def show(server: Server, caller: Caller, player_id: str) -> Profile:
@@ -139,6 +136,5 @@ async def _vacate(tx: Transaction, seat: Seat) -> None:
 
 
 async def _games_of(server: Server, player_id: str) -> list[str]:
-    async with server.db.read() as connection:
-        query = select(_seats.game_id).where(_seats.player_id == player_id)
-        return list(await connection.scalars(query))
+    query = select(_seats.game_id).where(_seats.player_id == player_id)
+    return [row.game_id for row in await server.db.rows(query)]

@@ -1,7 +1,9 @@
 """Who is asking, and what is theirs."""
 
 import hmac
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import bindparam, select
 
@@ -12,11 +14,10 @@ from turnpost.store.asyncpg_pool import Prepared
 from turnpost.store.games import Game, GameStatus, Seat
 
 _tokens, _players = tables.tokens.c, tables.players.c
-_FIND = Prepared(
-    select(*_tokens["player_id", "admin", "game_id", "id", "expires_at"], _players.disabled)
-    .outerjoin(tables.players)
-    .where(_tokens.hash == bindparam("hash"))
-)
+_HOLDERS = select(
+    *_tokens["player_id", "admin", "game_id", "id", "expires_at"], _players.disabled
+).outerjoin(tables.players)
+_BY_HASH = Prepared(_HOLDERS.where(_tokens.hash == bindparam("hash")))
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,17 @@ async def authenticate(server: Server, token: str) -> Caller:
     configured = server.settings.admin_token
     if configured and hmac.compare_digest(digest, keys.hashed(configured.get_secret_value())):
         return ADMIN
-    for *holder, expires_at, disabled in await server.db.fetch(_FIND, hash=digest):
+    return _holder(server, await server.db.fetch(_BY_HASH, hash=digest))
+
+
+async def still_valid(server: Server, caller: Caller) -> None:
+    """A stream outlasts the check of its token, which may have been revoked since."""
+    if caller != ADMIN:
+        _holder(server, await server.db.rows(_HOLDERS.where(_tokens.id == caller.token_id)))
+
+
+def _holder(server: Server, rows: Sequence[Sequence[Any]]) -> Caller:
+    for *holder, expires_at, disabled in rows:
         if expires_at and expires_at <= server.now():
             break
         if disabled:

@@ -41,8 +41,7 @@ async def heartbeat(server: Server) -> bool:
 
 async def note_serving(server: Server) -> bool:
     """The heartbeat of a process that serves the API."""
-    async with server.db.write() as connection:
-        await connection.execute(update(tables.server).values(serving_at=server.now()))
+    await server.db.execute(update(tables.server).values(serving_at=server.now()))
     return False
 
 

@@ -92,11 +92,10 @@ def describe(game: Game, line: dict[str, Any]) -> tuple[str, str]:
 async def read(server: Server, caller: Caller, game_id: str, paging: Paging) -> Page[LogLine]:
     """Newest first."""
     game = await my_game(server, caller, game_id)
-    query = select(tables.log).where(_log.game_id == game_id).order_by(_log.id.desc())
-    if paging.number is not None:
-        query = query.where(_log.id < paging.number)
-    lines = []
-    for row in await server.db.rows(query.limit(paging.limit + 1)):
+
+    def line(row: Any) -> LogLine:
         by, text = describe(game, row._asdict())
-        lines.append(LogLine(id=row.id, at=row.at, by=by, act=row.act, text=text))
-    return paging.page(lines, lambda line: line.id)
+        return LogLine(id=row.id, at=row.at, by=by, act=row.act, text=text)
+
+    query = select(tables.log).where(_log.game_id == game_id)
+    return await paging.fetch(server.db, query, _log.id, line)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import func, select
 
-from turnpost.service.common.access import ADMIN, Caller
-from turnpost.service.common.errors import NotSignedIn, TooOften
+from turnpost.service.common.access import Caller
+from turnpost.service.common.errors import TooOften
 from turnpost.service.common.server import Server
 from turnpost.store import tables
 from turnpost.store.database import Unavailable
@@ -79,17 +79,3 @@ class Watcher:
             if watch.mark != (mark := marks.get(watch.game_id)):
                 watch.mark = mark
                 watch.stirred.set()
-
-
-async def still_valid(server: Server, caller: Caller) -> None:
-    """A stream outlasts the check of its token, which may have been revoked since."""
-    if caller == ADMIN:
-        return
-    tokens, players = tables.tokens.c, tables.players.c
-    query = select(tokens.expires_at, players.disabled).select_from(
-        tables.tokens.outerjoin(tables.players)
-    )
-    async with server.db.read() as connection:
-        row = (await connection.execute(query.where(tokens.id == caller.token_id))).first()
-    if row is None or row.disabled or (row.expires_at and row.expires_at <= server.now()):
-        raise NotSignedIn("this token is no longer valid")

@@ -114,13 +114,13 @@ async def history(
 ) -> Page[FileSummary]:
     """The uploads, newest first. While several seats are to move, each sees only its new one."""
     game = await my_game(server, caller, game_id)
-    query = select(tables.files).where(in_state(game_id, "published", "rewound", "pruned"))
-    query = query.where(_files.direction == "in", _files.id < (paging.cursor or "z"))
+    uploaded = in_state(game_id, "published", "rewound", "pruned"), _files.direction == "in"
+    query = select(tables.files).where(*uploaded)
     if game.phase and len(game.phase.actors) > 1:
         seat = game.seat_of(caller.player_id)
         query = query.where((_files.step < game.step) | (_files.seat == (seat and seat.number)))
-    rows = await server.db.rows(query.order_by(_files.id.desc()).limit(paging.limit + 1))
-    found = [
-        FileSummary.model_validate({**row._asdict(), "seat": game.names[row.seat]}) for row in rows
-    ]
-    return paging.page(found, lambda last: rows[paging.limit - 1].id)
+
+    def summary(row: Any) -> FileSummary:
+        return FileSummary.model_validate({**row._asdict(), "seat": game.names[row.seat]})
+
+    return await paging.fetch(server.db, query, _files.id, summary)

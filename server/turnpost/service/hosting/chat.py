@@ -1,7 +1,7 @@
 """Messages to the table, or to one's team."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 from sqlalchemy import insert, or_, select
@@ -68,14 +68,9 @@ async def read(server: Server, caller: Caller, game_id: str, paging: Paging) -> 
     query = select(tables.messages).where(
         _messages.game_id == game_id, or_(_messages.team.is_(None), _messages.team == team)
     )
-    if paging.number is not None:
-        query = query.where(_messages.id < paging.number)
-    async with server.db.read() as connection:
-        rows = await connection.execute(query.order_by(_messages.id.desc()).limit(paging.limit + 1))
-    found = [
-        Message(
-            id=r.id, at=r.at, seat=game.names[r.seat], to="team" if r.team else "table", text=r.text
-        )
-        for r in rows
-    ]
-    return paging.page(found, lambda message: message.id)
+
+    def message(row: Any) -> Message:
+        to = "team" if row.team else "table"
+        return Message(id=row.id, at=row.at, seat=game.names[row.seat], to=to, text=row.text)
+
+    return await paging.fetch(server.db, query, _messages.id, message)

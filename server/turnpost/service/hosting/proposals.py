@@ -17,7 +17,6 @@ from turnpost.service.hosting import permissions
 from turnpost.service.hosting.acts import Act, End, Extend, Force, Replace, SetClock
 from turnpost.service.turns import resolve
 from turnpost.store import keys, tables
-from turnpost.store.database import Connection
 from turnpost.store.games import Game, Seat
 
 _ACT: TypeAdapter[Act] = TypeAdapter(Act)
@@ -71,7 +70,7 @@ async def answer(
     async with transaction(server, game_id) as tx:
         game = visible(caller, tx.game)
         seat = my_seat(caller, game)
-        rows = await _of_game(await tx.connection(), game, _proposals.id == proposal_id)
+        rows = await _of_game(server, game, _proposals.id == proposal_id)
         if not rows:
             raise NotFound("this game has no such proposal")
         row = rows[0]
@@ -91,8 +90,7 @@ async def answer(
 
 async def of_open_step(server: Server, caller: Caller, game_id: str) -> Page[Proposal]:
     game = await my_game(server, caller, game_id)
-    async with server.db.read() as connection:
-        rows = await _of_game(connection, game, _proposals.state == "open")
+    rows = await _of_game(server, game, _proposals.state == "open")
     live = [row for row in rows if _state(game, row) == "open"]
     return Page(items=[_shown(game, row, server.now()) for row in live], next=None)
 
@@ -135,9 +133,9 @@ async def _change(tx: Transaction, row: dict[str, Any], **values: Any) -> None:
     tx.touch()
 
 
-async def _of_game(connection: Connection, game: Game, *where: Any) -> list[dict[str, Any]]:
+async def _of_game(server: Server, game: Game, *where: Any) -> list[dict[str, Any]]:
     query = select(tables.proposals).where(_proposals.game_id == game.id, *where)
-    return [row._asdict() for row in await connection.execute(query.order_by(_proposals.id))]
+    return [row._asdict() for row in await server.db.rows(query.order_by(_proposals.id))]
 
 
 def _log(tx: Transaction, caller: Caller, what: str, act: Act) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import asyncio
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy import ColumnElement, delete, func, select, true, update
 
 from turnpost.mail.incoming import read_headers
 from turnpost.service.common import alerts
@@ -47,14 +47,8 @@ async def items(
 ) -> Page[InboxItem]:
     """Newest first."""
     caller.require_admin()
-    query = select(*_ITEM).order_by(_inbox.id.desc()).limit(paging.limit + 1)
-    if state:
-        query = query.where(_inbox.state == state)
-    if paging.number is not None:
-        query = query.where(_inbox.id < paging.number)
-    async with server.db.read() as connection:
-        found = [InboxItem.model_validate(row) for row in await connection.execute(query)]
-    return paging.page(found, lambda item: item.id)
+    query = select(*_ITEM).where(_inbox.state == state if state else true())
+    return await paging.fetch(server.db, query, _inbox.id, InboxItem.model_validate)
 
 
 async def download(server: Server, caller: Caller, message_id: int) -> bytes:

@@ -37,16 +37,12 @@ async def items(
     server: Server, player_id: str | None, paging: Paging, state: NoticeState | None = None
 ) -> Page[OutboxItem]:
     """Newest first: one player's or, for None, everyone's."""
-    query = select(tables.outbox).order_by(_outbox.id.desc()).limit(paging.limit + 1)
+    query = select(tables.outbox)
     if player_id:
         query = query.where(_outbox.player_id == player_id)
     if state:
         query = query.where(_outbox.state == state)
-    if paging.number is not None:
-        query = query.where(_outbox.id < paging.number)
-    async with server.db.read() as connection:
-        found = [OutboxItem.model_validate(row) for row in await connection.execute(query)]
-    return paging.page(found, lambda item: item.id)
+    return await paging.fetch(server.db, query, _outbox.id, OutboxItem.model_validate)
 
 
 async def resend(server: Server, caller: Caller, item_id: int) -> OutboxItem:

@@ -9,11 +9,10 @@ from typing import Annotated, Any, Literal
 
 import httpx
 from pydantic import AfterValidator, Field
-from sqlalchemy import ColumnElement, delete, func, insert, select
+from sqlalchemy import delete, func, insert, select
 from standardwebhooks import Webhook as Signer
 
 from turnpost.engine import Model, Problem, Refusal
-from turnpost.service.common.access import Caller
 from turnpost.service.common.errors import Conflict, NotFound
 from turnpost.service.common.schemas import Page, ResponseModel
 from turnpost.service.common.server import Server
@@ -64,40 +63,31 @@ class WebhookWithSecret(Webhook):
     """For checking signatures. Shown only this once."""
 
 
-async def add(
-    server: Server, caller: Caller, new: NewWebhook, *, server_wide: bool = False
-) -> WebhookWithSecret:
-    """A player's own, or the admin's, which hears of the end of every game."""
-    owner = _owner(caller, server_wide)
-    if not server.settings.private_webhooks and safe_http.is_plainly_private(
-        httpx.URL(new.url).host
-    ):
+async def add(server: Server, owner: str | None, new: NewWebhook) -> WebhookWithSecret:
+    """A player's own or, with no owner, the admin's, which hears of the end of every game."""
+    host = httpx.URL(new.url).host
+    if not server.settings.private_webhooks and safe_http.is_plainly_private(host):
         message = "url: a webhook may not go to a private or loopback address"
         raise Refusal(Problem("private_address", message, field="url"))
     secret = "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
     made = WebhookWithSecret(id=keys.new_id(), secret=secret, created_at=server.now(), **dict(new))
     async with server.db.write() as connection:
-        count = select(func.count()).where(_of(owner))
+        count = select(func.count()).where(_hooks.player_id == owner)
         if (await connection.execute(count)).scalar_one() >= MAX_WEBHOOKS:
             raise Conflict(f"the limit is {MAX_WEBHOOKS} webhooks; remove one first")
         await connection.execute(insert(tables.webhooks), {**dict(made), "player_id": owner})
     return made
 
 
-async def listed(server: Server, caller: Caller, *, server_wide: bool = False) -> Page[Webhook]:
-    query = select(tables.webhooks).where(_of(_owner(caller, server_wide))).order_by(_hooks.id)
-    async with server.db.read() as connection:
-        rows = await connection.execute(query)
-    return Page(items=[Webhook.model_validate(row) for row in rows], next=None)
+async def listed(server: Server, owner: str | None) -> Page[Webhook]:
+    query = select(tables.webhooks).where(_hooks.player_id == owner).order_by(_hooks.id)
+    return Page(items=list(map(Webhook.model_validate, await server.db.rows(query))), next=None)
 
 
-async def remove(
-    server: Server, caller: Caller, webhook_id: str, *, server_wide: bool = False
-) -> None:
-    gone = delete(tables.webhooks).where(_hooks.id == webhook_id, _of(_owner(caller, server_wide)))
-    async with server.db.write() as connection:
-        if not await connection.scalar(gone.returning(_hooks.id)):
-            raise NotFound("you have no webhook with that id")
+async def remove(server: Server, owner: str | None, webhook_id: str) -> None:
+    gone = delete(tables.webhooks).where(_hooks.id == webhook_id, _hooks.player_id == owner)
+    if not await server.db.execute(gone):
+        raise NotFound("you have no webhook with that id")
 
 
 async def call_next(server: Server, resolver: safe_http.Resolver = safe_http.look_up) -> bool:
@@ -122,10 +112,9 @@ async def call_next(server: Server, resolver: safe_http.Resolver = safe_http.loo
 
 
 async def _call(server: Server, notice: Claimed, resolver: safe_http.Resolver) -> State:
-    async with server.db.read() as connection:
-        query = select(tables.webhooks).where(_hooks.id == notice.data["webhook"])
-        hook = (await connection.execute(query)).first()
-        game = await games.load(connection, notice.game_id or "")
+    query = select(tables.webhooks).where(_hooks.id == notice.data["webhook"])
+    hook = next(iter(await server.db.rows(query)), None)
+    game = await games.get(server.db, notice.game_id or "")
     event = _event(server, game, notice) if game else None
     if hook is None or event is None:
         return State.DROPPED
@@ -176,13 +165,3 @@ def _for_discord(event: dict[str, Any]) -> dict[str, Any]:
 def _plain(text: str) -> str:
     """So that Discord shows it as typed."""
     return re.sub(r"([\\*_~`|<>\[\]()@#:-])", r"\\\1", text)
-
-
-def _owner(caller: Caller, server_wide: bool) -> str | None:
-    if server_wide:
-        caller.require_admin()
-    return None if server_wide else caller.account()
-
-
-def _of(owner: str | None) -> ColumnElement[bool]:
-    return _hooks.player_id == owner

@@ -38,10 +38,8 @@ async def confirm(server: Server, secret: str) -> None:
 
 
 async def move(server: Server, connection: Connection, player_id: str, email: str) -> None:
-    holder, player = (
-        await players.by_email(connection, email),
-        await players.by_id(connection, player_id),
-    )
+    holder = await players.by_email(connection, email)
+    player = await players.by_id(connection, player_id)
     if holder and holder.id != player_id:
         raise Conflict("another player has that address")
     if holder is None and player is not None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 
 from turnpost.service.common.access import ADMIN
 from turnpost.service.common.server import Server
@@ -22,7 +22,7 @@ async def welcome(server: Server) -> Welcome | None:
     token = None
     async with server.db.write() as connection:
         await connection.execute(select(tables.server).with_for_update())
-        if not await tokens.is_first_start(server):
+        if await connection.scalar(select(exists().select_from(tables.tokens))):
             return None
         if server.settings.admin_token is None:
             token = await tokens.issue(server, connection, ADMIN, "admin")

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, delete, exists, insert, select
+from sqlalchemy import ColumnElement, delete, insert, select
 
 from turnpost.service.common.access import Caller
 from turnpost.service.common.errors import NotFound
@@ -50,30 +50,19 @@ async def issue_admin(server: Server, *, revoke_others: bool = False) -> str:
         return await issue(server, connection, Caller(admin=True), "admin")
 
 
-async def is_first_start(server: Server) -> bool:
-    """Whether nobody has ever been let in."""
-    async with server.db.read() as connection:
-        return not await connection.scalar(select(exists().select_from(tables.tokens)))
-
-
 async def own(server: Server, caller: Caller, paging: Paging) -> Page[TokenSummary]:
-    query = select(tables.tokens).where(_owned_by(caller), _tokens.id > (paging.cursor or ""))
-    async with server.db.read() as connection:
-        rows = await connection.execute(query.order_by(_tokens.id).limit(paging.limit + 1))
-    found = [
-        TokenSummary.model_validate({**r._asdict(), "current": r.id == caller.token_id})
-        for r in rows
-    ]
-    return paging.page(found, lambda token: token.id)
+    current = (_tokens.id == caller.token_id).label("current")
+    query = select(tables.tokens, current).where(_owned_by(caller))
+    summary = TokenSummary.model_validate
+    return await paging.fetch(server.db, query, _tokens.id, summary, oldest_first=True)
 
 
 async def revoke(server: Server, caller: Caller, token_id: str) -> None:
     gone = delete(tables.tokens).where(_tokens.id == token_id)
     if token_id != caller.token_id:
         gone = gone.where(_owned_by(caller))
-    async with server.db.write() as connection:
-        if not await connection.scalar(gone.returning(_tokens.id)):
-            raise NotFound("you have no token with that id")
+    if not await server.db.execute(gone):
+        raise NotFound("you have no token with that id")
 
 
 def _owned_by(caller: Caller) -> ColumnElement[bool]:

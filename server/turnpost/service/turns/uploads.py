@@ -115,12 +115,10 @@ async def stage(
     row = files.row_of(game.id, step, seat.number, order, server.now())
     file.seek(0)
     try:
-        async with server.db.write() as connection:
-            await connection.execute(insert(tables.files), row)
+        await server.db.execute(insert(tables.files), row)
         for number, data in enumerate(iter(lambda: file.read(CHUNK), b"")):
-            async with server.db.write() as connection:
-                chunk = {"file_id": row["id"], "number": number, "data": data}
-                await connection.execute(insert(tables.file_chunks), chunk)
+            chunk = {"file_id": row["id"], "number": number, "data": data}
+            await server.db.execute(insert(tables.file_chunks), chunk)
     except Deleted:
         raise NotFound("the game has been deleted") from None
     return str(row["id"])
@@ -142,8 +140,7 @@ async def publish(
 async def discard(server: Server, file_id: str) -> None:
     """Remove a staged file, unless it has been published."""
     staged = _files.id == file_id, _files.state == "uploading"
-    async with server.db.write() as connection:
-        await connection.execute(delete(tables.files).where(*staged))
+    await server.db.execute(delete(tables.files).where(*staged))
 
 
 def _require_file_step(game: Game, seat: Seat, step: int) -> None:
