@@ -2,27 +2,19 @@
 
 from copy import copy
 
-from turnpost.engine import Problem, Refusal
 from turnpost.rules.front.movement import Lines, Marcher, marches
 from turnpost.rules.front.orders import Order
 from turnpost.rules.front.tables import Kind
 from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.view import OwnUnit, View
+from turnpost.rules.hexes.faults import refuse
 from turnpost.rules.hexes.geometry import Hex, hex_name
 from turnpost.rules.hexes.paths import Reach
 
 
-def refused(code: str, message: str) -> Refusal:
-    return Refusal(Problem(code, message))
-
-
-def need(holds: object, code: str, message: str) -> None:
-    if not holds:
-        raise refused(code, message)
-
-
 def need_rested(unit: OwnUnit) -> None:
-    need(not unit.held, "fatigue", f"{unit.name} is held by fatigue this turn")
+    if unit.held:
+        refuse("fatigue", f"{unit.name} is held by fatigue this turn")
 
 
 class Plan:
@@ -60,18 +52,21 @@ class Plan:
 
     def unit(self, number: int) -> OwnUnit:
         if number in self.to_come:
-            raise refused("not_arrived", f"{self.to_come[number].name} hasn't arrived yet")
-        need(number in self.units, "unknown_unit", f"you have no unit #{number}")
+            refuse("not_arrived", f"{self.to_come[number].name} hasn't arrived yet")
+        if number not in self.units:
+            refuse("unknown_unit", f"you have no unit #{number}")
         return self.units[number]
 
     def troops(self, number: int) -> tuple[OwnUnit, Hex]:
         """A ground unit on the map, and its hex."""
         unit = self.unit(number)
-        need(unit.arm == "ground", "not_ground", f"{unit.name} is not a ground unit")
+        if unit.arm != "ground":
+            refuse("not_ground", f"{unit.name} is not a ground unit")
         if unit.at is None:
-            raise refused("in_reserve", f"{unit.name} is a reserve, and can only be assigned")
+            refuse("in_reserve", f"{unit.name} is a reserve, and can only be assigned")
         return unit, unit.at
 
     def on_map(self, at: Hex) -> str:
-        need(at in self.theatre.grid, "off_map", f"{hex_name(at)} is off the map")
+        if at not in self.theatre.grid:
+            refuse("off_map", f"{hex_name(at)} is off the map")
         return hex_name(at)

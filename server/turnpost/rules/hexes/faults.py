@@ -1,10 +1,17 @@
-"""What a rule set's own checks of a scenario are made of."""
+"""What a rule set's own checks of a scenario or an order are made of."""
 
 from collections.abc import Iterable, Iterator
+from typing import NoReturn
+
+from turnpost.engine import Problem, Refusal
 
 Place = tuple[str | int, ...]
 """The keys, and the indexes from 0, that lead to a value in the file."""
 Fault = tuple[Place, str]
+
+
+def refuse(code: str, message: str) -> NoReturn:
+    raise Refusal(Problem(code, message))
 
 
 def repeated(keys: Iterable[object]) -> Iterator[int]:

@@ -7,9 +7,9 @@ move into the hex.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NoReturn
 
 from turnpost.engine import NameIndex, Problem, Refusal
+from turnpost.rules.hexes.faults import refuse
 from turnpost.rules.hexes.geometry import Hex, hex_name
 from turnpost.rules.regimes.orders import (
     Attack,
@@ -66,21 +66,21 @@ def vet(outlook: Outlook, order: Order) -> Order:
 def _vet_moment(outlook: Outlook, order: Order) -> None:
     view = outlook.view
     if view.active != view.regime or view.stage not in ("orders", "campaign"):
-        _refuse("not_your_turn", "your turn is not open")
+        refuse("not_your_turn", "your turn is not open")
     if outlook.ended:
-        _refuse("turn_ended", "an earlier order in this list ends your turn")
+        refuse("turn_ended", "an earlier order in this list ends your turn")
     if view.stage == "campaign" and not isinstance(order, PlayCard):
         cards = ", ".join(outlook.hand)
-        _refuse("campaign_room", f"the only order here is to play one of these cards: {cards}")
+        refuse("campaign_room", f"the only order here is to play one of these cards: {cards}")
 
 
 def _vet_move(outlook: Outlook, order: Move) -> Move:
     atlas, unit, to = outlook.atlas, _unit(outlook, order.unit), _on_map(outlook, order.to)
     if to == unit.at:
-        _refuse("already_there", f"{unit.name} is already at {hex_name(to)}")
+        refuse("already_there", f"{unit.name} is already at {hex_name(to)}")
     routes = outlook.reach(unit, to)
     if to not in routes:
-        _refuse("out_of_reach", f"{unit.name} can't reach {hex_name(to)}{_why(outlook, unit, to)}")
+        refuse("out_of_reach", f"{unit.name} can't reach {hex_name(to)}{_why(outlook, unit, to)}")
     won = [at for at in routes.path(to)[1:] if outlook.stance_at(at) in ("war", None)]
     outlook.taken.update(at for at in won if outlook.stance_at(at) == "war")
     outlook.owners = atlas.repaint(outlook.owners, dict.fromkeys(won, outlook.symbol))
@@ -102,14 +102,14 @@ def _why(outlook: Outlook, unit: Unit, to: Hex) -> str:
 def _vet_attack(outlook: Outlook, order: Attack) -> Attack:
     at = _on_map(outlook, order.at)
     if at not in outlook.targets:
-        _refuse("no_enemy", f"you see no enemy at {hex_name(at)}")
+        refuse("no_enemy", f"you see no enemy at {hex_name(at)}")
     chosen = {unit.name: unit for unit in (_unit(outlook, name) for name in order.units)}
     for unit in chosen.values():
         if reason := outlook.cannot_attack(unit, at):
-            _refuse("cannot_attack", f"{unit.name} {reason}")
+            refuse("cannot_attack", f"{unit.name} {reason}")
     units = list(chosen.values()) or [unit for unit in outlook.attackers(at) if not unit.is_hq]
     if not units:
-        _refuse("cannot_attack", f"no unit beside {hex_name(at)} is able to attack")
+        refuse("cannot_attack", f"no unit beside {hex_name(at)} is able to attack")
     for unit in units:
         unit.ap -= outlook.atlas.rules.round_ap
     outlook.barred.discard(at)
@@ -120,16 +120,16 @@ def _vet_attack(outlook: Outlook, order: Attack) -> Attack:
 def _vet_production(outlook: Outlook, order: SetProduction) -> SetProduction:
     location = named("location", order.location, outlook.atlas.location_names)
     if location not in outlook.locations:
-        _refuse("not_yours", f"you don't hold {location}")
+        refuse("not_yours", f"you don't hold {location}")
     shares: dict[str, int] = {}
     for written, share in order.shares.items():
         product = named("product", written, [SUPPLY, POLITICAL, *outlook.atlas.troop_types])
         if product not in (SUPPLY, POLITICAL, *outlook.view.models):
             first = outlook.atlas.troop_types[product].from_round
-            _refuse("no_model", f"{product} can't be built before round {first}")
+            refuse("no_model", f"{product} can't be built before round {first}")
         shares[product] = shares.get(product, 0) + share
     if (total := sum(shares.values())) > 100:
-        _refuse("over_100", f"the shares add up to {total}%")
+        refuse("over_100", f"the shares add up to {total}%")
     hq = None if order.hq is None else _hq(outlook, order.hq).name
     return SetProduction(location=location, shares=shares, hq=hq)
 
@@ -139,19 +139,19 @@ def _vet_transfer(outlook: Outlook, order: Transfer) -> Transfer:
     kind = named("troops", order.troops, outlook.atlas.troop_types)
     hq, held = carrier(source, target), source.troops.get(kind, 0)
     if source is target or not hq.is_hq:
-        _refuse("no_hq", "a transfer runs between an HQ and another unit")
+        refuse("no_hq", "a transfer runs between an HQ and another unit")
     if order.count > held:
-        _refuse("too_few_troops", f"{source.name} has only {held} {kind}")
+        refuse("too_few_troops", f"{source.name} has only {held} {kind}")
     if order.count == source.size:
-        _refuse("last_troops", f"{source.name} must keep at least one of its troops")
+        refuse("last_troops", f"{source.name} must keep at least one of its troops")
     if source.at != target.at:
         weight = order.count * outlook.atlas.troop_types[kind].weight
         if weight > (left := hq.capacity.get(order.by, 0)):
             message = f"that weighs {weight}, and {hq.name} has {left} {order.by} capacity left"
-            _refuse("no_capacity", message)
+            refuse("no_capacity", message)
         far_end = target if hq is source else source
         if far_end.at not in outlook.network().routes(hq.at, order.by):
-            _refuse("no_route", f"there is no way by {order.by} from {hq.name} to {far_end.name}")
+            refuse("no_route", f"there is no way by {order.by} from {hq.name} to {far_end.name}")
     transfer(outlook.atlas, source, target, kind, order.count, order.by)
     return order.model_copy(update={"source": source.name, "to": target.name, "troops": kind})
 
@@ -160,12 +160,12 @@ def _vet_change_hq(outlook: Outlook, order: ChangeHq) -> ChangeHq:
     unit = _unit(outlook, order.unit)
     hq = None if order.hq is None else _hq(outlook, order.hq)
     if hq is None and not unit.is_hq:
-        _refuse("needs_hq", f"{unit.name} would get no supply without an HQ")
+        refuse("needs_hq", f"{unit.name} would get no supply without an HQ")
     if hq and (hq is unit or any(above is unit for above in superiors(outlook.units, hq))):
-        _refuse("hq_circle", f"that would put {unit.name} under itself")
+        refuse("hq_circle", f"that would put {unit.name} under itself")
     name = None if hq is None else hq.name
     if name == unit.hq:
-        _refuse("same_hq", f"{unit.name} is already under {name or 'no HQ'}")
+        refuse("same_hq", f"{unit.name} is already under {name or 'no HQ'}")
     unit.hq = name
     return ChangeHq(unit=unit.name, hq=name)
 
@@ -174,15 +174,15 @@ def _vet_card(outlook: Outlook, order: PlayCard) -> PlayCard:
     card = outlook.hand[named("card", order.card, outlook.hand)]
     if card.cost > outlook.points:
         message = f"{card.name} costs {card.cost} political points, and you have {outlook.points}"
-        _refuse("too_few_points", message)
+        refuse("too_few_points", message)
     on_hex, on_unit = card.target in ("hex", "own_hex"), card.target == "unit"
     if (order.at is not None, order.unit is not None) != (on_hex, on_unit):
         wanted = "on a hex" if on_hex else "on one of your units" if on_unit else "with no target"
-        _refuse("bad_target", f"{card.name} is played {wanted}")
+        refuse("bad_target", f"{card.name} is played {wanted}")
     if order.at is not None:
         owner = outlook.owners[outlook.atlas.index[_on_map(outlook, order.at)]]
         if card.target == "own_hex" and owner != outlook.symbol:
-            _refuse("bad_target", f"{card.name} is played on a hex of your own")
+            refuse("bad_target", f"{card.name} is played on a hex of your own")
     unit = None if order.unit is None else _unit(outlook, order.unit).name
     outlook.points -= outlook.hand.pop(card.name).cost
     outlook.ended = card.leads_to is not None
@@ -207,15 +207,11 @@ def _unit(outlook: Outlook, name: str) -> Unit:
 def _hq(outlook: Outlook, name: str) -> Unit:
     unit = _unit(outlook, name)
     if not unit.is_hq:
-        _refuse("not_an_hq", f"{unit.name} is not an HQ")
+        refuse("not_an_hq", f"{unit.name} is not an HQ")
     return unit
 
 
 def _on_map(outlook: Outlook, at: Hex) -> Hex:
     if at not in outlook.atlas.grid:
-        _refuse("off_map", f"hex {hex_name(at)} is off the map")
+        refuse("off_map", f"hex {hex_name(at)} is off the map")
     return at
-
-
-def _refuse(code: str, message: str) -> NoReturn:
-    raise Refusal(Problem(code, message))
