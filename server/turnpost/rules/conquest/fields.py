@@ -3,14 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import (
-    Field,
-    PlainSerializer,
-    PlainValidator,
-    SerializationInfo,
-    WithJsonSchema,
-    WrapValidator,
-)
+import pydantic
 
 from turnpost.engine import Seat, fold
 
@@ -39,7 +32,7 @@ CardName = Literal[
 ]
 CARDS: tuple[CardName, ...] = get_args(CardName)
 
-Armies = Annotated[int, Field(strict=True, ge=1, le=MAX_ARMIES)]
+Armies = Annotated[int, pydantic.Field(strict=True, ge=1, le=MAX_ARMIES)]
 
 
 def card_title(card: str) -> str:
@@ -56,8 +49,8 @@ def _id_or_name(value: Any) -> int | str:
 
 Ref = Annotated[
     int | str,
-    PlainValidator(_id_or_name),
-    WithJsonSchema({"type": ["integer", "string"], "description": "An id, or a name"}),
+    pydantic.PlainValidator(_id_or_name),
+    pydantic.WithJsonSchema({"type": ["integer", "string"], "description": "An id, or a name"}),
 ]
 """A territory or a bonus: a number is its id, and a string its name."""
 
@@ -66,7 +59,7 @@ def _read_owner(value: Any, read_seat: Callable[[Any], int]) -> int:
     return NEUTRAL if isinstance(value, str) and fold(value) == "neutral" else read_seat(value)
 
 
-def _write_owner(owner: int, info: SerializationInfo) -> Any:
+def _write_owner(owner: int, info: pydantic.SerializationInfo) -> Any:
     if owner == NEUTRAL:
         return "neutral"
     return owner if info.context is None else info.context[owner]
@@ -74,7 +67,7 @@ def _write_owner(owner: int, info: SerializationInfo) -> Any:
 
 Owner = Annotated[
     Seat,
-    WrapValidator(_read_owner),
-    PlainSerializer(_write_owner),
-    WithJsonSchema({"type": "string", "description": "A seat's name, or `neutral`"}),
+    pydantic.WrapValidator(_read_owner),
+    pydantic.PlainSerializer(_write_owner),
+    pydantic.WithJsonSchema({"type": "string", "description": "A seat's name, or `neutral`"}),
 ]

@@ -5,17 +5,8 @@ from dataclasses import replace
 
 from turnpost.engine import Problem, Refusal
 from turnpost.engine.order_parsing import MAX_PROBLEMS
+from turnpost.rules.front import orders
 from turnpost.rules.front.mission_checks import check_mission
-from turnpost.rules.front.orders import (
-    AssignReserve,
-    Attack,
-    EndPhase,
-    Mission,
-    Move,
-    Order,
-    Place,
-    Replace,
-)
 from turnpost.rules.front.plan import Plan, need_rested
 from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.view import View
@@ -23,9 +14,9 @@ from turnpost.rules.hexes.faults import refuse
 from turnpost.rules.hexes.geometry import distance, hex_name
 
 
-def check(theatre: Theatre, view: View, orders: Sequence[Order]) -> list[Problem]:
+def check(theatre: Theatre, view: View, given: Sequence[orders.Order]) -> list[Problem]:
     plan, problems = Plan(theatre, view), []
-    for index, order in enumerate(orders):
+    for index, order in enumerate(given):
         if problem := offer(plan, order):
             problems.append(replace(problem, index=index))
         if len(problems) == MAX_PROBLEMS:
@@ -33,7 +24,7 @@ def check(theatre: Theatre, view: View, orders: Sequence[Order]) -> list[Problem
     return problems
 
 
-def offer(plan: Plan, order: Order) -> Problem | None:
+def offer(plan: Plan, order: orders.Order) -> Problem | None:
     """Take the order into the plan, or say why not and leave the plan as it was."""
     try:
         _admit(plan, order)
@@ -43,30 +34,30 @@ def offer(plan: Plan, order: Order) -> Problem | None:
     return None
 
 
-def _admit(plan: Plan, order: Order) -> None:
+def _admit(plan: Plan, order: orders.Order) -> None:
     view = plan.view
     if not view.can_order:
         refuse("not_your_phase", "it is not your phase")
-    if plan.orders and isinstance(plan.orders[-1], EndPhase):
+    if plan.orders and isinstance(plan.orders[-1], orders.EndPhase):
         refuse("after_end_phase", "nothing can follow `end phase`; send it in the next list")
     if order.type not in view.can_order:
         refuse("wrong_phase", f"{order.type} orders can't be given in a {view.phase} phase")
     match order:
-        case Move():
+        case orders.Move():
             _move(plan, order)
-        case Attack():
+        case orders.Attack():
             _attack(plan, order)
-        case Mission():
+        case orders.Mission():
             check_mission(plan, order)
-        case AssignReserve():
+        case orders.AssignReserve():
             _assign_reserve(plan, order)
-        case Replace():
+        case orders.Replace():
             _replace(plan, order)
-        case Place():
+        case orders.Place():
             _place(plan, order)
 
 
-def _move(plan: Plan, order: Move) -> None:
+def _move(plan: Plan, order: orders.Move) -> None:
     (unit, start), goal = plan.troops(order.unit), order.to
     there = plan.on_map(goal)
     need_rested(unit)
@@ -93,7 +84,7 @@ def _move(plan: Plan, order: Move) -> None:
     plan.lines.shift(start, goal)
 
 
-def _attack(plan: Plan, order: Attack) -> None:
+def _attack(plan: Plan, order: orders.Attack) -> None:
     there = plan.on_map(order.at)
     if order.at in plan.attacked:
         refuse("attacked_twice", f"{there} has been attacked in this phase")
@@ -116,7 +107,7 @@ def _attack(plan: Plan, order: Attack) -> None:
         plan.units[number].attacked = True
 
 
-def _assign_reserve(plan: Plan, order: AssignReserve) -> None:
+def _assign_reserve(plan: Plan, order: orders.AssignReserve) -> None:
     reserve, (host, at) = plan.unit(order.unit), plan.troops(order.to)
     if not reserve.reserve:
         refuse("not_reserve", f"{reserve.name} is not a reserve")
@@ -132,7 +123,7 @@ def _assign_reserve(plan: Plan, order: AssignReserve) -> None:
     reserve.assigned_to = host.id
 
 
-def _replace(plan: Plan, order: Replace) -> None:
+def _replace(plan: Plan, order: orders.Replace) -> None:
     unit = plan.unit(order.unit)
     cost = order.steps * plan.kind(unit).cost
     if not unit.supplied:
@@ -150,7 +141,7 @@ def _replace(plan: Plan, order: Replace) -> None:
     plan.replacements -= cost
 
 
-def _place(plan: Plan, order: Place) -> None:
+def _place(plan: Plan, order: orders.Place) -> None:
     if order.unit not in plan.to_come:
         refuse("has_arrived", f"{plan.unit(order.unit).name} has already arrived")
     unit = plan.to_come[order.unit]

@@ -2,51 +2,41 @@
 
 from collections.abc import Sequence
 
-from turnpost.rules.front import combat, sequence
+from turnpost.rules.front import combat, orders, sequence
 from turnpost.rules.front.marching import March
-from turnpost.rules.front.orders import (
-    AssignReserve,
-    Attack,
-    EndPhase,
-    Mission,
-    Move,
-    Order,
-    Place,
-    Replace,
-)
 from turnpost.rules.front.war import War
 from turnpost.rules.hexes.geometry import distance, hex_name
 
 
-def execute(war: War, side: int, orders: Sequence[Order]) -> None:
+def execute(war: War, side: int, given: Sequence[orders.Order]) -> None:
     units = war.state.forces[side].units
     march = None
-    for order in orders:
+    for order in given:
         match order:
-            case Move():
+            case orders.Move():
                 march = march or March(war, side)
                 march.move(units[order.unit], order.to)
-            case Attack():
+            case orders.Attack():
                 combat.attack(war, side, order)
-            case Mission():
+            case orders.Mission():
                 _brief(war, side, order)
-            case AssignReserve():
+            case orders.AssignReserve():
                 _assign_reserve(war, side, order)
-            case Replace():
+            case orders.Replace():
                 _replace(war, side, order)
-            case Place():
+            case orders.Place():
                 _place(war, side, order)
-            case EndPhase():
+            case orders.EndPhase():
                 sequence.end_phase(war)
 
 
-def _brief(war: War, side: int, order: Mission) -> None:
+def _brief(war: War, side: int, order: orders.Mission) -> None:
     unit = war.state.forces[side].units[order.unit]
     unit.mission, unit.target, unit.cargo = order.mission, order.at, list(order.cargo)
     war.confide("mission", side, unit=war.name(unit), mission=order.mission, at=hex_name(order.at))
 
 
-def _assign_reserve(war: War, side: int, order: AssignReserve) -> None:
+def _assign_reserve(war: War, side: int, order: orders.AssignReserve) -> None:
     """Earlier orders of the list may have left the unit out of range, or destroyed it."""
     units, name = war.state.forces[side].units, war.theatre.rosters[side][order.unit].name
     reserve, host = units.get(order.unit), units.get(order.to)
@@ -58,7 +48,7 @@ def _assign_reserve(war: War, side: int, order: AssignReserve) -> None:
         war.confide("order_lapsed", side, unit=name)
 
 
-def _replace(war: War, side: int, order: Replace) -> None:
+def _replace(war: War, side: int, order: orders.Replace) -> None:
     force = war.state.forces[side]
     unit = force.units[order.unit]
     unit.strength += order.steps
@@ -66,7 +56,7 @@ def _replace(war: War, side: int, order: Replace) -> None:
     war.confide("replaced", side, unit=war.name(unit), steps=order.steps, strength=unit.strength)
 
 
-def _place(war: War, side: int, order: Place) -> None:
+def _place(war: War, side: int, order: orders.Place) -> None:
     war.state.forces[side].placed[order.unit] = order.at
     war.confide(
         "placed", side, unit=war.theatre.rosters[side][order.unit].name, at=hex_name(order.at)

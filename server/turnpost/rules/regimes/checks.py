@@ -11,16 +11,7 @@ from dataclasses import replace
 from turnpost.engine import NameIndex, Problem, Refusal
 from turnpost.rules.hexes.faults import refuse
 from turnpost.rules.hexes.geometry import Hex, hex_name
-from turnpost.rules.regimes.orders import (
-    Attack,
-    ChangeHq,
-    EndTurn,
-    Move,
-    Order,
-    PlayCard,
-    SetProduction,
-    Transfer,
-)
+from turnpost.rules.regimes import orders
 from turnpost.rules.regimes.outlook import Outlook
 from turnpost.rules.regimes.scenario.values import POLITICAL, SUPPLY
 from turnpost.rules.regimes.state import Unit
@@ -29,12 +20,12 @@ from turnpost.rules.regimes.units import carrier, superiors, transfer
 MAX_LIST = 600
 
 
-def check(outlook: Outlook, orders: Sequence[Order]) -> list[Problem]:
-    if len(orders) > MAX_LIST:
+def check(outlook: Outlook, given: Sequence[orders.Order]) -> list[Problem]:
+    if len(given) > MAX_LIST:
         message = f"a list may have {MAX_LIST} orders; send the rest as another"
         return [Problem("too_many_orders", message, MAX_LIST)]
     problems = []
-    for index, order in enumerate(orders):
+    for index, order in enumerate(given):
         try:
             vet(outlook, order)
         except Refusal as refusal:
@@ -42,39 +33,39 @@ def check(outlook: Outlook, orders: Sequence[Order]) -> list[Problem]:
     return problems
 
 
-def vet(outlook: Outlook, order: Order) -> Order:
+def vet(outlook: Outlook, order: orders.Order) -> orders.Order:
     """Raises `Refusal`."""
     _vet_moment(outlook, order)
     match order:
-        case Move():
+        case orders.Move():
             return _vet_move(outlook, order)
-        case Attack():
+        case orders.Attack():
             return _vet_attack(outlook, order)
-        case SetProduction():
+        case orders.SetProduction():
             return _vet_production(outlook, order)
-        case Transfer():
+        case orders.Transfer():
             return _vet_transfer(outlook, order)
-        case ChangeHq():
+        case orders.ChangeHq():
             return _vet_change_hq(outlook, order)
-        case PlayCard():
+        case orders.PlayCard():
             return _vet_card(outlook, order)
-        case EndTurn():
+        case orders.EndTurn():
             outlook.ended = True
             return order
 
 
-def _vet_moment(outlook: Outlook, order: Order) -> None:
+def _vet_moment(outlook: Outlook, order: orders.Order) -> None:
     view = outlook.view
     if view.active != view.regime or view.stage not in ("orders", "campaign"):
         refuse("not_your_turn", "your turn is not open")
     if outlook.ended:
         refuse("turn_ended", "an earlier order in this list ends your turn")
-    if view.stage == "campaign" and not isinstance(order, PlayCard):
+    if view.stage == "campaign" and not isinstance(order, orders.PlayCard):
         cards = ", ".join(outlook.hand)
         refuse("campaign_room", f"the only order here is to play one of these cards: {cards}")
 
 
-def _vet_move(outlook: Outlook, order: Move) -> Move:
+def _vet_move(outlook: Outlook, order: orders.Move) -> orders.Move:
     atlas, unit, to = outlook.atlas, _unit(outlook, order.unit), _on_map(outlook, order.to)
     if to == unit.at:
         refuse("already_there", f"{unit.name} is already at {hex_name(to)}")
@@ -86,7 +77,7 @@ def _vet_move(outlook: Outlook, order: Move) -> Move:
     outlook.owners = atlas.repaint(outlook.owners, dict.fromkeys(won, outlook.symbol))
     outlook.locations |= {atlas.locations[at].name: at for at in won if at in atlas.locations}
     unit.at, unit.ap = to, unit.ap - routes.costs[to]
-    return Move(unit=unit.name, to=to)
+    return orders.Move(unit=unit.name, to=to)
 
 
 def _why(outlook: Outlook, unit: Unit, to: Hex) -> str:
@@ -99,7 +90,7 @@ def _why(outlook: Outlook, unit: Unit, to: Hex) -> str:
     return f" with its {unit.ap} action points"
 
 
-def _vet_attack(outlook: Outlook, order: Attack) -> Attack:
+def _vet_attack(outlook: Outlook, order: orders.Attack) -> orders.Attack:
     at = _on_map(outlook, order.at)
     if at not in outlook.targets:
         refuse("no_enemy", f"you see no enemy at {hex_name(at)}")
@@ -117,7 +108,7 @@ def _vet_attack(outlook: Outlook, order: Attack) -> Attack:
     return order.model_copy(update={"units": [unit.name for unit in units]})
 
 
-def _vet_production(outlook: Outlook, order: SetProduction) -> SetProduction:
+def _vet_production(outlook: Outlook, order: orders.SetProduction) -> orders.SetProduction:
     location = named("location", order.location, outlook.atlas.location_names)
     if location not in outlook.locations:
         refuse("not_yours", f"you don't hold {location}")
@@ -131,10 +122,10 @@ def _vet_production(outlook: Outlook, order: SetProduction) -> SetProduction:
     if (total := sum(shares.values())) > 100:
         refuse("over_100", f"the shares add up to {total}%")
     hq = None if order.hq is None else _hq(outlook, order.hq).name
-    return SetProduction(location=location, shares=shares, hq=hq)
+    return orders.SetProduction(location=location, shares=shares, hq=hq)
 
 
-def _vet_transfer(outlook: Outlook, order: Transfer) -> Transfer:
+def _vet_transfer(outlook: Outlook, order: orders.Transfer) -> orders.Transfer:
     source, target = _unit(outlook, order.source), _unit(outlook, order.to)
     kind = named("troops", order.troops, outlook.atlas.troop_types)
     hq, held = carrier(source, target), source.troops.get(kind, 0)
@@ -156,7 +147,7 @@ def _vet_transfer(outlook: Outlook, order: Transfer) -> Transfer:
     return order.model_copy(update={"source": source.name, "to": target.name, "troops": kind})
 
 
-def _vet_change_hq(outlook: Outlook, order: ChangeHq) -> ChangeHq:
+def _vet_change_hq(outlook: Outlook, order: orders.ChangeHq) -> orders.ChangeHq:
     unit = _unit(outlook, order.unit)
     hq = None if order.hq is None else _hq(outlook, order.hq)
     if hq is None and not unit.is_hq:
@@ -167,10 +158,10 @@ def _vet_change_hq(outlook: Outlook, order: ChangeHq) -> ChangeHq:
     if name == unit.hq:
         refuse("same_hq", f"{unit.name} is already under {name or 'no HQ'}")
     unit.hq = name
-    return ChangeHq(unit=unit.name, hq=name)
+    return orders.ChangeHq(unit=unit.name, hq=name)
 
 
-def _vet_card(outlook: Outlook, order: PlayCard) -> PlayCard:
+def _vet_card(outlook: Outlook, order: orders.PlayCard) -> orders.PlayCard:
     card = outlook.hand[named("card", order.card, outlook.hand)]
     if card.cost > outlook.points:
         message = f"{card.name} costs {card.cost} political points, and you have {outlook.points}"
@@ -186,7 +177,7 @@ def _vet_card(outlook: Outlook, order: PlayCard) -> PlayCard:
     unit = None if order.unit is None else _unit(outlook, order.unit).name
     outlook.points -= outlook.hand.pop(card.name).cost
     outlook.ended = card.leads_to is not None
-    return PlayCard(card=card.name, at=order.at, unit=unit)
+    return orders.PlayCard(card=card.name, at=order.at, unit=unit)
 
 
 def named(noun: str, written: str, names: Iterable[str]) -> str:

@@ -10,15 +10,9 @@ from turnpost.engine.drawing import seat_colour
 from turnpost.engine.models import Note
 from turnpost.rules.hexes.geometry import HexRef
 from turnpost.rules.hexes.rows import Rows
+from turnpost.rules.regimes.scenario import tables
 from turnpost.rules.regimes.scenario.forces import LocationSpec, RegimeSpec, UnitSpec
 from turnpost.rules.regimes.scenario.script import CardSpec, EventSpec
-from turnpost.rules.regimes.scenario.tables import (
-    TERRAIN,
-    TROOP_TYPES,
-    RuleVariables,
-    Terrain,
-    TroopType,
-)
 from turnpost.rules.regimes.scenario.values import Change, Positive, Title
 
 MEASURES = ("victory_points", "political_points", "hexes", "supply")
@@ -35,7 +29,7 @@ class Scenario(Model):
     """After it, the most victory points win."""
     victory_points: Positive | None = None
     """A regime that holds this many as a round begins, with its unter-regimes, has won."""
-    rule_variables: RuleVariables = RuleVariables()
+    rule_variables: tables.RuleVariables = tables.RuleVariables()
     map: Rows
     """One terrain symbol for each hex."""
     owners: Rows
@@ -43,8 +37,8 @@ class Scenario(Model):
     roads: list[Route] = Field([], max_length=200)
     """Each runs straight from one of its hexes to the next."""
     rails: list[Route] = Field([], max_length=200)
-    terrain: list[Terrain] = Field(TERRAIN, min_length=1, max_length=40)
-    troop_types: list[TroopType] = Field(TROOP_TYPES, min_length=1, max_length=30)
+    terrain: list[tables.Terrain] = Field(tables.TERRAIN, min_length=1, max_length=40)
+    troop_types: list[tables.TroopType] = Field(tables.TROOP_TYPES, min_length=1, max_length=30)
     regimes: list[RegimeSpec] = Field(min_length=2, max_length=12)
     """In the order of play."""
     locations: list[LocationSpec] = Field([], max_length=300)
