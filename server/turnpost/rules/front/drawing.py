@@ -11,14 +11,12 @@ from turnpost.rules.front.view import Contact, OwnUnit, View
 from turnpost.rules.hexes.geometry import Hex
 from turnpost.rules.hexes.shapes import INK, Layout
 
-PAPER, GRID, RIVER, RAIL, NEUTRAL, ALARM = (
-    "#faf8f1",
-    "#b9b5a3",
-    "#3b82c4",
-    "#5d5148",
-    "#ffffff",
-    "#c81e1e",
-)
+PAPER = "#faf8f1"
+GRID = "#b9b5a3"
+RIVER = "#3b82c4"
+RAIL = "#5d5148"
+NEUTRAL = "#ffffff"
+ALARM = "#c81e1e"
 
 Counter = OwnUnit | Contact
 
@@ -112,10 +110,8 @@ def _counters(
             )
     for at, stack in stacks.items():
         top = max(stack, key=lambda unit: unit.strength)
-        symbol, steps = (
-            theatre.scenario.kinds[top.kind].symbol,
-            sum(unit.strength for unit in stack),
-        )
+        symbol = theatre.scenario.kinds[top.kind].symbol
+        steps = sum(unit.strength for unit in stack)
         yield from layout.counter(at, seat_colour(seat), symbol, str(steps), len(stack))
     for (_, arm), centre in dots.items():
         yield Circle(centre, layout.size * 0.26, seat_colour(seat), INK)

@@ -11,11 +11,9 @@ _ON_LAND = ("bomb", "support", "supply", "fire_support", "transport")
 
 
 def check_mission(plan: Plan, order: Mission) -> None:
-    unit, there, words = (
-        plan.unit(order.unit),
-        plan.on_map(order.at),
-        order.mission.replace("_", " "),
-    )
+    unit = plan.unit(order.unit)
+    there = plan.on_map(order.at)
+    words = order.mission.replace("_", " ")
     able = ", ".join(plan.kind(unit).missions).replace("_", " ") or "none"
     if order.mission not in plan.kind(unit).missions:
         refuse("wrong_mission", f"{unit.name} has no {words} mission; it has {able}")
