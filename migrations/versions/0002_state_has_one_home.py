@@ -35,6 +35,7 @@ def upgrade() -> None:
     op.execute("UPDATE games SET resolve_at = NULL WHERE status != 'playing' OR NOT closed")
     op.execute("UPDATE games SET due_at = NULL WHERE closed")
     op.execute("UPDATE outbox SET kind = 'delayed_turn' WHERE kind = 'sequel'")
+    op.execute("UPDATE inbox SET outcome = 'wrong_sender' WHERE outcome = 'stranger'")
     for notice in _rows("SELECT id, data FROM outbox WHERE kind = 'stranger'"):
         data = notice.data | {"receipt": notice.data["receipt"] | {"verdict": "wrong_sender"}}
         _set("outbox", {"id": notice.id}, kind="wrong_sender", data=data)

@@ -45,7 +45,9 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     this. The server then plays it in its own process, where no time limit can stop it."""
     has_teams: ClassVar[bool] = False
     passes_files: ClassVar[bool] = False
-    """Its saves are uploaded files; see `file`."""
+    """Its saves are files that seats upload or that it makes; see `file`."""
+    shares_files: ClassVar[bool] = False
+    """One file goes round, so all seats may list the uploads, and none may be sent twice."""
     material_type: ClassVar[Material[Any] | None] = None
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """Named sets of options."""

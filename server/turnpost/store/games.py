@@ -87,6 +87,8 @@ class Pending:
     """Written once the input has been played."""
     by_mail: bool = False
     """Its seat gets a receipt that shows the result, and so no turn mail."""
+    after_step: int | None = None
+    """A step that had closed already, and is played first unless it is paused or fails."""
 
 
 @dataclass
@@ -163,11 +165,18 @@ class Game:
     @property
     def next_input(self) -> Input | None:
         """What the rules are to play now. A closed step's lists are stored apart."""
-        if self.pending_inputs:
-            return self.pending[0].input
+        step_is_due = self.closed and self.status == GameStatus.PLAYING
+        for first in self.pending[:1]:
+            if not (step_is_due and first.after_step == self.step and not self.failures):
+                return first.input
         if self.status == GameStatus.LOBBY and all(seat.seated for seat in self.seats):
             return SetUp()
-        return Orders(()) if self.closed and self.status == GameStatus.PLAYING else None
+        return Orders(()) if step_is_due else None
+
+    @property
+    def clock_is_watched(self) -> bool:
+        """Not while an input waits to be played, since that may end the step."""
+        return self.status == GameStatus.PLAYING and not (self.closed or self.pending_inputs)
 
     @property
     def read_version(self) -> int | None:
@@ -251,8 +260,8 @@ async def save(connection: Connection, game: Game) -> None:
 def take_changes(game: Game) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     """What there is to write of the game and of its seats. From here on it counts as stored."""
     assert game.stored is not None
-    due = [at for at in (game.timeout_at, game.remind_at) if at and not game.closed]
-    game.due_at = min(due) if due and game.status == GameStatus.PLAYING else None
+    due = [at for at in (game.timeout_at, game.remind_at) if at]
+    game.due_at = min(due) if due and game.clock_is_watched else None
     (old, old_seats), (new, new_seats) = game.stored, _rows(game)
     if (new, new_seats) == game.stored:
         return {}, []

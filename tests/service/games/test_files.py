@@ -36,15 +36,22 @@ async def test_two_seats_each_send_a_file_in_one_step_and_each_gets_its_own(club
     assert (await names(ann, game), await names(bob, game)) == (["second"], [])
     await upload(bob, game, 1, "bobs")
     mailed = {mail.to: mail.files for mail in await club.mail()}
-    assert await names(bob, game) == ["bobs", "second"]
+    assert await names(bob, game) == ["bobs"]
     for player, report in ((ann, b"You sent second"), (bob, b"You sent bobs")):
         assert (await player.request("GET", f"{game}/steps/2/save")).content == report
         assert mailed[player.email] == {"report-1.txt": report}
 
 
+async def test_no_refusal_confirms_a_guess_at_another_seats_file(club, ann):
+    game = await club.game(rules="umpire")
+    await play(club, game, 1)
+    assert (await upload(ann, game, 2, "Bob-1")).json()["committed"]
+
+
 async def test_a_page_may_end_among_the_files_of_one_step(club, ann):
     game = await club.game(TRIO, "umpire")
     await play(club, game, 1)
+    await club.admin.post(f"/admin{game}/end")
     first = await ann.get(f"{game}/files", limit=2)
     assert [file["name"] for file in first["items"]] == ["Cat-1", "Bob-1"]
     assert await names(ann, game, cursor=first["next"]) == ["Ann-1"]

@@ -4,6 +4,7 @@ import asyncio
 import os
 import sqlite3
 from contextlib import asynccontextmanager, closing
+from datetime import timedelta
 from unittest.mock import AsyncMock
 
 import psutil
@@ -15,7 +16,8 @@ from tests.harness.post import alerts, on_one_database
 from tests.harness.toy import Toy, bids
 from turnpost import worker
 from turnpost.service.games import pool
-from turnpost.service.turns import advance, resolve
+from turnpost.service.games.transaction import transaction
+from turnpost.service.turns import advance, begin_and_surrender, resolve
 from turnpost.store import games
 
 HOUR = {"limit": "PT1H", "on_timeout": "skip"}
@@ -229,11 +231,88 @@ async def test_an_input_at_which_the_rules_fail_is_kept_and_not_yet_logged(
     assert (await ann.get(game))["waiting_for"] == ["Ann", "Bob"]
 
 
-async def test_the_admin_can_end_a_game_that_is_stuck_at_a_leave(club, cat, toy, monkeypatch):
-    game = await toy(TRIO)
+async def test_a_surrender_that_fails_keeps_its_place_before_a_later_one(
+    club, ann, bob, toy, monkeypatch
+):
+    game = await toy()
+    with monkeypatch.context() as broken:
+        broken.setattr(Toy, "leave", lambda *_: 1 / 0)
+        await ann.post(f"{game}/surrender", None, 409)
+        await bob.post(f"{game}/surrender", None, 409)
+        await ann.post(f"{game}/pause")
+    await club.wait(hours=1)
+    assert (await ann.get(game))["winners"] == ["Bob"]
+
+
+@pytest.mark.settings(admin_email="admin@club.test")
+async def test_a_game_that_is_stuck_at_a_leave_waits_quietly_until_it_is_rewound(
+    club, ann, cat, toy, monkeypatch
+):
+    game = await toy(TRIO, HOUR)
     monkeypatch.setattr(Toy, "leave", lambda *_: 1 / 0)
-    await cat.post(f"{game}/surrender", None, 409)
-    assert (await club.admin.post(f"/admin{game}/end"))["status"] == "finished"
+    for _ in range(3):
+        await cat.post(f"{game}/surrender", None, 409)
+        await club.wait(hours=2)
+    version = (await ann.get(game))["version"]
+    await club.wait(hours=2)
+    assert ((await ann.get(game))["version"], len(await club.mail("admin"))) == (version, 1)
+    after = await club.admin.post(f"/admin{game}/rewind", {"to_step": 1})
+    assert (after["waiting_for"], await alerts(club)) == (list(TRIO), {})
+    assert "dropped a request (leave)" in (await club.log(game))[0]
+
+
+async def test_nobody_loses_the_time_for_which_an_input_failed(club, cat, toy, monkeypatch):
+    game = await toy(TRIO, HOUR)
+    with monkeypatch.context() as broken:
+        broken.setattr(Toy, "leave", lambda *_: 1 / 0)
+        await cat.post(f"{game}/surrender", None, 409)
+        await club.wait(hours=2)
+    await club.wait(seconds=30)
+    assert (await club.step(game), await club.time_left(game)) == (1, timedelta(hours=1))
+
+
+async def test_a_step_resolves_after_a_passing_fault_at_its_deadline(club, ann, toy, monkeypatch):
+    game = await toy(clock=HOUR)
+    await ann.send(game, 1, [{"type": "bid", "coins": 1}], commit=False)
+    with monkeypatch.context() as broken:
+        broken.setattr(Toy, "check", lambda *_: 1 / 0)
+        await club.wait(hours=1)
+    await club.wait(seconds=5)
+    assert (await bids(ann, game, 1), await alerts(club)) == ({"Ann": 1}, {})
+
+
+async def test_a_surrender_waits_behind_a_step_that_has_closed(club, ann, bob, barrier):
+    game = await club.game(rules="slow", options=barrier.options())
+    await ann.send(game, 1, "bid 1")
+    await bob.send(game, 1, "bid 2")
+    await barrier.reached()
+    async with transaction(club.server, game.split("/")[-1]) as tx:
+        begin_and_surrender.give_up(tx, tx.game.seats[0])
+    barrier.lift()
+    await club.wait(seconds=5)
+    assert (await bids(bob, game, 1), (await bob.get(game))["winners"]) == (
+        {"Ann": 1, "Bob": 2},
+        ["Bob"],
+    )
+
+
+async def test_a_seat_that_is_leaving_goes_to_nobody_else_and_stops_no_force(club, cat, barrier):
+    game = await club.game(TRIO, "slow", options=barrier.options("leave"))
+    surrendering = asyncio.create_task(cat.post(f"{game}/surrender"))
+    await barrier.reached()
+    await club.admin.post(f"/admin{game}/replace", {"seat": "Cat", "email": "d@club.test"}, 409)
+    forcing = asyncio.create_task(club.admin.post(f"/admin{game}/force", {"step": 1}))
+    await until(lambda: club.log(game))
+    barrier.lift()
+    await surrendering
+    assert (await forcing)["step"] == 2
+
+
+async def test_cancelling_a_game_whose_set_up_fails_ends_the_alert(club, ann, toy, monkeypatch):
+    monkeypatch.setattr(Toy, "setup", lambda *_: 1 / 0)
+    game = await toy()
+    assert len(await alerts(club)) == 1
+    await ann.post(f"{game}/cancel")
     assert await alerts(club) == {}
 
 

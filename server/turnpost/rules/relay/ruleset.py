@@ -28,7 +28,7 @@ class Relay(RuleSet[Options, State, View, Order]):
     title = "Relay"
     summary = "Pass the save file of any game round the table, one seat after another."
     seat_range = (2, models.MAX_SEATS)
-    passes_files = True
+    passes_files = shares_files = True
     verbs = ("next", "winners")
     examples = ("next NAME", "winners NAME, NAME", "winners none")
     page_texts: ClassVar[Mapping[str, str]] = {

@@ -1,7 +1,7 @@
 """Time for which nobody could play, because the server or its mail was down.
 
 Workers keep a heartbeat in the database. A gap in it is lost time, and so is all time while no
-process serves the API, mail can't go out, or a restored server is tx. Each game's deadlines move
+process serves the API, mail can't go out, or a restored server is held. Each game's deadlines move
 by the total as it is read.
 """
 

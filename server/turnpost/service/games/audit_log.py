@@ -18,6 +18,7 @@ _log = tables.log.c
 # `about` is a seat's number in the data, and its name here.
 _WORDING = {
     "start": "started the game without those who hadn't joined",
+    "drop": "dropped a request ({kind}) at which the rules kept failing",
     "cancel": "cancelled the game",
     "pause": "paused the game",
     "missing_rules": "paused the game until its rule set is installed again",

@@ -14,7 +14,7 @@ from turnpost.service.common.access import Caller, my_game, visible
 from turnpost.service.common.errors import NotFound
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.common.server import Server
-from turnpost.service.games import audit_log
+from turnpost.service.games import audit_log, catalogue
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.settings import MEGABYTE
 from turnpost.store import keys, tables
@@ -112,13 +112,13 @@ async def stands(server: Server, game_id: str, step: int) -> bool:
 async def history(
     server: Server, caller: Caller, game_id: str, paging: Paging
 ) -> Page[FileSummary]:
-    """The uploads, newest first. While several seats are to move, each sees only its new one."""
+    """The uploads, newest first. Until the game is over they are secret, unless they are shared."""
     game = await my_game(server, caller, game_id)
     uploaded = in_state(game_id, "published", "rewound", "pruned"), _files.direction == "in"
     query = select(tables.files).where(*uploaded)
-    if game.phase and len(game.phase.actors) > 1:
+    if game.phase and not catalogue.rule_set(game.rules).shares_files:
         seat = game.seat_of(caller.player_id)
-        query = query.where((_files.step < game.step) | (_files.seat == (seat and seat.number)))
+        query = query.where(_files.seat == (seat.number if seat else None))
 
     def summary(row: Any) -> FileSummary:
         return FileSummary.model_validate({**row._asdict(), "seat": game.names[row.seat]})

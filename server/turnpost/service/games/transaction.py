@@ -2,10 +2,12 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import timedelta
 from typing import Any, TypeVar
 
 from sqlalchemy import CursorResult, Executable
 
+from turnpost.engine.inputs import Input
 from turnpost.service.common.errors import NotFound
 from turnpost.service.common.server import Server
 from turnpost.store import outbox, tables
@@ -16,12 +18,16 @@ from turnpost.store.outbox import Notice
 
 T = TypeVar("T")
 
+RETRY_GAPS = [timedelta(seconds=seconds) for seconds in (5, 30, 300, 3600)]
+"""After each failure of a game's rules. Then it waits for the admin."""
+
 
 class Transaction(GameWriter):
     def __init__(self, server: Server, exits: AsyncExitStack) -> None:
         super().__init__(server.db, exits)
         self.server, self.now = server, server.now()
         self.notices: list[Notice] = []
+        self.recorded: Input | None = None
 
     async def execute(
         self, statement: Executable, values: Any = None
@@ -55,7 +61,7 @@ async def transaction(server: Server, game: Game | str) -> AsyncIterator[Transac
             yield tx
             if tx.game.next_input is None:
                 tx.game.resolve_at = None
-            elif not tx.game.failures:
+            elif tx.game.failures <= len(RETRY_GAPS):
                 tx.game.resolve_at = tx.game.resolve_at or tx.now
             tx.add(tables.outbox, *outbox.rows_of(tx.notices, tx.now))
             await tx.save()

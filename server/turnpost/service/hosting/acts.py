@@ -143,7 +143,7 @@ class Force(BaseAct):
             raise Conflict("the game is paused; resume it first")
 
     async def perform(self, tx: Transaction, by: Caller) -> None:
-        if tx.game.next_input:
+        if tx.game.closed or (tx.game.failures and tx.game.next_input):
             return
         if not (await positions.rules_of(tx.server, tx.game)).can_skip():
             raise Conflict("this game can't go on past a skipped seat; replace or boot it")

@@ -82,7 +82,7 @@ async def create(server: Server, caller: Caller, new: NewGame) -> tuple[Game, bo
         if earlier := await _with_ref(server, ref_key):
             return earlier, False
         raise
-    return await resolve.wait_for_result(server, game), True
+    return await resolve.catch_up(server, game, step=False), True
 
 
 async def _rules_for(server: Server, new: NewGame) -> tuple[Rules, materials.Stored | None]:

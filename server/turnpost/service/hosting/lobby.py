@@ -23,7 +23,7 @@ async def join(server: Server, caller: Caller, game_id: str, name: str | None = 
         if vacant and not (game.seat_of(caller.player_id) or caller.only_game):
             await _take(tx, caller, vacant, name)
         await accept(tx, my_seat(caller, visible(caller, game)))
-    return await resolve.wait_for_result(server, game)
+    return await resolve.wait_for_result(tx)
 
 
 async def accept(tx: Transaction, seat: Seat) -> None:
@@ -67,7 +67,7 @@ async def start_without_absentees(server: Server, caller: Caller, game_id: str) 
         advance.take_lease(tx)
 
     game, _ = await change(server, await my_game(server, caller, game_id), start)
-    return await resolve.wait_for_result(server, game)
+    return await resolve.catch_up(server, game, step=False)
 
 
 async def cancel(server: Server, caller: Caller, game_id: str) -> Game:

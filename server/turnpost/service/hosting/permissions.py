@@ -34,7 +34,7 @@ async def perform(server: Server, caller: Caller, game_id: str, act: Act) -> Gam
             raise Forbidden("the admin or the seats paused this game; propose to resume it")
         await charge(tx, caller)
         await carry_out(tx, caller, act, logged_as=caller)
-    game = await resolve.wait_for_result(server, tx.game, step=True)
+    game = await resolve.wait_for_result(tx, step=True)
     if isinstance(act, Force) and game.step == act.step and game.failures:
         raise Conflict(f"the rules failed at step {act.step}; the server's log has the details")
     return game
@@ -67,7 +67,7 @@ async def carry_out(tx: Transaction, by: Caller, act: Act, logged_as: Caller | s
     given = await act.perform(tx, by)
     line = audit_log.line_of(game, logged_as, act.act, about=about and about.number, **facts)
     if given:
-        await advance.record(tx, Pending(given, line))
+        advance.record(tx, Pending(given, line))
         return
     audit_log.write(tx, line)
     if isinstance(act, Pause):

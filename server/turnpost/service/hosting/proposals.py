@@ -60,7 +60,7 @@ async def propose(server: Server, caller: Caller, game_id: str, act: Act) -> Pro
         line = _log(tx, caller, "propose", act)
         tx.mail("news", [s for s in _awaited(game, row, tx.now) if s.seated], line=line)
         await _carry_if_agreed(tx, row)
-    await resolve.wait_for_result(server, game, step=True)
+    await resolve.wait_for_result(tx, step=True)
     return _shown(game, row, tx.now)
 
 
@@ -84,7 +84,7 @@ async def answer(
         else:
             _log(tx, caller, "reject", _ACT.validate_python(row["act"]))
             await _change(tx, row, state="rejected")
-    await resolve.wait_for_result(server, game, step=True)
+    await resolve.wait_for_result(tx, step=True)
     return _shown(game, row, tx.now)
 
 

@@ -89,7 +89,7 @@ async def _surrender(reply: Reply, tx: Transaction, seat: Seat) -> ReplyOutcome:
     await mailed_codes.use(
         await tx.connection(), reply.incoming.token or "", tx.now, Purpose.SURRENDER
     )
-    await begin_and_surrender.give_up(tx, seat)
+    begin_and_surrender.give_up(tx, seat)
     return ReplyOutcome("surrendered", reply.step)
 
 
@@ -114,7 +114,7 @@ async def _join(server: Server, reply: Reply, step: int) -> Game:
 
 async def _begin(reply: Reply, step: int, tx: Transaction, seat: Seat) -> ReplyOutcome:
     takes_a_step = open_step.require_open(tx.game, step).gate is Gate.TURN
-    await begin_and_surrender.pass_gate(tx, seat, by_mail=True)
+    begin_and_surrender.pass_gate(tx, seat, by_mail=True)
     ignored = acknowledge.brief(reply.incoming.lines)
     return ReplyOutcome("begun", step, ignored=ignored, alone=takes_a_step)
 
@@ -154,6 +154,7 @@ async def _record(tx: Transaction, reply: Reply, seat: Seat, receipt: ReplyOutco
         raise AlreadyHandled
     if reply.from_its_player:
         in_play = tx.game.phase is not None and seat.seated and not seat.out
+        in_play = in_play and receipt.verdict != "surrendered"
         receipt = replace(receipt, asks_surrender=in_play and reply.says("surrender"))
         if reply.player.mail_problem:
             # They write from it, so it is worth another try.

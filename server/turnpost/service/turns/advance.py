@@ -1,12 +1,13 @@
 """Recording an input, and storing its result with the next step, its clock and its mail."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import timedelta
 
 from sqlalchemy import update
 
 from turnpost.engine import GameOver, Gate, Phase
-from turnpost.engine.inputs import Begin, Input, Leave, Orders, Rewind
+from turnpost.engine.inputs import Begin, End, Input, Leave, Orders, Rewind
 from turnpost.engine.journal import Entry
 from turnpost.service.common import alerts
 from turnpost.service.games import audit_log, files, open_step, positions, webhook_events
@@ -22,16 +23,21 @@ LEASE = timedelta(seconds=5)
 _LEFT = {"surrender": SeatStatus.SURRENDERED, "boot": SeatStatus.BOOTED}
 
 
-async def record(tx: Transaction, pending: Pending) -> None:
-    """Queue an input other than orders. It takes the place of any at which the rules fail."""
-    game = tx.game
+def record(tx: Transaction, pending: Pending) -> None:
+    """Queue an input other than orders."""
+    game, given = tx.game, pending.input
     open_step.require_under_way(game)
     positions.rule_set_of(game)
-    if game.failures:
-        await _forget_failures(tx)
-        game.pending = []
-    if pending.input not in (earlier.input for earlier in game.pending):
-        game.pending = [*game.pending, pending]
+    tx.recorded = given
+    if given in (earlier.input for earlier in game.pending):
+        return
+    if game.failures and game.pending and isinstance(given, End | Rewind):
+        # These are the ways out of an input at which the rules keep failing.
+        audit_log.add(tx, "server", "drop", kind=game.pending[0].input.kind)
+        game.pending = [pending, *game.pending[1:]]
+    else:
+        waits = game.closed and not isinstance(given, Rewind)
+        game.pending = [*game.pending, replace(pending, after_step=game.step if waits else None)]
     take_lease(tx)
 
 
@@ -45,8 +51,11 @@ async def store_result(
 ) -> None:
     """`entry` is what came of the game's next input, and `lists` are those that it played."""
     game, given, before = tx.game, entry.input, tx.game.phase
-    played, *later = game.pending or [Pending(given)]
+    was_queued = game.pending and not isinstance(game.next_input, Orders)
+    played, *later = game.pending if was_queued else [Pending(given), *game.pending]
     entries.add(tx, entry, body, tx.now)
+    if game.failures and was_queued:
+        open_step.start_clock(game, tx.now)  # Nobody is to lose the time that the fault took.
     await _forget_failures(tx)
     if entry.files:
         await files.add_made(tx, entry.step, entry.files)
@@ -75,6 +84,7 @@ async def store_result(
 
 async def finish(tx: Transaction) -> None:
     game = tx.game
+    await _forget_failures(tx)
     game.status, game.finished_at = GameStatus.FINISHED, tx.now
     game.closed, game.paused_at, game.paused_by = False, None, None
     open_step.stop_clock(game)

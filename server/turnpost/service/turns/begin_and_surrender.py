@@ -13,16 +13,16 @@ from turnpost.store.games import Game, Pending, Seat, SeatStatus
 
 async def begin(server: Server, caller: Caller, game_id: str) -> Game:
     async with transaction(server, game_id) as tx:
-        await pass_gate(tx, playing_seat(caller, visible(caller, tx.game)))
-    return await resolve.wait_for_result(server, tx.game)
+        pass_gate(tx, playing_seat(caller, visible(caller, tx.game)))
+    return await resolve.wait_for_result(tx)
 
 
-async def pass_gate(tx: Transaction, seat: Seat, *, by_mail: bool = False) -> None:
+def pass_gate(tx: Transaction, seat: Seat, *, by_mail: bool = False) -> None:
     game, given = tx.game, Begin(seat.number)
     if not open_step.must_begin(game, seat) or given in (one.input for one in game.pending):
         return
     if open_step.require_open(game, game.step).gate is Gate.TURN:
-        await advance.record(tx, Pending(given, by_mail=by_mail))
+        advance.record(tx, Pending(given, by_mail=by_mail))
     else:
         seat.began_at = tx.now
 
@@ -31,13 +31,13 @@ async def surrender(server: Server, caller: Caller, game_id: str) -> Game:
     # Orders that are in already are played first.
     await resolve.catch_up(server, await my_game(server, caller, game_id))
     async with transaction(server, game_id) as tx:
-        await give_up(tx, playing_seat(caller, tx.game))
-    return await resolve.wait_for_result(server, tx.game, step=True)
+        give_up(tx, playing_seat(caller, tx.game))
+    return await resolve.wait_for_result(tx, step=True)
 
 
-async def give_up(tx: Transaction, seat: Seat) -> None:
+def give_up(tx: Transaction, seat: Seat) -> None:
     if seat.status == SeatStatus.SURRENDERED:
         return
     if seat.out:
         raise Conflict("you are out of this game already")
-    await advance.record(tx, Pending(Leave(seat.number)))
+    advance.record(tx, Pending(Leave(seat.number)))

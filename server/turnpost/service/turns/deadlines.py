@@ -16,7 +16,7 @@ from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.turns import advance, reminders, resolve
 from turnpost.store import games, inbox, order_lists, players, tables
 from turnpost.store.database import Unavailable
-from turnpost.store.games import Game, GameStatus, Pending, Seat
+from turnpost.store.games import Game, Pending, Seat
 
 CLAIM = timedelta(seconds=30)
 LOOK_AGAIN = timedelta(hours=1)
@@ -55,10 +55,9 @@ async def _process(server: Server, claimed: Game, as_of: datetime) -> None:
 
 async def _watch_clock(tx: Transaction, clocks_run: bool, as_of: datetime) -> None:
     game, now = tx.game, tx.now
-    if game.status != GameStatus.PLAYING or game.closed:
+    if not game.clock_is_watched:
         return
-    # An input that is being played may end the step.
-    if not clocks_run or game.pending:
+    if not clocks_run:
         soon = now + outages.BEAT
         game.timeout_at = game.timeout_at and max(game.timeout_at, soon)
         game.remind_at = game.remind_at and max(game.remind_at, soon)
@@ -83,7 +82,7 @@ async def _expire(tx: Transaction, clock: Clock, as_of: datetime) -> None:
     late = [seat for seat, at in times if at <= as_of]
     if late:
         await _time_out(tx, late)
-    await _boot(tx, [s for s in late if clock.boots_at and s.misses >= clock.boots_at])
+    _boot(tx, [s for s in late if clock.boots_at and s.misses >= clock.boots_at])
     game.resolve_at = None  # What comes of it is left to the loop that starts jobs.
     open_step.close_if_ready(game)
 
@@ -117,11 +116,11 @@ async def _time_out(tx: Transaction, late: list[Seat]) -> None:
         seat.misses = 0 if played else seat.misses + 1
 
 
-async def _boot(tx: Transaction, seats: list[Seat]) -> None:
+def _boot(tx: Transaction, seats: list[Seat]) -> None:
     if len(seats) > 1 and all(seat in seats or seat.out for seat in tx.game.seats):
         # Booting them one by one would hand the game to whoever came last.
-        await advance.record(tx, Pending(End("abandoned")))
+        advance.record(tx, Pending(End("abandoned")))
         return
     for seat in seats:
         line = audit_log.line_of(tx.game, "server", "boot", about=seat.number)
-        await advance.record(tx, Pending(Leave(seat.number, "boot"), line))
+        advance.record(tx, Pending(Leave(seat.number, "boot"), line))

@@ -150,7 +150,7 @@ async def take_back(server: Server, caller: Caller, game_id: str, step: int) -> 
         stored = await order_lists.of_seat(tx.db, game.id, step, seat.number)
         if await rewind.may_recall(tx, seat, step):
             line = audit_log.line_of(game, caller, "take_back", step=step)
-            await advance.record(tx, Pending(Rewind(step), line))
+            advance.record(tx, Pending(Rewind(step), line))
         else:
             require_to_act(game, seat, step)
             if stored is None:
@@ -160,7 +160,7 @@ async def take_back(server: Server, caller: Caller, game_id: str, step: int) -> 
                 seat.waiting = True
                 # A deadline that passed while it was committed still holds for it.
                 game.timeout_at = game.deadline
-    await resolve.wait_for_result(server, game)
+    await resolve.wait_for_result(tx)
     assert stored is not None
     return receipt(step, replace(stored, committed_at=None))
 

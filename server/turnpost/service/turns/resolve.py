@@ -8,7 +8,7 @@ work an input out, but only the first stores it.
 import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 from math import inf
 
 import structlog
@@ -20,7 +20,7 @@ from turnpost.service.common import alerts
 from turnpost.service.common.errors import Conflict, NotFound
 from turnpost.service.common.server import Server
 from turnpost.service.games import jobs, open_step, pool, positions, runner
-from turnpost.service.games.transaction import Transaction, change, transaction
+from turnpost.service.games.transaction import RETRY_GAPS, Transaction, change, transaction
 from turnpost.service.turns import advance
 from turnpost.store import entries, games, order_lists
 from turnpost.store.database import Connection, Unavailable
@@ -29,7 +29,6 @@ from turnpost.store.order_lists import StoredList
 
 ANSWER_WITHIN = 2.0
 """Seconds that an answer waits for the step that it closed."""
-RETRY_GAPS = [timedelta(seconds=seconds) for seconds in (5, 30, 300, 3600)]
 MAX_UNATTENDED = 3000
 """Steps in a row with no person playing, after which a game is taken to go nowhere."""
 MAX_JOBS = 64
@@ -43,21 +42,21 @@ log = structlog.get_logger()
 async def catch_up(server: Server, game: Game, *, step: bool = True) -> Game:
     """Play all that is recorded and then, with `step`, one closed step. Gives the game after."""
     while (given := game.next_input) and registry.is_installed(game.rules):
-        is_step = isinstance(given, Orders)
-        if is_step and not step:
+        is_last = isinstance(given, Orders) and not game.pending
+        if is_last and not step:
             break
         before, game = game, await asyncio.shield(_start(server, game))
-        if is_step or _job_key(game) == _job_key(before):
+        if is_last or _job_key(game) == _job_key(before):
             break
     return game
 
 
-async def wait_for_result(server: Server, game: Game, *, step: bool = False) -> Game:
-    """For a request that may have recorded an input, and answers once its result is stored."""
-    after = await catch_up(server, game, step=step)
-    if after.pending and after.failures and not game.failures:
+async def wait_for_result(tx: Transaction, *, step: bool = False) -> Game:
+    """After a transaction that may have recorded an input, and so must answer with its result."""
+    game = await catch_up(tx.server, tx.game, step=step)
+    if any(one.input == tx.recorded for one in game.pending):
         raise Conflict("the rules failed at this; it is kept, and the admin has been told")
-    return after
+    return game
 
 
 async def catch_up_briefly(server: Server, game: Game) -> Game:

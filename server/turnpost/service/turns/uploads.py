@@ -109,7 +109,8 @@ async def stage(
 ) -> str:
     """Store the bytes where no seat sees them yet. Short transactions leave room for others."""
     same = files.in_state(game.id, "published", "pruned"), _files.digest == order.digest
-    if earlier := await server.db.value(select(_files.step).where(*same, _files.step != step)):
+    query = select(_files.step).where(*same, _files.step != step)
+    if positions.rule_set_of(game).shares_files and (earlier := await server.db.value(query)):
         message = f"this is the very file of step {earlier}; did you save your turn?"
         raise Refusal(Problem("repeated_file", message))
     row = files.row_of(game.id, step, seat.number, order, server.now())
