@@ -100,10 +100,14 @@ class Postbag:
 
 
 class Club:
+    routes = None
+    """FastAPI takes long to prepare a route at its first use, so all clubs share the first's."""
+
     def __init__(self, settings):
         self.now = datetime(2030, 3, 4, 12, tzinfo=UTC)
         self.server = Server(settings, lambda: self.now)
         self.app = create_app(self.server, with_worker=False)
+        self.app.router.routes = Club.routes = Club.routes or self.app.router.routes
         self.http = httpx.AsyncClient(transport=httpx.ASGITransport(self.app), base_url=URL)
         self.admin = Caller(self.http, ADMIN_TOKEN)
         self.players = {}

@@ -1,5 +1,8 @@
+import asyncio
 import os
+import shutil
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import EntryPoint
 
 import pytest
@@ -8,6 +11,8 @@ from tests.harness import postgres
 from tests.harness.club import open_club
 from tests.harness.toy import Toy
 from turnpost.engine import registry
+from turnpost.store.database import Database
+from turnpost.store.migrate import migrate
 
 
 def pytest_configure(config):
@@ -23,6 +28,30 @@ def cluster():
     running.remove()
 
 
+def migrated(url):
+    async def bring_up_to_date():
+        db = Database(url)
+        await migrate(db)
+        await db.close()
+
+    # This thread's event loop belongs to the test that is being set up, or to a browser.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, bring_up_to_date()).result()
+    return url
+
+
+@pytest.fixture(scope="session")
+def postgres_template(cluster):
+    return migrated(cluster.new_database())
+
+
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    path = tmp_path_factory.mktemp("template") / "turnpost.db"
+    migrated(f"sqlite:///{path}")
+    return path
+
+
 @pytest.fixture
 def postgres_url(cluster):
     url = cluster.new_database()
@@ -30,12 +59,23 @@ def postgres_url(cluster):
     cluster.drop(url)
 
 
+@pytest.fixture
+def migrated_postgres_url(cluster, postgres_template):
+    url = cluster.new_database(copy_of=postgres_template)
+    yield url
+    cluster.drop(url)
+
+
 @pytest.fixture(params=["sqlite", "postgres"])
 def database_url(request, tmp_path):
-    """An empty database, of each kind in turn."""
-    if request.param == "sqlite":
-        return f"sqlite:///{tmp_path / 'turnpost.db'}"
-    return request.getfixturevalue("postgres_url")
+    """An empty database, of each kind in turn. A club's has its tables already, to save time."""
+    for_a_club = "club" in request.fixturenames
+    if request.param == "postgres":
+        return request.getfixturevalue("migrated_postgres_url" if for_a_club else "postgres_url")
+    path = tmp_path / "turnpost.db"
+    if for_a_club:
+        shutil.copy(request.getfixturevalue("sqlite_template"), path)
+    return f"sqlite:///{path}"
 
 
 @pytest.fixture

@@ -17,6 +17,10 @@ def binaries():
     return found and Path(found).resolve().parent
 
 
+def _name_in(url):
+    return url.rpartition("/")[2]
+
+
 class Cluster:
     def __init__(self, *, durable=False):
         self.bin = binaries()
@@ -56,14 +60,14 @@ class Cluster:
             self.stop()
         shutil.rmtree(self.folder)
 
-    def new_database(self):
-        """The URL of an empty one."""
+    def new_database(self, copy_of=None):
+        """The URL of an empty one, or of a copy of the one at that URL."""
         name = f"test{next(self._numbers)}"
-        self._client("createdb", name)
+        self._client("createdb", name, "-T", _name_in(copy_of) if copy_of else "template1")
         return f"postgres://turnpost@127.0.0.1:{self.port}/{name}"
 
     def drop(self, url):
-        self._client("dropdb", "--force", url.rpartition("/")[2])
+        self._client("dropdb", "--force", _name_in(url))
 
     def _client(self, program, *arguments):
         self._run(program, "-h", "127.0.0.1", "-p", str(self.port), "-U", "turnpost", *arguments)
