@@ -6,6 +6,7 @@ from contextlib import suppress
 import pytest
 from sqlalchemy import func, select
 
+from tests.harness.holds import At
 from turnpost.service.games.transaction import change, transaction
 from turnpost.store import games, order_lists, tables
 from turnpost.store.game_writer import Stale
@@ -43,16 +44,32 @@ async def traces(club, path):
     return bids, [(seat.waiting, seat.misses) for seat in game.seats], notices
 
 
-async def test_of_changes_to_the_same_version_exactly_one_is_stored_whole(club, ann, toy):
+@pytest.mark.parametrize("slower_locks", [False, True])
+@pytest.mark.parametrize("faster_locks", [False, True])
+async def test_of_two_changes_to_the_same_version_only_the_first_to_save_is_stored(
+    club, ann, toy, hold, faster_locks, slower_locks
+):
     path = await toy()
     await ann.json("PUT", f"{path}/steps/1/orders", {"orders": [], "commit": False})
     game = await read(club, path)
-    saved = await asyncio.gather(
-        *(save_a_commit(club, game, coins, lock=coins % 2) for coins in range(1, 7))
-    )
-    [coins] = [coins for coins, won in enumerate(saved, 1) if won]
-    assert await traces(club, path) == ([coins], [(False, 0), (True, coins)], 2)
+    slower = await hold(save_a_commit(club, game, 1, lock=slower_locks), At.WRITE)
+    assert await save_a_commit(club, game, 2, lock=faster_locks)
+    assert not await slower.finish()
+    assert await traces(club, path) == ([2], [(False, 0), (True, 2)], 2)
     assert (await read(club, path)).version == game.version + 1
+
+
+@pytest.mark.parametrize("lock", [False, True])
+async def test_a_change_that_comes_while_another_has_the_lock_is_not_stored(
+    club, toy, queue_behind, lock
+):
+    path = await toy()
+    game = await read(club, path)
+    saved = await queue_behind(
+        save_a_commit(club, game, 1, lock=True), save_a_commit(club, game, 2, lock=lock)
+    )
+    assert saved == (True, False)
+    assert await traces(club, path) == ([1], [(False, 0), (True, 1)], 2)
 
 
 @pytest.mark.parametrize("lock", [False, True])

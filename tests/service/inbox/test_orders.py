@@ -1,11 +1,11 @@
 """Order lists by reply, and their receipts."""
 
-import asyncio
 from datetime import timedelta
 
 import pytest
 
 from tests.harness.club import HOLD
+from tests.harness.holds import At
 from tests.harness.post import act, answer, committed, hand_in, heads, outcomes, post, reply_to
 from turnpost.service.inbox.acknowledge import RECEIPTS
 
@@ -98,12 +98,15 @@ async def test_a_reply_to_last_weeks_turn_changes_nothing(club, ann, bob, game, 
     assert await committed(ann, game, 2) is None
 
 
-async def test_several_workers_take_one_players_replies_in_sequence(club, ann, game, mails):
+async def test_several_workers_take_one_players_replies_in_sequence(club, ann, game, mails, hold):
     for armies in range(1, 7):
         await post(
             club, reply_to(mails["Ann"], f"{HOLD['Ann']}\nmove {armies} Alaska to Kamchatka")
         )
-    await asyncio.gather(act(club), act(club), act(club))
+    first_worker = await hold(act(club), At.WRITE)
+    await act(club)
+    assert await committed(ann, game) is None
+    await first_worker.finish()
     assert [mail.text.split("| move ")[1][0] for mail in await club.mail()] == list("123456")
     assert await committed(ann, game) == [HOLD["Ann"], "move 6 Alaska to Kamchatka"]
 

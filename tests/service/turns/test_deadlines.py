@@ -1,8 +1,9 @@
-import asyncio
 from datetime import timedelta
 
 from tests.harness.club import TRIO, statuses
+from tests.harness.holds import At
 from tests.harness.toy import bids
+from turnpost.service.turns import deadlines
 
 DAY = timedelta(days=1)
 EVENINGS = {"schedule": {"at": "20:00", "time_zone": "Europe/Berlin"}, "on_timeout": "skip"}
@@ -116,16 +117,16 @@ async def test_a_schedule_never_resolves_early_and_follows_the_local_clock(club,
     game = await toy(clock=EVENINGS)
     await bob.json("PATCH", "/me", {"quiet_hours": {"start": "17:00", "end": "23:00"}})
     await bob.post("/me/vacation", {"days": 9})
-    deadlines = []
+    shown = []
     for step in (1, 2, 3):
-        deadlines.append((await ann.get(game))["deadline"])
+        shown.append((await ann.get(game))["deadline"])
         for player in (ann, bob) if step < 3 else (ann,):
             await player.send(game, step, "pass")
         await club.wait(seconds=(await club.time_left(game)).total_seconds() - 1)
         assert await club.step(game) == step
         await club.wait(seconds=1)
     assert await club.step(game) == 4
-    assert deadlines == ["2030-03-29T19:00:00Z", "2030-03-30T19:00:00Z", "2030-03-31T18:00:00Z"]
+    assert shown == ["2030-03-29T19:00:00Z", "2030-03-30T19:00:00Z", "2030-03-31T18:00:00Z"]
 
 
 async def test_quiet_hours_put_off_only_that_seat_and_only_once(club, ann, bob, toy):
@@ -186,17 +187,64 @@ async def test_a_file_cannot_be_taken_back_for_ever_to_restart_the_clock(club, a
     assert (await ann.get(game))["waiting_for"] == ["Bob"]
 
 
-async def test_of_an_extension_and_the_deadline_exactly_one_wins(club, ann, toy):
-    async def extend(game, head_start):
-        await asyncio.sleep(head_start)
-        path, token = f"/api/v1{game}/extend", {"Authorization": f"Bearer {ann.token}"}
-        return await club.http.post(path, json={"step": 1, "by": "P2D"}, headers=token)
+async def extension_mails(club):
+    return [mail for mail in await club.mail("Bob") if "extended" in mail.subject]
 
-    for head_start in (0, 0.002, 0.005, 0.01, 0.03):
-        game = await toy(clock=a_day("skip"))
-        answer, _ = await asyncio.gather(extend(game, head_start), club.wait(days=1))
-        promised = [m for m in await club.mail("Bob") if "extended" in m.subject]
-        outcome = answer.status_code, await club.step(game), len(promised)
-        assert outcome in {(200, 1, 1), (409, 2, 0)}
-        assert await club.time_left(game) >= (2 * DAY if promised else DAY)
-        await club.admin.json("DELETE", f"/admin{game}")
+
+async def test_an_extension_saved_before_the_timeout_keeps_the_step_open(club, ann, toy, hold):
+    game = await toy(clock=a_day("skip"))
+    await club.pass_time(days=1)
+    timeout = await hold(deadlines.process_due_game(club.server), At.WRITE)
+    await ann.post(f"{game}/extend", {"step": 1, "by": "P2D"})
+    await timeout.finish()
+    assert len(await extension_mails(club)) == 1
+    assert (await club.step(game), await club.time_left(game)) == (1, 2 * DAY)
+    assert [seat["misses"] for seat in (await ann.get(game))["seats"]] == [0, 0]
+
+
+async def test_an_extension_that_the_timeout_overtakes_is_refused(club, ann, toy, hold):
+    game = await toy(clock=a_day("skip"))
+    extension = await hold(ann.post(f"{game}/extend", {"step": 1, "by": "P2D"}, 409), At.WRITE)
+    await club.pass_time(days=1)
+    assert await deadlines.process_due_game(club.server)
+    await extension.finish()
+    assert await extension_mails(club) == []
+    assert (await club.step(game), await club.time_left(game)) == (2, DAY)
+
+
+async def test_a_commit_saved_before_the_timeout_is_played_and_is_no_miss(
+    club, ann, bob, toy, hold
+):
+    game = await toy(clock=a_day("boot"))
+    await ann.send(game, 1, "pass")
+    await club.pass_time(days=1)
+    timeout = await hold(deadlines.process_due_game(club.server), At.WRITE)
+    await bob.send(game, 1, "bid 7")
+    await timeout.finish()
+    await club.work()
+    assert statuses(await ann.get(game)) == ["joined", "joined"]
+    assert await bids(bob, game, 1) == {"Bob": 7}
+
+
+async def test_a_commit_that_the_timeout_overtakes_is_refused(club, ann, bob, toy, hold):
+    game = await toy(clock=a_day("skip"))
+    await ann.send(game, 1, "pass")
+    commit = await hold(bob.send(game, 1, "bid 7", 409), At.WRITE)
+    await club.pass_time(days=1)
+    assert await deadlines.process_due_game(club.server)
+    await commit.finish()
+    await club.work()
+    assert await bids(bob, game, 1) == {}
+    assert [seat["misses"] for seat in (await ann.get(game))["seats"]] == [0, 1]
+
+
+async def test_a_draft_saved_before_the_timeout_is_played_and_is_no_miss(club, ann, bob, toy, hold):
+    game = await toy(clock=a_day("boot"))
+    await ann.send(game, 1, "pass")
+    await club.pass_time(days=1)
+    timeout = await hold(deadlines.process_due_game(club.server), At.WRITE)
+    await bob.send(game, 1, [{"type": "bid", "coins": 7}], commit=False)
+    await timeout.finish()
+    await club.work()
+    assert statuses(await ann.get(game)) == ["joined", "joined"]
+    assert await bids(bob, game, 1) == {"Bob": 7}
