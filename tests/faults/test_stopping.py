@@ -10,10 +10,24 @@ from sqlalchemy import select, text
 from tests.harness.club import FACE_OFF, HOLD, Caller, open_club
 from tests.mail.smtp_server import SmtpServer
 from tests.soak.node import Node, until
+from turnpost.cli import serving
 from turnpost.service.games.transaction import transaction
 from turnpost.store import tables
 
 SENDER = "turns@club.test"
+
+
+def say_when_told_to_stop():
+    """Run in the worker's process, which gives no sign of that by itself."""
+    work = serving.work
+
+    async def work_and_say(server, loops, stop):
+        working = asyncio.create_task(work(server, loops, stop))
+        await stop.wait()
+        print("told to stop", flush=True)
+        await working
+
+    serving.work = work_and_say
 
 
 @pytest.fixture
@@ -40,8 +54,9 @@ async def sending(tmp_path, database_url, invited, smtp):
         return smtp.messages
 
     smtp.stall("DATA")
-    mail = {"smtp_url": smtp.url, "mail_from": SENDER}
-    async with Node(tmp_path, "worker", serves=False, database_url=database_url, **mail) as worker:
+    settings = {"database_url": database_url, "smtp_url": smtp.url, "mail_from": SENDER}
+    patches = [say_when_told_to_stop]
+    async with Node(tmp_path, "worker", serves=False, patches=patches, **settings) as worker:
         await until(the_mail_has_arrived)
         yield worker
 
@@ -52,8 +67,11 @@ async def notices(club):
 
 
 async def test_a_worker_told_to_stop_finishes_its_mail_and_takes_no_more(invited, smtp, sending):
+    async def it_has_been_told():
+        return "told to stop" in sending.output
+
     sending.process.terminate()
-    await asyncio.sleep(1)
+    await until(it_has_been_told)
     await invited.lobby()
     assert sending.process.is_alive()
     smtp.behave()

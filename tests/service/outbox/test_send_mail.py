@@ -8,6 +8,7 @@ import pytest
 from tests.harness.club import FACE_OFF, HOLD, Mail, open_club
 from tests.harness.post import ADDRESS, alerts, heads
 from tests.mail.smtp_server import SmtpServer
+from tests.soak.node import until
 from turnpost.mail.transport import open_transport
 from turnpost.service.outbox import failures, send_mail
 
@@ -188,13 +189,14 @@ async def test_a_killed_workers_mail_goes_within_a_minute_under_the_same_id(club
 
 
 async def test_a_slow_send_keeps_its_claim(club, smtp, monkeypatch):
+    async def the_claim_is_renewed():
+        return (await club.admin.get("/admin/outbox"))["items"] != [before]
+
     monkeypatch.setattr(send_mail, "RENEW_AFTER", 0.02)
     sending, transport, _ = await stalled_send(club)
     [before] = (await club.admin.get("/admin/outbox"))["items"]
     await club.wait(seconds=40)
-    async with asyncio.timeout(20):
-        while (await club.admin.get("/admin/outbox"))["items"] == [before]:
-            await asyncio.sleep(0.02)
+    await until(the_claim_is_renewed)
     assert await send(club, seconds=40) == []
     smtp.behave()
     await sending
