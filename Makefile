@@ -7,7 +7,7 @@ PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.1
 	$$name $(NEW_ENOUGH) 2>/dev/null && echo $$name && break; done)
 UV ?= uv
 
-.PHONY: help run demo test lint bench soak requirements always
+.PHONY: help run demo quick test lint bench soak requirements always
 .NOTPARALLEL:
 
 help:
@@ -19,7 +19,13 @@ run: .venv/.runtime ## start the server
 demo: .venv/.runtime ## watch a short game on a scratch server
 	$(BIN)/turnpost demo
 
-test: .venv/.development ## run the tests
+# The other folders test the product from outside, and take long.
+QUICK := $(addprefix tests/,api engine mail rules service store testing test_settings.py)
+
+quick: .venv/.development ## run the everyday tests, in under two minutes
+	$(BIN)/python -m pytest -n auto -m "not slow" $(QUICK) $(ARGS)
+
+test: .venv/.development ## run all the tests
 	$(BIN)/python -m pytest -n auto $(ARGS)
 
 lint: .venv/.development ## check style, types and layers

@@ -59,6 +59,7 @@ async def deliver(club):
         pass
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", [{"steps_a_turn": 2}, {"gated": True}], ids=["spans", "gates"])
 async def test_no_request_fails_no_game_sticks_and_the_record_verifies(club, toy, shape):
     dice = random.Random(1)
