@@ -1,6 +1,7 @@
 """Each race is forced into each of its orders, and each order has one right outcome."""
 
 import pytest
+from structlog.testing import capture_logs
 
 from tests.harness.club import TRIO, statuses
 from tests.harness.holds import At
@@ -58,7 +59,10 @@ async def test_a_step_that_two_processes_work_out_is_stored_once(club, game, uns
     await club.wait(seconds=5)
     assert await club.step(game) == 2
     assert len(await turn_mails(club)) == 3
-    await step.finish()
+    with capture_logs() as logged:
+        await step.finish()
+    # The journal's key would refuse a second entry too, but as a failure of the step.
+    assert [line["event"] for line in logged] == ["request"]
     assert await club.step(game) == 2
     assert await club.mail() == []
 
