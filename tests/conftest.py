@@ -8,12 +8,15 @@ settings.load_profile("seeded")
 
 pytest_plugins = ["tests.harness.fixtures", "tests.harness.holds", "tests.harness.upgrades"]
 
-PROGRAM_FIXTURES = {"cluster", "other_url", "chromium"}
+PROGRAM_FIXTURES = {"barrier", "cluster", "other_url", "chromium"}
 PROGRAM_IMPORTS = {"subprocess", "Process", "turnpost", "Node", "Dovecot"}
 
 
 def needs_another_program(item):
-    """Postgres, Dovecot, a browser, or a `turnpost` process. An import counts for its file."""
+    """Postgres, Dovecot, a browser, `turnpost`, or processes in which rules are held up.
+
+    An import counts for its whole file.
+    """
     parameters = item.callspec.params if hasattr(item, "callspec") else {}
     return (
         parameters.get("database_url") == "postgres"
