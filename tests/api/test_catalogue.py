@@ -4,42 +4,27 @@ import pytest
 from jsonschema import validate
 
 from tests.harness.club import FACE_OFF
+from tests.harness.plugins import Armada, install
 from tests.harness.post import on_one_database
 from tests.rules.conquest.maps.samples import CONQUEST
-from turnpost.engine import Material, Model, registry
-
-
-class Star(Model):
-    name: str
-
-
-class Sky(Model):
-    name: str
-    stars: list[Star]
-
-
-class Skies(Material):
-    kind, model, built_in = "map", Sky, ("world",)
-
-    def read(self, data):
-        return Sky(name="Uploaded", stars=[])
-
-    def load(self, name):
-        return Sky(name="Built in", stars=[Star(name="Vega")])
+from turnpost.engine import registry
 
 
 @pytest.fixture
 def second_map_game(monkeypatch):
-    monkeypatch.setattr(registry.rule_set("relay"), "material_type", Skies())
+    install(monkeypatch, Armada)
 
 
 @on_one_database
-async def test_rules_says_whose_map_is_meant_and_the_document_has_both(club, second_map_game):
+async def test_rules_says_whose_map_is_meant_and_the_document_has_both(second_map_game, club):
     document = club.app.openapi()
     bearer = {"Authorization": f"Bearer {club.admin.token}"}
-    for rules, field in (("conquest", "territories"), ("relay", "stars")):
+    for rules, file, field in (
+        ("conquest", CONQUEST, "territories"),
+        ("armada", "chart A", "seas"),
+    ):
         built_in = await club.admin.get(f"/maps/world?rules={rules}")
-        sent = await club.http.post(f"/api/v1/maps?rules={rules}", content=CONQUEST, headers=bearer)
+        sent = await club.http.post(f"/api/v1/maps?rules={rules}", content=file, headers=bearer)
         for map in (built_in, sent.json()):
             assert map["rules"] == rules and field in map
             validate(map, {"$ref": "#/components/schemas/Map", **document})

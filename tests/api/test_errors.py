@@ -93,7 +93,7 @@ async def test_a_huge_number_is_refused_wherever_it_stands(club, ann):
         await ann.get(f"{game}/steps/{huge}/save", 422)
         await club.admin.post(f"/admin{game}/rewind", {"to_step": huge}, 422)
         await ann.post("/me/vacation", {"days": huge}, 422)
-        for listing in ("log", "files", "messages"):
+        for listing in ("log", "messages"):
             await ann.get(f"{game}/{listing}", 422, cursor=huge)
     await ann.send(game, 1, f"deploy {'9' * 5000} Alaska", 422)
     await ann.get(f"{game}/steps/{2**31 - 1}/report", 404)

@@ -5,7 +5,7 @@ from datetime import timedelta
 from importlib.resources import files
 
 from tests.harness.club import TRIO
-from turnpost.service.turns import deadlines
+from turnpost.service.turns import deadlines, resolve
 
 BOTS = [{"name": name, "bot": True} for name in "WXYZ"]
 END_PHASE = [{"type": "end_phase"}]
@@ -96,7 +96,9 @@ async def test_a_game_of_computer_regimes_holds_up_no_other(club, ann, toy):
     for _ in range(3):
         club.now += timedelta(seconds=1)
         await deadlines.process_due_game(club.server)
-    assert await club.step(other) == 2
+        await resolve.start_next(club.server)
+        await club.server.drain()
+    assert await club.step(other) == 4
     assert (await club.admin.get(game))["status"] == "playing"
     assert await club.step(game) > 1
 

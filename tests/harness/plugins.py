@@ -166,6 +166,7 @@ class Umpire(RuleSet):
 
 class Chart(Model):
     name: str
+    seas: int = 7
 
 
 class Charts(Material[Chart]):

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Column, Select, bindparam, delete, exists, insert, select, update
 
 from turnpost.engine import registry
-from turnpost.engine.inputs import Input, Orders, SetUp
+from turnpost.engine.inputs import Input, Leave, Orders, SetUp
 from turnpost.engine.journal import PhaseOrResult
 from turnpost.engine.phase import GameOver, Phase
 from turnpost.engine.seats import SeatInfo
@@ -189,6 +189,10 @@ class Game:
     @property
     def seat_infos(self) -> tuple[SeatInfo, ...]:
         return tuple(SeatInfo(seat.name, seat.team) for seat in self.seats)
+
+    def is_leaving(self, seat: Seat) -> bool:
+        """Its surrender or boot is recorded, but not yet played."""
+        return any(isinstance(p.input, Leave) and p.input.seat == seat.number for p in self.pending)
 
     def seat_of(self, player_id: str | None) -> Seat | None:
         return next((s for s in self.seats if player_id and s.player_id == player_id), None)

@@ -121,14 +121,14 @@ async def test_a_surrender_that_finds_the_step_closed_comes_after_it(bob, cat, g
     assert (now["step"], now["waiting_for"]) == (2, ["Ann", "Bob"])
 
 
-async def test_a_step_that_closes_during_a_surrender_is_worked_out_again_without_that_seat(
+async def test_a_step_that_closes_before_a_surrender_is_recorded_is_played_first(
     bob, cat, game, hold, unstored_step
 ):
     surrender = await hold(cat.post(f"{game}/surrender"), At.WRITE)
     step = await unstored_step()
     await surrender.finish()
     await step.finish()
-    assert (await bids(bob, game, 1), await bids(cat, game, 1)) == ({"Bob": 7}, {})
+    assert (await bids(bob, game, 1), await bids(cat, game, 1)) == ({"Bob": 7}, {"Cat": 3})
     now = await bob.get(game)
     assert (now["step"], now["waiting_for"]) == (2, ["Ann", "Bob"])
 

@@ -7,6 +7,7 @@ import pytest
 from tests.harness.club import TRIO, statuses
 from tests.harness.holds import At
 from tests.harness.toy import bids
+from turnpost.service.turns import deadlines
 
 DAY = timedelta(days=1)
 BOOTING = {"limit": "P1D", "on_timeout": "boot"}
@@ -71,10 +72,21 @@ async def test_a_seat_that_is_leaving_cannot_stay_by_committing(
 ):
     await bob.send(game, 1, "bid 7")
     leaving = await cat_leaves()
-    await cat.send(game, 1, "bid 3")
+    await cat.send(game, 1, "bid 3", 409)
     await leaving.finish()
     assert await standing(club, game) == (2, ["Ann", "Bob"], ["joined", "joined", gone])
     assert await bids(cat, game, 1) == {}
+
+
+async def test_once_the_clock_has_booted_a_seat_no_commit_or_extension_undoes_it(
+    club, ann, bob, cat, game
+):
+    await cat.post("/me/vacation", {"days": 3})
+    await club.pass_time(days=1)
+    assert await deadlines.process_due_game(club.server)
+    await bob.send(game, 1, "bid 7", 409)
+    now = await ann.post(f"{game}/extend", {"step": 1, "by": "P2D"})
+    assert (statuses(now), now["seats"][1]["misses"]) == (["joined", "booted", "joined"], 1)
 
 
 async def test_a_deadline_waits_for_a_leaving_and_then_times_out_only_the_others(
@@ -82,9 +94,9 @@ async def test_a_deadline_waits_for_a_leaving_and_then_times_out_only_the_others
 ):
     leaving = await cat_leaves()
     await club.wait(days=1)
+    assert [seat["misses"] for seat in (await ann.get(game))["seats"]] == [0, 0, 0]
     await leaving.finish()
-    assert await standing(club, game) == (1, ["Bob"], ["joined", "joined", gone])
-    await club.wait(seconds=2)
+    await club.work()
     ended = await ann.get(game)
     assert (ended["winners"], statuses(ended)) == (["Ann"], ["joined", "booted", gone])
     assert [seat["misses"] for seat in ended["seats"]] == [0, 1, 0]

@@ -19,6 +19,7 @@ from turnpost.service.games import pool
 from turnpost.service.games.transaction import transaction
 from turnpost.service.turns import advance, begin_and_surrender, resolve
 from turnpost.store import games
+from turnpost.store.database import Unavailable
 
 HOUR = {"limit": "PT1H", "on_timeout": "skip"}
 BOTS = [{"name": "X", "bot": True}, {"name": "Y", "bot": True}]
@@ -209,8 +210,8 @@ async def test_a_worker_plays_an_input_that_a_crash_left_behind(club, bob, toy, 
     game = await (club.lobby(rules="toy") if act == "join" else toy())
     before = (await bob.get(game))["status"]
     with monkeypatch.context() as crash:
-        crash.setattr(resolve, "catch_up", AsyncMock(side_effect=lambda server, game, **_: game))
-        await bob.post(f"{game}/{act}")
+        crash.setattr(resolve, "play_next", AsyncMock(side_effect=Unavailable))
+        await bob.post(f"{game}/{act}", status=503)
     await club.wait(seconds=4)
     assert (await bob.get(game))["status"] == before
     await club.wait(seconds=1)

@@ -101,7 +101,7 @@ class Extend(BaseAct):
         # Time that has already gone by is no extension.
         open_step.set_deadline(game, max(game.deadline, now) + span(self.by), now)
         for seat in game.seats:
-            if seat.overdue:
+            if seat.overdue and not game.is_leaving(seat):
                 seat.waiting = seat.number in game.phase.actors and not seat.bot
                 seat.overdue, seat.misses = False, max(0, seat.misses - 1)
 

@@ -2,7 +2,6 @@
 
 from sqlalchemy import delete, select, update
 
-from turnpost.engine.inputs import Leave
 from turnpost.service.common import quotas
 from turnpost.service.common.access import Caller, playing_seat, visible
 from turnpost.service.common.errors import Conflict
@@ -19,7 +18,7 @@ async def hand_over(tx: Transaction, seat: Seat, player_id: str) -> None:
     game = tx.game
     if game.seat_of(player_id):
         raise Conflict("that player holds a seat in this game already")
-    if any(isinstance(one.input, Leave) and one.input.seat == seat.number for one in game.pending):
+    if game.is_leaving(seat):
         raise Conflict(f"{seat.name} is leaving the game")
     if seat.player_id:
         await _shut_out(tx, seat.player_id)

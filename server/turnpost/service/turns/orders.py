@@ -201,6 +201,8 @@ async def read(
 def require_to_act(game: Game, seat: Seat, step: int) -> None:
     if seat.number not in open_step.require_open(game, step).actors:
         raise Conflict("you are out of this game" if seat.out else "this step isn't yours to play")
+    if game.is_leaving(seat):
+        raise Conflict("you are leaving this game")
     if seat.bot:
         raise Conflict("a bot is playing your seat; ask for it back first")
     open_step.require_begun(game, seat)
