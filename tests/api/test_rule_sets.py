@@ -96,7 +96,8 @@ async def test_a_game_of_computer_regimes_holds_up_no_other(club, ann, toy):
     for _ in range(3):
         club.now += timedelta(seconds=1)
         await deadlines.process_due_game(club.server)
-        await resolve.start_next(club.server)
+        for _ in (other, game):
+            assert await resolve.start_next(club.server)
         await club.server.drain()
     assert await club.step(other) == 4
     assert (await club.admin.get(game))["status"] == "playing"

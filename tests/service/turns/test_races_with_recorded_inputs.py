@@ -89,14 +89,12 @@ async def test_once_the_clock_has_booted_a_seat_no_commit_or_extension_undoes_it
     assert (statuses(now), now["seats"][1]["misses"]) == (["joined", "booted", "joined"], 1)
 
 
-async def test_a_deadline_waits_for_a_leaving_and_then_times_out_only_the_others(
+async def test_a_deadline_that_passes_during_a_leaving_times_out_only_the_others(
     club, ann, game, gone, cat_leaves
 ):
     leaving = await cat_leaves()
     await club.wait(days=1)
-    assert [seat["misses"] for seat in (await ann.get(game))["seats"]] == [0, 0, 0]
     await leaving.finish()
-    await club.work()
     ended = await ann.get(game)
     assert (ended["winners"], statuses(ended)) == (["Ann"], ["joined", "booted", gone])
     assert [seat["misses"] for seat in ended["seats"]] == [0, 1, 0]
