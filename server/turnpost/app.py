@@ -11,7 +11,7 @@ from functools import partial
 from fastapi import FastAPI
 
 from turnpost import api, logs, tuning, web, worker
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server
 from turnpost.service.games.change_feed import Watcher
 from turnpost.settings import load_settings
 

@@ -10,8 +10,7 @@ import structlog
 
 from turnpost.mail.transport import open_transport
 from turnpost.service.admin import cleanup
-from turnpost.service.common import outages
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server, outages
 from turnpost.service.inbox import imap_poller, process, receive
 from turnpost.service.outbox import send_mail, webhooks
 from turnpost.service.turns import deadlines, missing_rules, resolve

@@ -23,7 +23,7 @@ from turnpost.api import (
 from turnpost.http import problems
 from turnpost.http.dependencies import TheServer, Throttle
 from turnpost.http.middleware import RequestMiddleware
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server
 
 _ABOUT = """
 Send `Authorization: Bearer TOKEN` with every request under `/api/v1`, except the two that sign in.

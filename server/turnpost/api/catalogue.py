@@ -6,8 +6,8 @@ from pydantic import ConfigDict
 from turnpost.engine import Name, codec, registry
 from turnpost.http import bodies
 from turnpost.http.dependencies import PathId, TheCaller, TheServer, routes
+from turnpost.service.common import Server
 from turnpost.service.common.schemas import Page, ResponseModel
-from turnpost.service.common.server import Server
 from turnpost.service.games import catalogue, materials, runner
 from turnpost.service.games.catalogue import RuleSetSummary
 

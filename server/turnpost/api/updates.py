@@ -9,11 +9,8 @@ from fastapi import Depends, Request
 from fastapi.responses import StreamingResponse
 
 from turnpost.http.dependencies import PathId, TheCaller, TheServer, routes
-from turnpost.service.common import access
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import Conflict, Denied, NotFound
+from turnpost.service.common import Caller, Conflict, Denied, NotFound, Server, access
 from turnpost.service.common.schemas import Paging
-from turnpost.service.common.server import Server
 from turnpost.service.games import summaries
 from turnpost.service.games.change_feed import Watch, Watcher
 from turnpost.service.games.summaries import GameSummary

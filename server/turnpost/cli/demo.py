@@ -22,7 +22,7 @@ import uvicorn
 
 from turnpost.app import create_app
 from turnpost.cli.client.terminal import say, section
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server
 from turnpost.service.players import tokens
 from turnpost.settings import Settings, SetupError
 

@@ -10,8 +10,7 @@ from pydantic import ValidationError
 from turnpost import logs
 from turnpost.engine import Refusal
 from turnpost.engine.problems import problems_of
-from turnpost.service.common.errors import Denied
-from turnpost.service.common.server import Server
+from turnpost.service.common import Denied, Server
 from turnpost.settings import load_settings
 
 T = TypeVar("T")

@@ -17,8 +17,7 @@ from turnpost.app import NO_WORKER
 from turnpost.cli.http import BoundedHttp
 from turnpost.cli.running import with_server
 from turnpost.service.admin import metrics, restore
-from turnpost.service.common import outages
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server, outages
 from turnpost.service.players import first_admin
 from turnpost.settings import SetupError
 from turnpost.worker import loops, work

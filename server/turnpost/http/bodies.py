@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from turnpost.engine import Problem, Refusal
 from turnpost.engine.problems import problems_of
 from turnpost.engine.text import shorten
-from turnpost.service.common.errors import TooLarge
+from turnpost.service.common import TooLarge
 from turnpost.settings import MEGABYTE
 
 M = TypeVar("M", bound=BaseModel)

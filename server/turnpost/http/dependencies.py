@@ -11,11 +11,8 @@ from limits.strategies import FixedWindowRateLimiter
 
 from turnpost.http import cookies
 from turnpost.http.bodies import JsonRoute
-from turnpost.service.common import access
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import NotSignedIn, TooOften
+from turnpost.service.common import Caller, NotSignedIn, Server, TooOften, access
 from turnpost.service.common.schemas import ID_PATTERN, Paging
-from turnpost.service.common.server import Server
 
 PLAYER_HEADER = "Turnpost-Player"
 """With it, cookies stand in for a token. No other site can make a browser send such a header."""

@@ -7,8 +7,7 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 
 from turnpost.engine import FileOrder
-from turnpost.service.common.access import Caller
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Server
 from turnpost.service.games import files, views
 
 

@@ -5,9 +5,8 @@ from pydantic import TypeAdapter
 
 from turnpost.engine import Name
 from turnpost.http.dependencies import PathId, PathNumber, TheServer
-from turnpost.service.common.access import Caller
+from turnpost.service.common import Caller, Server
 from turnpost.service.common.schemas import Address, Paging
-from turnpost.service.common.server import Server
 from turnpost.service.outbox import history, webhooks
 from turnpost.service.outbox.webhooks import NewWebhook
 from turnpost.service.players import accounts, addresses, tokens

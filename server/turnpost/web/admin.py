@@ -9,10 +9,8 @@ from turnpost.http.dependencies import PathId, TheServer
 from turnpost.service.admin import manage_games, members, restore, status
 from turnpost.service.admin.members import NewPlayer, PlayerChanges
 from turnpost.service.admin.restore import Release
-from turnpost.service.common import access
-from turnpost.service.common.access import Caller
+from turnpost.service.common import Caller, Server, access
 from turnpost.service.common.schemas import Paging
-from turnpost.service.common.server import Server
 from turnpost.service.games import summaries
 from turnpost.store.games import GameStatus
 from turnpost.web import errors, game_context, hosting, pages

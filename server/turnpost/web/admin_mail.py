@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from turnpost.http.dependencies import PathId, PathNumber, TheServer
 from turnpost.service.admin import lookup, maildir
-from turnpost.service.common.errors import NotFound
+from turnpost.service.common import NotFound
 from turnpost.service.inbox import set_aside
 from turnpost.service.outbox import history
 from turnpost.service.outbox.history import NoticeState

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from turnpost.engine import Problem, Refusal
 from turnpost.engine.problems import problems_of
 from turnpost.http import problems
-from turnpost.service.common.errors import Conflict, Forbidden, TooLarge, TooOften
+from turnpost.service.common import Conflict, Forbidden, TooLarge, TooOften
 from turnpost.web import pages
 
 _FORM_ERRORS = (Refusal, ValidationError, Conflict, Forbidden, TooLarge, TooOften)

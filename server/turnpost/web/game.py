@@ -7,11 +7,8 @@ from fastapi import APIRouter, Request, Response
 from turnpost.engine import codec
 from turnpost.engine.drawing import seat_colour
 from turnpost.http.dependencies import PathId, TheServer
-from turnpost.service.common import access
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import Conflict, NotFound
+from turnpost.service.common import Caller, Conflict, NotFound, Server, access
 from turnpost.service.common.schemas import Paging
-from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log, files, runner, summaries, views
 from turnpost.service.games.views import SeatPosition
 from turnpost.service.hosting import chat, proposals

@@ -4,9 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from turnpost.service.common.access import Caller
+from turnpost.service.common import Caller, Server
 from turnpost.service.common.schemas import Paging
-from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log, catalogue, summaries
 from turnpost.service.games.summaries import GameSummary
 from turnpost.store.games import Game

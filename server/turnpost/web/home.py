@@ -6,9 +6,8 @@ from fastapi import APIRouter, Request, Response
 
 from turnpost.http import cookies, dependencies
 from turnpost.http.dependencies import ClientAddress, PathId, TheServer
-from turnpost.service.common.errors import NotFound, NotSignedIn
+from turnpost.service.common import NotFound, NotSignedIn, Server
 from turnpost.service.common.schemas import Address, Paging
-from turnpost.service.common.server import Server
 from turnpost.service.games import summaries
 from turnpost.service.games.summaries import GameSummary
 from turnpost.service.players import accounts, authentication, tokens

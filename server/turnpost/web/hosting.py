@@ -7,8 +7,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import TypeAdapter
 
 from turnpost.http.dependencies import PathId, TheServer
-from turnpost.service.common.access import Caller
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Server
 from turnpost.service.hosting import chat, lobby, permissions, proposals, substitutes
 from turnpost.service.hosting.acts import Act
 from turnpost.service.hosting.chat import NewMessage

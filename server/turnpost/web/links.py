@@ -6,10 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from turnpost.http import cookies, dependencies
 from turnpost.http.dependencies import ClientAddress, PathId, TheServer
-from turnpost.service.common import access
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import Conflict
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Conflict, Server, access
 from turnpost.service.games import summaries
 from turnpost.service.games.summaries import GameSummary
 from turnpost.service.hosting import lobby

@@ -9,9 +9,7 @@ from fastapi import APIRouter, Request, Response
 
 from turnpost.engine import codec, registry
 from turnpost.http.dependencies import PathId, TheServer
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import NotFound
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, NotFound, Server
 from turnpost.service.games import catalogue, materials
 from turnpost.service.games.catalogue import RuleSetSummary
 from turnpost.service.hosting import creation

@@ -14,7 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from turnpost.engine import Material, registry
 from turnpost.engine.drawing import seat_colour
 from turnpost.http import cookies, dependencies
-from turnpost.service.common.access import Caller
+from turnpost.service.common import Caller
 from turnpost.service.games import catalogue
 from turnpost.service.players import accounts
 from turnpost.web import clocks, wording

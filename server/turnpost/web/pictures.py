@@ -8,8 +8,7 @@ from fastapi import APIRouter, Request, Response
 from turnpost.engine import registry
 from turnpost.engine.drawing import Circle, Drawing, Label, Line, Polygon, Shape
 from turnpost.http.dependencies import ClientAddress, PathId, TheServer
-from turnpost.service.common.errors import NotFound
-from turnpost.service.common.server import Server
+from turnpost.service.common import NotFound, Server
 from turnpost.service.games import catalogue, materials, summaries, views
 from turnpost.service.games.materials import Stored
 from turnpost.service.games.summaries import GameSummary

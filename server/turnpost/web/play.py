@@ -6,9 +6,7 @@ from fastapi.responses import JSONResponse
 from turnpost.engine import Problem, Refusal
 from turnpost.http.dependencies import PathId, PathNumber, TheServer
 from turnpost.http.downloads import save_response
-from turnpost.service.common import access
-from turnpost.service.common.access import Caller
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Server, access
 from turnpost.service.games import summaries, views
 from turnpost.service.turns import begin_and_surrender, orders, uploads
 from turnpost.settings import MEGABYTE

@@ -11,8 +11,7 @@ from starlette.formparsers import FormParser, MultiPartException, MultiPartParse
 
 from turnpost.engine import Problem, Refusal
 from turnpost.http import bodies, cookies, dependencies
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import Forbidden, TooLarge
+from turnpost.service.common import Caller, Forbidden, TooLarge
 from turnpost.service.common.schemas import Paging
 from turnpost.settings import MEGABYTE
 

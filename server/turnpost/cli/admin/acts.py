@@ -9,8 +9,8 @@ from turnpost.cli.admin.arguments import GameName, given, on_game
 from turnpost.cli.admin.games import where_it_stands
 from turnpost.cli.admin.showing import say
 from turnpost.cli.running import fail
-from turnpost.service.common.access import Caller, my_game
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Server
+from turnpost.service.common.access import my_game
 from turnpost.service.games import summaries
 from turnpost.service.hosting import acts, lobby, permissions
 from turnpost.store.games import Game

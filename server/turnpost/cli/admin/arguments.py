@@ -7,9 +7,8 @@ import typer
 
 from turnpost.cli.running import fail, printable, with_server
 from turnpost.service.admin import lookup
-from turnpost.service.common.access import ADMIN, Caller
+from turnpost.service.common import ADMIN, Caller, Server
 from turnpost.service.common.schemas import Page, Paging
-from turnpost.service.common.server import Server
 
 T = TypeVar("T")
 

@@ -13,9 +13,8 @@ from turnpost.cli.running import fail, with_server
 from turnpost.engine import decode
 from turnpost.http import bodies
 from turnpost.service.admin import lookup, manage_games
-from turnpost.service.common.access import ADMIN, Caller
+from turnpost.service.common import ADMIN, Caller, Server
 from turnpost.service.common.schemas import Page
-from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log, summaries
 from turnpost.service.games.results import finished
 from turnpost.service.games.summaries import GameSummary

@@ -10,8 +10,7 @@ from turnpost.cli.admin.arguments import ROWS, Limit, Number, Yes, confirm, up_t
 from turnpost.cli.admin.showing import say, table
 from turnpost.cli.running import fail, with_server
 from turnpost.service.admin import lookup
-from turnpost.service.common.access import ADMIN
-from turnpost.service.common.server import Server
+from turnpost.service.common import ADMIN, Server
 from turnpost.service.inbox import set_aside
 from turnpost.service.outbox import history
 

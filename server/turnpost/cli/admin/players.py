@@ -10,7 +10,7 @@ from turnpost.cli.admin.showing import facts, flags, say, table
 from turnpost.cli.running import fail, with_server
 from turnpost.service.admin import members
 from turnpost.service.admin.members import NewPlayer, PlayerChanges, PlayerWithToken
-from turnpost.service.common.access import ADMIN
+from turnpost.service.common import ADMIN
 from turnpost.service.players.accounts import Profile
 
 app = typer.Typer()

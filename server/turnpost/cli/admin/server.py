@@ -9,7 +9,7 @@ from turnpost.cli.admin.showing import facts, say, table, words
 from turnpost.cli.running import fail, with_server
 from turnpost.service.admin import metrics, restore, status
 from turnpost.service.admin.status import Queue, Status
-from turnpost.service.common.access import ADMIN
+from turnpost.service.common import ADMIN
 from turnpost.service.common.schemas import Page
 from turnpost.service.players import authentication, tokens
 

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, Table, delete, select
 
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server
 from turnpost.service.players.mailed_codes import Purpose
 from turnpost.store import inbox, outbox, tables
 

@@ -4,9 +4,7 @@ from sqlalchemy import or_, select
 
 from turnpost.engine import fold
 from turnpost.engine.text import shorten
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import Conflict, NotFound
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Conflict, NotFound, Server
 from turnpost.store import tables
 
 MAX_CANDIDATES = 5

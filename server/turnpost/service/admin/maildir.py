@@ -11,10 +11,8 @@ from pathlib import Path
 from sqlalchemy import select
 
 from turnpost.service.admin import members
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import NotFound
+from turnpost.service.common import Caller, NotFound, Server
 from turnpost.service.common.schemas import Page, Paging
-from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log
 from turnpost.service.games.transaction import transaction
 from turnpost.store import keys, players, tables

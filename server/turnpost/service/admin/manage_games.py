@@ -6,9 +6,8 @@ from typing import Any
 from sqlalchemy import delete
 
 from turnpost.engine.codec import Json
-from turnpost.service.common import alerts
-from turnpost.service.common.access import Caller, my_game
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Server, alerts
+from turnpost.service.common.access import my_game
 from turnpost.service.games import audit_log, positions, summaries
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.store import order_lists, tables

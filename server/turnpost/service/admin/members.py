@@ -4,11 +4,8 @@ from pydantic import Field
 from sqlalchemy import delete, select, true
 
 from turnpost.engine import Model, Name, fold, registry
-from turnpost.service.common import alerts
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import Conflict
+from turnpost.service.common import Caller, Conflict, Server, alerts
 from turnpost.service.common.schemas import Email, Page, Paging
-from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log, open_step
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.players import addresses, tokens

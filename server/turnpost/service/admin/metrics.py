@@ -10,8 +10,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from turnpost.service.admin.status import Status, status
-from turnpost.service.common.access import Caller
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Server
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 """The variable that makes prometheus_client keep each process's counts where all can read them."""

@@ -9,11 +9,8 @@ from sqlalchemy import insert, select, update
 
 from turnpost.engine import Model
 from turnpost.service.admin import reopen_after_restore
-from turnpost.service.common import alerts, outages
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import Conflict, NotFound
+from turnpost.service.common import Caller, Conflict, NotFound, Server, alerts, outages
 from turnpost.service.common.schemas import ResponseModel
-from turnpost.service.common.server import Server
 from turnpost.service.games.transaction import transaction
 from turnpost.service.turns import resolve
 from turnpost.settings import SetupError

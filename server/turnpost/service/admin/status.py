@@ -6,11 +6,8 @@ from typing import Any
 from sqlalchemy import Boolean, ColumnElement, func, literal_column, select
 
 from turnpost.service.admin import restore
-from turnpost.service.common import alerts, outages
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import Conflict, NotFound
+from turnpost.service.common import Caller, Conflict, NotFound, Server, alerts, outages
 from turnpost.service.common.schemas import ResponseModel
-from turnpost.service.common.server import Server
 from turnpost.store import games, tables
 from turnpost.store.database import Connection
 from turnpost.store.outbox import Channel, State

@@ -5,10 +5,10 @@ from typing import Any
 
 from sqlalchemy import select
 
-from turnpost.service.common.access import Caller, my_game
+from turnpost.service.common import Caller, Server
+from turnpost.service.common.access import my_game
 from turnpost.service.common.clock import in_words
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
-from turnpost.service.common.server import Server
 from turnpost.service.games.transaction import Transaction
 from turnpost.store import tables
 from turnpost.store.games import Game

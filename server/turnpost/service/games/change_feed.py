@@ -7,9 +7,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import func, select
 
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import TooOften
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Server, TooOften
 from turnpost.store import tables
 from turnpost.store.database import Unavailable
 

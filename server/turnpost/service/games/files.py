@@ -10,10 +10,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, delete, select, update
 
 from turnpost.engine import FileOrder, SeatFile
-from turnpost.service.common.access import Caller, my_game, visible
-from turnpost.service.common.errors import NotFound
+from turnpost.service.common import Caller, NotFound, Server
+from turnpost.service.common.access import my_game, visible
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
-from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log, catalogue
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.settings import MEGABYTE

@@ -11,10 +11,7 @@ from sqlalchemy import select
 from turnpost.engine import Drawing, Material, Problem, Refusal, registry
 from turnpost.engine.codec import Json
 from turnpost.engine.text import shorten
-from turnpost.service.common import quotas
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import NotFound
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, NotFound, Server, quotas
 from turnpost.service.games import jobs, pool
 from turnpost.settings import MEGABYTE
 from turnpost.store import tables

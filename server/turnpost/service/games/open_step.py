@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from turnpost.engine import Gate, Phase, Problem, Refusal
 from turnpost.engine.contract import Rules
 from turnpost.engine.inputs import Leave
+from turnpost.service.common import Conflict
 from turnpost.service.common.clock import Clock
-from turnpost.service.common.errors import Conflict
 from turnpost.store.games import Game, GameStatus, Seat
 
 NUDGE_AFTER = timedelta(days=3)

@@ -7,8 +7,7 @@ from typing import Any
 from turnpost.engine import codec, registry
 from turnpost.engine.contract import Rules
 from turnpost.engine.journal import Entry
-from turnpost.service.common.errors import Conflict, NotFound
-from turnpost.service.common.server import Server
+from turnpost.service.common import Conflict, NotFound, Server
 from turnpost.service.games import jobs, materials
 from turnpost.store import entries
 from turnpost.store.games import Game

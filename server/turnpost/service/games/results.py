@@ -5,9 +5,8 @@ from typing import Literal
 
 from sqlalchemy import select
 
-from turnpost.service.common.access import Caller
+from turnpost.service.common import Caller, Server
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
-from turnpost.service.common.server import Server
 from turnpost.store import games, tables
 from turnpost.store.games import Game, Seat, SeatStatus
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from math import inf
 from typing import Any, TypeVar
 
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server
 from turnpost.service.games import jobs, materials, pool, positions
 from turnpost.store.games import Game
 

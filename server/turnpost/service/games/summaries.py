@@ -7,10 +7,10 @@ from typing import Any, Literal
 from sqlalchemy import Select, select
 
 from turnpost.engine import codec, journal, registry
-from turnpost.service.common.access import Caller, my_game
+from turnpost.service.common import Caller, Server
+from turnpost.service.common.access import my_game
 from turnpost.service.common.clock import Clock
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
-from turnpost.service.common.server import Server
 from turnpost.service.games import open_step, positions, results, runner
 from turnpost.store import games, tables
 from turnpost.store.games import Game, GameStatus, Seat

@@ -8,8 +8,7 @@ from typing import Any, TypeVar
 from sqlalchemy import CursorResult, Executable
 
 from turnpost.engine.inputs import Input
-from turnpost.service.common.errors import NotFound
-from turnpost.service.common.server import Server
+from turnpost.service.common import NotFound, Server
 from turnpost.store import outbox, tables
 from turnpost.store.database import Deleted
 from turnpost.store.game_writer import GameWriter, Stale

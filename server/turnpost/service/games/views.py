@@ -10,9 +10,8 @@ from turnpost.engine.codec import Json
 from turnpost.engine.inputs import Orders
 from turnpost.engine.record import make_record
 from turnpost.engine.reports import report as report_of
-from turnpost.service.common.access import Caller, my_game, playing_seat
-from turnpost.service.common.errors import Conflict, NotFound
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Conflict, NotFound, Server
+from turnpost.service.common.access import my_game, playing_seat
 from turnpost.service.games import jobs, open_step, positions, runner
 from turnpost.service.games.positions import Position
 from turnpost.store import entries, order_lists

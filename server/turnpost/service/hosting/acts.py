@@ -6,9 +6,8 @@ from pydantic import Field
 
 from turnpost.engine import Model, Name, NameIndex, Problem, Refusal
 from turnpost.engine import inputs as played
-from turnpost.service.common.access import Caller
+from turnpost.service.common import Caller, Conflict
 from turnpost.service.common.clock import Clock, Duration, span
-from turnpost.service.common.errors import Conflict
 from turnpost.service.common.schemas import Email, Step
 from turnpost.service.games import open_step, positions
 from turnpost.service.games.transaction import Transaction

@@ -8,10 +8,9 @@ from sqlalchemy import insert, or_, select
 
 from turnpost.engine import Model, Problem, Refusal
 from turnpost.engine.models import Note
-from turnpost.service.common import quotas
-from turnpost.service.common.access import Caller, my_game, playing_seat, visible
+from turnpost.service.common import Caller, Server, quotas
+from turnpost.service.common.access import my_game, playing_seat, visible
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
-from turnpost.service.common.server import Server
 from turnpost.service.games import open_step
 from turnpost.service.games.transaction import transaction
 from turnpost.store import tables

@@ -9,12 +9,9 @@ from sqlalchemy.exc import IntegrityError
 
 from turnpost.engine import Model, Name, Problem, Refusal, SeatInfo, codec, registry, setup
 from turnpost.engine.contract import Rules
-from turnpost.service.common import quotas
-from turnpost.service.common.access import Caller
+from turnpost.service.common import Caller, Forbidden, NotFound, Server, quotas
 from turnpost.service.common.clock import Clock
-from turnpost.service.common.errors import Forbidden, NotFound
 from turnpost.service.common.schemas import Email
-from turnpost.service.common.server import Server
 from turnpost.service.games import materials, open_step, runner
 from turnpost.service.games.transaction import transaction
 from turnpost.service.hosting import invitations

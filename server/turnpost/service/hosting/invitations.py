@@ -1,10 +1,7 @@
 """Who may invite whom, and how often."""
 
 from turnpost.engine import Problem, Refusal
-from turnpost.service.common import quotas
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import Forbidden
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Forbidden, Server, quotas
 from turnpost.store import players
 from turnpost.store.database import Connection
 from turnpost.store.players import Player

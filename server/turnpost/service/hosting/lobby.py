@@ -3,10 +3,8 @@
 from sqlalchemy import delete, select, update
 
 from turnpost.engine import GameOver, SeatInfo, setup
-from turnpost.service.common import quotas
-from turnpost.service.common.access import Caller, my_game, my_seat, visible
-from turnpost.service.common.errors import Conflict, Forbidden
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Conflict, Forbidden, Server, quotas
+from turnpost.service.common.access import my_game, my_seat, visible
 from turnpost.service.games import audit_log, open_step, positions, runner
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.hosting import substitutes

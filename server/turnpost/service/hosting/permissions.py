@@ -1,9 +1,7 @@
 """Who may step into a game: the admin, the host in small ways, and the seats by consent."""
 
-from turnpost.service.common import outages, quotas
-from turnpost.service.common.access import Caller, my_game, visible
-from turnpost.service.common.errors import Conflict, Forbidden
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Conflict, Forbidden, Server, outages, quotas
+from turnpost.service.common.access import my_game, visible
 from turnpost.service.games import audit_log
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.hosting.acts import (

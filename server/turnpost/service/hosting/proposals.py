@@ -6,11 +6,10 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 from sqlalchemy import insert, select, update
 
-from turnpost.service.common.access import Caller, my_game, my_seat, visible
+from turnpost.service.common import Caller, Conflict, Forbidden, NotFound, Server
+from turnpost.service.common.access import my_game, my_seat, visible
 from turnpost.service.common.clock import in_words
-from turnpost.service.common.errors import Conflict, Forbidden, NotFound
 from turnpost.service.common.schemas import Page, ResponseModel
-from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log, open_step
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.hosting import permissions

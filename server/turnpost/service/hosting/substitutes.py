@@ -2,10 +2,8 @@
 
 from sqlalchemy import delete, select, update
 
-from turnpost.service.common import quotas
-from turnpost.service.common.access import Caller, playing_seat, visible
-from turnpost.service.common.errors import Conflict
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Conflict, Server, quotas
+from turnpost.service.common.access import playing_seat, visible
 from turnpost.service.games import audit_log, open_step, webhook_events
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.store import order_lists, tables

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 
 from turnpost.engine.text import shorten
-from turnpost.service.common import quotas
-from turnpost.service.common.errors import TooOften
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server, TooOften, quotas
 from turnpost.service.inbox.sender import Reply
 from turnpost.service.outbox.letters.command_words import command_in
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome

@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from turnpost.mail.incoming import Bounce
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server
 from turnpost.service.outbox import failures
 from turnpost.store import inbox, outbox, tables
 from turnpost.store.database import Connection

@@ -7,9 +7,8 @@ from functools import partial
 
 from turnpost.engine import Gate, Refusal
 from turnpost.engine.inputs import Begin
-from turnpost.service.common.access import Caller, my_seat
-from turnpost.service.common.errors import Denied, NotFound
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Denied, NotFound, Server
+from turnpost.service.common.access import my_seat
 from turnpost.service.games import open_step
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.hosting import lobby

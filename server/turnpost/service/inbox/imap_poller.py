@@ -6,8 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import select
 
 from turnpost.mail.incoming import Mailbox, MailboxError, TooLarge
-from turnpost.service.common import alerts, outages
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server, alerts, outages
 from turnpost.service.inbox import receive
 from turnpost.settings import MailServer
 from turnpost.store import tables

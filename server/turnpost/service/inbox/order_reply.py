@@ -13,8 +13,7 @@ from turnpost.engine.contract import Rules
 from turnpost.engine.order_parsing import ParsedOrders
 from turnpost.engine.text import shorten
 from turnpost.mail.incoming import File, Incoming
-from turnpost.service.common.errors import Conflict
-from turnpost.service.common.server import Server
+from turnpost.service.common import Conflict, Server
 from turnpost.service.games import open_step, positions, runner
 from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction

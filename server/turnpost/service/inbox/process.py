@@ -6,8 +6,7 @@ from datetime import timedelta
 import structlog
 
 from turnpost.mail.incoming import MAX_BYTES, Incoming, Unreadable, read_headers, read_message
-from turnpost.service.common import alerts, outages
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server, alerts, outages
 from turnpost.service.inbox import acknowledge, bounces, commands, receive
 from turnpost.service.inbox.sender import Reply, identify
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome

@@ -5,7 +5,7 @@ import hashlib
 from email.utils import parseaddr
 
 from turnpost.mail.incoming import HEAD, MAX_BYTES, Incoming, read_headers
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server
 from turnpost.service.players import mailed_codes
 from turnpost.service.players.mailed_codes import Code, Purpose
 from turnpost.store import inbox

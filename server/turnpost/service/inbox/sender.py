@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from turnpost.mail.incoming import Incoming
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server
 from turnpost.service.inbox import receive
 from turnpost.service.outbox.letters.command_words import command_in
 from turnpost.service.players.mailed_codes import Code

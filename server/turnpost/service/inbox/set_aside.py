@@ -7,11 +7,8 @@ from typing import Literal
 from sqlalchemy import ColumnElement, delete, func, select, true, update
 
 from turnpost.mail.incoming import read_headers
-from turnpost.service.common import alerts
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import NotFound
+from turnpost.service.common import Caller, NotFound, Server, alerts
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
-from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log
 from turnpost.service.games.transaction import transaction
 from turnpost.service.inbox import process, receive

@@ -7,9 +7,7 @@ from sqlalchemy import func, select, update
 
 from turnpost.mail.incoming import Bounce
 from turnpost.mail.transport import AddressRefused, MessageRefused, ServerFault, TryLater
-from turnpost.service.common import alerts, outages
-from turnpost.service.common.errors import TooOften
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server, TooOften, alerts, outages
 from turnpost.service.games import pool
 from turnpost.service.outbox.letters.builder import Obsolete, RetryLater
 from turnpost.service.players import addresses

@@ -5,11 +5,8 @@ from typing import Literal
 
 from sqlalchemy import select, update
 
-from turnpost.service.common import quotas
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import Conflict, NotFound
+from turnpost.service.common import Caller, Conflict, NotFound, Server, quotas
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
-from turnpost.service.common.server import Server
 from turnpost.store import keys, tables
 from turnpost.store.outbox import State
 

@@ -7,8 +7,7 @@ from sqlalchemy import func, select, update
 
 from turnpost.mail.letter import Letter, serialise
 from turnpost.mail.transport import ServerFault, Transport
-from turnpost.service.common import alerts, outages, quotas
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server, alerts, outages, quotas
 from turnpost.service.games import runner
 from turnpost.service.outbox import failures
 from turnpost.service.outbox.failures import Blocked

@@ -13,9 +13,8 @@ from sqlalchemy import delete, func, insert, select
 from standardwebhooks import Webhook as Signer
 
 from turnpost.engine import Model, Problem, Refusal
-from turnpost.service.common.errors import Conflict, NotFound
+from turnpost.service.common import Conflict, NotFound, Server
 from turnpost.service.common.schemas import Page, ResponseModel
-from turnpost.service.common.server import Server
 from turnpost.service.games import results
 from turnpost.service.outbox import failures, safe_http, send_mail
 from turnpost.store import games, keys, outbox, tables

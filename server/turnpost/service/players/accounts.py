@@ -7,11 +7,9 @@ from pydantic import Field
 from sqlalchemy import insert, select, update
 
 from turnpost.engine import Model, Name
-from turnpost.service.common.access import Caller
+from turnpost.service.common import Caller, Conflict, NotFound, Server
 from turnpost.service.common.clock import QuietHours
-from turnpost.service.common.errors import Conflict, NotFound
 from turnpost.service.common.schemas import ResponseModel, TimeZone
-from turnpost.service.common.server import Server
 from turnpost.service.players import addresses
 from turnpost.store import players, tables
 from turnpost.store.database import Connection

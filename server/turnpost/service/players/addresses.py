@@ -2,10 +2,7 @@
 
 from sqlalchemy import delete, select
 
-from turnpost.service.common import alerts, quotas
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import Conflict, NotFound
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Conflict, NotFound, Server, alerts, quotas
 from turnpost.service.players import mailed_codes
 from turnpost.service.players.mailed_codes import Purpose
 from turnpost.store import keys, outbox, players, tables

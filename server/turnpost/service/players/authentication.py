@@ -2,10 +2,7 @@
 
 from datetime import timedelta
 
-from turnpost.service.common import quotas
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import NotFound, NotSignedIn
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, NotFound, NotSignedIn, Server, quotas
 from turnpost.service.players import mailed_codes, tokens
 from turnpost.service.players.mailed_codes import Code, CodeIssuer, Purpose
 from turnpost.store import outbox, players

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import exists, select
 
-from turnpost.service.common.access import ADMIN
-from turnpost.service.common.server import Server
+from turnpost.service.common import ADMIN, Server
 from turnpost.service.players import authentication, tokens
 from turnpost.store import tables
 

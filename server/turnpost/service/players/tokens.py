@@ -4,10 +4,8 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, delete, insert, select
 
-from turnpost.service.common.access import Caller
-from turnpost.service.common.errors import NotFound
+from turnpost.service.common import Caller, NotFound, Server
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
-from turnpost.service.common.server import Server
 from turnpost.store import keys, tables
 from turnpost.store.database import Connection
 

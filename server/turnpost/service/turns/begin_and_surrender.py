@@ -2,9 +2,8 @@
 
 from turnpost.engine import Gate
 from turnpost.engine.inputs import Begin, Leave
-from turnpost.service.common.access import Caller, my_game, playing_seat, visible
-from turnpost.service.common.errors import Conflict
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Conflict, Server
+from turnpost.service.common.access import my_game, playing_seat, visible
 from turnpost.service.games import open_step
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.turns import advance, resolve

@@ -7,10 +7,8 @@ import structlog
 from sqlalchemy import select
 
 from turnpost.engine.inputs import End, Leave
-from turnpost.service.common import outages
+from turnpost.service.common import NotFound, Server, outages
 from turnpost.service.common.clock import Clock, QuietHours, after_vacations
-from turnpost.service.common.errors import NotFound
-from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log, jobs, open_step, positions, runner
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.turns import advance, reminders, resolve

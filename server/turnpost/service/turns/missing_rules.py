@@ -5,9 +5,7 @@ from contextlib import suppress
 from sqlalchemy import select
 
 from turnpost.engine import registry
-from turnpost.service.common import alerts, outages
-from turnpost.service.common.errors import NotFound
-from turnpost.service.common.server import Server
+from turnpost.service.common import NotFound, Server, alerts, outages
 from turnpost.service.games import audit_log, open_step
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.store import tables

@@ -11,10 +11,9 @@ from turnpost.engine import Refusal, codec, order_parsing
 from turnpost.engine.contract import Rules
 from turnpost.engine.inputs import Rewind
 from turnpost.engine.order_parsing import ParsedOrders
-from turnpost.service.common.access import Caller, my_game, playing_seat, visible
-from turnpost.service.common.errors import Conflict, NotFound
+from turnpost.service.common import Caller, Conflict, NotFound, Server
+from turnpost.service.common.access import my_game, playing_seat, visible
 from turnpost.service.common.schemas import ResponseModel
-from turnpost.service.common.server import Server
 from turnpost.service.games import audit_log, open_step, positions, runner
 from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction, change, transaction

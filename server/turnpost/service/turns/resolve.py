@@ -16,9 +16,7 @@ import structlog
 from turnpost.engine import Gate, registry
 from turnpost.engine.inputs import Begin, End, Input, OrderList, Orders, Rewind
 from turnpost.engine.journal import Entry
-from turnpost.service.common import alerts
-from turnpost.service.common.errors import Conflict, NotFound
-from turnpost.service.common.server import Server
+from turnpost.service.common import Conflict, NotFound, Server, alerts
 from turnpost.service.games import jobs, open_step, pool, positions, runner
 from turnpost.service.games.transaction import RETRY_GAPS, Transaction, change, transaction
 from turnpost.service.turns import advance

@@ -3,7 +3,7 @@
 from sqlalchemy import update
 
 from turnpost.engine.inputs import Orders, Rewind
-from turnpost.service.common.errors import Conflict
+from turnpost.service.common import Conflict
 from turnpost.service.games import positions
 from turnpost.service.games.transaction import Transaction
 from turnpost.store import entries, order_lists, tables

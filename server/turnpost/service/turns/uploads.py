@@ -13,9 +13,8 @@ from turnpost.engine import FileOrder, Problem, Refusal, order_parsing
 from turnpost.engine.contract import Rules
 from turnpost.engine.order_parsing import ParsedOrders
 from turnpost.engine.problems import problems_of
-from turnpost.service.common.access import Caller, my_game, playing_seat
-from turnpost.service.common.errors import Conflict, NotFound, TooLarge
-from turnpost.service.common.server import Server
+from turnpost.service.common import Caller, Conflict, NotFound, Server, TooLarge
+from turnpost.service.common.access import my_game, playing_seat
 from turnpost.service.games import files, positions
 from turnpost.service.games.files import CHUNK
 from turnpost.service.games.transaction import Transaction, change

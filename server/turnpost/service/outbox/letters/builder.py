@@ -10,7 +10,7 @@ from sqlalchemy import exists, select
 from turnpost.engine import order_parsing, registry
 from turnpost.engine.contract import Rules
 from turnpost.mail.letter import Attachment
-from turnpost.service.common.server import Server
+from turnpost.service.common import Server
 from turnpost.service.outbox.letters.body import Body
 from turnpost.service.outbox.letters.command_words import command_in
 from turnpost.service.players.mailed_codes import CodeIssuer, Purpose
