@@ -46,7 +46,7 @@ class Lookout:
     def __init__(self, folder: Path, pattern: str, fetched: str | None, settle: float) -> None:
         self._folder, self._pattern, self._fetched, self._settle = folder, pattern, fetched, settle
         self._known = self._stamps()
-        self._since: dict[Path, tuple[Stamp, float]] = {}
+        self._since: dict[tuple[Path, Stamp], float] = {}
 
     def look(self, now: float) -> dict[Path, Stamp]:
         """Nothing while any new save is changing, since a game may write several at once."""
@@ -60,13 +60,8 @@ class Lookout:
                 self._known[path] = stamp
             elif stamp.size:
                 new[path] = stamp
-        self._since = {
-            path: before
-            if (before := self._since.get(path)) and before[0] == stamp
-            else (stamp, now)
-            for path, stamp in new.items()
-        }
-        at_rest = all(now - since >= self._settle for _, since in self._since.values())
+        self._since = {save: self._since.get(save, now) for save in new.items()}
+        at_rest = all(now - since >= self._settle for since in self._since.values())
         return new if at_rest else {}
 
     def dismiss(self, path: Path, stamp: Stamp) -> None:
