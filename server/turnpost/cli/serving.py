@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import socket
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -69,8 +70,7 @@ def worker() -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         print(f"Turnpost's worker is running. Links in mail lead to {server.settings.base_url}")
-        _say_where_mail_goes(server)
-        await _say_if_held(server)
+        await _say_how_mail_stands(server)
         tuning.tune()
         await work(server, loops(server), stop)
 
@@ -81,8 +81,7 @@ async def _greet(server: Server) -> None:
     settings = server.settings
     print(f"Turnpost is starting at {settings.base_url}")
     print(f"Games are kept in {server.db.path or 'Postgres'}")
-    _say_where_mail_goes(server)
-    await _say_if_held(server)
+    await _say_how_mail_stands(server)
     if welcome := await first_admin.welcome(server):
         if welcome.token:
             print(f"\nAdmin token (shown only this once): {welcome.token}")
@@ -90,20 +89,15 @@ async def _greet(server: Server) -> None:
         print(_FIRST_GAME.format(link=welcome.link, url=settings.base_url, token=token), flush=True)
 
 
-async def _say_if_held(server: Server) -> None:
+async def _say_how_mail_stands(server: Server) -> None:
+    if smtp := server.settings.smtp:
+        print(f"Mail goes out through {smtp.host}:{smtp.port}")
+    else:
+        print(f"No SMTP server is set, so mail goes to the Maildir {server.settings.maildir}")
     async with server.db.read() as connection:
         if await outages.is_held(connection):
-            print(f"This server was restored from a backup. {restore.HELD}", flush=True)
-
-
-def _say_where_mail_goes(server: Server) -> None:
-    if smtp := server.settings.smtp:
-        print(f"Mail goes out through {smtp.host}:{smtp.port}", flush=True)
-    else:
-        print(
-            f"No SMTP server is set, so mail goes to the Maildir {server.settings.maildir}",
-            flush=True,
-        )
+            print(f"This server was restored from a backup. {restore.HELD}")
+    sys.stdout.flush()
 
 
 @contextmanager
