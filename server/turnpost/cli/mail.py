@@ -37,15 +37,11 @@ def check(
 def receive() -> None:
     """Store one message from standard input, as a mail server's pipe gives it."""
     try:
-        _store()
+        raw = sys.stdin.buffer.read(MAX_BYTES + 1)
+        # A mail server takes a pipe that closes early for a failure.
+        while sys.stdin.buffer.read(MEGABYTE):
+            pass
+        with_server(lambda server: store_message(server, raw))
     except Exception as error:
         typer.echo(f"turnpost: the message wasn't stored: {error}", err=True)
         raise typer.Exit(TRY_AGAIN_LATER) from None
-
-
-def _store() -> None:
-    raw = sys.stdin.buffer.read(MAX_BYTES + 1)
-    # A mail server takes a pipe that closes early for a failure.
-    while sys.stdin.buffer.read(MEGABYTE):
-        pass
-    with_server(lambda server: store_message(server, raw))
