@@ -54,8 +54,8 @@ def logout() -> None:
     try:
         for listed in remote.items(_ListedToken, "/tokens"):
             if listed.current:
-                with remote.stream("DELETE", f"/tokens/{listed.id}"):
-                    break
+                remote.read("DELETE", f"/tokens/{listed.id}")
+                break
     except Away as failure:
         raise Failure(f"the token is forgotten here, but not revoked: {failure}") from None
     except Refused as refusal:

@@ -55,18 +55,13 @@ def on_server(remote: Remote, game: Game, step: int) -> tuple[Position, Label | 
         seats = [SeatInfo(seat.name, seat.team) for seat in game.seats]
         rules = rule_set(codec.read_options(rule_set, game.options, seats), seats)
     else:
-        data = retrying(lambda: _save(remote, game, step))
+        data = retrying(lambda: remote.read("GET", f"{game.path}/steps/{step}/save"))
         position, label = _opened(data, f"the save of step {step}")
         if step != game.step:
             return position, label
         rules = position.rules
     view = remote.ask(dict, "GET", f"{game.path}/view")
     return Position(rules, codec.read_view(rules, view)), label
-
-
-def _save(remote: Remote, game: Game, step: int) -> bytes:
-    with remote.stream("GET", f"{game.path}/steps/{step}/save") as answer:
-        return answer.read()
 
 
 def _opened(data: bytes, name: str) -> tuple[Position, Label]:

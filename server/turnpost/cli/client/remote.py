@@ -61,8 +61,7 @@ class Remote:
         return retrying(lambda: self.ask_once(shape, method, path, **options))
 
     def ask_once(self, shape: type[T], method: str, path: str, **options: Any) -> T:
-        with self.stream(method, path, **options) as answer:
-            body = answer.read()
+        body = self.read(method, path, **options)
         try:
             return TypeAdapter(shape).validate_json(body)
         except ValidationError:
@@ -75,6 +74,10 @@ class Remote:
             if page.next is None:
                 return
             filters["cursor"] = page.next
+
+    def read(self, method: str, path: str, **options: Any) -> bytes:
+        with self.stream(method, path, **options) as answer:
+            return answer.read()
 
     @contextmanager
     def stream(self, method: str, path: str, **options: Any) -> Iterator[httpx.Response]:
