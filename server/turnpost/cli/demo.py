@@ -68,33 +68,30 @@ class _Table:
     """The demo's game, as its players reach it."""
 
     def __init__(self, http: httpx.AsyncClient, admin_token: str) -> None:
-        self._http, self._tokens, self._game = http, {"admin": admin_token}, ""
+        self._http, self._tokens, self.game = http, {"admin": admin_token}, ""
 
     async def start(self) -> None:
         for seat in SEATS:
-            made = await self._ask("admin", "POST", "/admin/players", json=seat)
+            made = await self.ask("admin", "POST", "/admin/players", json=seat)
             self._tokens[seat["name"]] = made["token"]
-        made = await self._ask("Red", "POST", "/games", json=GAME)
-        self._game = f"/games/{made['id']}"
-        await self.ask("Blue", "POST", "/join")
+        made = await self.ask("Red", "POST", "/games", json=GAME)
+        self.game = f"/games/{made['id']}"
+        await self.ask("Blue", "POST", f"{self.game}/join")
 
     async def play(self, step: int, orders: dict[str, list[str]]) -> None:
         section(f"Turn {step}", "")
         for seat, lines in orders.items():
             text = {"Content-Type": "text/plain"}
-            route = f"/steps/{step}/orders"
+            route = f"{self.game}/steps/{step}/orders"
             await self.ask(seat, "PUT", route, content="\n".join(lines), headers=text)
             say(f"  {seat} sends: {'; '.join(lines)}", "cyan")
-        while (await self.ask("Red", "GET", ""))["step"] == step:
+        while (await self.ask("Red", "GET", self.game))["step"] == step:
             await asyncio.sleep(0.1)
         say("  Red's report:")
-        for event in (await self.ask("Red", "GET", f"/steps/{step}/report"))["events"]:
+        for event in (await self.ask("Red", "GET", f"{self.game}/steps/{step}/report"))["events"]:
             say(f"    {event['text']}")
 
-    async def ask(self, seat: str, method: str, route: str, **options: Any) -> Any:
-        return await self._ask(seat, method, self._game + route, **options)
-
-    async def _ask(self, who: str, method: str, route: str, **options: Any) -> Any:
+    async def ask(self, who: str, method: str, route: str, **options: Any) -> Any:
         headers = {"Authorization": f"Bearer {self._tokens[who]}", **options.pop("headers", {})}
         answer = await self._http.request(method, route, headers=headers, **options)
         if not answer.is_success:
@@ -117,7 +114,7 @@ async def _play(folder: Path) -> None:
                     mail = await _turn_mail(server.settings.maildir)
                 await table.play(step, orders)
             record = folder / "record.json"
-            record.write_text(json.dumps(await table.ask("Red", "GET", "/record")))
+            record.write_text(json.dumps(await table.ask("Red", "GET", f"{table.game}/record")))
     _show(mail, folder, record)
 
 
