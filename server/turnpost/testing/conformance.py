@@ -133,8 +133,11 @@ class Conformance:
         return [sameness.files_of(game, self.samples) for game in self._games()]
 
     def _positions(self) -> Iterator[tuple[Table, Input | None]]:
+        """Each game as some of its steps opened, each with the input that came next."""
         for game in self._games():
-            yield from play.positions(game, self.samples)
+            for entry in play.spread([one for one in game.entries if one.opens], self.samples):
+                following = None if entry is game.last else game.entries[entry.number + 1].input
+                yield game.branch(entry.number), following
 
     def _steps(self) -> Iterator[tuple[Table, Orders]]:
         """Every step of every game that lists resolved, and the table just before."""

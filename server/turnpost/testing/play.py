@@ -1,6 +1,6 @@
 """Seeded games, with the mishaps of real ones, for the conformance suite to examine."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from fractions import Fraction
 from typing import Any, TypeVar
@@ -78,13 +78,6 @@ def spread(things: Sequence[T], most: int) -> list[T]:
     if len(things) <= most:
         return list(things)
     return [things[at * (len(things) - 1) // max(most - 1, 1)] for at in range(most)]
-
-
-def positions(game: Table, most: int) -> Iterator[tuple[Table, Input | None]]:
-    """The game as some of its steps opened, each with the input that came next."""
-    for entry in spread([entry for entry in game.entries if entry.opens], most):
-        following = None if entry is game.last else game.entries[entry.number + 1].input
-        yield game.branch(entry.number), following
 
 
 def where(table: Table) -> str:
