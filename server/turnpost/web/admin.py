@@ -84,8 +84,12 @@ async def delete_game(server: TheServer, admin: AdminPoster, game: PathId) -> Re
 
 
 @router.get("/players")
-async def list_players(request: Request, admin: Admin, paging: PageCursor) -> Response:
-    return await _players(request, admin, paging)
+async def list_players(
+    request: Request, server: TheServer, admin: Admin, paging: PageCursor, email: str = ""
+) -> Response:
+    find = email.strip().replace("\0", "")
+    page = await members.every(server, admin, paging, find)
+    return await pages.render(request, "admin/players.html", page=page, find=find)
 
 
 @router.post("/players")
@@ -97,12 +101,15 @@ async def add_player(
             server, admin, NewPlayer(name=form["name"], email=form["email"])
         )
         return await _token(request, made)
-    return await _players(request, admin, Paging())
+    return await list_players(request, server, admin, Paging())
 
 
 @router.get("/players/{player}")
-async def show_player(request: Request, admin: Admin, player: PathId) -> Response:
-    return await _player(request, admin, player)
+async def show_player(
+    request: Request, server: TheServer, admin: Admin, player: PathId
+) -> Response:
+    found = await members.show(server, admin, player)
+    return await pages.render(request, "admin/player.html", player=found)
 
 
 @router.post("/players/{player}")
@@ -114,7 +121,7 @@ async def change_player(
         changes = PlayerChanges.model_validate(switches | form.filled("name", "email"))
         await members.change(server, admin, player, changes)
         return pages.redirect(f"/admin/players/{player}", done="saved")
-    return await _player(request, admin, player)
+    return await show_player(request, server, admin, player)
 
 
 @router.post("/players/{player}/token")
@@ -140,17 +147,6 @@ async def _game(
         health=await manage_games.inspect(server, admin, game_id, hidden=False),
         hidden=hidden,
     )
-
-
-async def _players(request: Request, admin: Caller, paging: Paging) -> Response:
-    find = request.query_params.get("email", "").strip().replace("\0", "")
-    page = await members.every(request.app.state.server, admin, paging, find)
-    return await pages.render(request, "admin/players.html", page=page, find=find)
-
-
-async def _player(request: Request, admin: Caller, player_id: str) -> Response:
-    player = await members.show(request.app.state.server, admin, player_id)
-    return await pages.render(request, "admin/player.html", player=player)
 
 
 async def _token(request: Request, player: members.PlayerWithToken) -> Response:
