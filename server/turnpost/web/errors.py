@@ -31,9 +31,7 @@ def shown_on_form(request: Request, *more: type[Exception]) -> Iterator[None]:
     """Swallows a refusal. The page that is rendered next shows it, above what was typed."""
     try:
         yield
-    except Exception as error:
-        if not isinstance(error, (*_FORM_ERRORS, *more)):
-            raise
+    except _FORM_ERRORS + more as error:
         refusal = Refusal(*problems_of(error)) if isinstance(error, ValidationError) else error
         status, detail, found, _ = problems.explain(refusal)
         request.state.refused = status, found or [Problem("refused", detail)]
