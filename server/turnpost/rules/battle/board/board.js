@@ -1,6 +1,6 @@
 // The battle screen. Every act is one list, which the server executes at once.
 
-import { html, sentence } from "/static/js/dom.js";
+import { button, html, sentence } from "/static/js/dom.js";
 import { flank } from "./field.js";
 import { pools } from "./pools.js";
 
@@ -31,7 +31,7 @@ function finishing(finish) {
       html("button", { class: "danger", onclick: finish }, "Finish for good"),
     ),
   );
-  return [html("button", { type: "button", class: "small danger", onclick: () => dialog.showModal() }, "Finish the game"), dialog];
+  return [button("Finish the game", () => dialog.showModal(), { class: "small danger" }), dialog];
 }
 
 export function mount(root, table) {
@@ -56,7 +56,7 @@ export function mount(root, table) {
   const factions = pools(place);
   const press = (type) => act(type, type === "fight" ? () => withDice({ type }) : undefined);
   const buttons = Object.entries(BUTTONS).map(([type, text]) =>
-    html("button", { type: "button", value: type, class: type === "stop" ? null : "primary", onclick: () => press(type) }, text));
+    button(text, () => press(type), { value: type, class: type === "stop" ? null : "primary" }));
   const round = html("p", { class: "round" });
   const [prompt, losses, problem] = [html("p"), html("p"), html("p", { class: "problem", role: "alert" })];
   const [finish, dialog] = finishing(() => act("finish"));
@@ -83,9 +83,9 @@ export function mount(root, table) {
 
   function update() {
     const { view } = table;
-    const pressed = buttons.find((button) => button === document.activeElement);
-    for (const button of buttons) button.disabled = !view.enabled.includes(button.value);
-    if (pressed?.disabled) buttons.find((button) => !button.disabled && button.value !== "stop")?.focus({ preventScroll: true });
+    const pressed = buttons.find((one) => one === document.activeElement);
+    for (const one of buttons) one.disabled = !view.enabled.includes(one.value);
+    if (pressed?.disabled) buttons.find((one) => !one.disabled && one.value !== "stop")?.focus({ preventScroll: true });
     round.hidden = view.round === null;
     round.replaceChildren("Round ", html("b", {}, String(view.round ?? "")));
     prompt.textContent = advice(view, table.you);

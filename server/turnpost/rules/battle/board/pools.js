@@ -1,20 +1,19 @@
 // The three faction pools. A card is dragged between them, or sent by its buttons.
 
-import { html } from "/static/js/dom.js";
+import { button, html } from "/static/js/dom.js";
 
 const DRAGGED = "application/x-turnpost-faction";
 const POOLS = [
-  { side: "left", title: "Left pool", button: "◂ Left", where: "to the left" },
-  { side: null, title: "Faction pool", button: "Pool", where: "back to the pool" },
-  { side: "right", title: "Right pool", button: "Right ▸", where: "to the right" },
+  { side: "left", title: "Left pool", label: "◂ Left", where: "to the left" },
+  { side: null, title: "Faction pool", label: "Pool", where: "back to the pool" },
+  { side: "right", title: "Right pool", label: "Right ▸", where: "to the right" },
 ];
 
 const countOf = (count, noun) => `${count}\u00a0${noun}${count === 1 ? "" : "s"}`;
 
 function card(faction, number, enabled, place) {
-  const sender = ({ side, button, where }) => html("button", {
-    type: "button", class: "small", disabled: !enabled, "aria-label": `Send ${faction.name} ${where}`, onclick: () => place(number, side),
-  }, button);
+  const sender = ({ side, label, where }) =>
+    button(label, () => place(number, side), { class: "small", disabled: !enabled, "aria-label": `Send ${faction.name} ${where}` });
   const ondragstart = (event) => event.dataTransfer.setData(DRAGGED, number);
   return html("li", { class: "faction", "data-faction": String(number), draggable: String(enabled), ondragstart },
     html("h3", {}, faction.name),

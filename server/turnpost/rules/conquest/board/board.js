@@ -1,6 +1,6 @@
 // The conquest board: the map beside the panels, both drawn from the desk.
 
-import { html } from "/static/js/dom.js";
+import { button, html } from "/static/js/dom.js";
 import { commitBar, orderList } from "/static/js/order-list.js";
 import { atlasOf } from "./atlas.js";
 import { bonusList } from "./bonuses.js";
@@ -56,7 +56,7 @@ export function mount(root, table) {
   });
   const team = teammates(table, atlas, draw);
   const turns = history(table, atlas, { onScene: showPast, onClose: () => (leavePast(), draw(), review.focus()) });
-  const review = html("button", { type: "button", onclick: enterPast }, "Watch past turns");
+  const review = button("Watch past turns", enterPast);
   const present = html("div", { class: "stack" });
 
   function choose(land) {

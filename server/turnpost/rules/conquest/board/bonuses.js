@@ -1,6 +1,6 @@
 // The bonuses: what each is worth, and how much of it this seat holds.
 
-import { html } from "/static/js/dom.js";
+import { button, html } from "/static/js/dom.js";
 import { signed } from "./wording.js";
 
 const PAGE = 40;
@@ -10,7 +10,7 @@ export const heldOf = (bonus, position, seat) => bonus.lands.filter((land) => po
 export function bonusList(atlas, you, map) {
   const paying = atlas.bonuses.filter((bonus) => bonus.value && bonus.lands.length);
   const list = html("ul", { class: "bare" });
-  const more = html("button", { type: "button", class: "small", onclick: () => ((length += PAGE * 5), fill()) }, "Show more");
+  const more = button("Show more", () => ((length += PAGE * 5), fill()), { class: "small" });
   const element = html("section", { class: "card bonuses", "aria-label": "Bonuses", hidden: !paying.length },
     html("h2", { class: "eyebrow" }, "Bonuses"), list, more);
   let [length, position, lit] = [PAGE];
@@ -26,7 +26,7 @@ export function bonusList(atlas, you, map) {
     const whole = owner !== null && owner !== "neutral" && heldOf(bonus, position, owner) === bonus.lands.length;
     const press = ({ currentTarget }) => {
       light(bonus);
-      for (const button of list.querySelectorAll("button")) button.ariaPressed = button === currentTarget && lit === bonus;
+      for (const one of list.querySelectorAll("button")) one.ariaPressed = one === currentTarget && lit === bonus;
     };
     const style = { "--tint": bonus.tint, "--share": `${(100 * held) / bonus.lands.length}%` };
     return html("li", {}, html("button", { type: "button", "aria-pressed": bonus === lit, style, onclick: press },

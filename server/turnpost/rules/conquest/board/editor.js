@@ -1,6 +1,6 @@
 // Sets the armies of a deployment, a move or an airlift. Each change goes straight into the draft.
 
-import { html } from "/static/js/dom.js";
+import { button, html } from "/static/js/dom.js";
 import { describe, expectation } from "./wording.js";
 
 const MOST_ARMIES = 1e15;
@@ -27,7 +27,7 @@ export function editor(desk, onClose) {
   const title = html("h3");
   const amount = html("input", { type: "number", min: 1, required: true, "aria-label": "Armies", oninput: setArmies });
   const slider = html("input", { type: "range", min: 1, "aria-label": "Armies, by slider", oninput: setArmies });
-  const all = html("button", { type: "button", class: "small", onclick: () => desk.amend({ armies: most() }) }, "All");
+  const all = button("All", () => desk.amend({ armies: most() }), { class: "small" });
   const percent = html("input", { type: "checkbox", onchange: setPercent });
   const mode = html("select", { "aria-label": "Mode", onchange: () => desk.amend({ mode: mode.value }) },
     Object.entries(MODES).map(([value, text]) => html("option", { value }, text)));
@@ -39,7 +39,7 @@ export function editor(desk, onClose) {
     title, html("div", { class: "amount" }, amount, slider, all), ofMoves, ofTeams, expected,
     html("div", { class: "row" },
       html("button", { class: "small" }, "Done"),
-      html("button", { type: "button", class: "small danger", onclick: (event) => (desk.remove(desk.edited), close(event)) }, "Remove"),
+      button("Remove", (event) => (desk.remove(desk.edited), close(event)), { class: "small danger" }),
     ),
   );
 

@@ -1,6 +1,6 @@
 // The cards in hand, the pieces towards more, and the cards in force.
 
-import { html } from "/static/js/dom.js";
+import { button, html } from "/static/js/dom.js";
 import { CARDS } from "./cards.js";
 import { targetsOf, titleOf } from "./wording.js";
 
@@ -10,15 +10,13 @@ export function hand(desk, onUse) {
   let shown;
 
   function cardRow([card, left], usable) {
-    const button = (verb, act) => html("button", {
-      type: "button", class: "small", "aria-label": `${verb} ${card.replace("_", " ")}`, disabled: !usable || left < 1,
-      onclick: () => (act(), onUse()),
-    }, verb);
+    const use = (verb, act) =>
+      button(verb, () => (act(), onUse()), { class: "small", "aria-label": `${verb} ${card.replace("_", " ")}`, disabled: !usable || left < 1 });
     const gain = card === "reinforcement" ? ` (+${desk.view.reinforcement})` : "";
     return html("li", {},
       html("div", {}, html("strong", {}, `${titleOf(card)}${gain} ×${Math.max(0, left)}`), html("small", { class: "muted" }, CARDS[card].does)),
-      button("Play", () => desk.play(card)),
-      button("Discard", () => desk.discard(card)),
+      use("Play", () => desk.play(card)),
+      use("Discard", () => desk.discard(card)),
     );
   }
 

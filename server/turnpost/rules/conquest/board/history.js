@@ -1,31 +1,30 @@
 // Past turns, order by order.
 
-import { html, sentence } from "/static/js/dom.js";
+import { button, html, sentence } from "/static/js/dom.js";
 import { replayed } from "./scenes.js";
 
 const KEYS = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
 
 export function history(table, atlas, { onScene, onClose }) {
-  /** `{step, before, events, after}`. Moment 0 is before the first event, and the last is after them all. */
+  /** `{before, events, after}`. Moment 0 is before the first event, and the last is after them all. */
   let turn;
   let moment;
   let wanted;
 
   // A button that is disabled outright would drop the keyboard's focus.
-  const button = (text, label, act, style) => html("button", {
-    type: "button", class: style, "aria-label": label, onclick: (event) => event.currentTarget.ariaDisabled !== "true" && act(),
-  }, text);
-  const earlier = button("«", "Earlier turn", () => load(wanted - 1), "icon");
-  const later = button("»", "Later turn", () => load(wanted + 1), "icon");
-  const previous = button("‹ Previous", "Previous order", () => go(moment - 1));
-  const next = button("Next ›", "Next order", () => go(moment + 1), "primary");
+  const control = (text, label, act, style) =>
+    button(text, (event) => event.currentTarget.ariaDisabled !== "true" && act(), { class: style, "aria-label": label });
+  const earlier = control("«", "Earlier turn", () => load(wanted - 1), "icon");
+  const later = control("»", "Later turn", () => load(wanted + 1), "icon");
+  const previous = control("‹ Previous", "Previous order", () => go(moment - 1));
+  const next = control("Next ›", "Next order", () => go(moment + 1), "primary");
   const title = html("h2");
   const told = html("p", { class: "told", role: "status" });
   const list = html("ol", { class: "moments bare", tabindex: 0, "aria-label": "Orders of that turn" });
   const element = html("section", { class: "card history", "aria-label": "Past turns", hidden: true, onkeydown: press },
     html("div", { class: "turns" }, earlier, title, later),
     html("div", { class: "tools" }, previous, next), told, list,
-    button("Back to the present", null, onClose));
+    button("Back to the present", onClose));
 
   function press(event) {
     if (!(event.key in KEYS)) return;

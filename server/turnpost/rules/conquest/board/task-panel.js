@@ -1,6 +1,6 @@
 // The panel that says what a click will do next, with the controls for it.
 
-import { html } from "/static/js/dom.js";
+import { button, html } from "/static/js/dom.js";
 import { editor } from "./editor.js";
 import { finder } from "./finder.js";
 
@@ -24,11 +24,11 @@ export function taskPanel(desk, onChoose) {
   // On a touch screen, focusing a text field would bring up the keyboard.
   const resume = () => (matchMedia("(pointer: coarse)").matches ? prompt.focus() : byName.focus());
   const amounts = editor(desk, resume);
-  const toolButton = (tool) => html("button", { type: "button", "data-tool": tool, onclick: () => desk.use(tool) });
-  const [deploy, move] = ["deploy", "move"].map(toolButton);
+  const deploy = button("Deploy", () => desk.use("deploy"));
+  const move = button("Attack / transfer", () => desk.use("move"));
   const tools = html("div", { class: "tools" }, deploy, move);
   const prompt = html("div", { class: "prompt", role: "status", tabindex: -1 });
-  const cancel = html("button", { type: "button", class: "small", onclick: () => (desk.use(null), resume()) }, "Cancel");
+  const cancel = button("Cancel", () => (desk.use(null), resume()), { class: "small" });
   const answer = html("select", { "aria-label": "Target" });
   const asking = html("form", { class: "finder", onsubmit: submit }, answer, html("button", { class: "small primary" }, "Confirm"));
   const element = html("section", { class: "card task", "aria-label": "What to do" },
@@ -50,8 +50,8 @@ export function taskPanel(desk, onChoose) {
     element.classList.toggle("over", view.phase === "over");
     tools.hidden = !task || view.phase !== "orders";
     deploy.textContent = `Deploy ${forecast.income - forecast.left}/${forecast.income}`;
-    move.textContent = "Attack / transfer";
-    for (const button of [deploy, move]) button.ariaPressed = button.dataset.tool === desk.tool;
+    deploy.ariaPressed = desk.tool === "deploy";
+    move.ariaPressed = desk.tool === "move";
     cancel.hidden = !task?.cancel;
     asking.hidden = !task?.answers;
     byName.element.hidden = !asking.hidden;

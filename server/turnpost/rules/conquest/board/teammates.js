@@ -1,6 +1,6 @@
 // Teammates' pending orders, as lists and as arrows in their colours.
 
-import { html, sentence } from "/static/js/dom.js";
+import { button, html, sentence } from "/static/js/dom.js";
 import { brief, describe } from "./wording.js";
 
 export function teammates(table, atlas, onChange) {
@@ -8,7 +8,7 @@ export function teammates(table, atlas, onChange) {
   const element = html("section", { class: "card teammates", "aria-label": "Teammates' orders", hidden: true },
     html("h2", { class: "eyebrow" }, "Teammates' orders"), lists,
     // Saving a draft is no news of the game, so the page doesn't hear of it.
-    html("button", { type: "button", class: "small", onclick: load }, "Look again"));
+    button("Look again", load, { class: "small" }));
   let pending = [];
   let latest;
 

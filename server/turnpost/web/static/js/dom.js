@@ -20,6 +20,10 @@ export const html = (tag, attributes, ...children) =>
 export const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** A button that submits no form. */
+export const button = (contents, onclick, attributes) =>
+  html("button", { type: "button", onclick, ...attributes }, contents);
+
 /** Replaces an element's contents, and gives the focus back to the control with the same `data-key`. */
 export function redraw(element, contents) {
   const key = element.contains(document.activeElement) && document.activeElement.dataset.key;

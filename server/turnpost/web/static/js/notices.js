@@ -1,6 +1,6 @@
 // Things that the player must not miss, shown above the game. A key holds one notice at a time.
 
-import { html } from "./dom.js";
+import { button, html } from "./dom.js";
 
 const shown = new Map();
 
@@ -13,9 +13,7 @@ export function unsay(key) {
 export function say(key, text, { tone = "warn", actions = {} } = {}) {
   if (shown.get(key)?.firstChild.textContent === text) return;
   unsay(key);
-  const buttons = Object.entries(actions).map(([label, act]) =>
-    html("button", { type: "button", class: "small", onclick: () => (unsay(key), act()) }, label),
-  );
+  const buttons = Object.entries(actions).map(([label, act]) => button(label, () => (unsay(key), act()), { class: "small" }));
   shown.set(key, html("div", { class: `notice ${tone}` }, html("p", {}, text), buttons));
   document.getElementById("notices").append(shown.get(key));
 }

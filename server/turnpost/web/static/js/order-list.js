@@ -1,6 +1,6 @@
 // The draft as a list that can be rearranged, and the buttons that commit it.
 
-import { html, redraw, sentence } from "./dom.js";
+import { button, html, redraw, sentence } from "./dom.js";
 
 const STATES = {
   saved: "Draft saved",
@@ -28,7 +28,7 @@ export function orderList(draft, { describe, onSelect, canSwap = () => true, emp
 
   function row(order, index, orders) {
     const tool = (key, label, sign, enabled, onclick) =>
-      html("button", { type: "button", class: "icon", "data-key": key + index, "aria-label": label, disabled: !enabled, onclick }, sign);
+      button(sign, onclick, { class: "icon", "data-key": key + index, "aria-label": label, disabled: !enabled });
     const [last, name] = [orders.length - 1, `order ${index + 1}`];
     const problems = draft.problems.filter((problem) => problem.index === index);
     const choosing = { type: "button", "data-key": `order${index}`, onclick: () => onSelect(order, index) };
@@ -51,15 +51,13 @@ export function orderList(draft, { describe, onSelect, canSwap = () => true, emp
 export function commitBar(draft, { label = "Commit" } = {}) {
   const element = html("div", { class: "commit-bar", tabindex: -1 });
   return following(draft, element, () => {
-    const button = (text, style, enabled, onclick) =>
-      html("button", { type: "button", class: style, "data-key": "act", disabled: !enabled, onclick }, text);
     const general = draft.problems.filter((problem) => !draft.orders[problem.index]);
     const state = draft.committed ? "Committed" : draft.editable && draft.orders.length ? STATES[draft.state] : "";
     return [
       ...general.map((problem) => html("p", { class: "problem", role: "alert" }, sentence(problem.message))),
       draft.committed
-        ? button("Take back", null, draft.canTakeBack, () => draft.takeBack())
-        : button(label, "primary", draft.editable, () => draft.commit()),
+        ? button("Take back", () => draft.takeBack(), { "data-key": "act", disabled: !draft.canTakeBack })
+        : button(label, () => draft.commit(), { class: "primary", "data-key": "act", disabled: !draft.editable }),
       html("span", { class: "muted" }, state),
     ];
   });

@@ -1,6 +1,6 @@
 // Pan and zoom for an SVG, by mouse, touch, pinch and keyboard. It moves the viewBox.
 
-import { html } from "./dom.js";
+import { button, html } from "./dom.js";
 
 const DRAG_PIXELS = 6;
 const STEP = 1.4;
@@ -100,8 +100,7 @@ export function panZoom(svg, { x = 0, y = 0, width, height, maxZoom = 12, onChan
   svg.addEventListener("wheel", wheel, { passive: false });
   if (!svg.hasAttribute("tabindex")) svg.setAttribute("tabindex", 0);
 
-  const tool = (label, sign, act) =>
-    html("button", { type: "button", class: "icon", "aria-label": label, title: label, onclick: () => act() }, sign);
+  const tool = (label, sign, act) => button(sign, act, { class: "icon", "aria-label": label, title: label });
   const tools = html("div", { class: "zoom-tools" },
     tool("Zoom in", "+", () => zoomBy(STEP)),
     tool("Zoom out", "−", () => zoomBy(1 / STEP)),

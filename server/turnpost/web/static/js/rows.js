@@ -1,11 +1,9 @@
 // A list of objects, edited as rows. The form still sends the JSON in the field behind them.
 
 import { parse } from "./data.js";
-import { html } from "./dom.js";
+import { button, html } from "./dom.js";
 
 const LONGEST_TEXT = 100_000;
-
-const button = (attributes, text) => html("button", { type: "button", class: "small", ...attributes }, text);
 
 /** Whether rows would show all that there is in `list`. */
 const fits = (list, { columns }) =>
@@ -28,10 +26,10 @@ function cell(row, column, noun, changed) {
 
 function rowsOf(list, { noun, columns }, changed) {
   const name = noun.toLowerCase();
-  const add = button({ onclick: append }, `Add ${name}`);
+  const add = button(`Add ${name}`, append, { class: "small" });
 
   function entry(row) {
-    function onclick() {
+    function remove() {
       list.splice(list.indexOf(row), 1);
       element.remove();
       add.focus({ preventScroll: true });
@@ -39,7 +37,7 @@ function rowsOf(list, { noun, columns }, changed) {
     }
     const element = html("fieldset", { class: "entry", "aria-label": noun },
       html("div", { class: "cells" }, columns.map((column) => !column.rows && cell(row, column, noun, changed))),
-      button({ class: "icon", "aria-label": `Remove this ${name}`, onclick }, "×"),
+      button("×", remove, { class: "icon", "aria-label": `Remove this ${name}` }),
       columns.map((column) => column.rows && rowsOf((row[column.key] ??= []), column.rows, changed)));
     return element;
   }
@@ -68,7 +66,7 @@ export function editAsRows(field) {
   const [shape, box] = [JSON.parse(field.dataset.rows), field.querySelector("textarea")];
   const editor = html("fieldset", { class: "rows" });
   const problem = html("p", { class: "problem", role: "alert", hidden: true }, "This is too long for rows, or not a list of them.");
-  const toggle = button({ onclick: () => (field.hidden ? show(null) : (problem.hidden = showRows())) });
+  const toggle = button(null, () => (field.hidden ? show(null) : (problem.hidden = showRows())), { class: "small" });
 
   function show(list) {
     [field.hidden, editor.hidden] = [Boolean(list), !list];

@@ -1,7 +1,7 @@
 // The events that the seat has been told of since the page opened, or it last acted before that.
 
 import { html } from "/static/js/dom.js";
-import { muted } from "./widgets.js";
+import { button, muted } from "./widgets.js";
 
 const MOST_SHOWN = 200;
 /** After a longer absence, one save is quicker than a report of each step. */
@@ -46,8 +46,7 @@ export class Journal {
 export function reportList(events, grid, desk) {
   const line = ({ text, data }, number) => {
     const hex = [data.at, data.to, data.path?.at(-1)].find((one) => grid.has(one));
-    const leads = { type: "button", "data-key": `report ${number}`, onclick: () => desk.visit(hex) };
-    return html("li", {}, hex ? html("button", leads, text) : text);
+    return html("li", {}, hex ? button(text, () => desk.visit(hex), { "data-key": `report ${number}` }) : text);
   };
   if (!events.length) return muted("Nothing to report yet.");
   return html("ol", { class: "hex-reports bare" }, events.slice(-MOST_SHOWN).map(line).reverse());

@@ -1,6 +1,6 @@
 // Small parts of the side panel.
 
-import { html, redraw } from "/static/js/dom.js";
+import { button as plainButton, html, redraw } from "/static/js/dom.js";
 import { portrait } from "./counters.js";
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -9,8 +9,8 @@ export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 export const tally = (counts) => Object.entries(counts).map(([name, n]) => `${n} ${name}`).join(", ") || "none";
 
-export const button = (label, onclick, attributes) =>
-  html("button", { type: "button", "data-key": label, onclick: () => onclick(), ...attributes }, label);
+/** It is keyed by its label, so that it keeps the focus through a redraw. */
+export const button = (label, onclick, attributes) => plainButton(label, onclick, { "data-key": label, ...attributes });
 
 export const muted = (...text) => html("p", { class: "muted" }, text);
 
