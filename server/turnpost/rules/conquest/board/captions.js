@@ -1,7 +1,7 @@
 // What is written over the map: who is who, and the facts of the land pointed at.
 
 import { groupBy } from "/static/js/data.js";
-import { html, svg } from "/static/js/dom.js";
+import { html, redraw, svg } from "/static/js/dom.js";
 import { heldOf } from "./bonuses.js";
 import { holding, signed } from "./wording.js";
 
@@ -20,7 +20,7 @@ export function legend(table, atlas, emblem) {
     );
     const fog = lands.has(null) && html("li", {}, html("span", { class: "fog" }), "Fog");
     const credit = atlas.credit && html("li", { class: "credit" }, atlas.credit);
-    element.replaceChildren(...[...table.game.seats.map(entry), fog, credit].filter(Boolean));
+    redraw(element, [table.game.seats.map(entry), fog, credit]);
   }
   return { element, draw };
 }
@@ -29,12 +29,12 @@ export function inspector(you) {
   const element = html("div", { class: "inspector", role: "status" });
   function draw(land, position) {
     const progress = (bonus) => `${bonus.label} ${signed(bonus.value)}: you hold ${heldOf(bonus, position, you)} of ${bonus.lands.length}`;
-    element.replaceChildren(...(land ? [
+    redraw(element, land && [
       html("strong", {}, land.label),
       html("div", {}, holding(position[land.index])),
-      ...land.bonuses.slice(0, MOST_BONUSES).map((bonus) => html("div", { class: "muted" }, progress(bonus))),
+      land.bonuses.slice(0, MOST_BONUSES).map((bonus) => html("div", { class: "muted" }, progress(bonus))),
       html("div", { class: "visually-hidden" }, `Leads to ${land.exits.slice(0, MOST_NEIGHBOURS).map((exit) => exit.label).join(", ") || "nowhere"}.`),
-    ] : []));
+    ]);
   }
   return { element, draw };
 }

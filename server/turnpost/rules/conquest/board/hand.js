@@ -1,6 +1,6 @@
 // The cards in hand, the pieces towards more, and the cards in force.
 
-import { button, html } from "/static/js/dom.js";
+import { button, html, redraw } from "/static/js/dom.js";
 import { CARDS } from "./cards.js";
 import { targetsOf, titleOf } from "./wording.js";
 
@@ -31,13 +31,13 @@ export function hand(desk, onUse) {
     const loose = Object.entries(pieces).map(([card, count]) => `${titleOf(card)} ${count}/${table.options.cards[card].pieces}`);
     const inForce = (effect) => `${titleOf(effect.card)} by ${effect.by}: ${targetsOf(atlas, effect)}, until turn ${effect.last_turn}.`;
     element.hidden = !(held.length || loose.length || effects.length);
-    element.replaceChildren(html("div", {},
+    redraw(element, [
       html("h2", { class: "eyebrow" }, "Cards"),
       excess > 0 && html("p", { class: "problem" }, `Your hand is over its limit: play or discard ${excess} more.`),
       html("ul", { class: "bare" }, held.map((one) => cardRow(one, usable))),
       loose.length > 0 && html("p", { class: "muted" }, `Pieces: ${loose.join(", ")}.`),
       effects.map((effect) => html("p", {}, inForce(effect))),
-    ));
+    ]);
   }
 
   return { element, draw };
