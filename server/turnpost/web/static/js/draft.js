@@ -71,7 +71,7 @@ export class Draft {
   async commit(orders = this.orders, fields = {}) {
     if (!this.editable) return false;
     if (this.#unsaved.get()) this.#unsaved.put({ ...this.#unsaved.get(), sent: true });
-    return this.#act("commit", "Your orders may not be committed", async (step) => {
+    return this.#act("Your orders may not be committed", async (step) => {
       await this.#api.call("PUT", `/steps/${step}/orders`, { ...fields, orders });
       this.#unsaved.clear();
       if (step === this.step) this.#change({ orders, committed: true, state: "saved" });
@@ -79,7 +79,7 @@ export class Draft {
   }
 
   takeBack() {
-    return this.#act("commit", "Your commit may still stand", (step) =>
+    return this.#act("Your commit may still stand", (step) =>
       this.#api.call("DELETE", `/steps/${step}/commit`),
     );
   }
@@ -157,9 +157,9 @@ export class Draft {
     }
   }
 
-  async #act(key, doubt, request) {
+  async #act(doubt, request) {
     const { step } = this;
-    unsay(key);
+    unsay("commit");
     this.#change({ busy: true, problems: [] });
     let problems = [];
     try {
@@ -169,7 +169,7 @@ export class Draft {
       problems = error.problems;
       if (error.status !== 422) {
         const text = error.passing ? `${doubt}: ${error.message}. Try again; twice does no harm.` : sentence(error.message);
-        say(key, text, { tone: "bad", actions: { Dismiss() {} } });
+        say("commit", text, { tone: "bad", actions: { Dismiss() {} } });
       }
     }
     await this.#refresh();
