@@ -28,13 +28,13 @@ function nextPhase(view, pieces, opponent) {
 export function banner(theatre, view, sides, pieces, desk) {
   const stage = ([letter, [phase, first]]) => {
     const side = sides.find(({ seat }) => (seat === view.initiative) === first);
-    return html("li", { "aria-current": letter === view.letter ? "step" : null, class: letter < view.letter ? "done" : null },
+    return html("li", { "aria-current": letter === view.letter ? "step" : null, class: letter < view.letter ? "idle" : null },
       ownerBadge(side), html("span", { class: "visually-hidden" }, `${side.name}: `), capital(phase));
   };
   const propose = () => desk.propose(nextPhase(view, pieces, sides[1]));
   return [
     html("p", {}, html("b", {}, `Turn ${view.turn} of ${theatre.scenario.turns}`), html("small", { class: "muted" }, longDate(view.date))),
-    html("ol", { class: "front-phases bare", "aria-label": "Phases of the turn" }, Object.entries(SEQUENCE).map(stage)),
+    html("ol", { class: "hex-sequence front-phases bare", "aria-label": "Phases of the turn" }, Object.entries(SEQUENCE).map(stage)),
     view.phase && button("Next Phase", propose, { class: "primary", disabled: !desk.draft.editable }),
   ];
 }

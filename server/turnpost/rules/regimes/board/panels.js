@@ -22,14 +22,14 @@ function endTurn(pieces) {
 
 export function banner({ scenario }, view, powers, pieces, desk, openLoop) {
   const turn = (power) =>
-    html("li", { "aria-current": power.name === view.active && view.stage !== "over" ? "step" : null, class: power.asleep || power.defeated ? "out" : null },
+    html("li", { "aria-current": power.name === view.active && view.stage !== "over" ? "step" : null, class: power.asleep || power.defeated ? "idle" : null },
       ownerBadge(power), html("span", {}, power.name));
   const goal = scenario.victory_points ? ` of ${scenario.victory_points}` : "";
   return [
     html("p", {},
       html("b", {}, `Round ${Math.min(view.round, scenario.last_round)} of ${scenario.last_round}`),
       html("small", { class: "muted" }, `★ ${view.victory_points}${goal} · ${count(view.points, "political point")}`)),
-    html("ol", { class: "regimes-turns bare", "aria-label": "Order of play" }, powers.map(turn)),
+    html("ol", { class: "hex-sequence regimes-turns bare", "aria-label": "Order of play" }, powers.map(turn)),
     html("div", { class: "row" },
       button("Loop", openLoop, { title: "Show the game loop" }),
       view.stage !== "over" && button("End Turn", () => desk.propose(endTurn(pieces)), { class: "primary", disabled: !desk.draft.editable })),
