@@ -23,7 +23,6 @@ class Log:
         hidden: Mapping[str, int] | None = None,
         actor: int = -1,
         goal: int = -1,
-        routine: bool = False,
     ) -> None:
         """The seats in `told` learn everything, and those in `noticed` that it happened.
 
@@ -44,7 +43,7 @@ class Log:
             else:
                 glimpses.append(Glimpse(seats_in(group), who, seen))
         audience = None if told == self._sight.everyone else seats_in(told)
-        self.events.append(Event(kind, seat, data, audience, tuple(glimpses), routine))
+        self.events.append(Event(kind, seat, data, audience, tuple(glimpses)))
 
 
 def _alike(seats: int, *masks: int) -> list[int]:

@@ -8,6 +8,7 @@ from turnpost.engine.drawing import Label, Line, Point, Polygon, Shape
 from turnpost.rules.hexes.geometry import Grid, Hex, column_row, hex_at, neighbours
 
 INK = "#1c2430"
+WIDTH = 1200
 MARGIN = 24
 """Room for the numbers of the columns and rows."""
 
@@ -23,9 +24,9 @@ class Layout:
     """From a hex's centre to a corner."""
 
     @classmethod
-    def fit(cls, grid: Grid, width: float = 1200) -> "Layout":
-        """About that wide, but with hexes neither too small to read nor absurdly large."""
-        return cls(grid, max(12, min(48, (width - 2 * MARGIN) / (grid.width + 0.5) / sqrt(3))))
+    def fit(cls, grid: Grid) -> "Layout":
+        """About `WIDTH` wide, but with hexes neither too small to read nor absurdly large."""
+        return cls(grid, max(12, min(48, (WIDTH - 2 * MARGIN) / (grid.width + 0.5) / sqrt(3))))
 
     @property
     def width(self) -> float:

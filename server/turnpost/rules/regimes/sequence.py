@@ -19,8 +19,8 @@ class Step:
     only_if: Test = lambda game: True
 
 
-def step(run: Callable[[Game], None], only_if: Test = lambda game: True) -> Step:
-    return Step(run.__name__, run, only_if)
+def step(run: Callable[[Game], None]) -> Step:
+    return Step(run.__name__, run)
 
 
 def events(moment: Moment) -> Step:
