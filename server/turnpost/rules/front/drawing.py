@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from turnpost.engine import Drawing, fold
 from turnpost.engine.drawing import Circle, Label, Polygon, Shape, seat_colour
 from turnpost.rules.front.nameplates import nameplates
-from turnpost.rules.front.theatre import Theatre, joined
+from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.view import Contact, OwnUnit, View
-from turnpost.rules.hexes.geometry import Hex
+from turnpost.rules.hexes.geometry import Hex, joined
 from turnpost.rules.hexes.shapes import INK, Layout
 
 PAPER = "#faf8f1"

@@ -7,9 +7,9 @@ from itertools import pairwise
 from turnpost.engine import NameIndex, Problem, fold
 from turnpost.rules.front.scenario import Entry, Scenario
 from turnpost.rules.front.tables import MAX_GROUND_MOVES, MISSIONS, Kind
-from turnpost.rules.front.theatre import SIDES, Theatre, joined
+from turnpost.rules.front.theatre import SIDES, Theatre
 from turnpost.rules.hexes.faults import Fault, Place, repeated
-from turnpost.rules.hexes.geometry import Hex, distance, hex_name
+from turnpost.rules.hexes.geometry import Hex, distance, hex_name, joined
 from turnpost.rules.hexes.rows import grid_of, unknown_symbols
 
 MAX_LINE_HEXES = 50_000

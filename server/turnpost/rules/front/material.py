@@ -6,9 +6,9 @@ from turnpost.engine import Drawing, Material
 from turnpost.rules.front.drawing import draw_map
 from turnpost.rules.front.faults import faults
 from turnpost.rules.front.scenario import River, Scenario
-from turnpost.rules.front.theatre import Theatre, joined
+from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.hexes.files import read_scenario
-from turnpost.rules.hexes.geometry import hex_at
+from turnpost.rules.hexes.geometry import hex_at, joined
 
 
 class Scenarios(Material[Scenario]):

@@ -8,7 +8,7 @@ from itertools import pairwise
 from turnpost.engine import NameIndex, fold
 from turnpost.rules.front.scenario import ZONES, Entry, River, Scenario
 from turnpost.rules.front.tables import Kind, Weather, WeatherEffect
-from turnpost.rules.hexes.geometry import Hex, column_row, neighbours, straight_line
+from turnpost.rules.hexes.geometry import Hex, column_row, joined, neighbours
 from turnpost.rules.hexes.rows import grid_of, symbols
 
 SIDES = (0, 1)
@@ -145,11 +145,6 @@ class Theatre:
             if formation.entry.reserve and formation.hq:
                 roster[formation.hq].reserves.append(formation.id)
         return roster
-
-
-def joined(waypoints: Sequence[Hex]) -> list[Hex]:
-    legs = (straight_line(start, end)[1:] for start, end in pairwise(waypoints))
-    return [*waypoints[:1], *(at for leg in legs for at in leg)]
 
 
 def _right_hand(walk: Sequence[Hex]) -> Iterator[tuple[Hex, Hex]]:

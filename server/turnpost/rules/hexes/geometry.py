@@ -5,8 +5,10 @@ column 7, row 12, counted from 1 at the top left. Past 99, both halves have thre
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, PlainSerializer, WithJsonSchema
@@ -103,6 +105,12 @@ def straight_line(start: Hex, end: Hex) -> list[Hex]:
     while line[-1] != end:
         line.append(min(neighbours(line[-1]), key=rank))
     return line
+
+
+def joined(waypoints: Sequence[Hex]) -> list[Hex]:
+    """The hexes of a road, a railway or a river bank that runs straight between its waypoints."""
+    legs = (straight_line(start, end)[1:] for start, end in pairwise(waypoints))
+    return [*waypoints[:1], *(at for leg in legs for at in leg)]
 
 
 def _doubled(at: Hex) -> tuple[int, int]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from turnpost.rules.hexes.geometry import Hex, distance, straight_line
+from turnpost.rules.hexes.geometry import Hex, distance, joined
 from turnpost.rules.hexes.rows import grid_of, symbols
 from turnpost.rules.regimes.scenario.model import Scenario
 from turnpost.rules.regimes.scenario.values import NEUTRAL, Stance
@@ -85,10 +85,5 @@ class Atlas:
 
 def _links(routes: Iterable[Sequence[Hex]]) -> set[tuple[Hex, Hex]]:
     """Every step along the routes, in both directions."""
-    steps = {
-        step
-        for route in routes
-        for start, end in pairwise(route)
-        for step in pairwise(straight_line(start, end))
-    }
+    steps = {step for route in routes for step in pairwise(joined(route))}
     return steps | {(end, start) for start, end in steps}
