@@ -24,11 +24,7 @@ def city_control(war: War) -> None:
 
 def _nearest_airfield(war: War, unit: Unit) -> Hex | None:
     kind = war.kind(unit)
-    airfields = [
-        (distance(at, unit.base), at)
-        for at, owner in war.state.owners.items()
-        if owner == unit.side and war.theatre.is_base(kind, at)
-    ]
+    airfields = [(distance(at, unit.base), at) for at in war.bases(unit.side, kind)]
     return min(airfields)[1] if airfields and min(airfields)[0] <= kind.moves else None
 
 

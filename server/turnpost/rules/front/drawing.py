@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from turnpost.engine import Drawing, fold
+from turnpost.engine import Drawing
 from turnpost.engine.drawing import Circle, Label, Polygon, Shape, seat_colour
 from turnpost.rules.front.nameplates import nameplates
 from turnpost.rules.front.theatre import Theatre
@@ -24,12 +24,9 @@ Counter = OwnUnit | Contact
 def draw_map(theatre: Theatre) -> Drawing:
     """As the scenario starts, without units."""
     layout, scenario = Layout.fit(theatre.grid), theatre.scenario
-    owners = {
-        city.at: theatre.side_named[fold(city.owner)] for city in scenario.cities if city.owner
-    }
     shapes = [
         *_land(theatre, layout, set()),
-        *_cities(theatre, layout, owners),
+        *_cities(theatre, layout, theatre.first_owners()),
         *nameplates(theatre, layout, (), PAPER, GRID),
     ]
     sides = [(seat_colour(seat), side.name) for seat, side in enumerate(scenario.sides)]

@@ -2,7 +2,6 @@
 
 from datetime import date
 
-from turnpost.engine import fold
 from turnpost.rules.front.state import NOWHERE, Force, State, Unit
 from turnpost.rules.front.theatre import SIDES, Formation, Theatre
 from turnpost.rules.front.war import Position, War
@@ -10,13 +9,10 @@ from turnpost.rules.hexes.geometry import Hex, distance, hex_name
 
 
 def starting_state(theatre: Theatre) -> State:
-    scenario = theatre.scenario
     return State(
         forces=[_starting_force(theatre, side) for side in SIDES],
-        owners={
-            city.at: theatre.side_named[fold(city.owner)] for city in scenario.cities if city.owner
-        },
-        weather=[zone.weather for zone in scenario.zones],
+        owners=theatre.first_owners(),
+        weather=[zone.weather for zone in theatre.scenario.zones],
     )
 
 
@@ -55,7 +51,7 @@ def entry_hexes(position: Position, side: int, formation: Formation) -> list[Hex
     entry = formation.entry.at
     if entry is None:
         return []
-    bases = [at for at, owner in owners.items() if owner == side and theatre.is_base(kind, at)]
+    bases = position.bases(side, kind)
     if kind.arm == "ground":
         near = [at for at in bases if distance(at, entry) <= theatre.house.entry_range]
         choices = [entry, *near, *theatre.scenario.sides[side].supply]

@@ -84,6 +84,10 @@ class Theatre:
     def rosters(self) -> list[dict[int, Formation]]:
         return [self._roster(side) for side in SIDES]
 
+    def first_owners(self) -> dict[Hex, int]:
+        cities = self.scenario.cities
+        return {city.at: self.side_named[fold(city.owner)] for city in cities if city.owner}
+
     def costs(self, kind: Kind) -> Costs:
         """From each hex to each neighbour that the kind can enter, in clear weather."""
         return self.motor_costs if kind.motorised else self.foot_costs

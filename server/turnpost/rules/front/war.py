@@ -102,6 +102,10 @@ class Position:
     def defence_value(self, unit: Unit) -> int:
         return self.value(unit, self.kind(unit).defence, self.house.unsupplied_defence)
 
+    def bases(self, side: int, kind: Kind) -> list[Hex]:
+        held = (at for at, owner in self.state.owners.items() if owner == side)
+        return [at for at in held if self.theatre.is_base(kind, at)]
+
     def points(self, side: int) -> int:
         cities = self.theatre.cities
         return sum(cities[at].points for at, owner in self.state.owners.items() if owner == side)
