@@ -1,12 +1,12 @@
 """The bot's reading of a position, with guesses where there is fog."""
 
-from collections import deque
 from collections.abc import Iterable
 
 from turnpost.engine import Dice
 from turnpost.rules.conquest.atlas import Region
 from turnpost.rules.conquest.fields import NEUTRAL
 from turnpost.rules.conquest.game import Game
+from turnpost.rules.conquest.maps.links import moves_from
 from turnpost.rules.conquest.view import View
 
 
@@ -58,15 +58,7 @@ class Survey:
 
     def distances(self, goals: Iterable[int]) -> dict[int, int]:
         """How many moves it is to the nearest goal, from wherever one can be reached."""
-        distances = dict.fromkeys(goals, 0)
-        queue = deque(distances)
-        while queue:
-            here = queue.popleft()
-            for neighbour in self.atlas.entrances[here]:
-                if neighbour not in distances:
-                    distances[neighbour] = distances[here] + 1
-                    queue.append(neighbour)
-        return distances
+        return moves_from(self.atlas.entrances, goals)
 
     def promise(self, region: Region) -> float:
         """A bonus's income for each army that it would cost me to complete."""

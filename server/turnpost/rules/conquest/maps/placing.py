@@ -4,6 +4,7 @@ import cmath
 from collections.abc import Mapping, Sequence
 
 from turnpost.rules.conquest.maps.layout import GOLDEN_ANGLE, Graph, lay_out
+from turnpost.rules.conquest.maps.links import moves_from
 from turnpost.rules.conquest.maps.model import Spot
 
 _LEAST_WIDTH, _MARGIN = 1200, 60
@@ -51,29 +52,17 @@ def _graph(neighbours: Mapping[int, Sequence[int]], bonuses: Sequence[Sequence[i
     firsts = []
     for node in nodes.values():
         if node not in seen:
-            seen.update(_walk(graph, [node]))
+            seen.update(moves_from(graph, [node]))
             firsts.append(node)
     for node in firsts[1:]:
         graph[node][node - 1] = graph[node - 1][node] = 2 * _BETWEEN_BONUSES
     return graph
 
 
-def _walk(graph: Graph, starts: list[int]) -> dict[int, int]:
-    """Every node within reach, nearest first, with the one from which it was reached."""
-    reached = {node: node for node in starts}
-    queue = list(starts)
-    for node in queue:
-        for other in graph[node]:
-            if other not in reached:
-                reached[other] = node
-                queue.append(other)
-    return reached
-
-
 def _fill_in(graph: Graph, given: dict[int, complex]) -> list[complex]:
     """A territory without coordinates goes among its neighbours."""
     points = dict(given)
-    for node in _walk(graph, list(given)):
+    for node in moves_from(graph, given):
         if node not in points:
             near = [points[other] for other in graph[node] if other in points]
             points[node] = sum(near) / len(near)
