@@ -15,39 +15,36 @@ FIGHTER_MISSIONS = ("patrol", "hunt_aircraft")
 def air_air_combat(war: War) -> None:
     """Hunters go first, and for fighters, which is how they escort. Patrols go for the rest."""
     aircraft = war.units("air")
-    quarry = _Quarry(war, aircraft)
+    quarry = _Quarry(war, aircraft, "air_combat")
     for unit in aircraft:
         if unit.mission == "hunt_aircraft" and unit.strength:
-            prey = quarry.pick(
+            quarry.engage(
                 unit,
                 war.house.hunt_radius,
                 # On the ground, only those on the very airfield that it was sent to.
                 allowed=lambda hunter, one: bool(one.mission) or one.at == hunter.at,
                 first=lambda one: one.mission in FIGHTER_MISSIONS,
             )
-            _duel(war, "air_combat", unit, prey)
     for unit in aircraft:
         if unit.mission == "patrol" and unit.strength:
-            prey = quarry.pick(
+            quarry.engage(
                 unit,
                 war.house.patrol_radius,
                 allowed=lambda _, one: bool(one.mission),
                 first=lambda one: one.mission not in FIGHTER_MISSIONS,
             )
-            _duel(war, "air_combat", unit, prey)
 
 
 def air_naval_combat(war: War) -> None:
-    quarry = _Quarry(war, war.units("naval"))
+    quarry = _Quarry(war, war.units("naval"), "air_naval_combat")
     for unit in war.units("air"):
         if unit.mission == "hunt_ships":
-            prey = quarry.pick(
+            quarry.engage(
                 unit,
                 war.house.hunt_radius,
                 allowed=lambda _, one: True,
                 first=lambda one: bool(one.cargo),
             )
-            _duel(war, "air_naval_combat", unit, prey)
 
 
 def naval_naval_combat(war: War) -> None:
@@ -57,16 +54,15 @@ def naval_naval_combat(war: War) -> None:
         return war.theatre.terrain[ship.at].sea
 
     ships = war.units("naval")
-    quarry = _Quarry(war, ships)
+    quarry = _Quarry(war, ships, "naval_combat")
     for ship in ships:
         if ship.strength and war.kind(ship).naval and at_sea(ship):
-            prey = quarry.pick(
+            quarry.engage(
                 ship,
                 war.house.naval_radius,
                 allowed=lambda _, one: at_sea(one),
                 first=lambda one: war.kind(one).naval > 0,
             )
-            _duel(war, "naval_combat", ship, prey)
 
 
 def hits(war: War, value: int) -> int:
@@ -84,26 +80,26 @@ def turn_back(war: War, unit: Unit, cause: Literal["combat", "hex_taken"]) -> No
 class _Quarry:
     """Finds targets nearby, and spreads the attackers over them."""
 
-    def __init__(self, war: War, units: Iterable[Unit]) -> None:
-        self._grid = war.theatre.grid
+    def __init__(self, war: War, units: Iterable[Unit], event: str) -> None:
+        self._war, self._event = war, event
         self._by_hex = by_hex(units)
         self._engaged: Counter[tuple[int, int]] = Counter()
 
-    def pick(
+    def engage(
         self,
         hunter: Unit,
         radius: int,
         allowed: Callable[[Unit, Unit], bool],
         first: Callable[[Unit], bool],
-    ) -> Unit | None:
+    ) -> None:
         near = [
             one
-            for at in self._grid.within(hunter.at, radius)
+            for at in self._war.theatre.grid.within(hunter.at, radius)
             for one in self._by_hex.get(at, ())
             if one.side != hunter.side and one.strength and one.at == at and allowed(hunter, one)
         ]
         if not near:
-            return None
+            return
         prey = min(
             near,
             key=lambda one: (
@@ -113,13 +109,11 @@ class _Quarry:
             ),
         )
         self._engaged[prey.side, prey.id] += 1
-        return prey
+        _duel(self._war, self._event, hunter, prey)
 
 
-def _duel(war: War, event: str, attacker: Unit, defender: Unit | None) -> None:
+def _duel(war: War, event: str, attacker: Unit, defender: Unit) -> None:
     """Both fire at once. The one that loses more is turned back from its mission."""
-    if defender is None:
-        return
     given, returned = _fire(war, attacker, defender), _fire(war, defender, attacker)
     lost, dealt = war.hurt([attacker], returned), war.hurt([defender], given)
     war.announce(
