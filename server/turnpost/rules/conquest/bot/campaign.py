@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from turnpost.rules.conquest.bot.survey import Survey
 from turnpost.rules.conquest.fields import MAX_ARMIES, NEUTRAL
+from turnpost.rules.conquest.maps.links import moves_from
 from turnpost.rules.conquest.orders import Deploy, Move, Order
 
 MAX_MOVES = 2000
@@ -106,8 +107,9 @@ class Campaign:
         foreign = [n for n, friendly in enumerate(survey.friendly) if not friendly]
         enemies = [n for n in foreign if survey.hostile[n]]
         unknown = [n for n in foreign if survey.owners[n] is None]
-        to_enemy = survey.distances(enemies or unknown)
-        to_border = survey.distances(foreign)
+        # Links may be one-way, so the search goes backwards from the goals.
+        to_enemy = moves_from(self.atlas.entrances, enemies or unknown)
+        to_border = moves_from(self.atlas.entrances, foreign)
         for source in survey.mine:
             if not self.spare[source]:
                 continue

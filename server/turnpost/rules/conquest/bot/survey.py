@@ -1,12 +1,9 @@
 """The bot's reading of a position, with guesses where there is fog."""
 
-from collections.abc import Iterable
-
 from turnpost.engine import Dice
 from turnpost.rules.conquest.atlas import Region
 from turnpost.rules.conquest.fields import NEUTRAL
 from turnpost.rules.conquest.game import Game
-from turnpost.rules.conquest.maps.links import moves_from
 from turnpost.rules.conquest.view import View
 
 
@@ -55,10 +52,6 @@ class Survey:
             for neighbour in self.atlas.entrances[territory]
             if self.hostile[neighbour] and self.owners[neighbour] not in self.at_peace
         )
-
-    def distances(self, goals: Iterable[int]) -> dict[int, int]:
-        """How many moves it is to the nearest goal, from wherever one can be reached."""
-        return moves_from(self.atlas.entrances, goals)
 
     def promise(self, region: Region) -> float:
         """A bonus's income for each army that it would cost me to complete."""
