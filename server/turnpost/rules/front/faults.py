@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from turnpost.engine import NameIndex, Problem, fold
 from turnpost.rules.front.scenario import Entry, Scenario
 from turnpost.rules.front.tables import MAX_GROUND_MOVES, MISSIONS, Kind
 from turnpost.rules.front.theatre import SIDES, Theatre
-from turnpost.rules.hexes.faults import Fault, Place, repeated
+from turnpost.rules.hexes.faults import Fault, Place, in_rounds, repeated
 from turnpost.rules.hexes.geometry import Hex, distance, hex_name, joined
 from turnpost.rules.hexes.rows import grid_of, unknown_symbols
 
@@ -16,19 +16,11 @@ MAX_LINE_HEXES = 50_000
 
 
 def faults(scenario: Scenario) -> Iterator[Fault]:
-    """In rounds, as each takes the one before it for granted."""
-    for round_of_checks in (
-        (_maps, _hexes, _names, _tables),
-        (_references, _victory, _line_length),
-        (_places, _lines, _units),
-    ):
-        found = False
-        for check in round_of_checks:
-            for fault in check(scenario):
-                found = True
-                yield fault
-        if found:
-            return
+    return in_rounds(
+        chain(_maps(scenario), _hexes(scenario), _names(scenario), _tables(scenario)),
+        chain(_references(scenario), _victory(scenario), _line_length(scenario)),
+        chain(_places(scenario), _lines(scenario), _units(scenario)),
+    )
 
 
 def _maps(scenario: Scenario) -> Iterator[Fault]:

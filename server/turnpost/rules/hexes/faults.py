@@ -1,6 +1,7 @@
 """What a rule set's own checks of a scenario or an order are made of."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NoReturn
 
 from turnpost.engine import Problem, Refusal
@@ -12,6 +13,14 @@ Fault = tuple[Place, str]
 
 def refuse(code: str, message: str) -> NoReturn:
     raise Refusal(Problem(code, message))
+
+
+def in_rounds(*rounds: Iterator[Fault]) -> Iterator[Fault]:
+    """The faults of the first round that has any, as each takes those before it for granted."""
+    for faults in rounds:
+        if first := next(faults, None):
+            return chain([first], faults)
+    return iter(())
 
 
 def repeated(keys: Iterable[object]) -> Iterator[int]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 
 from turnpost.engine import Drawing, Material
-from turnpost.rules.hexes.faults import Fault
+from turnpost.rules.hexes.faults import Fault, in_rounds
 from turnpost.rules.hexes.files import read_scenario
 from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.drawing import draw_start
@@ -65,9 +66,7 @@ def _load(name: str) -> Scenario:
 
 
 def _faults(scenario: Scenario) -> Iterator[Fault]:
-    if found := list(map_faults(scenario)):
-        yield from found
-        return
     survey = Survey(scenario)
-    yield from setting_faults(survey)
-    yield from script_faults(survey, DESTINATIONS)
+    return in_rounds(
+        map_faults(scenario), chain(setting_faults(survey), script_faults(survey, DESTINATIONS))
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from turnpost.rules.hexes.faults import Fault, Place
+from turnpost.rules.hexes.faults import Fault, Place, in_rounds
 from turnpost.rules.regimes.scenario.faults import Survey, unknown
 from turnpost.rules.regimes.scenario.model import Scenario
 from turnpost.rules.regimes.scenario.script import (
@@ -28,10 +28,8 @@ _TOO_LONG = ("events",), f"events and cards may run {MAX_EFFECTS} effects in all
 def script_faults(survey: Survey, destinations: Sequence[str]) -> Iterator[Fault]:
     if sum(len(event.effects) for event in survey.scenario.events) > MAX_EFFECTS:
         yield _TOO_LONG
-    elif any(_name_faults(survey, destinations)):
-        yield from _name_faults(survey, destinations)
     else:
-        yield from _firing_faults(survey.scenario)
+        yield from in_rounds(_name_faults(survey, destinations), _firing_faults(survey.scenario))
 
 
 def _name_faults(survey: Survey, destinations: Sequence[str]) -> Iterator[Fault]:
