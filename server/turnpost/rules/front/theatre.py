@@ -8,7 +8,7 @@ from itertools import pairwise
 from turnpost.engine import NameIndex, fold
 from turnpost.rules.front.scenario import ZONES, Entry, River, Scenario
 from turnpost.rules.front.tables import Kind, Weather, WeatherEffect
-from turnpost.rules.hexes.geometry import Hex, column_row, neighbours, straight_line
+from turnpost.rules.hexes.geometry import Hex, column_row, joined, neighbours
 from turnpost.rules.hexes.rows import grid_of, symbols
 
 SIDES = (0, 1)
@@ -84,6 +84,10 @@ class Theatre:
     def rosters(self) -> list[dict[int, Formation]]:
         return [self._roster(side) for side in SIDES]
 
+    def first_owners(self) -> dict[Hex, int]:
+        cities = self.scenario.cities
+        return {city.at: self.side_named[fold(city.owner)] for city in cities if city.owner}
+
     def costs(self, kind: Kind) -> Costs:
         """From each hex to each neighbour that the kind can enter, in clear weather."""
         return self.motor_costs if kind.motorised else self.foot_costs
@@ -145,11 +149,6 @@ class Theatre:
             if formation.entry.reserve and formation.hq:
                 roster[formation.hq].reserves.append(formation.id)
         return roster
-
-
-def joined(waypoints: Sequence[Hex]) -> list[Hex]:
-    legs = (straight_line(start, end)[1:] for start, end in pairwise(waypoints))
-    return [*waypoints[:1], *(at for leg in legs for at in leg)]
 
 
 def _right_hand(walk: Sequence[Hex]) -> Iterator[tuple[Hex, Hex]]:
