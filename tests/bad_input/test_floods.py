@@ -175,7 +175,7 @@ async def test_replies_to_a_leaked_mail_cause_few_warnings(club, toy):
     await club.game(rules="toy")
     leaked = (await club.mail("Bob"))[-1]
     forged = [reply_to(leaked, "pass", sender=f"{n}@far.test") for n in range(8)]
-    assert len(await hand_in(club, *forged)) == acknowledge.STRANGERS.limit
+    assert len(await hand_in(club, *forged)) == acknowledge.WRONG_SENDERS.limit
 
 
 @on_one_database

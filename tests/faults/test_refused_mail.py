@@ -2,7 +2,7 @@
 
 import pytest
 
-from turnpost.mail.transport import ServerFault
+from turnpost.mail.smtp_errors import ServerFault
 from turnpost.service.outbox import send_mail
 
 

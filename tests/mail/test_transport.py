@@ -6,14 +6,14 @@ import pytest
 
 from tests.mail.smtp_server import SmtpServer, free_port
 from turnpost.mail.smtp import SmtpTransport
-from turnpost.mail.transport import (
+from turnpost.mail.smtp_errors import (
     AddressRefused,
     MessageRefused,
     SendError,
     ServerFault,
     TryLater,
-    open_transport,
 )
+from turnpost.mail.transport import open_transport
 from turnpost.settings import MailServer, Settings
 
 RAW = b"Subject: Turn 3\r\n\r\n.\r\n..dots\r\nend\r\n"

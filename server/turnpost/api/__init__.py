@@ -30,19 +30,8 @@ Send `Authorization: Bearer TOKEN` with every request under `/api/v1`, except th
 Times are UTC, lists are paged as `{items, next}`, and errors are RFC 9457 problem documents.
 """
 
-_ROUTERS = [
-    play,
-    games,
-    updates,
-    hosting,
-    catalogue,
-    accounts,
-    webhooks,
-    admin_games,
-    admin_players,
-    admin_server,
-    inbound,
-]
+_FOR_PLAYERS = play, games, updates, hosting, catalogue, accounts, webhooks
+_FOR_THE_ADMIN = admin_games, admin_players, admin_server, inbound
 
 health = APIRouter(tags=["Server"])
 
@@ -69,7 +58,7 @@ def create(server: Server, lifespan: Lifespan[FastAPI]) -> FastAPI:
     )
     app.state.server = server
     app.state.throttle = Throttle(server.settings.rate_limit)
-    for module in _ROUTERS:
+    for module in _FOR_PLAYERS + _FOR_THE_ADMIN:
         app.include_router(module.router, prefix="/api/v1", responses=problems.DOCUMENTED)
     app.include_router(health)
     problems.install(app)

@@ -21,11 +21,9 @@ def add_route(router: APIRouter, kind: Any, who: Any, name_prefix: str = "") -> 
     async def endpoint(
         server: TheServer, caller: who, id: PathId, act: kind = default
     ) -> GameSummary:
-        return await summaries.one(
-            server, caller, await permissions.perform(server, caller, id, act)
-        )
+        game = await permissions.perform(server, caller, id, act)
+        return await summaries.one(server, caller, game)
 
     name = kind.model_fields["act"].default
-    router.post(f"/games/{{id}}/{name}", name=name_prefix + name, description=kind.__doc__)(
-        endpoint
-    )
+    route = router.post(f"/games/{{id}}/{name}", name=name_prefix + name, description=kind.__doc__)
+    route(endpoint)

@@ -73,9 +73,8 @@ async def upload_scenario(
 ) -> Response:
     """The file or `rules` names its rule set. The answer holds only what every seat may know."""
     data = await bodies.read(request, materials.MAX_BYTES, "a scenario")
-    return await _answer(
-        server, await materials.upload(server, caller, "scenario", data, rules), 201
-    )
+    stored = await materials.upload(server, caller, "scenario", data, rules)
+    return await _answer(server, stored, 201)
 
 
 @router.get("/scenarios/{id}", response_model=Scenario)

@@ -70,9 +70,8 @@ async def decline(server: TheServer, caller: TheCaller, id: PathId) -> GameSumma
 @router.post("/{id}/start")
 async def start(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
     """For the host: start without the seats that haven't joined."""
-    return await summaries.one(
-        server, caller, await lobby.start_without_absentees(server, caller, id)
-    )
+    game = await lobby.start_without_absentees(server, caller, id)
+    return await summaries.one(server, caller, game)
 
 
 @router.post("/{id}/cancel")
@@ -84,13 +83,11 @@ async def cancel(server: TheServer, caller: TheCaller, id: PathId) -> GameSummar
 @router.post("/{id}/substitute")
 async def ask_for_substitute(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
     """Offer my seat to any member. It stays mine until one joins."""
-    return await summaries.one(
-        server, caller, await substitutes.ask_for_substitute(server, caller, id, True)
-    )
+    game = await substitutes.ask_for_substitute(server, caller, id, True)
+    return await summaries.one(server, caller, game)
 
 
 @router.delete("/{id}/substitute")
 async def keep_my_seat(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
-    return await summaries.one(
-        server, caller, await substitutes.ask_for_substitute(server, caller, id, False)
-    )
+    game = await substitutes.ask_for_substitute(server, caller, id, False)
+    return await summaries.one(server, caller, game)

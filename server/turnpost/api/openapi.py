@@ -1,4 +1,4 @@
-"""What the installed rule sets add to the OpenAPI document: examples, and the fields of maps."""
+"""What FastAPI can't know of the OpenAPI document, such as the installed rule sets' examples."""
 
 from functools import reduce
 from operator import or_
@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, create_model
 from turnpost.api.catalogue import Material
 from turnpost.engine import registry
 from turnpost.engine.codec import Json
+from turnpost.http import problems
 from turnpost.service.games import catalogue, materials
 
 
@@ -17,9 +18,18 @@ class Application(FastAPI):
         # This waits for the first request, so that a broken plug-in can't stop the server.
         if self.openapi_schema is None:
             document = super().openapi()
+            _label_errors(document["paths"])
             _add_examples(document["paths"])
             _describe_maps(document["paths"], document["components"]["schemas"])
         return super().openapi()
+
+
+def _label_errors(paths: Json) -> None:
+    """FastAPI files a route's errors under the media type of its success."""
+    for operation in (one for methods in paths.values() for one in methods.values()):
+        for status, answer in operation["responses"].items():
+            if status in problems.DOCUMENTED:
+                answer["content"] = {problems.MEDIA_TYPE: next(iter(answer["content"].values()))}
 
 
 def _add_examples(paths: Json) -> None:

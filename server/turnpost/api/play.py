@@ -159,9 +159,8 @@ async def list_files(
 @router.post("/surrender")
 async def surrender(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
     """Leave the game for good."""
-    return await summaries.one(
-        server, caller, await begin_and_surrender.surrender(server, caller, id)
-    )
+    game = await begin_and_surrender.surrender(server, caller, id)
+    return await summaries.one(server, caller, game)
 
 
 @router.get("/record")

@@ -7,13 +7,7 @@ record.
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import (
-    BeforeValidator,
-    PlainSerializer,
-    SerializationInfo,
-    ValidationInfo,
-    WithJsonSchema,
-)
+import pydantic
 
 from turnpost.engine.text import fold, shorten
 
@@ -24,7 +18,7 @@ class SeatInfo:
     team: str | None = None
 
 
-def _number(value: Any, info: ValidationInfo) -> Any:
+def _number(value: Any, info: pydantic.ValidationInfo) -> Any:
     names: list[str] | None = info.context
     if names is None:
         return value
@@ -37,15 +31,15 @@ def _number(value: Any, info: ValidationInfo) -> Any:
     raise ValueError(f"no seat is called {shorten(str(value))!r}; the seats are {', '.join(names)}")
 
 
-def _name(number: Any, info: SerializationInfo) -> Any:
+def _name(number: Any, info: pydantic.SerializationInfo) -> Any:
     names: list[str] | None = info.context
     return names[number] if names is not None and isinstance(number, int) else number
 
 
 Seat = Annotated[
     int,
-    BeforeValidator(_number),
-    PlainSerializer(_name),
-    WithJsonSchema({"type": "string", "description": "A seat's name"}),
+    pydantic.BeforeValidator(_number),
+    pydantic.PlainSerializer(_name),
+    pydantic.WithJsonSchema({"type": "string", "description": "A seat's name"}),
 ]
 """A seat's number, from 0, in an option, an order or a view. Users read and write its name."""

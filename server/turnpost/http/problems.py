@@ -23,12 +23,10 @@ MEDIA_TYPE = "application/problem+json"
 MAX_ERRORS = 200
 
 _STATUS: dict[type[Exception], int] = {
-    errors.NotSignedIn: 401,
     errors.Forbidden: 403,
     errors.NotFound: 404,
     errors.Conflict: 409,
     errors.TooLarge: 413,
-    errors.TooOften: 429,
 }
 EXPECTED = (
     errors.Denied,
@@ -92,23 +90,15 @@ def explain(error: Exception) -> tuple[int, str, Sequence[Problem], dict[str, st
             return 400, "the request was cut off", (), {}
         case Unavailable():
             log.warning("database_away", cause=str(error))
-            return (
-                503,
-                "the database is away; send the same request again",
-                (),
-                {"Retry-After": "2"},
-            )
+            detail = "the database is away; send the same request again"
+            return 503, detail, (), {"Retry-After": "2"}
     return 500, "the server has a fault; it is in the log", (), {}
 
 
 async def respond(request: Request, error: Exception) -> Response:
     status, detail, problems, headers = explain(error)
-    document: dict[str, Any] = {
-        "type": "about:blank",
-        "title": HTTPStatus(status).phrase,
-        "status": status,
-        "detail": detail,
-    }
+    known = ProblemDocument(title=HTTPStatus(status).phrase, status=status, detail=detail)
+    document = known.model_dump(exclude={"errors"})
     if problems:
         document["errors"] = [problem.to_json() for problem in problems]
     return Response(canonical(document), status, headers, MEDIA_TYPE)
@@ -117,18 +107,6 @@ async def respond(request: Request, error: Exception) -> Response:
 def install(app: FastAPI) -> None:
     for kind in (*EXPECTED, Exception):
         app.add_exception_handler(kind, respond)
-    describe = app.openapi
-    app.openapi = lambda: _relabelled(describe())  # type: ignore[method-assign]
-
-
-def _relabelled(document: dict[str, Any]) -> dict[str, Any]:
-    """FastAPI files a route's errors under the media type of its success."""
-    for methods in document["paths"].values():
-        for operation in methods.values():
-            for status, answer in operation["responses"].items():
-                if status in DOCUMENTED:
-                    answer["content"] = {MEDIA_TYPE: next(iter(answer["content"].values()))}
-    return document
 
 
 def _clipped(problem: Problem) -> Problem:

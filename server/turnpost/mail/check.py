@@ -11,8 +11,8 @@ from turnpost.mail.headers import ascii_domain
 from turnpost.mail.incoming import Mailbox, MailboxError
 from turnpost.mail.letter import Letter, serialise
 from turnpost.mail.smtp import SmtpTransport
-from turnpost.mail.smtp_errors import REFUSED
-from turnpost.mail.transport import SendError, ServerFault, open_transport
+from turnpost.mail.smtp_errors import REFUSED, SendError, ServerFault
+from turnpost.mail.transport import open_transport
 from turnpost.settings import PREFIX, Settings
 
 _TEST_TEXT = (

@@ -6,24 +6,8 @@ from pathlib import Path
 from typing import Protocol
 
 from turnpost.mail.smtp import SmtpTransport
-from turnpost.mail.smtp_errors import (
-    AddressRefused,
-    MessageRefused,
-    SendError,
-    ServerFault,
-    TryLater,
-)
+from turnpost.mail.smtp_errors import ServerFault
 from turnpost.settings import Settings
-
-__all__ = [
-    "AddressRefused",
-    "MessageRefused",
-    "SendError",
-    "ServerFault",
-    "Transport",
-    "TryLater",
-    "open_transport",
-]
 
 
 class Transport(Protocol):

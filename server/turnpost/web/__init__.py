@@ -18,19 +18,8 @@ from turnpost.web import (
     reference,
 )
 
-ROUTERS = [
-    game,
-    play,
-    hosting,
-    pictures,
-    home,
-    links,
-    new_game,
-    account,
-    admin,
-    admin_mail,
-    reference,
-]
+PLAYERS_PAGES = game, play, hosting, pictures, home, links, new_game, account, reference
+ROUTERS = *PLAYERS_PAGES, admin, admin_mail
 
 
 def mount(app: FastAPI) -> None:

@@ -65,11 +65,7 @@ async def board_data(
 
 
 async def render(
-    request: Request,
-    server: Server,
-    caller: Caller,
-    game_id: str,
-    **typed: str,
+    request: Request, server: Server, caller: Caller, game_id: str, **typed: str
 ) -> Response:
     """`?view=text` leaves the board out, and `?view=board` the plain form."""
     game, seen = await _look(server, caller, game_id)

@@ -64,7 +64,7 @@ templates.globals |= {
     "DAYS": clocks.DAYS,
     "UNITS": clocks.UNITS,
 }
-templates.filters |= wording.FILTERS
+templates.filters |= {one.__name__: one for one in wording.FILTERS}
 
 
 async def render(request: Request, template: str, **values: Any) -> HTMLResponse:

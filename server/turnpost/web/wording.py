@@ -1,9 +1,7 @@
 """Values as people read them: the templates' filters."""
 
 import re
-from collections.abc import Callable
 from datetime import datetime
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from jinja2 import pass_context
@@ -62,17 +60,4 @@ def prose(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-FILTERS: dict[str, Callable[..., Any]] = {
-    one.__name__: one
-    for one in (
-        local,
-        from_now,
-        counted,
-        stopwatch,
-        ordinal,
-        label,
-        sentence,
-        prose,
-        as_choice,
-    )
-}
+FILTERS = local, from_now, counted, stopwatch, ordinal, label, sentence, prose, as_choice

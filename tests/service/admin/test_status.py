@@ -3,7 +3,7 @@ from datetime import timedelta
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.harness.club import FACE_OFF, HOLD
-from turnpost.mail.transport import AddressRefused, ServerFault
+from turnpost.mail.smtp_errors import AddressRefused, ServerFault
 from turnpost.rules.conquest import Conquest
 from turnpost.service.common import outages
 from turnpost.service.outbox import send_mail

@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from turnpost.mail.transport import ServerFault
+from turnpost.mail.smtp_errors import ServerFault
 from turnpost.service.common import outages
 from turnpost.service.outbox import send_mail
 

@@ -5,18 +5,3 @@ from turnpost.mail.incoming.imap import Mailbox, MailboxError, TooLarge
 from turnpost.mail.incoming.message import Incoming, is_ours, read_headers, read_message
 from turnpost.mail.incoming.mime import HEAD, MAX_BYTES, Unreadable
 from turnpost.mail.incoming.parts import File
-
-__all__ = [
-    "HEAD",
-    "MAX_BYTES",
-    "Bounce",
-    "File",
-    "Incoming",
-    "Mailbox",
-    "MailboxError",
-    "TooLarge",
-    "Unreadable",
-    "is_ours",
-    "read_headers",
-    "read_message",
-]

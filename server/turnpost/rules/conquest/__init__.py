@@ -1,5 +1,3 @@
 """Simultaneous orders on a map of territories."""
 
 from turnpost.rules.conquest.ruleset import Conquest
-
-__all__ = ["Conquest"]

@@ -1,5 +1,3 @@
 """Any game's save file, passed round the table."""
 
 from turnpost.rules.relay.ruleset import Relay
-
-__all__ = ["Relay"]

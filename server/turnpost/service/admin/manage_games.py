@@ -1,7 +1,6 @@
 """Looking into a game, and deleting one."""
 
 import json
-from typing import Any
 
 from sqlalchemy import delete
 
@@ -9,7 +8,7 @@ from turnpost.engine.codec import Json
 from turnpost.service.common import Caller, Server, alerts
 from turnpost.service.common.access import my_game
 from turnpost.service.games import audit_log, positions, summaries
-from turnpost.service.games.transaction import Transaction, transaction
+from turnpost.service.games.transaction import transaction
 from turnpost.store import order_lists, tables
 
 
@@ -22,7 +21,12 @@ async def inspect(server: Server, caller: Caller, game_id: str, *, hidden: bool)
         async with transaction(server, game_id) as tx:
             game = tx.game
             audit_log.add(tx, caller, "inspect", step=game.step)
-            secrets = await _hidden(tx)
+            lists = await order_lists.of_step(tx.db, game.id, game.step)
+        secrets["state"] = json.loads((await positions.latest(server, game)).entry.state)
+        secrets["orders"] = {
+            game.names[seat]: {"orders": one.orders, "committed": one.committed_at is not None}
+            for seat, one in lists.items()
+        }
     return {
         **(await summaries.one(server, caller, game)).model_dump(mode="json"),
         "players": {seat.name: seat.player_id for seat in game.seats},
@@ -38,16 +42,3 @@ async def delete_game(server: Server, caller: Caller, game_id: str) -> None:
     async with transaction(server, game_id) as tx:
         await alerts.clear(await tx.connection(), alerts.about_step(tx.game))
         await tx.execute(delete(tables.games).where(tables.games.c.id == game_id))
-
-
-async def _hidden(tx: Transaction) -> dict[str, Any]:
-    game = tx.game
-    lists = await order_lists.of_step(tx.db, game.id, game.step)
-    pending = {
-        game.names[seat]: {"orders": one.orders, "committed": one.committed_at is not None}
-        for seat, one in lists.items()
-    }
-    return {
-        "state": json.loads((await positions.latest(tx.server, game)).entry.state),
-        "orders": pending,
-    }

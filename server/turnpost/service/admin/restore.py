@@ -47,7 +47,10 @@ async def restore_from(server: Server, path: Path, progress: Progress) -> Conten
     contents = backup_file.check(path, progress)
     migrate.require_known(contents.schema, "the backup")
     if server.db.path:
-        _make_folder(server.db.path.parent)
+        try:
+            server.db.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise SetupError(f"can't use the folder {error.filename}: {error.strerror}") from None
     async with migrate.changing_schema(server.db) as connection:
         await connection.run_sync(restore.load, path, progress)
         await _hold(connection, contents.taken_at, server.now())
@@ -79,13 +82,6 @@ async def release(server: Server, caller: Caller, asked: Release) -> Released:
         await alerts.clear(connection, ALERT)
     log.info("released", play_lost=asked.play_lost, reopened=released.reopened)
     return released
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise SetupError(f"can't use the folder {folder}: {error.strerror}") from None
 
 
 async def _hold(connection: Connection, taken_at: datetime, now: datetime) -> None:

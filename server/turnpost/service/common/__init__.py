@@ -11,16 +11,3 @@ from turnpost.service.common.errors import (
     TooOften,
 )
 from turnpost.service.common.server import Server
-
-__all__ = [
-    "ADMIN",
-    "Caller",
-    "Conflict",
-    "Denied",
-    "Forbidden",
-    "NotFound",
-    "NotSignedIn",
-    "Server",
-    "TooLarge",
-    "TooOften",
-]

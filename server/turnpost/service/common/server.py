@@ -5,6 +5,7 @@ import os
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
@@ -15,6 +16,8 @@ from turnpost.store.database import Connection, Database, Unavailable
 from turnpost.store.migrate import migrate
 
 T = TypeVar("T")
+
+_wall_clock = partial(datetime.now, UTC)
 
 MATERIAL_CACHE = 8 * MEGABYTE
 """Of JSON."""
@@ -36,10 +39,6 @@ class _MaterialCache(LRUCache[str, Any]):
         for cache in self._dependants:
             cache.clear()
         return super().popitem()
-
-
-def _wall_clock() -> datetime:
-    return datetime.now(UTC)
 
 
 class Server:

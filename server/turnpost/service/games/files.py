@@ -88,10 +88,8 @@ async def download(
 
 async def find(server: Server, game_id: str, order: FileOrder) -> str | None:
     same = in_state(game_id, "published", "rewound"), _files.digest == order.digest
-    found: str | None = await server.db.value(
-        select(_files.id).where(*same).order_by(_files.id.desc())
-    )
-    return found
+    newest = select(_files.id).where(*same).order_by(_files.id.desc()).limit(1)
+    return next((row.id for row in await server.db.rows(newest)), None)
 
 
 async def chunks(server: Server, file_id: str, size: int) -> AsyncIterator[bytes]:

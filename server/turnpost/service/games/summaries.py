@@ -90,19 +90,16 @@ async def mine(
 async def with_vacant_seats(server: Server, caller: Caller, paging: Paging) -> Page[GameSummary]:
     if not caller.admin:
         caller.account()
-    return await _page(
-        server, caller, paging, select(_seats.game_id).where(_seats.vacant).distinct()
-    )
+    vacant = select(_seats.game_id).where(_seats.vacant).distinct()
+    return await _page(server, caller, paging, vacant)
 
 
 async def every(
     server: Server, caller: Caller, paging: Paging, status: str | None = None
 ) -> Page[GameSummary]:
     caller.require_admin()
-    query = select(_games.id)
-    return await _page(
-        server, caller, paging, query.where(_games.status == status) if status else query
-    )
+    query = select(_games.id).where(_games.status == status) if status else select(_games.id)
+    return await _page(server, caller, paging, query)
 
 
 async def _page(

@@ -41,9 +41,8 @@ async def _choose_and_act(server: Server, reply: Reply) -> Game:
     game, seat = reply.game, reply.game.seat_of(reply.player.id)
     step = await _step_meant(server, reply)
     if seat is None or not reply.from_its_player:
-        return await _tell(
-            server, reply, ReplyOutcome("wrong_sender", step, cause=reply.incoming.sender or "")
-        )
+        warning = ReplyOutcome("wrong_sender", step, cause=reply.incoming.sender or "")
+        return await _tell(server, reply, warning)
     if _confirms_surrender(server, reply):
         return await _try(server, reply, step, partial(_surrender, reply))
     if reply.says("join") and (step == 0 or not seat.seated):

@@ -114,10 +114,8 @@ class Move:
         return read
 
     async def _prepare_file(self, position: Position) -> None:
-        rules, view = (
-            position.rules,
-            await runner.in_place(self._server, position.view, self._seat.number),
-        )
+        rules = position.rules
+        view = await runner.in_place(self._server, position.view, self._seat.number)
         sent = _sent_files(self._incoming)
         if not sent:
             raise NothingDone("no_file")

@@ -20,17 +20,12 @@ async def store_message(server: Server, raw: bytes, *, whole: bool = True) -> in
     """Gives the message's id once it is stored for good."""
     whole = whole and len(raw) <= MAX_BYTES
     kept = raw if whole else raw[:HEAD]
-    digest = (await asyncio.to_thread(hashlib.sha256, kept)).hexdigest()
+    digest = ("" if whole else CUT) + (await asyncio.to_thread(hashlib.sha256, kept)).hexdigest()
     headers = await asyncio.to_thread(read_headers, kept, reply_address(server))
     async with server.db.write() as connection:
         code = await code_of(connection, headers)
-        stored = await inbox.add(
-            connection,
-            digest if whole else CUT + digest,
-            kept,
-            code.player_id if code else None,
-            server.now(),
-        )
+        player_id = code.player_id if code else None
+        stored = await inbox.add(connection, digest, kept, player_id, server.now())
     server.wake(LOOP)
     return stored
 

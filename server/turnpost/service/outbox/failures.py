@@ -6,7 +6,7 @@ import structlog
 from sqlalchemy import func, select, update
 
 from turnpost.mail.incoming import Bounce
-from turnpost.mail.transport import AddressRefused, MessageRefused, ServerFault, TryLater
+from turnpost.mail.smtp_errors import AddressRefused, MessageRefused, ServerFault, TryLater
 from turnpost.service.common import Server, TooOften, alerts, outages
 from turnpost.service.games import pool
 from turnpost.service.outbox.letters.builder import Obsolete, RetryLater

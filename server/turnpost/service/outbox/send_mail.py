@@ -6,7 +6,8 @@ from email.utils import parseaddr
 from sqlalchemy import func, select, update
 
 from turnpost.mail.letter import Letter, serialise
-from turnpost.mail.transport import ServerFault, Transport
+from turnpost.mail.smtp_errors import ServerFault
+from turnpost.mail.transport import Transport
 from turnpost.service.common import Server, alerts, outages, quotas
 from turnpost.service.games import runner
 from turnpost.service.outbox import failures

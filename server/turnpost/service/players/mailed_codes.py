@@ -52,7 +52,7 @@ class Code:
     step: int | None
     email: str | None
     expires_at: datetime | None
-    used_at: datetime | None
+    used_at: datetime | None = None
 
     def usable(self, now: datetime) -> bool:
         return self.used_at is None and (self.expires_at is None or now < self.expires_at)
@@ -77,11 +77,8 @@ class CodeIssuer:
         # A sign-in code may have to be typed, and 80 bits outlast its half hour by far.
         secret = keys.new_secret(16 if purpose is Purpose.SIGN_IN else SECRET_LENGTH) + ending
         expires_at = self.now + LIFE[purpose] if purpose in LIFE else None
-        self.made.append(
-            Code(
-                keys.hashed(secret), purpose, self.player_id, game_id, step, email, expires_at, None
-            )
-        )
+        made = Code(keys.hashed(secret), purpose, self.player_id, game_id, step, email, expires_at)
+        self.made.append(made)
         return secret
 
     def link(self, player: Player, game_id: str, step: int) -> str:
@@ -126,9 +123,8 @@ async def unsubscriber(connection: Connection, secret: str) -> str | None:
 
 def _signature(player: Player, subject: str) -> str:
     assert player.mail_key is not None
-    return hmac.digest(player.mail_key.encode(), subject.encode(), "sha256").hex()[
-        :SIGNATURE_LENGTH
-    ]
+    signed = hmac.digest(player.mail_key.encode(), subject.encode(), "sha256")
+    return signed.hex()[:SIGNATURE_LENGTH]
 
 
 async def use(

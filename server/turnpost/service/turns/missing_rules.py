@@ -32,9 +32,8 @@ async def _pause_or_resume(tx: Transaction) -> None:
     if installed and game.paused_by == "server":
         open_step.resume(game, tx.now)
         await alerts.clear(connection, subject)
-        tx.mail(
-            "news", [s for s in tx.seated if not s.out], line=audit_log.add(tx, "server", "resume")
-        )
+        line = audit_log.add(tx, "server", "resume")
+        tx.mail("news", [seat for seat in tx.seated if not seat.out], line=line)
     elif not installed and game.status == GameStatus.PLAYING:
         game.status, game.paused_at, game.paused_by = GameStatus.PAUSED, tx.now, "server"
         audit_log.add(tx, "server", "missing_rules")

@@ -29,11 +29,6 @@ from turnpost.store.order_lists import StoredList
 _files = tables.files.c
 
 
-def refuse_oversize(server: Server, size: int) -> None:
-    if size > server.settings.max_file_mb * MEGABYTE:
-        raise TooLarge(f"a save file may have at most {server.settings.max_file_mb} MB")
-
-
 async def require_expected(server: Server, caller: Caller, game_id: str, step: int) -> None:
     """Turn an upload down before its bytes are read, unless it could be taken or be a retry."""
     game = await my_game(server, caller, game_id)
@@ -80,7 +75,8 @@ def describe(server: Server, file: IO[bytes], name: str, note: str) -> FileOrder
     digest = hashlib.sha256()
     while chunk := file.read(CHUNK):
         digest.update(chunk)
-    refuse_oversize(server, size := file.tell())
+    if (size := file.tell()) > server.settings.max_file_mb * MEGABYTE:
+        raise TooLarge(f"a save file may have at most {server.settings.max_file_mb} MB")
     if size == 0:
         raise Refusal(Problem("empty_file", "the file is empty"))
     try:

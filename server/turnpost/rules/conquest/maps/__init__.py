@@ -4,5 +4,3 @@ from turnpost.rules.conquest.maps.drawing import Mark, draw_map
 from turnpost.rules.conquest.maps.material import Maps
 from turnpost.rules.conquest.maps.model import Bonus, Map, Territory
 from turnpost.rules.conquest.maps.remarks import remarks
-
-__all__ = ["Bonus", "Map", "Maps", "Mark", "Territory", "draw_map", "remarks"]
