@@ -107,7 +107,9 @@ class Club:
         self.now = datetime(2030, 3, 4, 12, tzinfo=UTC)
         self.server = Server(settings, lambda: self.now)
         self.app = create_app(self.server, with_worker=False)
-        self.app.router.routes = Club.routes = Club.routes or self.app.router.routes
+        Club.routes = Club.routes or self.app.router.routes
+        # The first route serves the OpenAPI document, which belongs to its own app.
+        self.app.router.routes[1:] = Club.routes[1:]
         self.http = httpx.AsyncClient(transport=httpx.ASGITransport(self.app), base_url=URL)
         self.admin = Caller(self.http, ADMIN_TOKEN)
         self.players = {}

@@ -72,10 +72,9 @@ async def put_orders(
         raise Refusal(Problem("extra_forbidden", f"there is no parameter {min(stray)!r}"))
     data = await bodies.read(request)
     if request.headers.get("content-type", "").lower().startswith("text/plain"):
-        text = orders.from_text(decode(data))
-        return await orders.submit(server, caller, id, step, text, dry_run=dry_run)
+        return await orders.submit(server, caller, id, step, decode(data), dry_run=dry_run)
     sent = bodies.parse(OrderList, data)
-    listed = orders.from_json(sent.orders)
+    listed = sent.orders
     return await orders.submit(
         server, caller, id, step, listed, commit=sent.commit, save_as=sent.save_as, dry_run=dry_run
     )

@@ -7,6 +7,8 @@ from turnpost.engine.contract import Rules
 from turnpost.engine.problems import Problem, Refusal
 from turnpost.engine.text import shorten
 
+_load = cache(EntryPoint.load)
+
 
 @cache
 def _entry_points() -> dict[str, EntryPoint]:
@@ -29,5 +31,5 @@ def rule_set(name: str) -> type[Rules]:
     if not is_installed(name):
         message = f"there is no rule set {shorten(name)!r}; installed are {', '.join(names())}"
         raise Refusal(Problem("unknown_rules", message, field="rules"))
-    found: type[Rules] = _entry_points()[name].load()
+    found: type[Rules] = _load(_entry_points()[name])
     return found

@@ -33,7 +33,7 @@ async def send_orders(
     typed = {"orders": text}
     with errors.shown_on_form(request):
         receipt = await orders.submit(
-            server, caller, id, step, orders.from_text(text), commit=commit, dry_run=dry_run
+            server, caller, id, step, text, commit=commit, dry_run=dry_run
         )
         if not dry_run:
             done = "titled" if receipt.ignored else "committed" if commit else "draft"

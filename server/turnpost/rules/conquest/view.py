@@ -64,8 +64,9 @@ def view_of(game: Game, state: State, seat: int) -> View:
     owners = hidden if sight.far == "nothing" else state.owners
     territories = list(map(Land, ids, owners, state.armies if sight.far == "armies" else hidden))
     for number in sight.around(seat):
-        land, (see_owner, see_armies) = territories[number], sight.of(number)
-        land.owner = state.owners[number] if see_owner & me else None
+        land, owner = territories[number], state.owners[number]
+        see_owner, see_armies = (me, me) if owner == seat else sight.of(number)
+        land.owner = owner if see_owner & me else None
         land.armies = state.armies[number] if see_armies & me else None
     team, hand = game.team_of[seat], game.hand(state, seat)
     loose = {

@@ -1,8 +1,9 @@
-"""Where a rule set's code runs: never on the event loop, and never under a game's lock."""
+"""Where a rule set's code runs: in a thread or in the pool, and never under a game's lock."""
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from math import inf
 from typing import Any, TypeVar
 
@@ -36,6 +37,8 @@ async def run(
 async def in_place(server: Server, work: Callable[..., T], *arguments: Any) -> T:
     """In a thread: for quick jobs, and for what only looks, such as a view or a list's check."""
     running = _THREADS.submit(work, *arguments)
-    if wait([running], PATIENCE).done:
+    with suppress(TimeoutError):
+        running.exception(PATIENCE)
+    if running.done():
         return running.result()
     return await asyncio.wait_for(asyncio.wrap_future(running), server.settings.rules_seconds)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from math import inf
 from typing import Any
 
 from pydantic import Field
@@ -22,6 +23,8 @@ from turnpost.store import order_lists
 from turnpost.store.game_writer import Stale
 from turnpost.store.games import Game, Pending, Seat
 from turnpost.store.order_lists import StoredList
+
+SHORT_LIST = 50
 
 Reader = Callable[[Rules, Any], ParsedOrders]
 """Reads what was sent, given the rules and the seat's view."""
@@ -54,32 +57,30 @@ class Checked:
     stored: StoredList
 
 
-def from_json(items: Sequence[Any]) -> Reader:
-    return lambda rules, view: order_parsing.read_json(rules, items)
-
-
-def from_text(text: str) -> Reader:
-    return lambda rules, view: order_parsing.read_text(rules, view, text)
-
-
 async def submit(
     server: Server,
     caller: Caller,
     game_id: str,
     step: int,
-    reader: Reader,
+    sent: str | list[Any],
     *,
     commit: bool = True,
     save_as: str | None = None,
     dry_run: bool = False,
 ) -> Receipt:
-    """Replace the seat's list. The receipt is given only once the list is stored for good."""
+    """Replace the seat's list with one in text or JSON. The receipt comes once it is stored."""
+
+    def reader(rules: Rules, view: Any) -> ParsedOrders:
+        if isinstance(sent, str):
+            return order_parsing.read_text(rules, view, sent)
+        return order_parsing.read_json(rules, sent)
+
     game = await my_game(server, caller, game_id)
     seat = playing_seat(caller, game)
     position = await positions.latest(server, game)
     try:
         require_to_act(game, seat, step)
-        checked = await check(server, position, seat.number, reader, draft=not commit)
+        checked = await check(server, position, seat.number, reader, not commit, len(sent))
     except (Conflict, Refusal):
         # A list that was committed may have turned bad since, by another seat's leaving.
         if commit and (repeat := await _repeat(server, game, seat, step, reader)):
@@ -101,7 +102,12 @@ async def submit(
 
 
 async def check(
-    server: Server, position: Position, seat: int, reader: Reader, *, draft: bool = False
+    server: Server,
+    position: Position,
+    seat: int,
+    reader: Reader,
+    draft: bool = False,
+    length: float = inf,
 ) -> Checked:
     def work() -> Checked:
         rules, view = position.rules, position.view(seat)
@@ -112,7 +118,9 @@ async def check(
         stored = StoredList(seat, codec.dump_orders(rules, read.orders), digest, None)
         return Checked(position, view, read, stored)
 
-    return await runner.in_place(server, work)
+    # Handing a short list to a thread would take longer than checking it.
+    quick = length <= SHORT_LIST and position.size * 10 < position.rules.quick_below
+    return work() if quick else await runner.in_place(server, work)
 
 
 async def store(
