@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from types import GenericAlias
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from turnpost.engine.contract import Rules
-from turnpost.engine.problems import Problem, Refusal, problems_of
+from turnpost.engine.problems import Refusal, problems_of
 from turnpost.engine.seats import SeatInfo
 
 Json = dict[str, Any]
@@ -82,12 +83,9 @@ def read_options(
     try:
         return rule_set.options_type.model_validate(options, context=names)
     except ValidationError as error:
-        raise Refusal(
-            *(
-                Problem(p.code, f"options.{p.message}" if p.field else p.message, field=p.field)
-                for p in problems_of(error)
-            )
-        ) from None
+        found = problems_of(error)
+        named = (replace(p, message=f"options.{p.message}") if p.field else p for p in found)
+        raise Refusal(*named) from None
 
 
 def show_options(rules: Rules) -> Json:

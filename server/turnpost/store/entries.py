@@ -57,12 +57,8 @@ async def events_after(db: Database, game_id: str, number: int, through: Entry) 
         .limit(1)
         .correlate(None)
     )
-    found = await _bodies(
-        db,
-        game_id,
-        _entries.step.between(start.scalar_subquery(), through.step),
-        _entries.number.between(number + 1, through.number),
-    )
+    steps = _entries.step.between(start.scalar_subquery(), through.step)
+    found = await _bodies(db, game_id, steps, _entries.number.between(number + 1, through.number))
     return [event for entry in found for event in entry.events]
 
 

@@ -49,11 +49,8 @@ async def board_data(
     game, seen = await _look(server, caller, id)
     if seen is None:
         return {"view": None}
-    shown = (
-        await runner.in_place(server, codec.public_material, seen.position.rules)
-        if material
-        else {}
-    )
+    rules = seen.position.rules
+    shown = await runner.in_place(server, codec.public_material, rules) if material else {}
     return {
         "game": await summaries.one(server, caller, game),
         "colours": {seat.name: seat_colour(seat.number) for seat in game.seats},

@@ -61,9 +61,8 @@ async def post_form(request: Request, server: TheServer, rules: PathId, _: Visit
         _fill(plan, form)
         with errors.shown_on_form(request):
             if (file := form.file("file")) and (source := plan.rules.played_on):
-                stored = await materials.upload(
-                    server, caller, source.kind, await file.read(), rules
-                )
+                data = await file.read()
+                stored = await materials.upload(server, caller, source.kind, data, rules)
                 plan.typed["material"] = stored.id
             if form["do"] in {"", "create"}:
                 game, _new = await creation.create(server, caller, _wanted(plan, form))

@@ -78,9 +78,8 @@ async def upload(request: Request, limit: int, what: str) -> AsyncIterator[Form]
     except TooLarge:
         raise too_large from None
     try:
-        if any(
-            isinstance(one, UploadFile) and (one.size or 0) > limit for one in form.data.values()
-        ):
+        files = [one for one in form.data.values() if isinstance(one, UploadFile)]
+        if any((file.size or 0) > limit for file in files):
             raise too_large
         yield form
     finally:

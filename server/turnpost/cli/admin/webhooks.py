@@ -7,6 +7,7 @@ import typer
 from turnpost.cli.admin.showing import say, table
 from turnpost.cli.running import with_server
 from turnpost.service.outbox import webhooks
+from turnpost.service.outbox.webhooks import NewWebhook
 
 app = typer.Typer()
 
@@ -33,9 +34,7 @@ def add_webhook(
 ) -> None:
     """Have a URL called with the result of every game."""
     form: webhooks.Form = "discord" if discord else "standard"
-    made = with_server(
-        lambda server: webhooks.add(server, None, webhooks.NewWebhook(url=url, form=form))
-    )
+    made = with_server(lambda server: webhooks.add(server, None, NewWebhook(url=url, form=form)))
     say(f"Added webhook {made.id}.")
     say(f"Signing secret (shown only this once): {made.secret}")
 

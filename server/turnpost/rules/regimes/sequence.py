@@ -44,9 +44,7 @@ def upkeep(run: Callable[[Game, int], None], only_if: Test = lambda game: True) 
     return Step(run.__name__, for_all_in_care, is_due)
 
 
-START_OF_GAME = [
-    step(territory.original_owners),
-]
+START_OF_GAME = [step(territory.original_owners)]
 START_OF_GAME_FOR_EVERY_REGIME = [
     step(territory.reset_penalties),
     step(territory.initial_peek),
@@ -60,9 +58,7 @@ END_OF_TURN = [
     step(territory.reset_penalties),
     events("close_turn"),
 ]
-NEXT_REGIME = [
-    step(turns.turn_increase),
-]
+NEXT_REGIME = [step(turns.turn_increase)]
 NEW_ROUND = [
     step(records.resize_stats),
     step(victory.check_winner),
@@ -97,22 +93,14 @@ START_OF_TURN = [
     step(records.extra_stats),
     step(territory.zoc_conquest),
 ]
-CAMPAIGN_ROOM = [
-    step(turns.campaign_room),
-]
+CAMPAIGN_ROOM = [step(turns.campaign_room)]
 TURN_OPENS = [
     step(victory.sound),
     events("early_open_turn"),
 ]
-PLAYER_BEGINS = [
-    events("late_open_turn"),
-]
-COMPUTER_BEGINS = [
-    events("after_ai_init"),
-]
-GAME_IS_DECIDED = [
-    step(victory.sound),
-]
+PLAYER_BEGINS = [events("late_open_turn")]
+COMPUTER_BEGINS = [events("after_ai_init")]
+GAME_IS_DECIDED = [step(victory.sound)]
 
 
 def start_game(game: Game) -> None:

@@ -17,6 +17,8 @@ MAX_ALERTS = 100
 _alerts, _games, _outbox = tables.alerts.c, tables.games.c, tables.outbox.c
 _inbox, _players = tables.inbox.c, tables.players.c
 _STUCK = literal_column(tables.STUCK, Boolean)
+_DUE = _games.due_at, _games.resolve_at
+_FIRST_DUE = select(*(select(func.min(at)).where(at.is_not(None)).scalar_subquery() for at in _DUE))
 
 
 class Alert(ResponseModel):
@@ -68,8 +70,7 @@ async def status(server: Server, caller: Caller) -> Status:
         raised = await connection.execute(newest.limit(MAX_ALERTS))
         by_status = await _tally(connection, _games.status)
         incoming = await _tally(connection, _inbox.state, _inbox.state != "done")
-        due = [await _first(connection, column) for column in (_games.due_at, _games.resolve_at)]
-        first_due = min(filter(None, due), default=None)
+        first_due = min(filter(None, (await connection.execute(_FIRST_DUE)).one()), default=None)
         return Status(
             alerts=[Alert.model_validate(row) for row in raised],
             held=state.restored_at is not None,
@@ -129,10 +130,6 @@ async def _tally(
 ) -> dict[str, int]:
     counted = await connection.execute(select(column, func.count()).where(*where).group_by(column))
     return {row[0]: row[1] for row in counted}
-
-
-async def _first(connection: Connection, column: ColumnElement[datetime]) -> datetime | None:
-    return await connection.scalar(select(func.min(column)).where(column.is_not(None)))
 
 
 async def _count(connection: Connection, where: ColumnElement[bool]) -> int:

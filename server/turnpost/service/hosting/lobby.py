@@ -110,11 +110,8 @@ async def _renumber_log(tx: Transaction, numbers: dict[int | None, int]) -> None
         if {about, line.seat} - {None, *numbers}:
             await connection.execute(delete(tables.log).where(this))
         else:
-            moved = {
-                "seat": numbers.get(line.seat),
-                "data": {**line.data, "about": numbers.get(about)},
-            }
-            await connection.execute(update(tables.log).where(this).values(moved))
+            seat, data = numbers.get(line.seat), {**line.data, "about": numbers.get(about)}
+            await connection.execute(update(tables.log).where(this).values(seat=seat, data=data))
 
 
 def _hosted_lobby(caller: Caller, game: Game) -> Game:

@@ -44,10 +44,8 @@ def may_alone(caller: Caller, game: Game, act: acts.Act) -> bool:
 
 
 async def charge(tx: Transaction, caller: Caller) -> None:
-    if not caller.admin:
-        await quotas.charge(
-            tx.server, await tx.connection(), quotas.HOST_ACTS, caller.player_id or ""
-        )
+    if caller.player_id and not caller.admin:
+        await quotas.charge(tx.server, await tx.connection(), quotas.HOST_ACTS, caller.player_id)
 
 
 async def carry_out(tx: Transaction, by: Caller, act: acts.Act, logged_as: Caller | str) -> None:

@@ -32,10 +32,8 @@ class InboxItem(ResponseModel):
 
 
 _inbox = tables.inbox.c
-_ITEM = (
-    *(_inbox[name] for name in InboxItem.model_fields if name != "size"),
-    func.length(_inbox.raw).label("size"),
-)
+_SIZE = func.length(_inbox.raw).label("size")
+_ITEM = [_SIZE if name == "size" else _inbox[name] for name in InboxItem.model_fields]
 _MISSING = "no message with that id is set aside"
 
 
