@@ -17,6 +17,7 @@ ASK_EVERY = 0.1
 SLOWEST_ANSWER = 2
 
 _FALL = """
+    WITH told AS (UPDATE seats SET notice_step = NULL WHERE game_id = ANY($1))
     UPDATE games SET deadline = now(), timeout_at = now(), due_at = now(), remind_at = NULL,
         seconds_lost = (SELECT seconds_lost FROM server), version = version + 1
     WHERE id = ANY($1)

@@ -1,8 +1,8 @@
-"""The alert about a refused mail lasts only until its reader gets mail again."""
+"""The alert about a refused mail lasts only as long as that mail waits."""
 
 import pytest
 
-from turnpost.mail.smtp_errors import ServerFault
+from turnpost.mail.smtp_errors import MessageRefused
 from turnpost.service.outbox import send_mail
 
 
@@ -26,7 +26,7 @@ async def test_the_alert_ends_when_a_later_mail_overtakes_the_refused_one(
         async def send(self, envelope_from, to, raw):
             if during_the_refusal:
                 await overtake()
-            raise ServerFault("relay access denied", maybe_recipient_fault=True)
+            raise MessageRefused("relay access denied")
 
     game = await toy()
     await play(1)
@@ -34,7 +34,6 @@ async def test_the_alert_ends_when_a_later_mail_overtakes_the_refused_one(
     assert len(await alerts()) == 1
     if not during_the_refusal:
         await overtake()
-        assert await alerts() == []
     await club.wait(minutes=1)
     assert await club.mail() == []
     assert await alerts() == []

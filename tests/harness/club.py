@@ -102,6 +102,8 @@ class Postbag:
 class Club:
     routes = None
     """FastAPI takes long to prepare a route at its first use, so all clubs share the first's."""
+    everyone_is_told = True
+    """Of their turns, as time passes, whether or not the test has had the mail sent."""
 
     def __init__(self, settings):
         self.now = datetime(2030, 3, 4, 12, tzinfo=UTC)
@@ -179,6 +181,8 @@ class Club:
         self.now += timedelta(**span)
         async with self.server.db.write() as connection:
             await connection.execute(update(tables.server).values(alive_at=self.now))
+            if self.everyone_is_told:
+                await connection.execute(update(tables.seats).values(notice_step=None))
 
 
 @asynccontextmanager

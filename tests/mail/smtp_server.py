@@ -14,7 +14,8 @@ import socket
 import ssl
 import tempfile
 import threading
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 from email import policy
 from pathlib import Path
 from urllib.parse import quote
@@ -22,6 +23,17 @@ from urllib.parse import quote
 import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
+
+PROVIDERS_REFUSALS = [
+    ("RCPT", "554 5.7.1 Relay access denied"),
+    ("RCPT", "550 Domain has exceeded the max emails per hour"),
+    ("RCPT", "450 Mail send limit exceeded"),
+    ("DATA", "554 5.7.0 Too many messages sent today"),
+    ("DATA", "451 4.7.1 Ratelimit exceeded"),
+    ("DATA", "554 5.2.0 OutboundSpamException"),
+    ("DATA", "552 5.7.0 This message was blocked for the type of a file"),
+]
+"""None of them is the recipient's fault."""
 
 
 def free_port():
@@ -38,6 +50,7 @@ class Envelope:
     tls: bool
     peer: tuple
     """The same for messages that came over one connection."""
+    at: float = field(default_factory=time.time)
 
 
 class SmtpServer:

@@ -2,6 +2,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from tests.harness.postfix import Postfix, needs_postfix
 from tests.mail.dovecot import Dovecot, needs_dovecot
 from tests.mail.replies import ADDRESS, HEADERS
 from tests.mail.smtp_server import SmtpServer, free_port
@@ -56,3 +57,15 @@ def test_a_mistyped_recipient_is_a_finding(run):
     result = run("--to", "ann")
     assert result.exit_code == 1
     assert "'ann' is not a mail address" in result.output
+
+
+@needs_postfix
+def test_a_postfix_that_will_not_relay_is_found_out(run):
+    with Postfix() as postfix:
+        assert run(smtp_url=postfix.url).exit_code == 0
+        postfix.configure(
+            mynetworks="192.0.2.1", smtpd_relay_restrictions="reject_unauth_destination"
+        )
+        result = run(smtp_url=postfix.url)
+    assert result.exit_code == 1
+    assert "554 5.7.1" in result.output

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from tests.mail.replies import ADDRESS, EARLIER, HEADERS, ORDERS, compose, orders, read, unsigned
 from turnpost.mail.incoming import MAX_BYTES, File, Unreadable, is_ours
 from turnpost.mail.letter import Attachment, Letter, serialise
+from turnpost.mail.smtp_errors import means_no_such_mailbox
 
 LETTER = serialise(
     Letter(
@@ -110,7 +111,7 @@ def test_our_own_mail_is_automatic_and_a_persons_is_not():
 
 def test_a_bounce_names_the_recipient_the_reason_and_our_message():
     bounce = read(report("failed", "5.1.1")).bounce
-    assert (bounce.permanent, bounce.address_is_dead) == (True, True)
+    assert bounce.permanent and means_no_such_mailbox(bounce.reason)
     assert (bounce.recipients, bounce.reason) == (["ann@example.org"], "5.1.1 No such user")
     assert (bounce.tokens, bounce.message_ids) == (["env", "abc"], ["m1@club.example"])
 
@@ -120,7 +121,7 @@ def test_a_bounce_names_the_recipient_the_reason_and_our_message():
 )
 def test_a_delay_a_large_message_or_a_full_mailbox_kills_no_address(action, status):
     bounce = read(report(action, status, "Sorry")).bounce
-    assert (bounce.permanent, bounce.address_is_dead) == (action == "failed", False)
+    assert bounce.permanent == (action == "failed") and not means_no_such_mailbox(bounce.reason)
 
 
 def test_a_report_of_success_is_no_bounce():
@@ -134,7 +135,7 @@ def test_a_bounce_in_free_text_is_read_too():
         b"X-Failed-Recipients: ann@example.org\n\nIt failed: 550 unknown\n\n"
     ) + LETTER
     bounce = read(raw).bounce
-    assert (bounce.address_is_dead, bounce.reason) == (True, "550 unknown")
+    assert (bounce.permanent, bounce.reason) == (True, "550 unknown")
     assert (bounce.tokens, bounce.message_ids) == (["abc"], ["m1@club.example"])
     assert is_ours(raw, ADDRESS)
 

@@ -10,6 +10,7 @@ import pytest
 from tests.mail.replies import EARLIER, ORDERS, compose, orders, read, unsigned
 from tests.shared import DATA, needs_shared_data
 from turnpost.mail.letter import MARKER
+from turnpost.mail.smtp_errors import means_no_such_mailbox
 
 pytestmark = needs_shared_data
 
@@ -86,7 +87,9 @@ def test_every_robot_is_known_and_only_real_failures_kill_an_address():
         "lhost-office365-03": ["u630d1e@example.org"],
         "lhost-postfix-01": ["u4a2646@example.org"],
     }
-    assert all(found[name].bounce.address_is_dead for name in dead)
+    # The other two blame the sender's network and its SPF record.
+    gone = [name for name in dead if means_no_such_mailbox(found[name].bounce.reason)]
+    assert gone == ["lhost-postfix-01"]
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,14 @@ import stat
 
 import pytest
 
-from tests.mail.smtp_server import SmtpServer, free_port
+from tests.mail.smtp_server import PROVIDERS_REFUSALS, SmtpServer, free_port
 from turnpost.mail.smtp import SmtpTransport
 from turnpost.mail.smtp_errors import (
     AddressRefused,
+    FileRefused,
     MessageRefused,
     SendError,
     ServerFault,
-    TryLater,
 )
 from turnpost.mail.transport import open_transport
 from turnpost.settings import MailServer, Settings
@@ -99,22 +99,23 @@ async def test_a_wrong_password_is_the_servers_fault_and_is_not_repeated():
     ("command", "answer", "kind"),
     [
         ("MAIL", "550 5.4.5 Daily user sending limit exceeded", ServerFault),
-        ("RCPT", "550 5.4.5 Daily user sending limit exceeded", ServerFault),
-        ("DATA", "550 5.4.5 Daily user sending limit exceeded", ServerFault),
         ("MAIL", "553 5.7.1 Not yours", ServerFault),
-        ("RCPT", "554 5.7.1 <ann@example.org>: Relay access denied", ServerFault),
-        ("RCPT", "454 4.7.1 <ann@example.org>: Relay access denied", ServerFault),
-        ("RCPT", "550 relay not permitted", ServerFault),
-        ("RCPT", "553 5.1.8 Sender address rejected: Domain not found", ServerFault),
-        ("RCPT", "421 4.3.2 Shutting down", ServerFault),
-        ("DATA", "554 Message rejected: Email address is not verified", ServerFault),
-        ("RCPT", "450 4.2.0 Greylisted", TryLater),
-        ("RCPT", "552 5.2.2 Quota exceeded", TryLater),
-        ("DATA", "451 4.3.0 Try again", TryLater),
-        ("RCPT", "550 5.1.1 User unknown in relay recipient table", AddressRefused),
-        ("RCPT", "550 <sender.relay@example.org> unknown", AddressRefused),
+        ("MAIL", "550 5.1.1 User unknown", ServerFault),
+        *((*refusal, MessageRefused) for refusal in PROVIDERS_REFUSALS[:-1]),
+        ("RCPT", "550 5.4.5 Daily user sending limit exceeded", MessageRefused),
+        ("RCPT", "550 relay not permitted", MessageRefused),
+        ("RCPT", "553 5.1.8 Sender address rejected: Domain not found", MessageRefused),
+        ("RCPT", "550 5.1.0 Sender address rejected: User unknown", MessageRefused),
+        ("RCPT", "550 <unknown.user@example.org> refused", MessageRefused),
+        ("RCPT", "421 4.3.2 Shutting down", MessageRefused),
+        ("RCPT", "450 4.1.1 User unknown", MessageRefused),
+        ("RCPT", "552 5.2.2 Quota exceeded", MessageRefused),
+        ("DATA", "552 5.2.2 Quota exceeded", MessageRefused),
         ("DATA", "554 5.7.1 Looks like spam", MessageRefused),
-        ("DATA", "552 5.7.0 Blocked for its content", MessageRefused),
+        ("RCPT", "550 5.1.1 User unknown in relay recipient table", AddressRefused),
+        ("RCPT", "550 <sender@example.org>: No such user here", AddressRefused),
+        ("DATA", "552 5.7.0 Blocked for its content", FileRefused),
+        ("DATA", "550 5.7.1 This attachment is not allowed", FileRefused),
     ],
 )
 async def test_a_refusal_blames_the_right_party_and_spoils_no_later_send(
@@ -126,7 +127,6 @@ async def test_a_refusal_blames_the_right_party_and_spoils_no_later_send(
         await transport.send(FROM, TO, RAW)
     assert type(caught.value) is kind
     assert answer in str(caught.value)
-    assert not getattr(caught.value, "too_large", False)
     smtp.behave()
     await transport.send(FROM, "bob@example.org", RAW)
     await transport.close()
@@ -134,16 +134,15 @@ async def test_a_refusal_blames_the_right_party_and_spoils_no_later_send(
 
 
 async def test_oversize_mail_is_too_large_though_it_is_the_sender_that_is_refused():
-    with SmtpServer(data_size_limit=10) as smtp, pytest.raises(MessageRefused) as caught:
+    with SmtpServer(data_size_limit=10) as smtp, pytest.raises(FileRefused):
         await send(smtp.url)
-    assert caught.value.too_large
 
 
 async def test_only_a_local_part_beyond_ascii_needs_smtputf8(smtp):
     await send(smtp.url, "zoë@example.org")
     assert smtp.to("zoë@example.org")
     with SmtpServer(enable_SMTPUTF8=False) as old:
-        with pytest.raises(AddressRefused, match="ASCII"):
+        with pytest.raises(MessageRefused, match="ASCII"):
             await send(old.url, "zoë@example.org")
         await send(old.url, "zoe@straße.example")
     assert old.to("zoe@xn--strae-oqa.example")
@@ -155,10 +154,10 @@ async def test_an_address_cannot_carry_a_command(smtp):
     assert smtp.messages == []
 
 
-@pytest.mark.parametrize("command", ["MAIL", "DATA"])
-async def test_a_stalled_server_times_out(smtp, command):
+@pytest.mark.parametrize(("command", "kind"), [("MAIL", ServerFault), ("DATA", MessageRefused)])
+async def test_a_stalled_server_times_out(smtp, command, kind):
     smtp.stall(command)
-    with pytest.raises(ServerFault, match="in time"):
+    with pytest.raises(kind, match="in time"):
         await SmtpTransport(settings_for(smtp.url).smtp, timeout=0.3).send(FROM, TO, RAW)
 
 

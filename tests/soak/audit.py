@@ -53,7 +53,7 @@ class _GameAudit:
         self._ledger.count["games"] += 1
         await self._receipts_are_stored()
         self._steps_resolved_once()
-        await self._no_turn_lost()
+        await self._no_turn_lost(post)
         if game.status != "finished":
             self._find("stuck", await self._why_stuck())
             return
@@ -106,8 +106,8 @@ class _GameAudit:
         self._ledger.count["uploads"] += 1
         return hashlib.sha256(b"".join(row.data for row in await self._db.rows(data))).hexdigest()
 
-    async def _no_turn_lost(self):
-        """A step that timed out was open for its whole limit, outages not counted."""
+    async def _no_turn_lost(self, post):
+        """A seat that timed out had its whole limit after it was told, outages not counted."""
         columns = tables.entries.c
         query = select(columns.number, columns.created_at).where(columns.game_id == self._game.id)
         times = {number: at.timestamp() for number, at in await self._db.rows(query)}
@@ -121,6 +121,19 @@ class _GameAudit:
             if limit is None or end - start - away < limit - SLACK_SECONDS:
                 had = f"{end - start - away:.1f} s of {limit}, with {away:.1f} s of outage"
                 self._find("clocks", f"step {entry.step} timed out after {had}")
+            for seat in self._late_seats(entry) if limit else ():
+                fetched = self._ledger.fetched.get((self._game.id, entry.step, seat.name), end)
+                told = min([fetched, *post.arrivals(self._game, seat, entry.step)])
+                self._ledger.count["timeouts put off by mail"] += told - start > SLACK_SECONDS
+                if end - told - _overlap(self._ledger.outages, told, end) < limit - SLACK_SECONDS:
+                    had = f"{end - told:.1f} s after it was told"
+                    self._find("told", f"{seat.name} missed step {entry.step} {had}")
+
+    def _late_seats(self, entry):
+        if isinstance(entry.input, Leave):
+            return [self._game.seats[entry.input.seat]]
+        played = {one.seat for one in getattr(entry.input, "lists", ()) if one.source == "player"}
+        return [seat for seat in self._game.seats if not (seat.bot or seat.number in played)]
 
     def _is_a_timeout(self, entry):
         seats, given = self._game.seats, entry.input

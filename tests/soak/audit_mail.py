@@ -17,9 +17,11 @@ class Post:
     def __init__(self, notices, messages, ledger):
         self._ledger = ledger
         self._notices, self._copies = defaultdict(list), defaultdict(list)
+        self._arrivals = {}
         for message in messages:
             key = message["Message-ID"].strip("<>").partition("@")[0]
             self._copies[key].append(Mail(message.envelope.raw))
+            self._arrivals.setdefault(key, message.envelope.at)
         ledger.count["mails"] = len(self._copies)
         ledger.count["mails repeated"] = len(messages) - len(self._copies)
         for key in self._copies.keys() - {notice.key for notice in notices}:
@@ -40,6 +42,12 @@ class Post:
         notices = [n for seat in game.seats for n in self._notices[game.id, seat.player_id]]
         return [file for mail in self._mails(notices) for file in mail.files.values()]
 
+    def arrivals(self, game, seat, step):
+        """When that step's turn mail came."""
+        theirs = self._notices[game.id, seat.player_id]
+        keys = [notice.key for notice in theirs if (notice.kind, notice.step) == ("turn", step)]
+        return [self._arrivals[key] for key in keys if key in self._arrivals]
+
     def check(self, game, journal, rules):
         for seat in game.seats:
             if not seat.bot:
@@ -54,7 +62,10 @@ class Post:
                     self._ledger.find("mail", f"game {game.id}, {seat.name}: {text}")
         if rules.passes_files:
             sent = {receipt.digest for receipt in self._ledger.receipts[game.id]}
-            if sent != {hashlib.sha256(file).hexdigest() for file in self.attachments(game)}:
+            mailed = {hashlib.sha256(file).hexdigest() for file in self.attachments(game)}
+            notices = [n for seat in game.seats for n in self._notices[game.id, seat.player_id]]
+            linked = sum(bool(notice.data.get("link_only")) for notice in notices)
+            if mailed - sent or len(sent - mailed) > linked:
                 self._ledger.find("mail", f"game {game.id}: the mailed files aren't those uploaded")
 
     def _dropped_for_nothing(self, notices):

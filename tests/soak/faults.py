@@ -4,6 +4,7 @@ import asyncio
 import time
 from contextlib import suppress
 
+from tests.mail.smtp_server import PROVIDERS_REFUSALS
 from tests.soak.line import COMMIT
 from tests.soak.node import until
 
@@ -126,11 +127,17 @@ class Faults:
             ("MAIL", "421 4.3.2 Shutting down"),
             ("MAIL", "550 5.4.5 Daily sending quota exceeded"),
             ("RCPT", "450 4.2.0 Greylisted"),
-            ("RCPT", "554 5.7.1 Relay access denied"),
-            ("DATA", "451 4.3.0 Try again later"),
+            *PROVIDERS_REFUSALS,
         ]
         self._stage.smtp.answer(*self._dice.choice(refusals))
         await self._mail_misbehaves("spells of refused mail")
+
+    async def refuse_mail_past_a_deadline(self):
+        self._stage.smtp.answer(*self._dice.choice(PROVIDERS_REFUSALS))
+        await self._start_a_clock()
+        await asyncio.sleep(OUTAGE_SECONDS)
+        self._stage.smtp.behave()
+        self._count["spells of refused mail past a deadline"] += 1
 
     async def stop_mail(self):
         await _to_its_end(self._stage.smtp.stop)
@@ -186,4 +193,4 @@ DATABASE = [
     Faults.strand_a_commit,
 ]
 CLIENTS = [Faults.drop_clients, Faults.cut_a_move, Faults.cut_a_move]
-MAIL = [Faults.stall_mail, Faults.refuse_mail, Faults.stop_mail]
+MAIL = [Faults.stall_mail, Faults.refuse_mail, Faults.refuse_mail_past_a_deadline, Faults.stop_mail]

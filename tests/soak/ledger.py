@@ -19,6 +19,8 @@ class Ledger:
     """The kind of each game whose creation was acknowledged, by id."""
     receipts: dict = field(default_factory=lambda: defaultdict(list))
     saves: dict = field(default_factory=lambda: defaultdict(list))
+    fetched: dict = field(default_factory=dict)
+    """When a player first asked for a save, by game, step and name."""
     outages: list = field(default_factory=list)
     """From when to when, in seconds since the epoch, nobody could have played."""
     count: Counter = field(default_factory=Counter)

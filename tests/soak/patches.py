@@ -6,6 +6,7 @@ from sqlalchemy import bindparam, select
 
 from turnpost.mail import smtp, transport
 from turnpost.service.common import outages
+from turnpost.service.games import extra_time
 from turnpost.service.outbox import failures, send_mail
 from turnpost.service.turns import advance, deadlines
 from turnpost.store import database, game_writer, outbox, tables
@@ -43,6 +44,17 @@ def marked_sent_first():
 def clocks_run_on():
     """Clocks run on through an outage."""
     outages.OUTAGE = timedelta.max
+    no_extra_time()
 
 
-SABOTAGE = {"lock": no_lock, "outbox": marked_sent_first, "clock": clocks_run_on}
+def no_extra_time():
+    """A seat's time starts with its step, whether it has been told or not."""
+    extra_time.MOST = 0
+
+
+SABOTAGE = {
+    "lock": no_lock,
+    "outbox": marked_sent_first,
+    "clock": clocks_run_on,
+    "told": no_extra_time,
+}

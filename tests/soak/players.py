@@ -126,6 +126,7 @@ class Table:
             params = {"filename": f"{step}.sav"} | ({"winners": name} if step >= LAST_FILE else {})
             digest = hashlib.sha256(file).hexdigest()
             return name, "save", digest, {"content": file, "params": params}
+        self._ledger.fetched.setdefault((self._id, step, name), time.time())
         answer = await self._ask(name, "GET", f"/steps/{step}/save")
         if answer.status_code == 409:
             await self._ask(name, "POST", "/begin")

@@ -16,6 +16,7 @@ from tests.soak.faults import CLIENTS, DATABASE, KILLS, MAIL, Faults
 from tests.soak.ledger import Ledger
 from tests.soak.node import until
 from tests.soak.stage import open_stage
+from turnpost.service.common import alerts
 from turnpost.store import tables
 from turnpost.store.database import Database
 
@@ -166,11 +167,14 @@ class _Run:
     async def _settle(self):
         """Until every game is over and the outbox is empty, or nothing moves any more."""
         queued = select(func.count()).where(tables.outbox.c.due_at.is_not(None))
+        about_the_queue = select(func.count()).where(tables.alerts.c.subject == alerts.QUEUE)
         last, changed_at = None, time.monotonic()
         while time.monotonic() - max(changed_at, self._league.moved_at) < self._plan.patience:
             over = all(task.done() for task in self._playing)
             async with self._database.read() as connection:
                 waiting = await connection.scalar(queued)
+                # This one ends with the first heartbeat after the queue has emptied.
+                waiting += await connection.scalar(about_the_queue)
             if over and not waiting:
                 return
             if waiting != last:

@@ -22,7 +22,7 @@ async def test_nothing_is_lost_while_processes_postgres_connections_and_mail_fai
     assert not ledger.findings, ledger.report()
     assert {kind.name for kind in ledger.games.values()} >= {kind.name for kind in players.KINDS}
     struck = ["Postgres restarts", "database hangs", "mail stalls", "mail server stops"]
-    for what in ["kills", *struck, "receipts", "uploads", "mails", "timeouts"]:
+    for what in ["kills", *struck, "receipts", "uploads", "mails", "timeouts put off by mail"]:
         assert ledger.count[what], what
 
 
@@ -39,4 +39,10 @@ async def test_a_notice_that_is_marked_sent_first_is_lost(tmp_path, cluster):
 
 async def test_a_clock_that_runs_through_an_outage_costs_a_turn(tmp_path, cluster):
     findings = await sabotaged(tmp_path, patches.clocks_run_on, [Faults.kill_all], tables=0)
-    assert findings.keys() == {"clocks"}
+    assert findings.keys() == {"clocks", "told"}
+
+
+async def test_a_clock_that_runs_while_mail_is_refused_costs_a_turn(tmp_path, cluster):
+    fault = Faults.refuse_mail_past_a_deadline
+    findings = await sabotaged(tmp_path, patches.no_extra_time, [fault], tables=0)
+    assert findings.keys() == {"told"}

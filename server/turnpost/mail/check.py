@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parseaddr
@@ -11,9 +12,12 @@ from turnpost.mail.headers import ascii_domain
 from turnpost.mail.incoming import Mailbox, MailboxError
 from turnpost.mail.letter import Letter, serialise
 from turnpost.mail.smtp import SmtpTransport
-from turnpost.mail.smtp_errors import REFUSED, SendError, ServerFault
+from turnpost.mail.smtp_errors import REFUSED, AddressRefused, SendError
 from turnpost.mail.transport import open_transport
 from turnpost.settings import PREFIX, Settings
+
+OUTSIDER = "postmaster@example.com"
+"""It is named as a recipient to see whether the server relays, and is sent nothing."""
 
 _TEST_TEXT = (
     "This is a test from Turnpost. If it went to your spam folder, "
@@ -45,7 +49,9 @@ async def _sending(settings: Settings) -> Finding:
         return Finding("Sending", True, text)
     transport = SmtpTransport(server)
     try:
-        await transport.try_sender(_envelope_sender(settings))
+        # A server that won't relay says so before it looks at whether the address exists.
+        with suppress(AddressRefused):
+            await transport.try_envelope(_envelope_sender(settings), OUTSIDER)
     except SendError as error:
         return Finding("Sending", False, _with_advice(error, settings))
     finally:
@@ -103,9 +109,9 @@ def _envelope_sender(settings: Settings) -> str:
 
 
 def _with_advice(error: Exception, settings: Settings) -> str:
-    if isinstance(error, ServerFault) and str(error).startswith(REFUSED):
+    if not isinstance(error, AddressRefused) and str(error).startswith(REFUSED):
         return (
             f"{error}. Check that {PREFIX}SMTP_URL has a user and password, that this account may "
-            f"send as {_envelope_sender(settings)}, and that it is within its quota"
+            f"send as {_envelope_sender(settings)} to other domains, and that its quota allows it"
         )
     return str(error)

@@ -9,7 +9,14 @@ import aiosmtplib
 
 from turnpost.mail import headers
 from turnpost.mail.connection_errors import explain, redact
-from turnpost.mail.smtp_errors import AddressRefused, SendError, ServerFault, Stage, refusal
+from turnpost.mail.smtp_errors import (
+    AddressRefused,
+    MessageRefused,
+    SendError,
+    ServerFault,
+    Stage,
+    refusal,
+)
 from turnpost.settings import MailServer
 
 TIMEOUT = 35.0
@@ -36,7 +43,7 @@ class SmtpTransport:
             with self._faults():
                 async with asyncio.timeout(self._timeout) as deadline:
                     client = await self._begin(headers.address(envelope_from), to, len(raw))
-            with self._faults(maybe_recipient_fault=True):
+            with self._faults(MessageRefused):
                 async with asyncio.timeout_at(deadline.when()) as deadline:
                     with self._stage("recipient"):
                         await client.rcpt(to, encoding="utf-8")
@@ -45,11 +52,13 @@ class SmtpTransport:
                     with self._stage("message"):
                         await client.data(raw)
 
-    async def try_sender(self, envelope_from: str) -> None:
-        """Goes as far as naming the sender, and sends nothing."""
+    async def try_envelope(self, envelope_from: str, to: str) -> None:
+        """Goes as far as naming the recipient, and sends nothing."""
         with self._faults():
             async with asyncio.timeout(self._timeout):
-                client = await self._begin(headers.address(envelope_from), "", 1)
+                client = await self._begin(headers.address(envelope_from), to, 1)
+                with self._stage("recipient"):
+                    await client.rcpt(to)
                 await client.rset()
 
     async def close(self) -> None:
@@ -93,7 +102,7 @@ class SmtpTransport:
         options = [f"SIZE={size}"] if client.supports_extension("size") else []
         if not (sender + to).isascii():
             if not client.supports_extension("smtputf8"):
-                kind, culprit = (ServerFault, sender) if to.isascii() else (AddressRefused, to)
+                kind, culprit = (ServerFault, sender) if to.isascii() else (MessageRefused, to)
                 raise kind(f"the mail server takes only ASCII before the @, unlike {culprit}")
             options.append("SMTPUTF8")
         with self._stage("sender"):
@@ -108,15 +117,13 @@ class SmtpTransport:
             raise refusal(stage, error.code, redact(error.message, self._server)) from None
 
     @contextmanager
-    def _faults(self, *, maybe_recipient_fault: bool = False) -> Iterator[None]:
+    def _faults(self, kind: type[SendError] = ServerFault) -> Iterator[None]:
         """After any failure the connection's state is in doubt, so the next send starts anew."""
         try:
             yield
         except (aiosmtplib.SMTPException, OSError, ValueError) as error:
             self._drop()
-            raise ServerFault(
-                self._explain(error), maybe_recipient_fault=maybe_recipient_fault
-            ) from None
+            raise kind(self._explain(error)) from None
         except (SendError, asyncio.CancelledError):
             self._drop()
             raise

@@ -1,4 +1,4 @@
-"""Why a message wasn't sent, and whose fault that is."""
+"""Why a message wasn't sent. Answers come in any wording, so little is read into them."""
 
 import re
 from typing import Literal
@@ -7,19 +7,17 @@ Stage = Literal["sender", "recipient", "message"]
 
 REFUSED = "the mail server refused"
 
-_STATUS = re.compile(r"\b[45]\.(\d{1,3}\.\d{1,3})\b")
+_STATUS = re.compile(r"(?<![\w.])[45]\.(\d{1,3}\.\d{1,3})(?!\.?\d)")
 # RFC 3463's codes, without their class.
-_BAD_ADDRESS = {"1.1", "1.2", "1.3", "1.6", "1.10", "2.1"}
+_BAD_ADDRESS = {"1.1", "1.2", "1.3", "1.6", "1.10"}
 _TOO_LARGE = {"2.3", "3.4"}
-_OUR_FAULT = {"1.7", "1.8", "4.5", "7.8", "7.9"}
 _MAILBOX_FULL = "2.2"
 
-_SIZE_WORDS = re.compile(r"too (?:large|big|long)|size")
-_FULL_WORDS = re.compile(r"mailbox (?:is )?full|over ?quota")
-_SERVER_WORDS = re.compile(
-    r"quota|(?:sending|rate|daily|hourly) limit|relay|authenticat|not verified|sendas|send as"
-    r"|sender|from address|client host|\bhelo\b|starttls|b(?:lack|lock)list"
+_WHO = r"(?:user|mailbox|recipient|address|account)"
+_NO_SUCH_MAILBOX = re.compile(
+    rf"(?:no such|unknown|unrouteable) {_WHO}|{_WHO} (?:unknown|not found|does not exist)"
 )
+_ABOUT_THE_FILE = re.compile(r"^552\b|too (?:large|big)|attach")
 
 
 class SendError(Exception):
@@ -27,65 +25,46 @@ class SendError(Exception):
 
 
 class ServerFault(SendError):
-    """The server or our account on it is at fault: keep the mail, and blame no address."""
-
-    def __init__(self, message: str, *, maybe_recipient_fault: bool = False) -> None:
-        super().__init__(message)
-        self.maybe_recipient_fault = maybe_recipient_fault
-        """It came once the recipient was named, and may be that one's trouble alone."""
-
-
-class TryLater(SendError):
-    """This recipient or message is refused for now."""
+    """It failed before a recipient was named, so no mail can go out."""
 
 
 class AddressRefused(SendError):
-    """This address is permanently bad."""
+    """There is no such mailbox."""
 
 
 class MessageRefused(SendError):
-    """This message will never be taken, though another to the same address may be."""
+    """Any other failure. It may be the recipient's trouble or ours, and it may pass."""
 
-    def __init__(self, message: str, *, too_large: bool = False) -> None:
-        super().__init__(message)
-        self.too_large = too_large
+
+class FileRefused(MessageRefused):
+    """For its size, or the type of its attachment."""
 
 
 def refusal(stage: Stage, code: int, answer: str) -> SendError:
-    """What an SMTP server's answer means. In doubt, it never blames the address."""
-    said = f"{REFUSED} the {stage}: {code} {answer}"
-    # The answer often repeats an address, which may hold any word.
-    words = " ".join(word for word in answer.lower().split() if "@" not in word)
-    status = found[1] if (found := _STATUS.search(words)) else ""
-    permanent = code >= 500
-    if code in {530, 535} or status in _OUR_FAULT:
-        return ServerFault(said)
-    if code == 421 or code < 400:
-        return ServerFault(said, maybe_recipient_fault=stage != "sender")
-    if permanent and _is_about_size(stage, code, status, words):
-        return MessageRefused(said, too_large=True)
+    answer = f"{code} {answer}"
+    said = f"{REFUSED} the {stage}: {answer}"
+    if stage != "recipient" and blames_the_file(answer):
+        return FileRefused(said)
     if stage == "sender":
         return ServerFault(said)
-    if status in _BAD_ADDRESS and "sender address" not in words:
-        return AddressRefused(said) if permanent else TryLater(said)
-    if stage == "recipient" and (status == _MAILBOX_FULL or _FULL_WORDS.search(words)):
-        return TryLater(said)
-    if _SERVER_WORDS.search(words):
-        return ServerFault(said, maybe_recipient_fault=True)
-    return _final(stage, code, status, said) if permanent else TryLater(said)
+    return AddressRefused(said) if means_no_such_mailbox(answer) else MessageRefused(said)
 
 
-def _is_about_size(stage: Stage, code: int, status: str, words: str) -> bool:
-    return status in _TOO_LARGE or (
-        code == 552 and (stage == "sender" or bool(_SIZE_WORDS.search(words)))
-    )
+def means_no_such_mailbox(answer: str) -> bool:
+    """For a server's answer, or the one that a bounce quotes. In doubt, it doesn't."""
+    status, words = _read(answer)
+    if words.startswith("4") or "sender" in words or status.startswith("7."):
+        return False
+    return status in _BAD_ADDRESS or bool(_NO_SUCH_MAILBOX.search(words))
 
 
-def _final(stage: Stage, code: int, status: str, said: str) -> SendError:
-    if stage == "message":
-        return MessageRefused(said)
-    if code == 552:  # RFC 5321 has clients take this as 452.
-        return TryLater(said)
-    if status.startswith(("3.", "7.")) or code in {500, 502, 503}:
-        return ServerFault(said, maybe_recipient_fault=True)
-    return AddressRefused(said)
+def blames_the_file(answer: str) -> bool:
+    """Whether the message might be taken without its attachment."""
+    status, words = _read(answer)
+    return status in _TOO_LARGE or (status != _MAILBOX_FULL and bool(_ABOUT_THE_FILE.search(words)))
+
+
+def _read(answer: str) -> tuple[str, str]:
+    # The answer often repeats an address, which may hold any word.
+    words = " ".join(word for word in answer.lower().split() if "@" not in word)
+    return found[1] if (found := _STATUS.search(words)) else "", words

@@ -68,6 +68,12 @@ class Seat:
     """The last chat message that it has been mailed."""
     former_players: list[str] | None = None
     """The ids of those who gave it up or lost it during play, oldest first."""
+    notice_step: int | None = None
+    """Its time starts once its player has been told of this step. None if they know already."""
+    extra_seconds: float = 0
+    """How far its timeout is past the deadline, since it wasn't told in time."""
+    own_extra_seconds: float = 0
+    """All the extra time that it has had in this game while only its own mail failed."""
 
     @property
     def seated(self) -> bool:

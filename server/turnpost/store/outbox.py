@@ -76,13 +76,19 @@ async def withhold(connection: Connection, notice: Notice, now: datetime, why: s
 
 
 async def queue_afresh(
-    connection: Connection, notice_id: int, now: datetime, **values: Any
+    connection: Connection, notice_id: int, due: datetime, **values: Any
 ) -> None:
     """Under a new key, so that no late bounce of the first sending counts against this one."""
-    again = {"state": State.QUEUED, "due_at": now, "attempts": 0, "key": keys.new_secret()}
+    again = {"state": State.QUEUED, "due_at": due, "attempts": 0, "key": keys.new_secret()}
     await connection.execute(
         update(tables.outbox).where(_outbox.id == notice_id).values(**again, **values)
     )
+
+
+async def any_failing(connection: Connection, player_id: str) -> bool:
+    theirs = _outbox.player_id == player_id, _outbox.channel == Channel.MAIL
+    failing = _outbox.state == State.QUEUED, _outbox.last_error.is_not(None)
+    return await connection.scalar(select(_outbox.id).where(*theirs, *failing).limit(1)) is not None
 
 
 async def any_due(connection: Connection, channel: Channel, now: datetime) -> bool:
@@ -118,6 +124,13 @@ async def mark(connection: Connection, notice_id: int, state: State, **values: A
     marked = update(tables.outbox).where(_outbox.id == notice_id)
     marked = marked.values(state=state, due_at=None, **values)
     return (await connection.execute(marked.returning(tables.outbox))).first()
+
+
+async def mark_sent(connection: Connection, notice: Claimed, now: datetime, **values: Any) -> bool:
+    """False if it has come back already, which gives it a new key."""
+    ours = update(tables.outbox).where(_outbox.id == notice.id, _outbox.key == notice.key)
+    sent = ours.values(state=State.SENT, due_at=None, sent_at=now, last_error=None, **values)
+    return await connection.scalar(sent.returning(_outbox.id)) is not None
 
 
 async def put_off(

@@ -1,7 +1,7 @@
 """Players."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, select, update
@@ -28,6 +28,12 @@ class Player:
     unsubscribed: bool = False
     reminded_at: datetime | None = None
     mail_key: str | None = None
+    refused_at: datetime | None = None
+    refused_alone_at: datetime | None = None
+
+    @property
+    def gets_mail(self) -> bool:
+        return bool(self.email) and not (self.disabled or self.unsubscribed or self.mail_problem)
 
 
 def address(email: str | None) -> dict[str, Any]:
@@ -64,6 +70,19 @@ async def add(
 async def change(connection: Connection, player_id: str, **values: Any) -> None:
     if values:
         await connection.execute(update(tables.players).where(_players.id == player_id), values)
+
+
+async def note_refusal(connection: Connection, player_id: str, now: datetime) -> None:
+    """While several players' mail fails, none of them is taken to be the cause."""
+    await change(connection, player_id, refused_at=now, refused_alone_at=now)
+    failing = await where(connection, _players.refused_at > now - timedelta(days=1))
+    if len(failing) > 1:
+        # Skipping a locked row avoids a deadlock, and its own next refusal makes up for it.
+        theirs = select(_players.id).where(_players.id.in_([one.id for one in failing]))
+        free = theirs.with_for_update(key_share=True, skip_locked=True)
+        await connection.execute(
+            update(tables.players).where(_players.id.in_(free)), {"refused_alone_at": None}
+        )
 
 
 async def lock(connection: Connection, player_id: str) -> None:

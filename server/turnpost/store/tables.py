@@ -94,6 +94,8 @@ players = Table(
     _required("time_zone", Text),
     Column("quiet_hours", Json),
     Column("mail_problem", Text),  # why the address is taken for dead
+    Column("refused_at", Time),  # set while a mail to them that was refused still waits
+    Column("refused_alone_at", Time),  # when their mail last failed while nobody else's did
     _required("unsubscribed", Boolean),
     Column("mail_key", Text),  # signs the links in their mail; changes with the address
     Column("reminded_at", Time),
@@ -221,8 +223,23 @@ seats = Table(
     _required("mailed_entry", Integer),
     Column("mailed_message", BigInteger),
     Column("former_players", Json),
+    Column("notice_step", Integer),
+    _required("extra_seconds", Float, server_default="0"),
+    _required("own_extra_seconds", Float, server_default="0"),
     Index(None, "player_id", "game_id"),
     _index_where("vacant", "game_id"),
+)
+
+# When a player last heard of their turn, in each way. `service.games.told` has the rule.
+told = Table(
+    "told",
+    metadata,
+    _game(primary_key=True),
+    _player(primary_key=True),
+    _key("way", Text),
+    _required("step", Integer),
+    _required("seconds_late", Float),
+    Column("notice_id", BigInteger),
 )
 
 entries = Table(

@@ -64,13 +64,13 @@ async def test_only_a_lasting_failure_of_the_address_that_we_sent_to_counts(club
     ]
     assert await hand_in(club, *harmless) == []
     assert await problem(ann) is await problem(bob) is None
-    [failed] = (await club.admin.get("/admin/outbox", state="failed"))["items"]
-    assert "Mailbox full" in failed["last_error"]
+    [again] = (await club.admin.get("/admin/outbox", state="queued"))["items"]
+    assert "Mailbox full" in again["last_error"]
 
 
 async def test_mail_that_comes_back_as_too_large_goes_again_without_its_file(club, bob, mails):
     [again] = await hand_in(club, bounce_of(mails["Bob"], status="5.2.3 Message too large"))
-    assert not again.files and "too large to attach" in again.text
+    assert not again.files and "refused as an attachment" in again.text
     assert await hand_in(club, bounce_of(again, status="5.2.3 Message too large")) == []
     assert await problem(bob) is None
 
@@ -93,3 +93,40 @@ async def test_one_click_stops_turn_mail_but_not_receipts(club, bob, game, mails
         ("bob", "Orders accepted: turn 1 (orders)"),
         ("ann", "Your move: turn 2 (orders)"),
     ]
+
+
+async def test_a_dead_address_gets_the_code_that_it_asks_for_and_so_its_mail_again(
+    club, bob, mails
+):
+    await hand_in(club, bounce_of(mails["Bob"]))
+    await club.http.post("/api/v1/sign-in", json={"email": bob.email})
+    [asked_for] = await club.mail()
+    assert await problem(bob)
+    assert (await club.http.post("/api/v1/tokens", json={"code": asked_for.code})).is_success
+    assert await problem(bob) is None
+    assert heads(await club.mail()) == [("bob", "Your move: turn 1 (orders)")]
+
+
+async def test_resending_either_sends_or_says_why_not(club, bob, game, mails):
+    await hand_in(club, bounce_of(mails["Bob"]))
+    item = (await bob.get("/me/outbox"))["items"][0]["id"]
+    refused = await club.admin.post(f"/admin/outbox/{item}/resend", status=409)
+    assert "No such user" in refused["detail"]
+    await bob.post(f"/me/outbox/{item}/resend")
+    assert heads(await club.mail()) == [("bob", "Your move: turn 1 (orders)")]
+    await club.admin.post(f"/admin{game}/replace", {"seat": "Bob", "email": "cat@club.test"})
+    assert "out of date" in (await bob.post(f"/me/outbox/{item}/resend", status=409))["detail"]
+
+
+@pytest.mark.parametrize(
+    ("status", "subject", "remedy"),
+    [("5.1.1 No such user", "address", "change-player"), ("5.7.26 No DMARC", "refusal", "DKIM")],
+)
+async def test_an_alert_says_who_why_where_and_what_to_do_until_they_are_erased(
+    club, bob, mails, status, subject, remedy
+):
+    await hand_in(club, bounce_of(mails["Bob"], status=status))
+    text = (await alerts(club))[f"{subject} {bob.id}"]
+    assert all(part in text for part in ("Bob <bob@club.test>", status, "games: Test", remedy))
+    await club.admin.request("DELETE", f"/admin/players/{bob.id}")
+    assert await alerts(club) == {}

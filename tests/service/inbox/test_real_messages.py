@@ -39,19 +39,24 @@ async def test_orders_in_every_layout_are_committed_and_quoted_ones_never(club, 
 
 
 async def test_no_robot_is_answered_and_only_real_failures_kill_an_address(club, ann, game, mails):
-    robots = [*MAIL.glob("autoreplies/*"), *MAIL.glob("bounces/*")]
+    robots = [*MAIL.glob("autoreplies/*"), *MAIL.glob("bounces/*"), *MAIL.glob("sender-*/*")]
     assert await hand_in(club, *(as_reply(p.read_bytes(), mails["Ann"]) for p in robots)) == []
 
-    dead, mail = set(), mails["Ann"]
+    dead, undone = set(), set()
     for path in robots:
+        await club.admin.json("PATCH", f"/admin/players/{ann.id}", {"email": ann.email})
+        await club.game(rules="relay")
+        mail = (await club.mail("Ann"))[-1]
         key = mail.message["Message-ID"].strip("<>").partition("@")[0]
-        raw = re.sub(rb"u\w+@example\.org", ann.email.encode(), path.read_bytes())
+        raw = re.sub(rb"(u\w+|kijitora\w*)@[\w.]+\w", ann.email.encode(), path.read_bytes())
         assert await hand_in(club, readdressed(raw, To=f"turns+{key}@club.test")) == []
         if (await ann.get("/me"))["mail_problem"]:
             dead.add(path.stem)
-            await club.admin.json("PATCH", f"/admin/players/{ann.id}", {"email": ann.email})
-            [mail] = await club.mail()
-    assert dead == {"lhost-exim-01", "lhost-office365-03", "lhost-postfix-01"}
+        elif (await ann.get("/me/outbox"))["items"][0]["state"] == "queued":
+            undone.add(path.stem)
+    assert dead == {"lhost-postfix-01"}
+    blamed = {path.stem for path in MAIL.glob("sender-blamed/*")}
+    assert undone == {"lhost-exim-01", "lhost-office365-03", *blamed}
 
 
 async def test_each_attachment_layout_is_relayed_byte_for_byte(club):

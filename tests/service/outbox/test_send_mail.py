@@ -82,7 +82,7 @@ async def test_a_temporary_failure_is_retried_with_growing_gaps_for_days(club, s
     assert (item["state"], item["attempts"]) == ("queued", 3)
     assert not await clocks_stand(club)
     gaps = map(failures.gap_after, range(1, failures.GIVE_UP_AFTER))
-    assert sum(gap.total_seconds() for gap in gaps) > 4 * 86400
+    assert sum(gap.total_seconds() for gap in gaps) > 7 * 86400
     smtp.behave()
     assert len(await send(club, seconds=8)) == 1
 
@@ -117,12 +117,10 @@ async def test_a_refused_address_is_shown_and_mail_goes_on_once_it_is_mended(clu
     assert [mail.to for mail in await send(club)] == [bob.email] * 2
 
 
-@pytest.mark.parametrize("fault", ["quota", "certificate", "relaying"])
+@pytest.mark.parametrize("fault", ["quota", "certificate"])
 async def test_the_servers_fault_keeps_the_mail(club, smtp, bob, game, monkeypatch, fault):
     if fault == "quota":
-        smtp.answer("DATA", "550 5.4.5 Daily user sending quota exceeded")
-    elif fault == "relaying":
-        smtp.answer("RCPT", "554 5.7.1 Relay access denied")
+        smtp.answer("MAIL", "550 5.4.5 Daily user sending quota exceeded")
     else:
         monkeypatch.delenv("SSL_CERT_FILE")
     assert await send(club) == []
@@ -145,26 +143,17 @@ async def test_one_recipients_refusal_holds_up_neither_mail_nor_clocks(club, smt
     assert len(await send(club, minutes=1)) == 2
 
 
-async def test_several_recipients_refusals_stop_the_clocks_only_for_a_time(club, smtp, ann, bob):
-    await club.game(rules="relay")
-    smtp.refuse(ann.email, POLICY)
-    smtp.refuse(bob.email, POLICY)
-    await send(club)
-    assert await clocks_stand(club)
-    await send(club, seconds=failures.MAX_DOUBT.total_seconds())
-    assert not await clocks_stand(club)
-
-
-async def test_a_message_refused_for_its_size_goes_again_with_a_link(club, smtp, ann, bob):
+@pytest.mark.parametrize("refusal", ["552 5.3.4 Message too big", "552 5.7.0 Blocked"])
+async def test_a_message_refused_for_its_file_goes_again_with_a_link(club, smtp, ann, bob, refusal):
     game = await club.game(rules="relay")
     await send(club)
     await ann.request("PUT", f"{game}/steps/1/save?filename=1.sav", content=b"save")
-    smtp.answer("DATA", "552 5.3.4 Message too big")
+    smtp.answer("DATA", refusal)
     transport = open_transport(club.server.settings)
     await send_mail.send_next(club.server, transport)
     smtp.behave()
     [mail] = await send(club)
-    assert not mail.files and "too large to attach" in mail.text
+    assert not mail.files and "refused as an attachment" in mail.text and mail.links
 
 
 async def stalled_send(club):

@@ -23,10 +23,6 @@ _DELAY = re.compile(
     r"|will (?:be retried|retry|keep trying|continue)",
     re.IGNORECASE,
 )
-_TOO_LARGE = re.compile(r"(?<![\d.])[45]\.(?:2\.3|3\.4)(?!\.?\d)|too (?:large|big)", re.IGNORECASE)
-_NO_ROOM = re.compile(
-    r"(?<![\d.])[45]\.(?:2\.2|4\.5)(?!\.?\d)|mailbox (?:is )?full|quota", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -39,15 +35,6 @@ class Bounce:
     """From the address that the report came to, and then from the returned headers."""
     message_ids: Sequence[str]
     """The failed message's id is among these, if the report gives it."""
-
-    @property
-    def address_is_dead(self) -> bool:
-        """A message that was too large, or met a full mailbox or a quota, kills no address."""
-        return self.permanent and not (self.too_large or _NO_ROOM.search(self.reason))
-
-    @property
-    def too_large(self) -> bool:
-        return bool(_TOO_LARGE.search(self.reason))
 
     def names(self, address: str) -> bool:
         return any(same(recipient, address) for recipient in self.recipients)

@@ -4,11 +4,11 @@ from pydantic import Field
 from sqlalchemy import delete, select, true
 
 from turnpost.engine import Model, Name, fold, registry
-from turnpost.service.common import Caller, Conflict, Server, alerts
+from turnpost.service.common import Caller, Conflict, Server
 from turnpost.service.common.schemas import Email, Page, Paging
 from turnpost.service.games import audit_log, open_step
 from turnpost.service.games.transaction import Transaction, transaction
-from turnpost.service.players import addresses, tokens
+from turnpost.service.players import addresses, mail_alerts, tokens
 from turnpost.service.players.accounts import Profile, existing
 from turnpost.store import keys, players, tables
 from turnpost.store.games import GameStatus, Seat, SeatStatus
@@ -103,9 +103,10 @@ async def erase(server: Server, caller: Caller, player_id: str) -> None:
     await show(server, caller, player_id)
     async with server.db.write() as connection:
         blank = {"time_zone": "UTC", "quiet_hours": None, "mail_problem": None, "disabled": True}
+        blank |= {"refused_at": None}
         blank |= {"name": "Erased", "mail_key": keys.new_secret(), **players.address(None)}
         await players.change(connection, player_id, **blank)
-        await alerts.clear(connection, f"address {player_id}")
+        await mail_alerts.erase(connection, player_id)
         for name in ("tokens", "codes", "webhooks", "vacations", "outbox", "inbox", "messages"):
             table = tables.metadata.tables[name]
             await connection.execute(delete(table).where(table.c.player_id == player_id))

@@ -9,6 +9,9 @@ from turnpost.store import outbox, tables
 from turnpost.store.database import Connection, upsert
 from turnpost.store.games import Game
 
+QUEUE = "queue"
+"""The subject of the alert that mail is still queued at a deadline."""
+
 _alerts = tables.alerts.c
 
 log = structlog.get_logger()

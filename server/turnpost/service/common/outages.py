@@ -88,5 +88,6 @@ async def _beat(connection: Connection, state: Row[*tuple[Any, ...]], now: datet
     beat = update(tables.server).values(alive_at=now, seconds_lost=_server.seconds_lost + lost)
     await connection.execute(beat)
     waiting_mail = exists().where(_outbox.channel == Channel.MAIL, _outbox.due_at.is_not(None))
-    if state.mail_down_since and not await connection.scalar(select(waiting_mail)):
+    if not await connection.scalar(select(waiting_mail)):
+        await alerts.clear(connection, alerts.QUEUE)
         await mail_is_up(connection, now)

@@ -32,6 +32,7 @@ _WORDING = {
     "bot": "handed {about}'s seat to a bot",
     "human": "handed {about}'s seat back to its player",
     "boot": "booted {about}",
+    "extra_time": "gave {about} extra time for step {step}, since {why}",
     "end": "ended the game",
     "inspect": "looked at the hidden state of step {step}",
     "token": "issued a token for {about}'s player",

@@ -64,7 +64,9 @@ def close_if_ready(game: Game) -> None:
     if game.status != GameStatus.PLAYING or phase is None or game.closed:
         return
     scheduled = game.clock is not None and game.clock["schedule"] is not None
-    too_early = scheduled and game.timeout_at and phase.actors and not phase.immediate
+    # A timeout past the deadline is one seat's extra time, for which nobody else need wait.
+    before_its_time = game.timeout_at and game.deadline and game.timeout_at <= game.deadline
+    too_early = scheduled and before_its_time and phase.actors and not phase.immediate
     if not (too_early or any(seat.waiting for seat in game.seats)):
         close(game)
 

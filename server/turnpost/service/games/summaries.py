@@ -29,6 +29,8 @@ class SeatSummary(ResponseModel):
     misses: int
     mail_failing: bool
     """Its player's address is dead. Only the host, the admin and that player are told."""
+    extra_seconds: float
+    """How long after the deadline it times out, since it wasn't told of its turn in time."""
     place: int | None
     """Once the game is over: from 1, and ties share one."""
     began_at: datetime | None = None

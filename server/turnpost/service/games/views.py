@@ -12,7 +12,7 @@ from turnpost.engine.record import make_record
 from turnpost.engine.reports import report as report_of
 from turnpost.service.common import Caller, Conflict, NotFound, Server
 from turnpost.service.common.access import my_game, playing_seat
-from turnpost.service.games import jobs, open_step, positions, runner
+from turnpost.service.games import extra_time, jobs, open_step, positions, runner
 from turnpost.service.games.positions import Position
 from turnpost.store import entries, order_lists
 from turnpost.store.games import Game, GameStatus, Seat
@@ -38,9 +38,14 @@ class SeatPosition:
         return codec.show_view(self.position.rules, self.position.view(self.seat.number))
 
 
-async def seat_position(server: Server, caller: Caller, game_id: str) -> SeatPosition:
+async def seat_position(
+    server: Server, caller: Caller, game_id: str, step: int | None = None
+) -> SeatPosition:
+    """`step` is the one that the caller asks about, if not the open one."""
     game = await my_game(server, caller, game_id)
     seat = playing_seat(caller, game)
+    if step in (None, game.step):
+        await extra_time.note_fetch(server, game, seat)
     open_step.require_begun(game, seat)
     return SeatPosition(game, seat, await positions.latest(server, game))
 
@@ -76,7 +81,7 @@ async def report(server: Server, caller: Caller, game_id: str, step: int) -> lis
 
 async def save(server: Server, caller: Caller, game_id: str, step: int) -> SaveFile | FileOrder:
     """A `FileOrder` stands for a stored file, which `files.download` streams."""
-    seen = await seat_position(server, caller, game_id)
+    seen = await seat_position(server, caller, game_id, step)
     game, then = seen.game, await positions.opening(server, seen.game, step)
     if not then.rules.passes_files:
         return await save_of(server, game, seen.seat, then)

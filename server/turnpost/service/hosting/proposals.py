@@ -101,14 +101,14 @@ def _plain_bot(seat: Seat) -> bool:
 def _awaited(game: Game, row: dict[str, Any], now: datetime) -> list[Seat]:
     """A seat that is overdue can't block what is proposed about it."""
     act = _ACT.validate_python(row["act"])
-    late = game.deadline is not None and game.deadline <= (game.paused_at or now)
+    past = ((game.paused_at or now) - game.deadline).total_seconds() if game.deadline else -1
     about = act.about(game)
 
     def excused(seat: Seat) -> bool:
         if seat.bot:
             # Its player is away, and is asked only about their own seat or the result.
             return not (seat is about or (isinstance(act, End) and act.winners))
-        overdue = seat.overdue or (seat.waiting and late)
+        overdue = seat.overdue or (seat.waiting and past >= seat.extra_seconds)
         return overdue and (seat is about or isinstance(act, Force))
 
     return [

@@ -23,7 +23,8 @@ async def hand_over(tx: Transaction, seat: Seat, player_id: str) -> None:
     if seat.player_id and game.phase:
         seat.former_players = [*(seat.former_players or ()), seat.player_id]
     seat.player_id, seat.status, seat.vacant = player_id, SeatStatus.INVITED, False
-    seat.misses, seat.mailed_message = 0, None
+    seat.misses, seat.mailed_message, seat.own_extra_seconds = 0, None, 0
+    seat.notice_step = game.step if game.phase else None
     if seat.bot:
         await take_from_bot(tx, seat)
     give_full_clock(tx, seat)
@@ -32,6 +33,7 @@ async def hand_over(tx: Transaction, seat: Seat, player_id: str) -> None:
 async def welcome(tx: Transaction, seat: Seat) -> None:
     """A player takes up a seat in a game that is under way."""
     give_full_clock(tx, seat)
+    seat.notice_step = tx.game.step
     tx.mail("turn", [seat])
     await webhook_events.queue(tx, "your_turn", [seat] if seat.waiting else [])
 

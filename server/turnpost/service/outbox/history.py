@@ -1,5 +1,6 @@
 """Looking into the outbox, and sending something again."""
 
+from contextlib import suppress
 from datetime import datetime
 from typing import Literal
 
@@ -7,8 +8,11 @@ from sqlalchemy import select, update
 
 from turnpost.service.common import Caller, Conflict, NotFound, Server, quotas
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
+from turnpost.service.outbox import send_mail
+from turnpost.service.outbox.failures import Blocked
+from turnpost.service.outbox.letters.builder import Obsolete, RetryLater
 from turnpost.store import keys, tables
-from turnpost.store.outbox import State
+from turnpost.store.outbox import Channel, Claimed, State
 
 NoticeState = Literal["queued", "sent", "dropped", "blocked", "failed"]
 
@@ -43,23 +47,41 @@ async def items(
 
 
 async def resend(server: Server, caller: Caller, item_id: int) -> OutboxItem:
-    query = select(tables.outbox).where(_outbox.id == item_id).with_for_update()
-    async with server.db.write() as connection:
-        if not caller.admin:
-            query = query.where(_outbox.player_id == caller.account())
+    """It is queued only if it can go. Otherwise the caller is told why not."""
+    query = select(tables.outbox).where(_outbox.id == item_id)
+    if not caller.admin:
+        query = query.where(_outbox.player_id == caller.account())
+    rows = await server.db.rows(query)
+    if not rows:
+        raise NotFound("there is no such message")
+    row = rows[0]
+    if "to" in row.data:
+        raise Conflict("mail about a change of address isn't sent twice; ask for a new one")
+    if not caller.admin:
+        async with server.db.write() as connection:
             await quotas.charge(server, connection, quotas.RESENDS, caller.account())
-        row = (await connection.execute(query)).first()
-        if row is None:
-            raise NotFound("there is no such message")
-        if "to" in row.data:
-            raise Conflict("mail about a change of address isn't sent twice; ask for a new one")
-        again = {"state": State.QUEUED, "due_at": server.now(), "attempts": 0}
-        if row.state != State.QUEUED:
-            # Mail programs hide a second message with the same Message-ID.
-            again |= {"key": keys.new_secret(), "data": {**row.data, "resent": True}}
-        queued = update(tables.outbox).where(_outbox.id == item_id).values(again)
-        item = OutboxItem.model_validate(
-            (await connection.execute(queued.returning(tables.outbox))).one()
-        )
-    server.wake(item.channel)
-    return item
+    data = {**row.data, "resent": True, "asked_for": row.player_id == caller.player_id}
+    if row.channel == Channel.MAIL:
+        fields = {name: getattr(row, name) for name in Claimed.__dataclass_fields__}
+        await _require_sendable(server, Claimed(**{**fields, "data": data}))
+    again = {"state": State.QUEUED, "due_at": server.now(), "attempts": 0, "data": data}
+    if row.state != State.QUEUED:
+        # Mail programs hide a second message with the same Message-ID.
+        again["key"] = keys.new_secret()
+    queued = update(tables.outbox).where(_outbox.id == item_id).values(again)
+    async with server.db.write() as connection:
+        stored = (await connection.execute(queued.returning(tables.outbox))).first()
+    if stored is None:
+        raise NotFound("there is no such message")
+    server.wake(row.channel)
+    return OutboxItem.model_validate(stored)
+
+
+async def _require_sendable(server: Server, notice: Claimed) -> None:
+    try:
+        with suppress(RetryLater):
+            await send_mail.compose(server, notice)
+    except Blocked as blocked:
+        raise Conflict(f"this player gets only mail that they ask for: {blocked}") from None
+    except Obsolete:
+        raise Conflict("this mail is out of date, or its reader has left") from None

@@ -3,21 +3,22 @@
 from datetime import timedelta
 from email.utils import parseaddr
 
-from sqlalchemy import func, select, update
+from sqlalchemy import func, update
 
 from turnpost.mail.letter import Letter, serialise
 from turnpost.mail.smtp_errors import ServerFault
 from turnpost.mail.transport import Transport
-from turnpost.service.common import Server, alerts, outages, quotas
-from turnpost.service.games import runner
+from turnpost.service.common import Server, outages, quotas
+from turnpost.service.games import extra_time, runner
 from turnpost.service.outbox import failures
 from turnpost.service.outbox.failures import Blocked
 from turnpost.service.outbox.letters import KINDS
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
+from turnpost.service.players import mail_alerts
 from turnpost.service.players.mailed_codes import CodeIssuer, unsubscribe_code
-from turnpost.store import outbox, players, tables
+from turnpost.store import outbox, players, tables, told
 from turnpost.store.database import Connection, Unavailable
-from turnpost.store.outbox import Channel, Claimed, State
+from turnpost.store.outbox import Channel, Claimed
 from turnpost.store.players import Player
 
 CLAIM = timedelta(seconds=50)
@@ -52,27 +53,22 @@ async def send_next(server: Server, transport: Transport) -> bool:
     except Exception as error:
         async with server.db.write() as connection:
             await failures.not_sent(server, connection, notice, error)
-            if isinstance(error, Obsolete) and notice.data.get("in_doubt"):
-                await _clear_outdated_refusal(connection, notice)
-        return not isinstance(error, ServerFault) or error.maybe_recipient_fault
+        return not isinstance(error, ServerFault)
     return True
 
 
-async def _clear_outdated_refusal(connection: Connection, notice: Claimed) -> None:
-    """A refusal may be noted just after another worker got a later mail through."""
-    rows = tables.outbox.c
-    later = rows.player_id == notice.player_id, rows.id > notice.id, rows.state == State.SENT
-    if await connection.scalar(select(rows.id).where(*later).limit(1)):
-        await alerts.clear(connection, failures.refusal_alert(notice))
-
-
-async def _send(server: Server, transport: Transport, notice: Claimed) -> None:
-    kind = KINDS[notice.kind]
+async def compose(server: Server, notice: Claimed) -> tuple[LetterBuilder, str]:
+    """The letter and its recipient. This changes nothing."""
     async with server.db.read() as connection:
         player = await players.by_id(connection, notice.player_id) if notice.player_id else None
     to = _recipient(server, notice, player)
     letter = LetterBuilder(server, notice, player, CodeIssuer(server.now(), notice.player_id))
-    await kind.write(letter)
+    await KINDS[notice.kind].write(letter)
+    return letter, to
+
+
+async def _send(server: Server, transport: Transport, notice: Claimed) -> None:
+    letter, to = await compose(server, notice)
     raw = await runner.in_place(server, _serialise, letter, to)
     async with server.db.write() as connection:
         # Marking the row waits for an act that is withdrawing it, or makes that act wait.
@@ -97,9 +93,11 @@ def _recipient(server: Server, notice: Claimed, player: Player | None) -> str:
         return parseaddr(server.settings.admin_email)[1]
     if player is None or player.email is None or player.disabled:
         raise Obsolete
+    if KINDS[notice.kind].asked_for or notice.data.get("asked_for"):
+        return player.email
     if player.mail_problem:
         raise Blocked(player.mail_problem)
-    if player.unsubscribed and not KINDS[notice.kind].asked_for:
+    if player.unsubscribed:
         raise Blocked("the player has unsubscribed")
     return player.email
 
@@ -139,13 +137,17 @@ def _plus(address: str, token: str) -> str:
 
 async def _note_sent(connection: Connection, letter: LetterBuilder) -> None:
     notice, seats, now = letter.notice, tables.seats.c, letter.server.now()
-    theirs = seats.game_id == notice.game_id, seats.player_id == notice.player_id
-    for column, told in letter.mails_through.items():
-        behind = update(tables.seats).where(*theirs, func.coalesce(seats[column], -1) < told)
-        await connection.execute(behind.values({column: told}))
     await outages.mail_is_up(connection, now)
-    # The mail that was refused may be an earlier one, which this has overtaken.
-    await alerts.clear(connection, failures.refusal_alert(notice))
-    await outbox.enqueue(connection, letter.delayed_turns, now)
     data = {**notice.data, "events_after": letter.events_after}
-    await outbox.mark(connection, notice.id, State.SENT, sent_at=now, last_error=None, data=data)
+    if not await outbox.mark_sent(connection, notice, now, data=data):
+        return
+    theirs = seats.game_id == notice.game_id, seats.player_id == notice.player_id
+    for column, last in letter.mails_through.items():
+        behind = update(tables.seats).where(*theirs, func.coalesce(seats[column], -1) < last)
+        await connection.execute(behind.values({column: last}))
+    if (game := letter.announces) and (seat := game.seat_of(notice.player_id)):
+        late = extra_time.seconds_late(game, now)
+        await told.add(connection, game, seat, told.Way.MAILED, late, notice.id)
+    if letter.player and letter.player.refused_at:
+        await mail_alerts.end_refusal(connection, letter.player.id)
+    await outbox.enqueue(connection, letter.delayed_turns, now)

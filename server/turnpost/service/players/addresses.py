@@ -3,7 +3,7 @@
 from sqlalchemy import delete, select
 
 from turnpost.service.common import Caller, Conflict, NotFound, Server, alerts, quotas
-from turnpost.service.players import mailed_codes
+from turnpost.service.players import mail_alerts, mailed_codes
 from turnpost.service.players.mailed_codes import Purpose
 from turnpost.store import keys, outbox, players, tables
 from turnpost.store.database import Connection
@@ -59,8 +59,7 @@ async def mark_dead(
     if player is None or player.email_key != email.lower():
         return False
     await players.change(connection, player_id, mail_problem=cause)
-    text = f"Mail to player {player_id} has stopped, as the address seems dead."
-    await alerts.raise_once(server, connection, f"address {player_id}", text)
+    await mail_alerts.dead(server, connection, player, cause)
     return True
 
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from turnpost.service.common import Caller, NotFound, NotSignedIn, Server, quotas
-from turnpost.service.players import mailed_codes, tokens
+from turnpost.service.players import addresses, mailed_codes, tokens
 from turnpost.service.players.mailed_codes import Code, CodeIssuer, Purpose
 from turnpost.store import outbox, players
 from turnpost.store.database import Connection
@@ -39,6 +39,10 @@ async def redeem(server: Server, secret: str, name: str, *, browser: bool = Fals
             raise NotSignedIn("this code is wrong, used or too old; ask for a new one")
         admin = code.purpose == Purpose.ADMIN
         player_id = await _admins_player(server, connection) if admin else code.player_id
+        player = await players.by_id(connection, player_id or "")
+        if player and player.mail_problem and not admin:
+            # The code has reached them, so their mailbox works.
+            await addresses.clear_mail_problem(server, connection, player.id)
         life = BROWSER_LIFE if browser else None
         return await tokens.issue(server, connection, Caller(player_id, admin), name, life)
 

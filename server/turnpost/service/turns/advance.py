@@ -72,8 +72,10 @@ async def store_result(
     if isinstance(entry.phase, GameOver):
         await finish(tx)
     elif entry.opens:
-        _open(tx, before, given, entry.phase)
-        await _notify(tx, before, played, entry.phase, lists)
+        new_clock = _open(tx, before, given, entry.phase)
+        mailed = await _notify(tx, before, played, entry.phase, lists)
+        for seat in game.seats if new_clock else ():
+            seat.notice_step, seat.extra_seconds = game.step if seat in mailed else None, 0
     elif played.log_line:
         # No step opens, so no turn mail tells of this. A missed deadline is news to its seat only.
         leaver, by = played.log_line["data"]["about"], played.log_line["actor"]
@@ -123,7 +125,8 @@ def _mark_who_is_out(game: Game, given: Input, out: tuple[int, ...]) -> None:
             seat.waiting = seat.vacant = False
 
 
-def _open(tx: Transaction, before: Phase | None, given: Input, phase: Phase) -> None:
+def _open(tx: Transaction, before: Phase | None, given: Input, phase: Phase) -> bool:
+    """Says whether the clock has started afresh."""
     game, rewound, deadline = tx.game, isinstance(given, Rewind), tx.game.deadline
     game.closed = False
     same_span = before is not None and phase.span is not None and phase.span == before.span
@@ -139,6 +142,7 @@ def _open(tx: Transaction, before: Phase | None, given: Input, phase: Phase) -> 
         seat.waiting = seat.number in phase.actors and not (seat.bot or seat.overdue)
         if rewound and phase.gate is Gate.TIMER:
             seat.timing = None
+    return rewound or not same_span
 
 
 async def _notify(
@@ -147,7 +151,8 @@ async def _notify(
     played: Pending,
     phase: Phase,
     lists: Mapping[int, StoredList],
-) -> None:
+) -> list[Seat]:
+    """Gives the seats that have yet to hear that it is their turn."""
     given = played.input
 
     def goes_on_alone(seat: Seat) -> bool:
@@ -171,3 +176,4 @@ async def _notify(
     tx.mail("turn", [seat for seat in told if seat.number != answered])
     just_began = before is not None and before.gate is Gate.TURN and before.actors == phase.actors
     await webhook_events.queue(tx, "your_turn", [] if just_began else actors)
+    return actors

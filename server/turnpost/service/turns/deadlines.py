@@ -9,12 +9,14 @@ from sqlalchemy import select
 from turnpost.engine.inputs import End, Leave
 from turnpost.service.common import NotFound, Server, outages
 from turnpost.service.common.clock import Clock, QuietHours, after_vacations
-from turnpost.service.games import audit_log, jobs, open_step, positions, runner
+from turnpost.service.games import audit_log, extra_time, jobs, open_step, positions, runner
 from turnpost.service.games.transaction import Transaction, change, transaction
+from turnpost.service.players import mail_alerts
 from turnpost.service.turns import advance, reminders, resolve
 from turnpost.store import games, inbox, order_lists, players, tables
 from turnpost.store.database import Unavailable
 from turnpost.store.games import Game, Pending, Seat
+from turnpost.store.players import Player
 
 CLAIM = timedelta(seconds=30)
 LOOK_AGAIN = timedelta(hours=1)
@@ -69,7 +71,7 @@ async def _watch_clock(tx: Transaction, clocks_run: bool, as_of: datetime) -> No
 
 async def _expire(tx: Transaction, clock: Clock, as_of: datetime) -> None:
     game = tx.game
-    awaited = [seat for seat in game.seats if seat.waiting and clock.on_timeout != "wait"]
+    awaited = [seat for seat in game.seats if seat.waiting]
     times = []
     for seat in awaited:
         at = await _timeout_of(tx, clock, seat)
@@ -77,7 +79,7 @@ async def _expire(tx: Transaction, clock: Clock, as_of: datetime) -> None:
         times.append((seat, max(at, as_of + timedelta(seconds=1)) if replied else at))
     later = [at for _, at in times if at > as_of]
     game.timeout_at = min(*later, tx.now + LOOK_AGAIN) if later else None
-    late = [seat for seat, at in times if at <= as_of]
+    late = [seat for seat, at in times if at <= as_of and clock.on_timeout != "wait"]
     if late:
         await _time_out(tx, late)
     _boot(tx, [s for s in late if clock.boots_at and s.misses >= clock.boots_at])
@@ -90,6 +92,7 @@ async def _timeout_of(tx: Transaction, clock: Clock, seat: Seat) -> datetime:
     assert at is not None and game.clock_started_at is not None
     async with tx.db.read() as connection:
         player = await players.by_id(connection, seat.player_id or "")
+    at += await _give_extra_time(tx, seat, player)
     if player is None or clock.schedule:
         return at
     if clock.vacations:
@@ -100,6 +103,20 @@ async def _timeout_of(tx: Transaction, clock: Clock, seat: Seat) -> datetime:
     if player.quiet_hours:
         at = QuietHours.model_validate(player.quiet_hours).put_off(at, player.time_zone)
     return at
+
+
+async def _give_extra_time(tx: Transaction, seat: Seat, player: Player | None) -> timedelta:
+    extra = await extra_time.of_seat(tx.server, tx.game, seat, player)
+    if player and extra.is_worth_saying and not seat.extra_seconds:
+        why = "their mail is being refused" if player.refused_at else "their mail is still queued"
+        why = "they were told of it late" if extra.is_told else why
+        audit_log.add(tx, "server", "extra_time", about=seat.number, step=tx.game.step, why=why)
+        if not (extra.is_told or player.refused_at):
+            await mail_alerts.still_queued(tx.server, await tx.connection(), player)
+    if extra.is_worth_saying or seat.extra_seconds:
+        seat.own_extra_seconds += max(0, extra.seconds - seat.extra_seconds) if extra.is_own else 0
+        seat.extra_seconds = extra.seconds
+    return timedelta(seconds=extra.seconds)
 
 
 async def _time_out(tx: Transaction, late: list[Seat]) -> None:

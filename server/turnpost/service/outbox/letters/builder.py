@@ -11,6 +11,7 @@ from turnpost.engine import order_parsing, registry
 from turnpost.engine.contract import Rules
 from turnpost.mail.letter import Attachment
 from turnpost.service.common import Server
+from turnpost.service.games import extra_time
 from turnpost.service.outbox.letters.body import Body
 from turnpost.service.outbox.letters.command_words import command_in
 from turnpost.service.players.mailed_codes import CodeIssuer, Purpose
@@ -50,6 +51,8 @@ class LetterBuilder:
     unanswered_since: int | None = None
     """For mail that others can cause at will: the step in which its seat last played."""
     calls_to_move: bool = False
+    announces: Game | None = None
+    """The game whose open step it tells its reader of."""
 
     @property
     def age(self) -> timedelta:
@@ -109,6 +112,15 @@ class LetterBuilder:
             return view is not None and order_parsing.parse_line(rules, view, tidy) is not None
 
         self.body.reads_as_order = reads_as_order
+
+    async def deadline(self, game: Game, seat: Seat) -> str:
+        """The reader's own, which is later than the game's if they were told late."""
+        assert game.deadline is not None
+        extra = await extra_time.of_seat(self.server, game, seat, self.player)
+        if extra.seconds < extra_time.WORTH_SAYING:
+            return self.local(game.deadline)
+        theirs = self.local(game.deadline + timedelta(seconds=extra.seconds))
+        return f"{theirs}, with extra time since your turn mail was held up"
 
     def local(self, moment: datetime) -> str:
         zone = self.player.time_zone if self.player else "UTC"

@@ -27,6 +27,7 @@ async def invitation(letter: LetterBuilder) -> None:
     rules, body = await positions.rules_of(letter.server, game), letter.body
     host, clock = game.seat_of(game.host_id), open_step.clock_of(game)
     letter.keep_apart_from_orders(rules)
+    letter.announces = None if seat.seated else game
     letter.subject = f"[{game.name}] Invitation to play {rules.title}"
     inviter = f" by {host.name}" if host else ""
     body.lead(
@@ -132,7 +133,9 @@ async def reminder(letter: LetterBuilder) -> None:
     several = f"{len(awaited)} games are" if len(awaited) > 1 else f"{awaited[0].name} is"
     letter.subject = f"Reminder: {several} waiting for you"
     for game in awaited[:MAX_DIGEST]:
-        due = f"the deadline is {letter.local(game.deadline)}" if game.deadline else "no deadline"
+        seat, due = game.seat_of(letter.notice.player_id), "no deadline"
+        if seat and game.deadline:
+            due = f"the deadline is {await letter.deadline(game, seat)}"
         letter.body.say(
             f"In {game.name}, turn {game.phase and game.phase.turn} waits for you; {due}."
         )
@@ -152,7 +155,7 @@ async def _how_it_stands(letter: LetterBuilder, game: Game, seat: Seat) -> None:
     if game.status == GameStatus.PAUSED:
         letter.body.say("The game is paused.")
     elif seat.waiting and game.deadline:
-        letter.body.say(f"Your deadline: {letter.local(game.deadline)}")
+        letter.body.say(f"Your deadline: {await letter.deadline(game, seat)}")
     letter.link_to(game, "Open the game")
 
 

@@ -42,7 +42,7 @@ async def receipt(letter: LetterBuilder) -> None:
         step = game.step
         await _present(letter, game, seat, told)
     else:
-        _say_what_next(letter, game, seat, told, step)
+        await _say_what_next(letter, game, seat, told, step)
     if game.status != GameStatus.FINISHED:
         letter.take_replies(game, step, Purpose.SURRENDER if told.asks_surrender else Purpose.REPLY)
 
@@ -146,7 +146,7 @@ async def _present(letter: LetterBuilder, game: Game, seat: Seat, told: ReplyOut
     await turn.present(letter, game, seat, now)
 
 
-def _say_what_next(
+async def _say_what_next(
     letter: LetterBuilder, game: Game, seat: Seat, told: ReplyOutcome, step: int
 ) -> None:
     is_open = game.phase is not None and step == game.step and not game.closed
@@ -159,5 +159,5 @@ def _say_what_next(
             letter.body.say("Until this step closes, another reply replaces all that you sent.")
         elif not seat.waiting:
             letter.body.say("What you committed earlier still stands.")
-        turn.say_deadline(letter, game)
+        await turn.say_deadline(letter, game, seat)
     letter.link_to(game, "Open the game")

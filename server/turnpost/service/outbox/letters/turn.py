@@ -67,7 +67,8 @@ async def present(letter: LetterBuilder, game: Game, seat: Seat, then: Position)
     step, body = then.entry.open_step, letter.body
     to_act = step == game.step and game.phase is not None and seat.number in game.phase.actors
     if to_act:
-        say_deadline(letter, game)
+        letter.announces = game
+        await say_deadline(letter, game, seat)
     replies = game.phase is not None and letter.take_replies(game, step)
     if open_step.must_begin(game, seat):
         letter.keep_apart_from_orders(then.rules)
@@ -88,13 +89,13 @@ def where(phase: Phase) -> str:
     return f"turn {phase.turn}" + ("" if phase.name == "turn" else f" ({phase.name})")
 
 
-def say_deadline(letter: LetterBuilder, game: Game) -> None:
+async def say_deadline(letter: LetterBuilder, game: Game, seat: Seat) -> None:
     if game.status == GameStatus.PAUSED:
         letter.body.say(
             "The game is paused. It takes orders, but resolves nothing until it resumes."
         )
     elif game.deadline:
-        letter.body.say(f"Deadline: {letter.local(game.deadline)}")
+        letter.body.say(f"Deadline: {await letter.deadline(game, seat)}")
 
 
 async def _show(letter: LetterBuilder, game: Game, seat: Seat, then: Position) -> None:
@@ -141,10 +142,9 @@ async def _attach_upload(letter: LetterBuilder, game: Game, order: FileOrder) ->
 
 
 def _attach(letter: LetterBuilder, name: str, size: int, content_type: str, data: bytes) -> None:
-    if size > MAX_ATTACHMENT or letter.notice.data.get("too_large"):
-        letter.body.say(
-            f"Your save file, {name}, is too large to attach: get it by the link above."
-        )
+    if size > MAX_ATTACHMENT or letter.notice.data.get("link_only"):
+        why = "is too large to attach" if size > MAX_ATTACHMENT else "was refused as an attachment"
+        letter.body.say(f"Your save file, {name}, {why}: get it by the link above.")
     else:
         letter.attachments.append(Attachment(name, content_type, data))
         letter.body.say(f"Your save file is attached: {name}")
