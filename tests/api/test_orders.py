@@ -50,6 +50,15 @@ async def test_a_retry_gets_its_receipt_though_the_list_has_turned_bad_since(ann
     assert await ann.send(game, 1, "bid 13") == receipt
 
 
+async def test_a_mistyped_first_line_is_no_title_and_chat_is_listed(club, ann):
+    game = await club.game(rules="battle")
+    await ann.send(game, 1, "place Reavers left\nplace Wardens right; start")
+    refusal = await ann.send(game, 2, "set rigth to 17\nfight", 422)
+    assert "'set rigth to 17' looks like an order" in str(refusal)
+    receipt = await ann.send(game, 2, "Turn 1\nset right 17 # loaded\nfight\nPlay well, Bob!")
+    assert receipt["ignored"] == ["Turn 1", "Play well, Bob!"]
+
+
 async def test_a_dry_run_only_checks(club, ann):
     game = await club.game(options=FACE_OFF)
     path = f"{game}/steps/1/orders"

@@ -40,11 +40,11 @@ def test_any_arrow_becomes_the_plain_one(arrow):
 
 
 def test_every_problem_comes_at_once_at_its_own_place():
-    assert faults("bid x\n\nbid 999\nbdi 2\nthanks") == [
+    assert faults("bid x\n\nbid 999\nbdi 2\nI bid 3\nthanks") == [
         ("bad_bid", 0, 1),
         ("too_dear", 1, 3),
         ("unknown_verb", 2, 4),
-        ("not_an_order", None, 5),
+        ("not_an_order", 3, 5),
     ]
     assert faults([{"coins": 1, "coin": 1}, {"coins": 999}]) == [
         ("extra_forbidden", 0, None),

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from turnpost.mail.letter import MARKER, Attachment, Letter, serialise
+from turnpost.mail.letter import END_MARKER, MARKER, Attachment, Letter, serialise
 
 LETTER = Letter(
     to="ann@example.org",
@@ -27,11 +27,16 @@ def sent(sender="Turnpost <turns@club.example>", **changes):
     return email.message_from_bytes(raw, policy=policy.default)
 
 
-def test_both_bodies_open_with_the_marker():
+def test_both_bodies_stand_between_the_markers():
     message = sent()
-    assert message.get_body("plain").get_content().splitlines() == [MARKER, "", "Your move, Zoë."]
+    assert message.get_body("plain").get_content().splitlines() == [
+        MARKER,
+        "",
+        "Your move, Zoë.",
+        END_MARKER,
+    ]
     page = message.get_body("html").get_content()
-    assert page.index(MARKER) < page.index("Your move, Zoë.")
+    assert page.index(MARKER) < page.index("Your move, Zoë.") < page.index(END_MARKER)
 
 
 def test_long_links_and_ids_are_written_as_they_are():

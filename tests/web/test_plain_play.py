@@ -38,6 +38,14 @@ async def test_problems_are_shown_by_line_and_the_typed_text_is_kept(club, surfe
     assert page.value("orders") == typed
 
 
+async def test_a_first_line_that_looks_like_an_order_is_no_title(club, ann, surfer):
+    game = await club.game(options=FACE_OFF)
+    typed = f"4 Alaska -> Yukon\r\n{HOLD['Ann']}"
+    page = await (await surfer.take_seat("Ann")).press("Commit", {"orders": typed}, 422)
+    assert "did you mean `move 4 Alaska -> Yukon`?" in page.words(".problem")
+    assert "Ann" in (await ann.get(game))["waiting_for"]
+
+
 async def test_orders_for_a_step_that_has_closed_are_refused_and_kept(club, ann, surfer):
     game = await club.game(options=FACE_OFF)
     page = await surfer.take_seat("Ann")

@@ -1,7 +1,7 @@
 """What a rule set provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -53,6 +53,8 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     """Named sets of options."""
     verbs: ClassVar[Sequence[str]]
     """The words, in lower case, that orders as text start with."""
+    idioms: ClassVar[Sequence[str]] = ()
+    """Everyday phrases that hold one of `verbs` and mean no order, such as "next week"."""
     examples: ClassVar[Sequence[str]]
     """One line of text for each kind of order, shown as help."""
     board_folders: ClassVar[Sequence[Path]] = ()
@@ -147,6 +149,14 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
         The line starts with one of `verbs`, in any case, and has single spaces and `->` for
         any arrow.
         """
+
+    def order_names(self, view: View) -> Iterable[str]:
+        """The names that orders use, such as those of places and units.
+
+        They show that a line which isn't an order was meant as one, and so must refuse its list.
+        Without them, that takes a number, or words after a verb that `parse` reads as an order.
+        """
+        return ()
 
     @abstractmethod
     def write(self, view: View, order: Order) -> str:

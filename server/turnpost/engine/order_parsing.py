@@ -1,8 +1,10 @@
 """Reading an order list, as JSON or as text, and finding every problem with it at once."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from pydantic import ValidationError
@@ -10,17 +12,23 @@ from rapidfuzz.distance import OSA
 
 from turnpost.engine.codec import adapter
 from turnpost.engine.contract import Rules
+from turnpost.engine.lookalikes import Lookalikes
 from turnpost.engine.orders import MAX_ORDERS, FileOrder
 from turnpost.engine.problems import Problem, Refusal, problems_of
-from turnpost.engine.text import shorten
+from turnpost.engine.text import fold, shorten
 
 MAX_LINE = 500
 MAX_PROBLEMS = 200
 
+COMMENT = re.compile(r"#(?!-?\d| \d+$)|(?<!:)//")
+"""A `#` before a number is an id."""
+
 _BULLET = re.compile(r"^(?:[-*+•◦▪·‣–—]+|\(?\d{1,4}[.)]|o(?= ))\s*")
 _ARROW = re.compile(r"\s?(?:[-‐‑‒–—−=]{1,3}>|[→⇒➔➜➝➞➡⟶⮕]\ufe0f?)\s?")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
-_COMMENT = re.compile(r"#|//")
+_REMARK = re.compile(r" \((?=[^()]*\)[.!]?$)| [-–—]{1,2} ")
+_MARK_IN_NAME = re.compile(r"#|//| \(| [-–—]")
+_PASS = object()
 
 
 @dataclass
@@ -65,48 +73,155 @@ def read_json(rules: Rules, items: Sequence[Any]) -> ParsedOrders:
     return reading
 
 
-def read_lines(rules: Rules, view: Any, lines: Iterable[str]) -> ParsedOrders:
-    """Orders among chat, as in a mail."""
-    reading = ParsedOrders()
+def read_lines(
+    rules: Rules, view: Any, lines: Iterable[str], reader: "LineReader | None" = None
+) -> ParsedOrders:
+    """Orders among chat. A line that looks like an order is understood, or is a problem."""
+    reading, reader = ParsedOrders(), reader or LineReader(rules, view)
     for number, raw in enumerate(lines, 1):
-        line = tidy(raw)
-        if not line or _COMMENT.match(line):
-            continue
-        if line.casefold().rstrip(".!") == "pass":
-            reading.passes = True
-            continue
-        index = len(reading.orders) + len(reading.problems)
-        _limit(index + len(reading.ignored) + 1)
-        found = parse_line(rules, view, line)
-        if found is None:
-            reading.ignored.append((number, line))
-        elif isinstance(found, Problem):
-            reading.problems.append(replace(found, index=index, line=number))
-        else:
-            reading.orders.append(found)
-            reading.places.append((index, number))
-        if len(reading.problems) >= MAX_PROBLEMS:
-            break
+        for text, found in reader.read(tidy(raw)):
+            if found is _PASS:
+                reading.passes = True
+                continue
+            index = len(reading.orders) + len(reading.problems)
+            _limit(index + len(reading.ignored) + 1)
+            if found is None:
+                reading.ignored.append((number, text))
+            elif isinstance(found, Problem):
+                reading.problems.append(replace(found, index=index, line=number))
+            else:
+                reading.orders.append(found)
+                reading.places.append((index, number))
+            if len(reading.problems) >= MAX_PROBLEMS:
+                return reading
     if reading.passes and reading.orders:
         reading.problems.append(Problem("pass_with_orders", "write `pass` or orders, not both"))
     return reading
 
 
 def read_text(rules: Rules, view: Any, text: str) -> ParsedOrders:
-    """A file of orders. It may have a title on top, but any other stray line is a lost order."""
+    """A file of orders, which has to ask for an empty list."""
     reading = read_lines(rules, view, text.splitlines())
-    lines = [line for _, line in reading.places] + [one.line for one in reading.problems]
-    first = min(filter(None, lines), default=0)
-    hint = f"orders start with {', '.join(rules.verbs)}"
-    title = [item for item in reading.ignored if item[0] < first]
-    reading.problems += [
-        Problem("not_an_order", f"{shorten(line)!r} is not an order; {hint}", line=number)
-        for number, line in reading.ignored[len(title) :]
-    ]
-    reading.ignored = title
     if reading.is_blank:
-        reading.problems.append(Problem("no_orders", "no orders; write `pass` for an empty list"))
+        hint = f"they start with {', '.join(rules.verbs)}; write `pass` for an empty list"
+        reading.problems.append(Problem("no_orders", f"no orders: {hint}"))
     return reading
+
+
+class LineReader:
+    """Reads the tidy lines of one list. A line may hold several orders, and a comment."""
+
+    def __init__(
+        self, rules: Rules, view: Any, is_harmless: Callable[[str], bool] | None = None
+    ) -> None:
+        """`is_harmless` tells of a line that it is no order, whatever it looks like."""
+        self._rules, self._view = rules, view
+        self._is_harmless = is_harmless or (lambda line: line in self._position)
+
+    @cached_property
+    def lookalikes(self) -> Lookalikes:
+        return Lookalikes(self._rules, self._view, lambda line: is_order(self._parse(line)))
+
+    def read(self, line: str) -> Iterator[tuple[str, Any]]:
+        """Each part of the line, with its order, its `Problem`, or None for chat."""
+        if not line or COMMENT.match(line):
+            return
+        for text, found in self._parts(line):
+            if (
+                found is None
+                and self.lookalikes.resembles_order(text)
+                and not self._is_harmless(text)
+            ):
+                yield text, self._unread(text)
+            elif not text.startswith("#"):
+                yield text, found
+
+    def holds_order(self, line: str) -> bool:
+        """Whether the line has an order in it, or what would refuse a list."""
+        return any(found not in (None, _PASS) for _, found in self.read(line))
+
+    def parse_whole(self, line: str) -> Any:
+        """Like `parse_line`, but for several orders it gives the first fault, or the last order."""
+        found = None
+        for part in islice(self._split(line), MAX_LINE):
+            if not is_order(found := parse_line(self._rules, self._view, part)):
+                break
+        return found
+
+    def _parts(self, line: str) -> Iterator[tuple[str, Any]]:
+        # A name may hold any mark, so a line that is an order as it stands is left whole.
+        if ";" not in line and is_order(found := self._parse(line)):
+            yield line, found
+            return
+        parts = self._split(self._cut(line, COMMENT)[0])
+        first = next(parts, "")
+        if (found := self._parse_with_remark(first)) is None:
+            yield line, None
+            return
+        yield first, found
+        for part in parts:
+            found = self._parse_with_remark(part)
+            yield part, self._unread(part) if found is None else found
+
+    def _split(self, line: str) -> Iterator[str]:
+        """At each `;` before a verb. Any other may part the names within an order."""
+        if ";" not in line:
+            return iter([line])
+        verbs = "|".join(map(re.escape, [*self._rules.verbs, "pass"]))
+        parts = re.split(rf"(?i);(?= ?(?:(?:{verbs})\b|$))", line)
+        return filter(None, map(str.strip, parts))
+
+    def _parse_with_remark(self, text: str) -> Any:
+        """Plain words in brackets or after a dash are a comment, unless they are the order's."""
+        found = self._parse(text)
+        if is_order(found) or len(text) > MAX_LINE:
+            return found
+        order, remark = self._cut(text, _REMARK)
+        # A lone verb, as in "Stop - I need to think", is more likely chat.
+        if remark and " " in order and is_order(bare := self._parse(order)):
+            if is_order(whole := self._parse(f"{order} {remark.rstrip(').!')}")):
+                return whole
+            if self.lookalikes.is_plain(remark):
+                return bare
+        return found
+
+    def _cut(self, line: str, marks: re.Pattern[str]) -> tuple[str, str]:
+        """At the first mark that can't be in a name: `Congo (Nort)` must not pass for `Congo`."""
+        for mark in islice(marks.finditer(line), 10):
+            before = line[: mark.start()].rstrip()
+            if not fold(before[-MAX_LINE:]).endswith(self._names_up_to_a_mark):
+                return before, line[mark.end() :]
+        return line, ""
+
+    @cached_property
+    def _names_up_to_a_mark(self) -> tuple[str, ...]:
+        names = self.lookalikes.names
+        starts = (name[: mark.start()] for name in names for mark in _MARK_IN_NAME.finditer(name))
+        return tuple(set(filter(None, map(fold, starts))))
+
+    @cached_property
+    def _position(self) -> set[str]:
+        return set(map(tidy, self._rules.describe(self._view).splitlines()))
+
+    def _parse(self, text: str) -> Any:
+        if text.casefold().rstrip(".!") == "pass":
+            return _PASS
+        return parse_line(self._rules, self._view, text)
+
+    def _unread(self, text: str) -> Problem:
+        meant = self.lookalikes.suggestion(text)
+        verbs = ", ".join(self._rules.verbs)
+        hint = f"did you mean `{meant}`?" if meant else f"orders start with {verbs}."
+        return Problem(
+            "not_an_order",
+            f"{shorten(text)!r} looks like an order, but can't be read as one; {hint} "
+            "If it is only chat, put `# ` before it",
+        )
+
+
+def is_order(found: Any) -> bool:
+    """For what `parse_line` gives."""
+    return found is not None and not isinstance(found, Problem)
 
 
 def tidy(line: str) -> str:
@@ -124,7 +239,9 @@ def parse_line(rules: Rules, view: Any, line: str) -> Any:
     for meant in rules.verbs:
         if OSA.distance(verb, meant, score_cutoff=2) <= (2 if len(meant) > 5 else 1):
             corrected = _parse(rules, view, meant + space + rest)
-            if corrected is not None and not isinstance(corrected, Problem):
+            if is_order(corrected) or (
+                corrected is not None and rest.partition(" ")[0].isdecimal()
+            ):
                 return Problem("unknown_verb", f"{word!r} is not an order; did you mean {meant!r}?")
     return None
 

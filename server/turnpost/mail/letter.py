@@ -12,12 +12,15 @@ from turnpost.mail import headers
 
 MARKER = "=== Turnpost: write your reply above this line ==="
 """Opens every body, so that the quoted part of a reply can be told from what was typed."""
+END_MARKER = "=== Turnpost: end of this mail ==="
+"""Closes every body, since some programs don't show where their quote ends."""
 
 # Headers are set raw and never refolded: the library would decode an encoded-word in a user's
 # text, and would encode a long link or id, which mail programs then can't read.
 _WIRE = policy.SMTPUTF8.clone(refold_source="none")
 # Neither quoted-printable nor base64 can hold `=_`, so no body has to be searched for it.
 _BOUNDARY = "=_turnpost_{}"
+_SMALL = '<p style="color:#667085;font:12px sans-serif">{}</p>'
 _PLAIN_TYPE = re.compile(r"(?!multipart/|message/)[a-z]+/[a-z0-9.+-]+")
 
 
@@ -51,7 +54,7 @@ def serialise(letter: Letter, sender: str) -> bytes:
     message = EmailMessage()
     for name, value in _headers(letter, sender).items():
         message.set_raw(name, value)
-    message.set_content(f"{MARKER}\n\n{letter.text}", cte="quoted-printable")
+    message.set_content(f"{MARKER}\n\n{letter.text}\n{END_MARKER}\n", cte="quoted-printable")
     message.make_alternative(_BOUNDARY.format("alternative"))
     message.attach(_page(letter))
     if letter.attachments:
@@ -86,8 +89,7 @@ def _page(letter: Letter) -> EmailMessage:
     page.set_content(
         '<!DOCTYPE html>\n<html><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1"></head><body>\n'
-        f'<p style="color:#667085;font:12px sans-serif">{MARKER}</p>\n'
-        f"{letter.html}\n</body></html>",
+        f"{_SMALL.format(MARKER)}\n{letter.html}\n{_SMALL.format(END_MARKER)}\n</body></html>",
         subtype="html",
         cte="quoted-printable",
     )

@@ -29,7 +29,7 @@ _DONE = {
     "done": "Done.",
     "draft": "Your draft is saved, but not committed.",
     "committed": "Your orders were committed.",
-    "titled": "Your orders are stored. The lines above the first order were taken for a title.",
+    "titled": "Your orders are stored. Lines that aren't orders were ignored.",
     "uploaded": "Your file is stored.",
     "resent": "It is on its way again.",
     "retried": "It is being tried again. If it fails, it comes back to this list.",

@@ -38,8 +38,8 @@ async def send_orders(
         if not dry_run:
             done = "titled" if receipt.ignored else "committed" if commit else "draft"
             return back_to(request, id, done)
-        title = "".join(f" This line is taken for a title: {one}" for one in receipt.ignored)
-        typed["verdict"] = f"These orders are in order, but not committed yet.{title}"
+        chat = "".join(f" This line is no order, and is ignored: {one}" for one in receipt.ignored)
+        typed["verdict"] = f"These orders are in order, but not committed yet.{chat}"
     return await game.render(request, server, caller, id, **typed)
 
 

@@ -24,18 +24,35 @@ def as_reply(raw, mail):
     return readdressed(raw, From=mail.to, To=mail.message["Reply-To"])
 
 
+def laid_out(name, orders, earlier, below=""):
+    typed, quoted = LAYOUTS[name]
+    body = load(name).get_body(("plain", "html"))
+    text, is_html = body.get_content(), body.get_content_subtype() == "html"
+    if quoted:
+        text = insert(earlier, quoted, text, is_html)
+    text = insert(orders, "Allo!" if "Allo!" in text else typed, text, is_html)
+    if is_html:
+        return bytes(compose(html=f"{text}<p>{below}</p>"))
+    return bytes(compose(f"{text}\n{below}", format=body.get_param("format", "fixed")))
+
+
 async def test_orders_in_every_layout_are_committed_and_quoted_ones_never(club, ann, game, mails):
-    for armies, (name, (typed, quoted)) in enumerate(LAYOUTS.items()):
+    earlier = ["deploy 4 Alaska", "deploy 1 Alaska"]
+    await ann.send(game, 1, "\n".join(earlier))
+    for armies, name in enumerate(LAYOUTS):
         orders = [HOLD["Ann"], f"move {armies + 1} Alaska to Kamchatka"]
-        body = load(name).get_body(("plain", "html"))
-        text, is_html = body.get_content(), body.get_content_subtype() == "html"
-        if quoted:
-            text = insert(["deploy 4 Alaska"], quoted, text, is_html)
-        text = insert(orders, "Allo!" if "Allo!" in text else typed, text, is_html)
-        flowed = body.get_param("format", "fixed")
-        message = compose(html=text) if is_html else compose(text, format=flowed)
-        await hand_in(club, as_reply(bytes(message), mails["Ann"]))
+        await hand_in(club, as_reply(laid_out(name, orders, earlier), mails["Ann"]))
         assert await committed(ann, game) == orders, name
+        earlier = orders
+
+
+async def test_an_order_at_the_foot_of_any_layout_is_played_or_refuses(club, ann, game, mails):
+    attack = "attack 4 Alaska to Yukon"
+    for name in LAYOUTS:
+        raw = laid_out(name, [HOLD["Ann"]], [], attack)
+        [receipt] = await hand_in(club, as_reply(raw, mails["Ann"]))
+        assert attack in receipt.text.partition("Ignored")[0], name
+        assert await committed(ann, game) in (None, [HOLD["Ann"], attack]), name
 
 
 async def test_no_robot_is_answered_and_only_real_failures_kill_an_address(club, ann, game, mails):

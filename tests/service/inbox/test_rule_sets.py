@@ -3,10 +3,13 @@
 import pytest
 
 from tests.harness.post import answer, heads, on_one_database, turn_mails
-from turnpost.engine import Dice, order_parsing, registry
+from tests.mail.layouts import replies_to
+from tests.mail.replies import read
+from turnpost.engine import Dice, registry
 from turnpost.mail.letter import MARKER
 from turnpost.service.common.access import Caller
 from turnpost.service.games import views
+from turnpost.service.inbox.reply_text import ReplyText, history_of
 
 WITH_BOTS = ["conquest", "front", "regimes"]
 
@@ -30,8 +33,7 @@ async def bots_reply(club, game, name):
 
 
 async def play(club, game, mails, replies):
-    """Each seat always answers the last mail that it got. Gives every mail that was sent."""
-    sent = list(mails.values())
+    """Each seat always answers the last mail that it got."""
     for _ in range(replies):
         before = await club.admin.get(game)
         if before["status"] == "finished":
@@ -47,21 +49,27 @@ async def play(club, game, mails, replies):
         assert "accepted" in own[0].subject or "begun" in own[0].subject, own[0].text
         assert sum(bool(mail.files) for mail in own) <= 1, heads(new)
         mails |= {mail.to.partition("@")[0].title(): mail for mail in new}
-        sent += new
-    return sent
 
 
 @on_one_database
 @pytest.mark.parametrize("rules", WITH_BOTS)
 async def test_answering_the_last_mail_plays_on_and_no_line_of_ours_is_an_order(club, rules):
     game, mails = await start(club, rules)
-    sent = await play(club, game, mails, 6)
+    for width in (40, 52, 64, 72, 76, 78):
+        await play(club, game, mails, 1)
+        name = (await club.admin.get(game))["waiting_for"][0]
+        assert mails[name].text.startswith(MARKER)
+        if "reply with the word begin" in mails[name].text:
+            continue
+        seen = await sight(club, game, name)
+        played, view = seen.position.rules, seen.position.view(seen.seat.number)
+        history = await history_of(club.server, seen.game, seen.position, seen.seat.number)
+        for layout, message in replies_to(mails[name], "", width=width).items():
+            text = ReplyText(played, view, incoming := read(message), history)
+            assert not any(incoming.lines), layout
+            assert text.untyped()[0] == [], layout
+            assert "wrapped" in layout or layout == "no header" or not text.untyped()[1], layout
     assert (await club.admin.get(game))["step"] > 2
-    seen = await sight(club, game, "Ann")
-    for mail in sent:
-        assert mail.text.startswith(MARKER)
-        lines = mail.text.splitlines()
-        assert order_parsing.read_lines(seen.position.rules, seen.position.view(0), lines).is_blank
 
 
 @on_one_database

@@ -50,7 +50,7 @@ def check(
         raise Failure(f"{save} is of a game that is over")
     written = _load(orders)
     read = _checked(position, written, draft=draft or _is_draft(written))
-    _tell_of_title([line for _, line in read.ignored])
+    _tell_of_ignored([line for _, line in read.ignored])
     say(f"These orders are fine for {label.seat} in turn {label.turn} ({label.phase}):")
     for line in [position.rules.write(position.view, order) for order in read.orders] or ["pass"]:
         say(f"  {line}")
@@ -70,13 +70,13 @@ def send(
     remote = Remote.signed_in()
     found, step = _aim(remote, game, step)
     written = _load(orders)
-    draft, title = draft or _is_draft(written), []
+    draft, ignored = draft or _is_draft(written), []
     if isinstance(written, str) and (draft or save_as):
         # The server commits any text, and takes no name with it.
         position, _ = positions.on_server(remote, found, step)
         read = _checked(position, written, draft=draft)
         written = OrderList(orders=codec.show_orders(position.rules, read.orders))
-        title = [line for _, line in read.ignored]
+        ignored = [line for _, line in read.ignored]
     with sending_to(step):
         receipt = remote.ask(
             Receipt,
@@ -85,7 +85,7 @@ def send(
             params={"dry_run": dry_run},
             **_body(written, draft, save_as),
         )
-    _tell_of_title(title + receipt.ignored)
+    _tell_of_ignored(ignored + receipt.ignored)
     turn = f", turn {found.turn} ({found.phase})" if step == found.step else ""
     where = f"step {step} of {found.name}{turn}"
     if dry_run:
@@ -156,6 +156,6 @@ def _body(written: str | OrderList, draft: bool, save_as: str | None) -> dict[st
     return {"json": {"orders": written.orders, "commit": not draft, "save_as": save_as}}
 
 
-def _tell_of_title(lines: list[str]) -> None:
+def _tell_of_ignored(lines: list[str]) -> None:
     for line in lines:
-        err.print(plain(f"Taken for a title, not an order: {line}", "yellow"))
+        err.print(plain(f"Ignored, as it is no order: {line}", "yellow"))

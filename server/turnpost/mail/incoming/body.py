@@ -9,13 +9,16 @@ from email.message import MIMEPart
 from turnpost.engine.order_parsing import tidy
 from turnpost.mail.incoming import mime
 from turnpost.mail.incoming.html import html_lines
+from turnpost.mail.incoming.introductions import is_quoted
 from turnpost.mail.incoming.parts import MAX_TEXT, Parts
-from turnpost.mail.incoming.quotes import QUOTE, is_quoted, typed_lines
+from turnpost.mail.incoming.quotes import Line, Place, place_lines
 
 MAX_TEXT_LINES = 50_000
 MAX_TAGS = 30_000
 MAX_WRAPS = 12
 
+_QUOTE = ">"
+"""Stands for a quoted line among typed ones."""
 _NARROWEST_WRAP = 60
 _LINE_END = re.compile(r"\r\n|[\r\n\u2028\u2029]")
 _ADVERT = re.compile(
@@ -36,22 +39,38 @@ class Typed:
         return "".join(self.pieces).strip()
 
 
-def read_body(parts: Parts) -> list[Typed]:
-    lines = typed_lines(_lines(parts.body))
+def read_body(parts: Parts) -> tuple[list[Typed], list[Line]]:
+    """The typed lines, and those that only the rules can tell from typed ones."""
+    placed = place_lines(_lines(parts.body))
+    lines = _typed(placed)
     if parts.other_body:
         with suppress(mime.Unreadable):
-            html = typed_lines(_lines(parts.other_body))
+            html = place_lines(_lines(parts.other_body))
             # Some programs mark the end of a quote only in their HTML.
-            is_empty = all(line.strip() in {"", QUOTE} for line in lines)
-            lines = html if is_empty else list(_unwrapped(lines, html))
+            if all(line.strip() in {"", _QUOTE} for line in lines):
+                placed, lines = html, _typed(html)
+            else:
+                lines = list(_unwrapped(lines, _typed(html)))
+    untyped = [
+        line
+        for line in placed
+        if line.place not in (Place.TYPED, Place.QUOTED) and line.text.strip()
+    ]
     typed, in_signature = [], False
     for line in lines:
-        if line == QUOTE:
+        if line == _QUOTE:
             line, in_signature = "", False
         in_signature = in_signature or line == "-- "
-        if not _ADVERT.fullmatch(line.strip()):
+        if _ADVERT.fullmatch(line.strip()):
+            untyped.append(Line(line, Place.OURS))
+        else:
             typed.append(Typed(line.split("\n"), in_signature))
-    return typed
+    return typed, untyped
+
+
+def _typed(placed: Sequence[Line]) -> list[str]:
+    kept = (line for line in placed if line.place in (Place.TYPED, Place.QUOTED))
+    return [line.text if line.place is Place.TYPED else _QUOTE for line in kept]
 
 
 def looks_wrapped(line: str, following: str) -> bool:

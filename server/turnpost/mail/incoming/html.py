@@ -26,7 +26,8 @@ _TELLING = re.compile(r"""\s(class|id|style)\s*+=\s*+("[^"]*+"|'[^']*+'|\S++)"""
 
 @dataclass(frozen=True)
 class _Context:
-    quoted: bool = False
+    depth: int = 0
+    """How many quotes it is in, where 2 stands for any more."""
     keeps_lines: bool = False
 
 
@@ -47,7 +48,7 @@ class _Page:
         self._pieces.clear()
         line = "-- " if written in {"-- ", "--\xa0"} else " ".join(written.split())
         if line or even_if_blank or "\xa0" in written:
-            self.lines.append(f"> {line}" if context.quoted else line)
+            self.lines.append("> " * context.depth + line)
 
 
 def html_lines(html: str) -> list[str]:
@@ -87,7 +88,7 @@ def _enter(
         return []
     quotes = tag == "blockquote" or _QUOTE_CLASSES & set((attributes.get("class") or "").split())
     inner = _Context(
-        quoted=outer.quoted or bool(quotes),
+        depth=min(outer.depth + bool(quotes), 2),
         keeps_lines=outer.keeps_lines or tag == "pre" or bool(_KEEPS_LINES.search(style)),
     )
     is_block = quotes or _BLOCKS.fullmatch(tag)

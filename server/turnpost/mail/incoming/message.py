@@ -13,7 +13,7 @@ from turnpost.mail.incoming.auto_replies import is_automatic, may_be_a_bounce
 from turnpost.mail.incoming.body import Typed, read_body
 from turnpost.mail.incoming.bounces import Bounce, read_bounce
 from turnpost.mail.incoming.parts import File, sort_parts
-from turnpost.mail.incoming.quotes import MARKER_WORDS
+from turnpost.mail.incoming.quotes import MARKER_WORDS, Line
 
 _MESSAGE_ID = re.compile(r"<([!-;=?-~]{1,250})>")
 
@@ -31,6 +31,8 @@ class Incoming:
     date: datetime | None = None
     bounce: Bounce | None = None
     typed: Sequence[Typed] = ()
+    untyped: Sequence[Line] = ()
+    """Lines in and below a quote, which are never obeyed, though some may have been typed."""
     attached_lines: Sequence[str] = ()
     """The lines of attached text files, which are among `attachments` too."""
     attachments: Sequence[File] = ()
@@ -85,9 +87,11 @@ def _read(raw: bytes, reply_address: str) -> Incoming:
     if bounce or incoming.automatic:
         return replace(incoming, automatic=True, bounce=bounce)
     parts = sort_parts(message)
+    typed, untyped = read_body(parts)
     return replace(
         incoming,
-        typed=read_body(parts),
+        typed=typed,
+        untyped=untyped,
         attached_lines=parts.attached_lines,
         attachments=parts.files,
         has_winmail=parts.has_winmail,

@@ -1,168 +1,170 @@
 """Telling what a person typed from the earlier mail that their program quoted.
 
 A quote with `>` before each line may have typed lines around it. A quote without runs to the end,
-from our marker or from the lines with which the program introduces it.
+from our marker or from the lines with which the program introduces it. People type there too, so
+its lines are kept, each with its place. They are never played, but they can refuse a list.
 """
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
 
-from turnpost.mail.letter import MARKER
-
-MARKER_WORDS = re.compile(r"[\W_]{1,12}".join(re.findall(r"\w+", MARKER)), re.IGNORECASE)
-"""The marker, however it was wrapped or decorated."""
-
-QUOTE = ">"
-"""Stands for a quoted line among typed ones."""
-
-_LONGEST = 400
-"""No line that a mail program writes to introduce a quote is longer."""
-
-_QUOTED = re.compile(r"[\s\u200b\ufeff]*[>|]")
-_RULE = re.compile(r"[-_=*—─\s]*|-{3,}[^-]+-{3,}")
-_SEPARATOR = re.compile(
-    r"[-_=—‐]{2,} ?(?:(?:original|forwarded|reply|ursprüngliche|weitergeleitete|oorspronkelijk"
-    r"|ursprungligt|opprinnelig|oprindelig|alkuperäinen|исходное)[ -]?\w+|mensa[gj]em? (?:original"
-    r"|reenviado)|message (?:d['’]origine|original|transféré)|messaggio (?:originale|inoltrato)"
-    r"|original|原始邮件) ?[-_=—‐]{2,}|begin forwarded message:",
-    re.IGNORECASE,
-)
-
-_FIELD = re.compile(r"\*?([^\W\d]+(?:[ -][^\W\d]+){0,2})\s?\*?[:：]")
-_FROM = re.compile(r"from|von|de|da|van|från|fra|od|от|від|lähettäjä|kimden|发件人|寄件者|差出人")
-_OTHER_FIELD = re.compile(
-    r"sent|date|to|cc|reply-to|subject|importance|gesendet|datum|an|betreff|envoyé|à|objet"
-    r"|enviado|enviado el|fecha|para|asunto|assunto|inviato|oggetto|verzonden|aan|onderwerp"
-)
-
-_ADDRESS = re.compile(r"\w@\w")
-_TIME = re.compile(r"\d:\d\d")
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\b\d\d?[./]\d\d?[./]\d\d\b")
-_WROTE = re.compile(
-    r"\b(?:wrote|writes|quoting|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|kirjoitti"
-    r"|napisał|napsal|написал|пишет|yazdı)|写道|寫道|작성",
-    re.IGNORECASE,
-)
-_OPENER = re.compile(r"(?:On|Am|Le|El|Em|Il|Op|Den|På|W dniu) .*\d")
+from turnpost.mail.incoming.introductions import introduction_at, is_quoted, next_filled
+from turnpost.mail.letter import END_MARKER, MARKER
 
 
-def typed_lines(lines: Sequence[str]) -> list[str]:
-    lines = _above_marker(lines)
-    typed: list[str] = []
-    resume = 0
-    for at, line in enumerate(lines):
-        if at < resume:
-            continue
-        if is_quoted(line):
-            typed.append(QUOTE)
-        elif end := _end_of_header_block(lines, at):
-            _drop_introduction(typed)
-            following = _next_filled(lines, end)
-            if not (is_quoted(following) and MARKER_WORDS.search(following)):
-                break
-            resume = end
-        elif not _introduces_a_quote(lines, at, typed):
-            typed.append(line)
-        elif not _quote_is_prefixed(lines, at + 1):
-            break
-    return typed
+def _however_wrapped(marker: str) -> re.Pattern[str]:
+    words = r"[\W_]{1,12}".join(re.findall(r"\w+", marker))
+    return re.compile(rf"(?:===[\s>]{{1,6}})?{words}(?:[\s>]{{1,6}}===)?", re.IGNORECASE)
 
 
-def is_quoted(line: str) -> bool:
-    return bool(_QUOTED.match(line))
+MARKER_WORDS = _however_wrapped(MARKER)
+_END_WORDS = _however_wrapped(END_MARKER)
+
+_NARROWEST_QUOTE = 30
+_DECORATION = "=*_ \xa0"
+_UNWRAPPED = re.compile(f"://|@|{MARKER}|{END_MARKER}")
+"""Lines that say nothing of how wide a quote was wrapped."""
+_PREFIX = re.compile(r"[\s\u200b\ufeff>]*")
 
 
-def _above_marker(lines: Sequence[str]) -> list[str]:
-    """Everything above an unquoted marker, and then a quoted one in its place."""
-    text = "\r".join(QUOTE if is_quoted(line) else line for line in lines)
-    found = MARKER_WORDS.search(text)
-    if not found:
-        return list(lines)
-    *above, same_line = text[: found.start()].rstrip("=*_ \xa0\r").split("\r")
-    return [*lines[: len(above)], same_line, QUOTE]
+class Place(Enum):
+    TYPED = auto()
+    QUOTED = auto()
+    """Plainly not typed."""
+    OURS = auto()
+    """Among lines that we or the mail program wrote."""
+    EARLIER = auto()
+    """In somebody's earlier words, whose end is known."""
+    UNCLOSED = auto()
+    """In an earlier mail, or typed below it. Nothing shows where it ends."""
+    UNSURE = auto()
+    """Likely typed: below our mail, or below what only resembles the start of a quote."""
 
 
-def _next_filled(lines: Sequence[str], start: int) -> str:
-    return next((line for line in lines[start : start + 12] if line.strip()), "")
+@dataclass
+class Line:
+    text: str
+    place: Place
 
 
-def _label(line: str) -> str:
-    field = _FIELD.match(line.strip()[:_LONGEST])
-    return field[1].lower() if field else ""
+def place_lines(texts: Sequence[str]) -> list[Line]:
+    texts = _apart(_apart(texts, MARKER_WORDS, MARKER), _END_WORDS, END_MARKER)
+    # Only the last end counts, since another player's message can hold the same words.
+    last_end = max((at for at, text in enumerate(texts) if text == END_MARKER), default=-1)
+    lines: list[Line] = []
+    region, start = Place.TYPED, 0
+    while (at := len(lines)) < len(texts):
+        text = texts[at]
+        if text == MARKER:
+            lines.append(Line(text, Place.QUOTED))
+            region, start = Place.OURS, at
+        elif text == END_MARKER:
+            _move(lines[start:], Place.UNCLOSED, Place.OURS)
+            lines.append(Line(text, Place.QUOTED))
+            region, start = Place.UNSURE if at == last_end else Place.OURS, at
+        elif is_quoted(text):
+            lines.append(Line(text, Place.QUOTED))
+        elif found := introduction_at(texts, at, start):
+            _move(lines[start : found.start], Place.UNCLOSED, Place.EARLIER)
+            following = next_filled(texts, found.end)
+            prefixed = found.prefixed or (is_quoted(following) and MARKER_WORDS.search(following))
+            place = Place.OURS if found.certain or prefixed else Place.UNSURE
+            lines[found.start :] = [Line(one, place) for one in texts[found.start : found.end]]
+            if not prefixed:
+                region = Place.UNCLOSED if found.certain else Place.UNSURE
+            start = found.end
+        else:
+            lines.append(Line(text, region))
+    _find_wrapped_ends(lines)
+    _find_typing_in_the_quote(lines)
+    return lines
 
 
-def _end_of_header_block(lines: Sequence[str], start: int) -> int | None:
-    """Where the earlier mail's From, Sent, To and Subject end, if they start here."""
-    first = _label(lines[start])
-    known = _FROM.fullmatch(first)
-    ruled_off = start > 0 and lines[start - 1].startswith("_" * 20)
-    if not (known or (first and (ruled_off or _ADDRESS.search(lines[start])))):
-        return None
-    fields, end = [], start + 1
-    for at, line in enumerate(lines[start + 1 : start + 12], start + 1):
-        if is_quoted(line) or at > end + 1:  # One line between may be a gap, or a wrapped value.
-            break
-        if _label(line):
-            fields.append(line)
-            end = at + 1
-    if known and any(_OTHER_FIELD.fullmatch(_label(line)) for line in fields):
-        return end
-    # In another language, the block is known by its shape.
-    dated = any(_TIME.search(line) and _YEAR.search(line) for line in fields)
-    return end if dated and len(fields) > 1 else None
+def _apart(texts: Sequence[str], words: re.Pattern[str], marker: str) -> list[str]:
+    """With each marker whole on one line, and alone there unless it is quoted."""
+    first, *others = words.split("\r".join(texts))
+    *lines, last = first.split("\r")
+    for piece in others:
+        rest, *below = piece.split("\r")
+        rest = rest.lstrip(_DECORATION)
+        if is_quoted(last):
+            # Cut short, so that a line of many markers takes linear time.
+            prefix = last[: min(len(last) - len(last.lstrip(" >|")), 20)] or "> "
+            lines.append(last + marker)
+            if not rest and below:
+                rest, *below = below
+            else:
+                rest = prefix + rest
+        else:
+            lines += [last.rstrip(_DECORATION), marker]
+        *whole, last = rest, *below
+        lines += whole
+    return [*lines, last]
 
 
-def _drop_introduction(typed: list[str]) -> None:
-    """Takes back the rule, and any fields, that stood above the From of a header block."""
-    while typed and (_is_rule(typed[-1]) or _OTHER_FIELD.fullmatch(_label(typed[-1]))):
-        typed.pop()
+def _move(lines: Sequence[Line], old: Place, new: Place) -> None:
+    for line in lines:
+        if line.place is old:
+            line.place = new
 
 
-def _is_rule(line: str) -> bool:
-    return len(line) <= _LONGEST and bool(_RULE.fullmatch(line.strip()))
-
-
-def _introduces_a_quote(lines: Sequence[str], at: int, typed: list[str]) -> bool:
-    """Whether a separator or an attribution ends here. Takes back its earlier lines if so."""
-    line = lines[at].strip()
-    if len(line) > _LONGEST:
-        return False
-    if _SEPARATOR.fullmatch(line):
-        return True
-    if not line.endswith((":", "：", "--")) or (_is_rule(line) and not _WROTE.search(line)):
-        return False
-    wrapped = _wrapped_above(line, typed)
-    whole = " ".join([*typed[len(typed) - wrapped :], line])
-    wrote, address, time, year = (bool(p.search(whole)) for p in (_WROTE, _ADDRESS, _TIME, _YEAR))
-    if is_quoted(_next_filled(lines, at + 1)):
-        found = wrote or address or (time and year)
-    else:
-        found = (wrote and (address or year or bool(_OPENER.match(whole)))) or (
-            address and time and year
+def _find_wrapped_ends(lines: Sequence[Line]) -> None:
+    """A program that wraps a quoted line may leave the rest of it without the `>` or `|`."""
+    sent = (line.text for line in lines if line.place in (Place.QUOTED, Place.OURS))
+    texts = [text for text in sent if not _UNWRAPPED.search(text)]
+    # A line was wrapped only if the next word would have made it the longest.
+    widths = {
+        prefixed: max(
+            (len(text.rstrip()) for text in texts if _is_prefixed(text) == prefixed), default=0
         )
-    if found:
-        del typed[len(typed) - wrapped :]
-    return found
+        for prefixed in (False, True)
+    }
+    for at, line in enumerate(lines):
+        if line.place is not Place.QUOTED or not is_quoted(line.text):
+            continue
+        if _unprefixed(line.text) in (MARKER, END_MARKER):
+            continue
+        prefixed, end = _is_prefixed(line.text), at + 1
+        width = max(widths[prefixed], _NARROWEST_QUOTE)
+        while end < len(lines) and _runs_on(lines[end - 1].text, lines[end], width):
+            end += 1
+        if prefixed and not (end < len(lines) and _is_prefixed(lines[end].text)):
+            continue  # The quote ends here, so what follows was typed.
+        for rest in lines[at + 1 : end]:
+            rest.place = Place.EARLIER if _unprefixed(line.text).startswith("|") else Place.OURS
 
 
-def _wrapped_above(last: str, typed: Sequence[str]) -> int:
-    """How many lines above belong to an attribution. Each shows a sign that no order has."""
-    if _OPENER.match(last):
-        return 0
-    for count, line in enumerate(reversed(typed[-2:])):
-        if len(line) > _LONGEST or not line.strip():
-            return count
-        if _OPENER.match(line):
-            return count + 1
-        if not (_ADDRESS.search(line) or (_TIME.search(line) and _YEAR.search(line))):
-            return count
-    return len(typed[-2:])
+def _runs_on(above: str, line: Line, width: int) -> bool:
+    words = line.text.split(maxsplit=1)
+    return bool(words) and line.place is not Place.QUOTED and len(above) + len(words[0]) >= width
 
 
-def _quote_is_prefixed(lines: Sequence[str], start: int) -> bool:
-    following = _next_filled(lines, start)
-    # Some programs put an attribution under a separator, and that then decides.
-    under_separator = _SEPARATOR.fullmatch(lines[start - 1].strip())
-    return is_quoted(following) or bool(
-        under_separator and _OPENER.match(following) and _WROTE.search(following)
-    )
+def _find_typing_in_the_quote(lines: Sequence[Line]) -> None:
+    """An editor takes what is typed at the very end of a quote into the quote."""
+    ends = [
+        at
+        for at, line in enumerate(lines)
+        if _depth(line) == 1 and _unprefixed(line.text) == END_MARKER
+    ]
+    if not ends:
+        return
+    below = [line for line in lines[ends[-1] + 1 :] if _depth(line) == 1]
+    texts = [_unprefixed(line.text) for line in below]
+    for at, line in enumerate(below):
+        if introduction_at(texts, at, at) or MARKER in texts[at]:
+            break
+        line.text, line.place = texts[at], Place.UNSURE
+
+
+def _depth(line: Line) -> int:
+    return line.text.removesuffix(_unprefixed(line.text)).count(">")
+
+
+def _is_prefixed(text: str) -> bool:
+    return ">" in text.removesuffix(_unprefixed(text))
+
+
+def _unprefixed(text: str) -> str:
+    return _PREFIX.sub("", text, count=1)

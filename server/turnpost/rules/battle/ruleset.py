@@ -1,6 +1,6 @@
 """The rule set."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -32,6 +32,7 @@ class Battle(RuleSet[Options, State, View, Order]):
     }
     board_folders = (Path(__file__).with_name("board"),)
     verbs = notation.VERBS
+    idioms = ("next time", "next week")
     examples = ("place Reavers left", "start", "set right 17", "fight", "next", "stop", "finish")
     options_type, state_type, view_type, order_type = Options, State, View, Order
 
@@ -76,6 +77,9 @@ class Battle(RuleSet[Options, State, View, Order]):
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
         return notation.parse(view, line)
+
+    def order_names(self, view: View) -> Iterable[str]:
+        return [faction.name for faction in view.factions]
 
     def write(self, view: View, order: Order) -> str:
         return notation.write(order)

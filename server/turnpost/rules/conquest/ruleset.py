@@ -1,6 +1,6 @@
 """The contract, each part handed to the module that knows it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
@@ -128,6 +128,9 @@ class Conquest(RuleSet[Options, State, View, Order]):
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
         return self._parser.parse(view, line)
+
+    def order_names(self, view: View) -> Iterable[str]:
+        return self._parser.names
 
     def write(self, view: View, order: Order) -> str:
         return write(self.game, order)

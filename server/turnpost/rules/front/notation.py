@@ -65,11 +65,18 @@ def parse(theatre: Theatre, view: View, line: str) -> Order | Problem | None:
         return refusal.problems[0] if reader.is_attempt(rest) else None
 
 
+def names(view: View) -> list[str]:
+    return [*view.names.values(), *(city.name for city in view.cities)]
+
+
 def _end(view: View, rest: str) -> EndPhase | Problem | None:
     named = rest.removeprefix("of ").removeprefix("the ").removeprefix("my ")
     if named in ("phase", view.phase, f"{view.phase} phase"):
         return EndPhase()
-    if re.match(r"$|turn$|(phase|deploy|move|combat)", named) or fuzz.ratio(named, "phase") >= 75:
+    if (
+        re.match(r"$|turn(?: \d+)?$|(phase|deploy|move|combat)", named)
+        or fuzz.ratio(named, "phase") >= 75
+    ):
         return Problem(
             "bad_order", f"write `end phase` alone on its line to end this {view.phase} phase"
         )
@@ -108,10 +115,10 @@ class _Reader:
         hexes = map(parse_hex, re.findall(r"\d+(?:,\d+)?", rest))
         if re.search(r"->|#\d", rest) or any(at and at in self._theatre.grid for at in hexes):
             return True
-        names = [*self._view.names.values(), *(city.name for city in self._view.cities)]
+        known = names(self._view)
         near = (
             process.extractOne(
-                start, names, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=85
+                start, known, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=85
             )
             for part in _BETWEEN_NAMES.split(rest)[:6]
             for start in _openings(part)

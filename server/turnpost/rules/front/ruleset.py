@@ -1,6 +1,6 @@
 """The rule set, as the engine sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -115,6 +115,9 @@ class Front(RuleSet[Options, State, View, Order]):
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
         return notation.parse(self.theatre, view, line)
+
+    def order_names(self, view: View) -> Iterable[str]:
+        return notation.names(view)
 
     def write(self, view: View, order: Order) -> str:
         return notation.write(self.theatre, view, order)

@@ -41,7 +41,7 @@ EXAMPLES = {
 MAX_SPLITS = 4
 
 _TO = "to|->"
-_END = re.compile(r"(?:of )?(?:my |the )?(\w*)")
+_END = re.compile(r"(?:of )?(?:my |the )?(\w*)( \d+)?")
 _ORDER_SHAPED = re.compile(r"->|\d{3}|\d ?[%,] ?\w|^\d")
 _SHARE = re.compile(r"([0-9]{1,4}) ?%? ?(.+)|(.+?):? ([0-9]{1,4}) ?%?")
 _NEXT_SHARE = re.compile(r",(?: and )?| and (?=[0-9])", re.IGNORECASE)
@@ -90,10 +90,14 @@ def parse(atlas: Atlas, view: View, line: str) -> Order | Problem | None:
     return problems[0] if problems else _usage(verb)
 
 
+def names(atlas: Atlas, view: View) -> list[str]:
+    return _Reader(atlas, view).names
+
+
 def _end(rest: str) -> EndTurn | Problem | None:
     """A turn that is ended can't be had back, so a near miss is never taken for it."""
     found = _END.fullmatch(rest)
-    if found and found[1] == "turn":
+    if found and found[1] == "turn" and not found[2]:
         return EndTurn()
     if found and (found[1] in ("", "phase", "move") or OSA.distance(found[1], "turn") <= 1):
         return _usage("end")
@@ -116,9 +120,12 @@ class _Reader:
         self.cards = {card.name: card for card in view.hand}
         self.products = [SUPPLY, POLITICAL, *atlas.troop_types]
 
+    @property
+    def names(self) -> list[str]:
+        return [*self.units, *self.cards, *self.products, *self.atlas.location_names]
+
     def is_attempt(self, rest: str) -> bool:
-        names = [*self.units, *self.cards, *self.products, *self.atlas.location_names]
-        text = fold(rest)
+        names, text = self.names, fold(rest)
         return (
             bool(_ORDER_SHAPED.search(rest))
             or any(text.startswith(name) or text.endswith(name) for name in map(fold, names))

@@ -1,6 +1,6 @@
 """The rule set, as the server sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -128,6 +128,9 @@ class Regimes(RuleSet[Options, State, View, Order]):
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
         return notation.parse(self.atlases[view.chapter], view, line)
+
+    def order_names(self, view: View) -> Iterable[str]:
+        return notation.names(self.atlases[view.chapter], view)
 
     def write(self, view: View, order: Order) -> str:
         return notation.write(order)

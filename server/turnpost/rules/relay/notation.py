@@ -11,11 +11,13 @@ from turnpost.rules.relay.models import Next, Winners
 
 _LEAD_IN = re.compile(r"^(?:(?:is|are|up|seat|player|->|[-–—=:]):? )+", re.IGNORECASE)
 _BETWEEN = re.compile(r"(,? and |[,;&])", re.IGNORECASE)
-_EVERYDAY = re.compile(
-    r"(?:time|turn|round|game|move|one|up|day|week|weekend|month|year|please|all"
-    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b",
-    re.IGNORECASE,
+_AFTER_NEXT = (
+    *("time", "turn", "round", "game", "move", "one", "day", "week", "weekend", "month", "year"),
+    *(f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")),
 )
+_EVERYDAY = re.compile(rf"(?:{'|'.join(_AFTER_NEXT)}|up|please|all)\b", re.IGNORECASE)
+
+IDIOMS = tuple(f"next {word}" for word in (*_AFTER_NEXT, "to"))
 
 
 class Notation:

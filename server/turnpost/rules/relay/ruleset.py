@@ -1,6 +1,6 @@
 """The rule set. The server keeps the bytes; these rules only say where they go."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar
 
@@ -19,7 +19,7 @@ from turnpost.engine import (
 )
 from turnpost.rules.relay import checks, describing, models, narrating
 from turnpost.rules.relay.models import FileView, Next, Options, Order, State, View, Winners
-from turnpost.rules.relay.notation import Notation
+from turnpost.rules.relay.notation import IDIOMS, Notation
 
 
 class Relay(RuleSet[Options, State, View, Order]):
@@ -30,6 +30,7 @@ class Relay(RuleSet[Options, State, View, Order]):
     seat_range = (2, models.MAX_SEATS)
     passes_files = shares_files = True
     verbs = ("next", "winners")
+    idioms = IDIOMS
     examples = ("next NAME", "winners NAME, NAME", "winners none")
     page_texts: ClassVar[Mapping[str, str]] = {
         "no_file": "The file comes to you when it is your move.",
@@ -115,6 +116,9 @@ class Relay(RuleSet[Options, State, View, Order]):
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
         return self._notation.parse(line)
+
+    def order_names(self, view: View) -> Iterable[str]:
+        return self.names
 
     def write(self, view: View, order: Order) -> str:
         match order:

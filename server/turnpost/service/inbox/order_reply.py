@@ -5,12 +5,11 @@ import io
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from turnpost.engine import FileOrder, Problem, Refusal, order_parsing
 from turnpost.engine.contract import Rules
-from turnpost.engine.order_parsing import ParsedOrders
+from turnpost.engine.order_parsing import LineReader, ParsedOrders
 from turnpost.engine.text import shorten
 from turnpost.mail.incoming import File, Incoming
 from turnpost.service.common import Conflict, Server
@@ -18,6 +17,7 @@ from turnpost.service.games import open_step, positions, runner
 from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.inbox import acknowledge
+from turnpost.service.inbox.reply_text import ReplyText, history_of
 from turnpost.service.inbox.sender import SKEW, Reply
 from turnpost.service.inbox.wrapped_orders import rejoin_wrapped_orders
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome, Verdict
@@ -26,6 +26,9 @@ from turnpost.store import order_lists
 from turnpost.store.games import Seat
 
 MAX_NOTE = 4000
+
+# Nothing can undo the end of a game, and a lone "Winners!" is more likely a cheer.
+_LONE_WORD = re.compile(r"[^ ;#/]*+(?:$| ?(?=[;#]|//);?)")
 
 
 class NothingDone(Refusal):
@@ -52,6 +55,7 @@ class Move:
             raise NothingDone("not_begun")
         orders.require_to_act(game, seat, game.step)
         position = await positions.latest(self._server, game)
+        self._history = await history_of(self._server, game, position, seat.number)
         if game.phase and game.phase.takes_file:
             await self._prepare_file(position)
         else:
@@ -96,20 +100,22 @@ class Move:
 
     def _read(self, rules: Rules, view: Any) -> ParsedOrders:
         incoming = self._incoming
-        parse = partial(order_parsing.parse_line, rules, view)
-        self._lines = rejoin_wrapped_orders(incoming.typed, parse)
-        read = order_parsing.read_lines(rules, view, self._lines)
-        attached = order_parsing.read_lines(rules, view, incoming.attached_lines)
-        ignored = [line for _, line in read.ignored + attached.ignored]
+        text = ReplyText(rules, view, incoming, self._history)
+        self._lines = rejoin_wrapped_orders(incoming.typed, text.reader.parse_whole)
+        read = order_parsing.read_lines(rules, view, self._lines, text.reader)
+        attached = order_parsing.read_lines(rules, view, incoming.attached_lines, text.reader)
+        misplaced, untyped = text.untyped()
+        ignored = [line for _, line in read.ignored + attached.ignored] + untyped
         ignored += [f"(the file {file.name})" for file in _sent_files(incoming) if not file.is_text]
         self._receipt.ignored = acknowledge.brief(ignored)
         if not (read.is_blank or attached.is_blank) and not _same(read, attached):
             both = "there are orders both in your text and in an attached file; send one list"
             raise Refusal(Problem("two_lists", both))
-        if read.is_blank and attached.is_blank:
+        if read.is_blank and attached.is_blank and not misplaced:
             raise NothingDone("begun_before" if self._reply.says("begin") else "no_orders")
         if read.is_blank:
             read, self._lines = attached, list(incoming.attached_lines)
+        read.problems += misplaced
         self._understand(rules, view, read)
         return read
 
@@ -122,9 +128,7 @@ class Move:
         if len(sent) > 1:
             names = ", ".join(shorten(file.name) for file in sent)
             raise Refusal(Problem("several_files", f"attach one file only; these came: {names}"))
-        self._lines, note = await runner.in_place(
-            self._server, _orders_and_note, rules, view, self._incoming
-        )
+        note = await runner.in_place(self._server, self._read_note, rules, view)
         data = io.BytesIO(sent[0].data)
         order = await asyncio.to_thread(uploads.describe, self._server, data, sent[0].name, note)
         self._checked = await uploads.check(self._server, position, self._seat, order, self._lines)
@@ -133,6 +137,16 @@ class Move:
         self._file_id = await uploads.stage(
             self._server, self._game, self._seat, self._game.step, order, data
         )
+
+    def _read_note(self, rules: Rules, view: Any) -> str:
+        """Keeps the lines that are orders, and gives the rest."""
+        text = ReplyText(rules, view, self._incoming, self._history)
+        misplaced, untyped = text.untyped()
+        self._receipt.ignored = acknowledge.brief(untyped)
+        if misplaced:
+            raise Refusal(*misplaced)
+        self._lines, note = _orders_and_note(text.reader, self._incoming)
+        return note
 
     def _understand(self, rules: Rules, view: Any, read: ParsedOrders) -> None:
         typed = [order for order in read.orders if not isinstance(order, FileOrder)]
@@ -152,13 +166,17 @@ def _same(one: ParsedOrders, other: ParsedOrders) -> bool:
     return one.orders == other.orders and not (one.problems or other.problems)
 
 
-def _orders_and_note(rules: Rules, view: Any, incoming: Incoming) -> tuple[list[str], str]:
+def _orders_and_note(reader: LineReader, incoming: Incoming) -> tuple[list[str], str]:
     def parse(line: str) -> Any:
-        # Nothing can undo the end of a game, and a lone "Winners!" is more likely a cheer.
-        return order_parsing.parse_line(rules, view, line) if " " in line else None
+        return None if _LONE_WORD.match(line) else reader.parse_whole(line)
+
+    def is_note(line: str) -> bool:
+        if lone := _LONE_WORD.match(line):
+            return not reader.holds_order(line[lone.end() :].strip())
+        return not reader.holds_order(line)
 
     def chat(lines: Iterable[str]) -> list[str]:
-        return [line for line in lines if parse(order_parsing.tidy(line)) is None]
+        return [line for line in lines if is_note(order_parsing.tidy(line))]
 
     given = [line for line in rejoin_wrapped_orders(incoming.typed, parse) if not chat([line])]
     unsigned = [line for line in incoming.typed if not line.in_signature]

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from turnpost.engine import Problem
-from turnpost.engine.order_parsing import MAX_LINE, tidy
+from turnpost.engine.order_parsing import COMMENT, MAX_LINE, is_order, tidy
 from turnpost.engine.orders import MAX_ORDERS
 from turnpost.mail.incoming.body import MAX_WRAPS, Typed, looks_wrapped
 
 Parse = Callable[[str], object]
-"""Gives an order, a `Problem`, or None for chat, as `order_parsing.parse_line` does."""
+"""Gives an order, a `Problem`, or None for chat, as `LineReader.parse_whole` does.
+
+It knows no comments, or one could swallow the line below it.
+"""
 
 
 def rejoin_wrapped_orders(typed: Sequence[Typed], parse: Parse) -> list[str]:
@@ -31,8 +33,7 @@ def _is_motto(line: Typed, parse: Parse) -> bool:
 
 
 def _is_order(line: str, parse: Parse) -> bool:
-    found = parse(tidy(line)) if line else None
-    return found is not None and not isinstance(found, Problem)
+    return bool(line) and is_order(parse(tidy(line)))
 
 
 def _is_chat(line: str, parse: Parse) -> bool:
@@ -43,7 +44,7 @@ def _parted(line: Typed, parse: Parse) -> list[str]:
     """Flowed text runs two orders together if the first was typed with a space at its end."""
     if len(line.pieces) == 1 or _is_order(line.text, parse):
         return [line.text]
-    if any(_is_order(piece, parse) for piece in line.pieces):
+    if COMMENT.search(line.text) or any(_is_order(piece, parse) for piece in line.pieces):
         return [piece.strip() for piece in line.pieces]
     return [line.text]
 

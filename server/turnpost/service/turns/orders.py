@@ -37,7 +37,7 @@ class Receipt(ResponseModel):
     """Of the list, or of the file."""
     committed_at: datetime | None
     ignored: list[str] = Field(default_factory=list)
-    """Lines above the first order, which were taken for a title."""
+    """Lines that were taken for a title or for chat."""
 
 
 class OwnOrders(ResponseModel):

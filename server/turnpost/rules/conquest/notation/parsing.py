@@ -24,9 +24,14 @@ _AMOUNT_FIRST = re.compile(r"[-+#]?\d|all .+ to ", re.I)
 _FILLER = re.compile(r"(?:(?:cards?|arm(?:y|ies)|to|on|in|into|at|from|for|with)\b:?|->) ", re.I)
 _ARROW = re.compile(r"(?= (->) )")
 _TO = re.compile(r"(?= (to|into) )", re.I)
+_FROM = re.compile(r"(?=( from ))", re.I)
+_WITH_ARMIES = re.compile(
+    r" with (\d[\d,]*(?: ?%| percent)?|all)(?: arm(?:y|ies))?(?= from |[.!]?$)", re.I
+)
 _AND = re.compile(r"(?=( and | with | & |,))", re.I)
 _SPACE = re.compile(r"(?=( ))")
 _ARMIES_ALONE = re.compile(r"(?:card )?\+?(\d{1,15})(?: armies)?\.?", re.I)
+_ARTICLES = {"a", "an", "the", "my", "card"}
 _CARD_NAMES: dict[str, CardName] = {
     **{card.replace("_", ""): card for card in CARDS},
     "priority": "order_priority",
@@ -50,8 +55,14 @@ class Parser:
     def __init__(self, game: Game) -> None:
         self._territories = _Names.of(game.atlas.territories)
         self._bonuses = _Names.of(game.atlas.bonuses)
+        self._atlas = game.atlas
         seats = NameIndex("seat", ((name, seat) for seat, name in enumerate(game.names)))
         self._seats = _Names(seats.__contains__, seats.find)
+
+    @property
+    def names(self) -> list[str]:
+        """Without the seats, since people greet each other by name."""
+        return [*self._atlas.territories.names, *self._atlas.bonuses.names, *map(card_title, CARDS)]
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
         verb, _, rest = line.partition(" ")
@@ -81,17 +92,29 @@ class Parser:
         return self._move(verb, rest)
 
     def _move(self, verb: str, rest: str) -> Move:
-        form = f"{verb} ARMIES TERRITORY to TERRITORY"
-        armies, percent, rest = _amount(rest, form)
-        move: dict[str, Any] = {"armies": armies}
+        move: dict[str, Any] = {}
         if rest.casefold().endswith(TEAMMATES_TOO):
             rest, move["attack_teammates"] = rest[: -len(TEAMMATES_TOO)], True
-        move["from"], move["to"] = _pair(rest, self._territories, self._territories, form)
+        move["armies"], percent, move["from"], move["to"] = self._route(verb, rest)
         if verb != "move":
             move["mode"] = verb
         if percent:
             move["percent"] = True
         return Move(**move)
+
+    def _route(self, verb: str, text: str) -> tuple[int, bool, int, int]:
+        """From `4 Alaska to Yukon`, or else from `Yukon from Alaska with 4`."""
+        form, places = f"{verb} ARMIES TERRITORY to TERRITORY", self._territories
+        try:
+            armies, percent, rest = _amount(text, form)
+            return armies, percent, *_pair(rest, places, places, form)
+        except Refusal:
+            # An arrow would point the other way.
+            if "->" in text or not (stated := _WITH_ARMIES.search(text)):
+                raise
+        armies, percent, rest = _amount(f"{stated[1]} {text.replace(stated[0], '', 1)}", form)
+        target, source = _pair(rest, places, places, form, _FROM)
+        return armies, percent, source, target
 
     def _targets(self, view: View, card: CardName, rest: str) -> dict[str, Any]:
         wanted = TARGETS[card]
@@ -129,7 +152,7 @@ class Parser:
         if not words:
             return True
         if verb in {"play", "discard"}:
-            shaped = any(map(_near_card, words[:2])) or words[-1].casefold() == "card"
+            shaped = bool(_card_meant(_without_article(words))) or words[-1].casefold() == "card"
         elif verb == "pick":
             shaped = (view.phase == "picks" and len(words) <= 3) or self._territories.knows(rest)
         else:
@@ -213,17 +236,24 @@ def _amount(text: str, form: str) -> tuple[int, bool, str]:
 
 
 def _card(text: str) -> tuple[CardName, str]:
-    words = text.split()
-    if words and words[0].casefold() in {"a", "an", "the", "my", "card"}:
-        del words[0]
+    words = _without_article(text.split())
     for length in (1, 2):
         if card := _CARD_NAMES.get(_card_key("".join(words[:length]))):
             rest = " ".join(words[length:])
             return card, "" if _card_key(rest) == "card" and not TARGETS[card] else rest
-    near = next(filter(None, map(_near_card, words[:2])), None)
+    near = _card_meant(words)
     hint = f"the cards are {', '.join(map(card_title, CARDS))}"
     hint = f"did you mean {card_title(near)}?" if near else hint
     raise Refusal(Problem("unknown_card", f"that is not the name of a card; {hint}"))
+
+
+def _without_article(words: list[str]) -> list[str]:
+    return words[1:] if words and words[0].casefold() in _ARTICLES else words
+
+
+def _card_meant(words: list[str]) -> CardName | None:
+    """Going by the first words only, or "Play well, Bob!" would be a bomb."""
+    return _near_card("".join(words[:1])) or _near_card("".join(words[:2]))
 
 
 def _card_key(text: str) -> str:
