@@ -60,6 +60,7 @@ def read(table, text):
         (Conquest, "deploy 5 Alaska; attack Yukno"),
         (Conquest, "deploy 5 Alaska (and 2 Peru)"),
         (Conquest, "attack Yukon -> Alaska with 4"),
+        (Conquest, "deploy 5 Alaska, then attack 4 Alaska to Yukon (#2)"),
         (Battle, "set rigth to 17"),
         (Battle, "right 17"),
         (Battle, "Then fight"),
@@ -73,6 +74,7 @@ def read(table, text):
         (Regimes, "Then end turn"),
         (Regimes, "end turn 3"),
         (Relay, "Bob is next"),
+        (Relay, "Next turn: Bob"),
         (Relay, "The winners are Ann and Bob"),
         (Auction, "I bid 4"),
         (Auction, "bid 4 or so"),
@@ -110,7 +112,7 @@ def test_a_pasted_position_refuses_nothing(rule_set):
 
 @pytest.mark.parametrize("rule_set", SOUND)
 @pytest.mark.parametrize(
-    "end", ["", ";", " # attack; move 3", "// 4", " (to be safe)", " - why not"]
+    "end", ["", ";", " # attack; move 3", " # not Peru (#3)", "// 4", " (to be safe)", " - why not"]
 )
 def test_semicolons_part_orders_and_a_comment_may_follow(rule_set, end):
     first, *others = SOUND[rule_set]

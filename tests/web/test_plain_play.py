@@ -42,7 +42,7 @@ async def test_a_first_line_that_looks_like_an_order_is_no_title(club, ann, surf
     game = await club.game(options=FACE_OFF)
     typed = f"4 Alaska -> Yukon\r\n{HOLD['Ann']}"
     page = await (await surfer.take_seat("Ann")).press("Commit", {"orders": typed}, 422)
-    assert "did you mean `move 4 Alaska -> Yukon`?" in page.words(".problem")
+    assert "did you mean move 4 Alaska -> Yukon" in page.words(".problem")
     assert "Ann" in (await ann.get(game))["waiting_for"]
 
 

@@ -215,7 +215,7 @@ class LineReader:
         return Problem(
             "not_an_order",
             f"{shorten(text)!r} looks like an order, but can't be read as one; {hint} "
-            "If it is only chat, put `# ` before it",
+            "If it is only chat, start it with # and a space",
         )
 
 

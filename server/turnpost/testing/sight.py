@@ -31,6 +31,7 @@ def check_arguments_unchanged(table: Table, name: str, orders: list[Any]) -> Non
         "check": lambda: rules.check(view, orders),
         "describe": lambda: rules.describe(view),
         "draw": lambda: rules.draw(view),
+        "order_names": lambda: list(rules.order_names(view)),
         "bot": lambda: _bot(table, rules, name, view),
     }
 
@@ -61,6 +62,7 @@ def check_offline(table: Table, name: str, lists: Sequence[list[Any]]) -> None:
         "parse": lambda rules, view: [
             order_parsing.parse_line(rules, view, order_parsing.tidy(line)) for line in lines
         ],
+        "order_names": lambda rules, view: sorted(rules.order_names(view)),
         "bot": lambda rules, view: _bot(table, rules, name, view),
     }
     for method, ask in questions.items():

@@ -51,6 +51,17 @@ async def play(club, game, mails, replies):
         mails |= {mail.to.partition("@")[0].title(): mail for mail in new}
 
 
+async def assert_quoting_gives_nothing(club, game, name, mail, width):
+    seen = await sight(club, game, name)
+    rules, view = seen.position.rules, seen.position.view(seen.seat.number)
+    history = await history_of(club.server, seen.game, seen.position, seen.seat.number)
+    for layout, message in replies_to(mail, "", width=width).items():
+        incoming = read(message)
+        problems, ignored = ReplyText(rules, view, incoming, history).untyped()
+        assert not (any(incoming.lines) or problems), layout
+        assert "wrapped" in layout or layout == "no header" or not ignored, layout
+
+
 @on_one_database
 @pytest.mark.parametrize("rules", WITH_BOTS)
 async def test_answering_the_last_mail_plays_on_and_no_line_of_ours_is_an_order(club, rules):
@@ -61,14 +72,7 @@ async def test_answering_the_last_mail_plays_on_and_no_line_of_ours_is_an_order(
         assert mails[name].text.startswith(MARKER)
         if "reply with the word begin" in mails[name].text:
             continue
-        seen = await sight(club, game, name)
-        played, view = seen.position.rules, seen.position.view(seen.seat.number)
-        history = await history_of(club.server, seen.game, seen.position, seen.seat.number)
-        for layout, message in replies_to(mails[name], "", width=width).items():
-            text = ReplyText(played, view, incoming := read(message), history)
-            assert not any(incoming.lines), layout
-            assert text.untyped()[0] == [], layout
-            assert "wrapped" in layout or layout == "no header" or not text.untyped()[1], layout
+        await assert_quoting_gives_nothing(club, game, name, mails[name], width)
     assert (await club.admin.get(game))["step"] > 2
 
 
@@ -111,7 +115,7 @@ async def test_a_seat_that_goes_on_alone_gets_its_position_after_a_pause(club):
 
 
 async def test_a_game_master_is_sent_each_next_position_in_the_receipt(club):
-    await club.game(rules="battle")
+    game = await club.game(rules="battle")
     mail = (await turn_mails(club))["Ann"]
     [receipt] = await answer(club, mail, "place Reavers left\nplace Wardens right\nstart")
     assert receipt.subject == "[Test] Orders accepted. Your move: turn 1 (rolling)"
@@ -121,3 +125,5 @@ async def test_a_game_master_is_sent_each_next_position_in_the_receipt(club):
         ("bob", "Report: turn 1 (fought)"),
     ]
     assert [len(mail.files) for mail in sent] == [1, 1]
+    for width in (40, 72):
+        await assert_quoting_gives_nothing(club, game, "Ann", sent[0], width)

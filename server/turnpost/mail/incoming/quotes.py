@@ -85,23 +85,18 @@ def place_lines(texts: Sequence[str]) -> list[Line]:
 def _apart(texts: Sequence[str], words: re.Pattern[str], marker: str) -> list[str]:
     """With each marker whole on one line, and alone there unless it is quoted."""
     first, *others = words.split("\r".join(texts))
-    *lines, last = first.split("\r")
+    lines = first.split("\r")
     for piece in others:
-        rest, *below = piece.split("\r")
-        rest = rest.lstrip(_DECORATION)
-        if is_quoted(last):
-            # Cut short, so that a line of many markers takes linear time.
-            prefix = last[: min(len(last) - len(last.lstrip(" >|")), 20)] or "> "
-            lines.append(last + marker)
-            if not rest and below:
-                rest, *below = below
-            else:
-                rest = prefix + rest
+        before, after = lines.pop(), piece.lstrip(_DECORATION).split("\r")
+        if not is_quoted(before):
+            lines += [before.rstrip(_DECORATION), marker, *after]
+        elif after[0] or len(after) == 1:
+            # What follows it is quoted too. The prefix is cut short, to keep the time linear.
+            prefix = before.removesuffix(before.lstrip(" >|"))[:20] or "> "
+            lines += [before + marker, prefix + after[0], *after[1:]]
         else:
-            lines += [last.rstrip(_DECORATION), marker]
-        *whole, last = rest, *below
-        lines += whole
-    return [*lines, last]
+            lines += [before + marker, *after[1:]]
+    return lines
 
 
 def _move(lines: Sequence[Line], old: Place, new: Place) -> None:

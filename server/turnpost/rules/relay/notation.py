@@ -11,13 +11,13 @@ from turnpost.rules.relay.models import Next, Winners
 
 _LEAD_IN = re.compile(r"^(?:(?:is|are|up|seat|player|->|[-–—=:]):? )+", re.IGNORECASE)
 _BETWEEN = re.compile(r"(,? and |[,;&])", re.IGNORECASE)
-_AFTER_NEXT = (
-    *("time", "turn", "round", "game", "move", "one", "day", "week", "weekend", "month", "year"),
+_TIMES = (
+    *("time", "game", "day", "week", "weekend", "month", "year"),
     *(f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")),
 )
-_EVERYDAY = re.compile(rf"(?:{'|'.join(_AFTER_NEXT)}|up|please|all)\b", re.IGNORECASE)
+_EVERYDAY = re.compile(rf"(?:{'|'.join(_TIMES)}|turn|round|move|one|up|please|all)\b", re.I)
 
-IDIOMS = tuple(f"next {word}" for word in (*_AFTER_NEXT, "to"))
+IDIOMS = tuple(f"next {time}" for time in _TIMES)
 
 
 class Notation:

@@ -59,9 +59,10 @@ class ReplyText:
         ignored: list[str] = []
         lines = [(tidy(line.text), line.place) for line in self._incoming.untyped]
         repeated = self._stored_list_among([t for t, place in lines if place is Place.UNCLOSED])
-        for text, place in lines:
+        for at, (text, place) in enumerate(lines):
             if place is Place.OURS:
-                if not self.reader.holds_order(text) or self._is_ours(text):
+                above = lines[at - 1][0] if at else ""
+                if not self.reader.holds_order(text) or self._is_ours(text, above):
                     continue
                 refuses = self._is_unmistakable(text)
             elif place is Place.EARLIER:
@@ -88,10 +89,15 @@ class ReplyText:
             text
         )
 
-    def _is_ours(self, text: str) -> bool:
+    def _is_ours(self, text: str, above: str) -> bool:
         """Any run of our words, since the lines may have been wrapped anew."""
         if is_order(self.reader.parse_whole(text)):
-            return False  # We put a bar before any such line.
+            # We put a bar before a line like this, so it can only be the end of a wrapped one.
+            if not words_of(above):
+                return False
+            text = f"{above} {text}"
+        elif text in self._told:
+            return True
         self._searches += 1
         return self._searches <= MAX_SEARCHES and _run(text) in self._told_words
 

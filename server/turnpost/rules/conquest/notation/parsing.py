@@ -7,6 +7,7 @@ from typing import Any
 from rapidfuzz import fuzz, process
 
 from turnpost.engine import NameIndex, Problem, Refusal, fold
+from turnpost.engine.text import shorten
 from turnpost.rules.conquest.atlas import Directory
 from turnpost.rules.conquest.fields import CARDS, CardName, card_title
 from turnpost.rules.conquest.game import Game
@@ -179,13 +180,23 @@ class _Names:
 
     @classmethod
     def of(cls, directory: Directory) -> "_Names":
+        def is_name(text: str) -> bool:
+            """In `Twin (#80)` the name counts too, or it could hide any words, even an order."""
+            if text in directory.by_name:
+                return True
+            name, has_id, _ = text.rpartition("(#")
+            return directory.knows(text) and (not (has_id and name) or name in directory.by_name)
+
         def find_id(text: str) -> int | Problem:
+            if directory.knows(text) and not is_name(text):
+                text = text.rpartition("(#")[0].strip()
+                return Problem("bad_order", f"{shorten(text)!r} is not a name; write the id alone")
             found = directory.find(text)
             if isinstance(found, Problem) and text.isdecimal() and not directory.knows(text):
                 return Problem(found.code, f"{found.message} (an id is written #{text[:40]})")
             return found if isinstance(found, Problem) else directory.ids[found]
 
-        return cls(directory.knows, find_id)
+        return cls(is_name, find_id)
 
     def knows(self, text: str) -> bool:
         return any(map(self.is_name, _readings(text)))
