@@ -77,7 +77,7 @@ async def test_a_bad_list_gets_every_problem_with_its_place_and_changes_nothing(
     errors = (await ann.send(game, 1, bad, 422))["errors"]
     assert [error["index"] for error in errors] == [1, 2, 3, 4]
     assert all(error["code"] for error in errors) and "Alaska?" in errors[0]["message"]
-    text = "My turn\n\ndeploy 1 Alsaka\ndeploy 1 Alaska\ndepoly 1 Alaska\nand so on"
+    text = "My turn\n\ndeploy 1 Alsaka\ndeploy 1 Alaska\ndepoly 1 Alaska\nand 3 Alaska -> Yukon"
     assert [error["line"] for error in (await ann.send(game, 1, text, 422))["errors"]] == [3, 5, 6]
     for blank in ("", " \n# nothing\n"):
         assert "pass" in (await ann.send(game, 1, blank, 422))["detail"]

@@ -65,6 +65,11 @@ def test_the_marker_ends_the_typed_text_however_it_is_wrapped(width, space):
     assert unsigned(reply(f"{TYPED}\n{marker}\n{EARLIER}")) == TYPED
 
 
+def test_the_end_of_another_players_line_is_no_order_however_early_it_was_broken():
+    quote = f"> {'a long line ' * 6}\n> | Bob's words\n{EARLIER}\n> Bye"
+    assert orders(reply(f"{WROTE}\n{quote}\n{TYPED}")) == ORDERS
+
+
 def test_an_order_on_the_markers_own_line_counts():
     assert orders(reply(f"{TYPED}{MARKER}\n{EARLIER}")) == ORDERS
 

@@ -108,7 +108,7 @@ def _move(lines: Sequence[Line], old: Place, new: Place) -> None:
 def _find_wrapped_ends(lines: Sequence[Line]) -> None:
     """A program that wraps a quoted line may leave the rest of it without the `>` or `|`."""
     sent = (line.text for line in lines if line.place in (Place.QUOTED, Place.OURS))
-    texts = [text for text in sent if not _UNWRAPPED.search(text)]
+    texts = [text for text in sent if " " in text.strip(" >|") and not _UNWRAPPED.search(text)]
     # A line was wrapped only if the next word would have made it the longest.
     widths = {
         prefixed: max(
@@ -121,14 +121,24 @@ def _find_wrapped_ends(lines: Sequence[Line]) -> None:
             continue
         if _unprefixed(line.text) in (MARKER, END_MARKER):
             continue
+        barred = _unprefixed(line.text).startswith("|")
         prefixed, end = _is_prefixed(line.text), at + 1
         width = max(widths[prefixed], _NARROWEST_QUOTE)
         while end < len(lines) and _runs_on(lines[end - 1].text, lines[end], width):
             end += 1
-        if prefixed and not (end < len(lines) and _is_prefixed(lines[end].text)):
+        gap_end = end
+        while prefixed and barred and gap_end < len(lines) and _fills_a_gap(lines[gap_end]):
+            gap_end += 1
+        if prefixed and not (gap_end < len(lines) and _is_prefixed(lines[gap_end].text)):
             continue  # The quote ends here, so what follows was typed.
         for rest in lines[at + 1 : end]:
-            rest.place = Place.EARLIER if _unprefixed(line.text).startswith("|") else Place.OURS
+            rest.place = Place.EARLIER if barred else Place.OURS
+        # Another player may have written the line so that its end doesn't look wrapped.
+        _move(lines[end:gap_end], Place.TYPED, Place.UNSURE)
+
+
+def _fills_a_gap(line: Line) -> bool:
+    return line.place is not Place.QUOTED and bool(line.text.strip())
 
 
 def _runs_on(above: str, line: Line, width: int) -> bool:

@@ -182,13 +182,13 @@ class _Names:
     def of(cls, directory: Directory) -> "_Names":
         def is_name(text: str) -> bool:
             """In `Twin (#80)` the name counts too, or it could hide any words, even an order."""
-            if text in directory.by_name:
-                return True
-            name, has_id, _ = text.rpartition("(#")
-            return directory.knows(text) and (not (has_id and name) or name in directory.by_name)
+            if "(#" not in text or text in directory.by_name:
+                return directory.knows(text)
+            name = text.rpartition("(#")[0]
+            return directory.knows(text) and (not name or name in directory.by_name)
 
         def find_id(text: str) -> int | Problem:
-            if directory.knows(text) and not is_name(text):
+            if "(#" in text and directory.knows(text) and not is_name(text):
                 text = text.rpartition("(#")[0].strip()
                 return Problem("bad_order", f"{shorten(text)!r} is not a name; write the id alone")
             found = directory.find(text)
@@ -233,6 +233,8 @@ def _pair(
     if len(pairs) > 1:
         ways = " or ".join(f"`{left.strip()} -> {right.strip()}`" for left, right in pairs.values())
         raise Refusal(Problem("ambiguous_order", f"this can be read in two ways; write {ways}"))
+    if pairs:
+        return next(iter(pairs))
     left, right = max(cuts, key=lambda cut: first.knows(cut[0]) + second.knows(cut[1]))
     return first.find(left), second.find(right)
 
