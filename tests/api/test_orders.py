@@ -50,6 +50,15 @@ async def test_a_retry_gets_its_receipt_though_the_list_has_turned_bad_since(ann
     assert await ann.send(game, 1, "bid 13") == receipt
 
 
+async def test_a_mistyped_first_line_is_no_title_and_chat_is_listed(club, ann):
+    game = await club.game(rules="battle")
+    await ann.send(game, 1, "place Reavers left\nplace Wardens right; start")
+    refusal = await ann.send(game, 2, "set rigth to 17\nfight", 422)
+    assert "'set rigth to 17' looks like an order" in str(refusal)
+    receipt = await ann.send(game, 2, "Turn 1\nset right 17 # loaded\nfight\nPlay well, Bob!")
+    assert receipt["ignored"] == ["Turn 1", "Play well, Bob!"]
+
+
 async def test_a_dry_run_only_checks(club, ann):
     game = await club.game(options=FACE_OFF)
     path = f"{game}/steps/1/orders"
@@ -68,7 +77,7 @@ async def test_a_bad_list_gets_every_problem_with_its_place_and_changes_nothing(
     errors = (await ann.send(game, 1, bad, 422))["errors"]
     assert [error["index"] for error in errors] == [1, 2, 3, 4]
     assert all(error["code"] for error in errors) and "Alaska?" in errors[0]["message"]
-    text = "My turn\n\ndeploy 1 Alsaka\ndeploy 1 Alaska\ndepoly 1 Alaska\nand so on"
+    text = "My turn\n\ndeploy 1 Alsaka\ndeploy 1 Alaska\ndepoly 1 Alaska\nand 3 Alaska -> Yukon"
     assert [error["line"] for error in (await ann.send(game, 1, text, 422))["errors"]] == [3, 5, 6]
     for blank in ("", " \n# nothing\n"):
         assert "pass" in (await ann.send(game, 1, blank, 422))["detail"]

@@ -11,11 +11,13 @@ from turnpost.rules.relay.models import Next, Winners
 
 _LEAD_IN = re.compile(r"^(?:(?:is|are|up|seat|player|->|[-–—=:]):? )+", re.IGNORECASE)
 _BETWEEN = re.compile(r"(,? and |[,;&])", re.IGNORECASE)
-_EVERYDAY = re.compile(
-    r"(?:time|turn|round|game|move|one|up|day|week|weekend|month|year|please|all"
-    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b",
-    re.IGNORECASE,
+_TIMES = (
+    *("time", "game", "day", "week", "weekend", "month", "year"),
+    *(f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")),
 )
+_EVERYDAY = re.compile(rf"(?:{'|'.join(_TIMES)}|turn|round|move|one|up|please|all)\b", re.I)
+
+IDIOMS = tuple(f"next {time}" for time in _TIMES)
 
 
 class Notation:
