@@ -58,8 +58,10 @@ class Surfer:
         return await self.request("GET", url, status, **options)
 
     async def follow(self, link):
-        """Open a mailed link, and press its one button."""
+        """Open a mailed link, and press its one button unless it leads straight on."""
         page = await self.get(link)
+        if page.answer.history:
+            return page
         [button] = page.buttons
         return await page.press(button)
 

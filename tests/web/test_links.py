@@ -83,23 +83,22 @@ async def test_a_seats_cookie_used_as_a_token_reaches_nothing_outside_its_game(c
 
 
 async def test_one_browser_holds_several_seats_and_an_account(club, ann, surfer):
-    first = await club.game(name="First")
+    await surfer.sign_in(ann)
+    first = await club.game(("Bob", "Cy"), name="First")
     await surfer.take_seat("Bob")
-    second = await club.game(("Ann", "Cy"), name="Second")
-    await surfer.take_seat("Cy")
+    second = await club.game(("Cat", "Dan"), name="Second")
+    await surfer.take_seat("Dan")
     assert {"First", "Second"} <= set((await surfer.get("/")).words().split())
 
-    await surfer.sign_in(ann)
-    assert "You are Bob" in (await surfer.get(first)).words()
     await (await surfer.get(second)).press("Forget it in this browser")
-    assert "You are Ann" in (await surfer.get(second)).words()
+    await surfer.get(second, 404)
+    assert "You are Bob" in (await surfer.get(first)).words()
 
 
-async def test_a_page_never_acts_for_a_player_whose_link_was_opened_later(club, ann, surfer):
+async def test_a_page_never_acts_for_a_player_who_signed_in_later(club, ann, bob, surfer):
     game = await club.game(options=FACE_OFF)
-    mails = await club.mail()
-    anns = await surfer.follow(link(mail for mail in mails if mail.to == ann.email))
-    await surfer.follow(link(mails))
+    anns = await surfer.take_seat("Ann")
+    await surfer.sign_in(bob)
     refused = await anns.press("Commit", {"orders": "deploy 5 Alaska"}, 401)
     assert refused.words("textarea") == "deploy 5 Alaska"
     await surfer.get(f"/api/v1{game}/view", 401, headers={"Turnpost-Player": ann.id})

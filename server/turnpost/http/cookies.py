@@ -39,6 +39,11 @@ def seats(request: Request) -> list[str]:
     return [one for one in ids if one.isascii() and one.isalnum()][-2 * MAX_SEATS :]
 
 
+def names(request: Request) -> list[str]:
+    """Of the cookies that may hold a token."""
+    return [ACCOUNT, *map(seat, seats(request))]
+
+
 def keep_seat(request: Request, response: Response, game_id: str, token: str) -> None:
     others = [other for other in seats(request) if other != game_id]
     for oldest in others[: 1 - MAX_SEATS]:

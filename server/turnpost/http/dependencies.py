@@ -68,6 +68,12 @@ async def cookie_holder(request: Request, name: str) -> Caller | None:
         return None
 
 
+async def cookie_holders(request: Request) -> dict[str, Caller]:
+    """Everyone whom this browser knows, by the names of their cookies."""
+    names = cookies.names(request)
+    return {name: caller for name in names if (caller := await cookie_holder(request, name))}
+
+
 async def browser(
     request: Request, game_id: str | None = None, player_id: str | None = None
 ) -> Caller | None:

@@ -75,6 +75,13 @@ async def withhold(connection: Connection, notice: Notice, now: datetime, why: s
     await connection.execute(_INSERT, {**vars(notice), **dropped, "key": keys.new_secret()})
 
 
+async def withdraw(connection: Connection, player_id: str, kind: str) -> None:
+    """Drop a player's notices of one kind that haven't gone out."""
+    unsent = _outbox.player_id == player_id, _outbox.kind == kind, _outbox.state != State.SENT
+    dropped = update(tables.outbox).where(*unsent).values(state=State.DROPPED, due_at=None)
+    await connection.execute(dropped)
+
+
 async def queue_afresh(
     connection: Connection, notice_id: int, now: datetime, **values: Any
 ) -> None:

@@ -134,6 +134,18 @@ codes = Table(
     Column("email", Text),  # the address that it confirms
     Column("expires_at", Time),
     Column("used_at", Time),
+    Column("mail", Text),  # the same for all the codes of one mail
+)
+
+# Apart from the tokens, since whoever holds a token can revoke it.
+new_browsers = Table(
+    "new_browsers",
+    metadata,
+    _key("id", Text),
+    _player(nullable=False, index=True),
+    _game(nullable=False, index=True),
+    _required("at", Time),
+    Column("told_in", BigInteger),  # the id of the notice whose mail told the player
 )
 
 webhooks = Table(

@@ -10,8 +10,8 @@ from turnpost.service.common import NotFound, NotSignedIn, Server
 from turnpost.service.common.schemas import Address, Paging
 from turnpost.service.games import summaries
 from turnpost.service.games.summaries import GameSummary
-from turnpost.service.players import accounts, authentication, tokens
-from turnpost.web import errors, links, pages
+from turnpost.service.players import accounts, authentication
+from turnpost.web import errors, links, pages, visitors
 from turnpost.web.visitors import PageCursor, Posted
 
 router = APIRouter()
@@ -61,23 +61,17 @@ async def sign_in(
 
 
 @router.post("/sign-out")
-async def sign_out(request: Request, server: TheServer, form: Posted) -> Response:
-    names = [cookies.ACCOUNT, *map(cookies.seat, cookies.seats(request))]
-    return await _forget(request, server, names)
+async def sign_out(request: Request, form: Posted) -> Response:
+    response = pages.redirect("/")
+    await visitors.forget(request, response, cookies.names(request))
+    return response
 
 
 @router.post("/games/{id}/forget")
-async def forget_seat(request: Request, server: TheServer, id: PathId, form: Posted) -> Response:
-    held = [cookies.seat(id)] if id in cookies.seats(request) else []
-    return await _forget(request, server, held)
-
-
-async def _forget(request: Request, server: Server, names: list[str]) -> Response:
+async def forget_seat(request: Request, id: PathId, form: Posted) -> Response:
     response = pages.redirect("/")
-    for name in names:
-        if caller := await dependencies.cookie_holder(request, name):
-            await tokens.revoke(server, caller, caller.token_id)
-        cookies.write(request, response, name, None)
+    if id in cookies.seats(request):
+        await visitors.forget(request, response, [cookies.seat(id)])
     return response
 
 

@@ -1,4 +1,7 @@
-"""Where the links in mail lead. A GET changes nothing, since mail scanners open links."""
+"""Where the links in mail lead.
+
+Mail scanners open links, so a GET changes nothing unless it carries a cookie of the link's owner.
+"""
 
 from contextlib import suppress
 
@@ -12,7 +15,7 @@ from turnpost.service.games.summaries import GameSummary
 from turnpost.service.hosting import lobby
 from turnpost.service.players import addresses, authentication
 from turnpost.service.players.mailed_codes import Code
-from turnpost.web import game_context, pages
+from turnpost.web import game_context, pages, visitors
 from turnpost.web.visitors import Posted
 
 router = APIRouter()
@@ -22,16 +25,7 @@ router = APIRouter()
 async def show_link(
     request: Request, server: TheServer, code: PathId, _: ClientAddress
 ) -> Response:
-    link = await authentication.find_link(server, code)
-    holder = await dependencies.browser(request, link.game_id)
-    if holder and holder.player_id == link.player_id:
-        return pages.redirect(f"/games/{link.game_id}")
-    if not link.usable(server.now()):
-        return await pages.render(request, "used_link.html")
-    game = await _game_of(server, link)
-    invited = _is_invited(game)
-    settings = await game_context.settings(server, game) if invited else None
-    return await pages.render(request, "link.html", game=game, invited=invited, settings=settings)
+    return await _follow(request, server, code)
 
 
 @router.post("/play/{code}")
@@ -42,17 +36,42 @@ async def open_link(
         await authentication.renew_link(server, code)
         text = "It goes to the address that this seat's mail goes to."
         return await pages.notice(request, "A fresh link is on its way", text)
-    opened = await authentication.open_link(server, code)
-    if opened is None:
-        return await show_link(request, server, code, _)
-    game_id, token = opened
+    return await _follow(request, server, code, pressed=True, join=bool(form["join"]))
+
+
+async def _follow(
+    request: Request, server: Server, code: str, *, pressed: bool = False, join: bool = False
+) -> Response:
+    link = await authentication.find_link(server, code)
+    game_id, known = link.game_id or "", await dependencies.cookie_holders(request)
+    owners = [caller for caller in known.values() if caller.player_id == link.player_id]
     response = pages.redirect(f"/games/{game_id}")
-    cookies.keep_seat(request, response, game_id, token)
-    if form["join"]:
+    if any(caller.only_game in {None, game_id} for caller in owners):
+        await authentication.spend_link(server, code)
+        if (seat := known.get(cookies.seat(game_id))) and seat not in owners:
+            await visitors.forget(request, response, [cookies.seat(game_id)])
+    elif not link.usable(server.now()):
+        return await pages.render(request, "used_link.html")
+    else:
+        await authentication.refuse_other_seats(server, link, known.values())
+        if not (pressed or owners):
+            return await _offer(request, server, link)
+        opened = await authentication.open_link(server, code)
+        if opened is None:
+            return await pages.render(request, "used_link.html")
+        cookies.keep_seat(request, response, *opened)
+    if join:
         # The link is spent by now, so the browser gets its seat even if the game has ended.
         with suppress(Conflict):
-            await lobby.join(server, await access.authenticate(server, token), game_id)
+            await lobby.join(server, _seat_of(link), game_id)
     return response
+
+
+async def _offer(request: Request, server: Server, link: Code) -> Response:
+    game = await summaries.one(server, _seat_of(link), link.game_id or "")
+    invited = _is_invited(game)
+    settings = await game_context.settings(server, game) if invited else None
+    return await pages.render(request, "link.html", game=game, invited=invited, settings=settings)
 
 
 @router.get("/sign-in/{code}")
@@ -71,6 +90,10 @@ async def sign_in(
 async def signed_in(request: Request, server: Server, code: str) -> Response:
     token = await authentication.redeem(server, code, "browser", browser=True)
     response = pages.redirect("/")
+    player_id = (await access.authenticate(server, token)).player_id
+    known = await dependencies.cookie_holders(request)
+    others = [name for name, one in known.items() if one.only_game and one.player_id != player_id]
+    await visitors.forget(request, response, others)
     cookies.write(request, response, cookies.ACCOUNT, token)
     return response
 
@@ -105,9 +128,8 @@ async def unsubscribe(
     return await pages.notice(request, "You are unsubscribed", text)
 
 
-async def _game_of(server: Server, link: Code) -> GameSummary:
-    seat = Caller(link.player_id, only_game=link.game_id)
-    return await summaries.one(server, seat, link.game_id or "")
+def _seat_of(link: Code) -> Caller:
+    return Caller(link.player_id, only_game=link.game_id)
 
 
 def _is_invited(game: GameSummary) -> bool:

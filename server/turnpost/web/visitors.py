@@ -1,11 +1,11 @@
 """What pages ask for: the form that was posted, and who is visiting."""
 
 import hmac
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from typing import Annotated
 
-from fastapi import Depends, Query, Request
+from fastapi import Depends, Query, Request, Response
 from starlette.datastructures import FormData, UploadFile
 from starlette.formparsers import FormParser, MultiPartException, MultiPartParser
 
@@ -13,6 +13,7 @@ from turnpost.engine import Problem, Refusal
 from turnpost.http import bodies, cookies, dependencies
 from turnpost.service.common import Caller, Forbidden, TooLarge
 from turnpost.service.common.schemas import Paging
+from turnpost.service.players import tokens
 from turnpost.settings import MEGABYTE
 
 MAX_FIELDS = 1000
@@ -92,6 +93,14 @@ async def identify(request: Request, form: Form | None = None) -> Caller:
     caller = await dependencies.identify_browser(request, request.path_params.get("id"), player_id)
     request.state.caller = caller
     return caller
+
+
+async def forget(request: Request, response: Response, names: Iterable[str]) -> None:
+    """Remove those cookies, and revoke their tokens."""
+    for name in names:
+        if caller := await dependencies.cookie_holder(request, name):
+            await tokens.revoke(request.app.state.server, caller, caller.token_id)
+        cookies.write(request, response, name, None)
 
 
 Posted = Annotated[Form, Depends(_posted)]

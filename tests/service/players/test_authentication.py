@@ -2,6 +2,7 @@ import pytest
 from sqlalchemy import select
 
 from tests.harness.club import Caller
+from turnpost.service.outbox.letters import KINDS, Kind, account
 from turnpost.service.players import authentication
 from turnpost.store import tables
 
@@ -68,6 +69,28 @@ async def test_an_address_changes_only_with_the_code_sent_to_the_new_one(club, a
     assert (await redeem(club, mail.code)).status_code == 401
     assert (await ann.post("/me/address/confirm", {"code": mail.code}))["email"] == "ann@new.test"
     assert [mail.to for mail in await club.mail()] == [ann.email]
+
+
+async def test_a_new_request_to_change_address_cancels_the_earlier_one(club, ann, bob):
+    await bob.post("/me/address", {"email": "bob@new.test"}, 202)
+    await ann.post("/me/address", {"email": "slip@new.test"}, 202)
+    bobs, slip = await club.mail()
+    await ann.post("/me/address", {"email": "ann@new.test"}, 202)
+    await ann.post("/me/address/confirm", {"code": slip.code}, 404)
+    [meant] = await club.mail()
+    for player, mail in ((ann, meant), (bob, bobs)):
+        assert (await player.post("/me/address/confirm", {"code": mail.code}))["email"] == mail.to
+
+
+async def test_a_request_is_cancelled_even_while_its_mail_is_being_written(club, ann, monkeypatch):
+    async def write_and_ask_again(letter):
+        await account.address(letter)
+        monkeypatch.undo()
+        await ann.post("/me/address", {"email": "ann@new.test"}, 202)
+
+    await ann.post("/me/address", {"email": "slip@new.test"}, 202)
+    monkeypatch.setitem(KINDS, "address", Kind(write_and_ask_again, asked_for=True))
+    assert [mail.to for mail in await club.mail()] == ["ann@new.test"]
 
 
 async def test_a_mailed_link_opens_one_seat_once_and_never_the_account(club, ann, toy):

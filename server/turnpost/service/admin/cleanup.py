@@ -29,7 +29,7 @@ async def prune(server: Server) -> bool:
 
 def _useless(now: datetime) -> dict[Table, ColumnElement[bool]]:
     sent, received, codes, files = tables.outbox.c, tables.inbox.c, tables.codes.c, tables.files.c
-    old = now - KEEP_MAIL
+    browsers, old = tables.new_browsers.c, now - KEEP_MAIL
     long_over = select(tables.games.c.id).where(tables.games.c.finished_at < old)
     # Blocked mail about a game goes out once its address works again.
     given_up = (sent.state != outbox.State.BLOCKED) | sent.game_id.is_(None)
@@ -44,5 +44,6 @@ def _useless(now: datetime) -> dict[Table, ColumnElement[bool]]:
         tables.files: (files.state == "uploading") & (files.created_at < now - UPLOAD_TIME),
         tables.outbox: (sent.created_at < old) & done,
         tables.inbox: (received.received_at < old) & (received.state == inbox.State.DONE),
+        tables.new_browsers: (browsers.at < old) & browsers.told_in.is_not(None),
         tables.codes: (spent & ~needs_its_row) | (replies & codes.game_id.in_(long_over)),
     }

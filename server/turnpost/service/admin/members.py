@@ -106,7 +106,8 @@ async def erase(server: Server, caller: Caller, player_id: str) -> None:
         blank |= {"name": "Erased", "mail_key": keys.new_secret(), **players.address(None)}
         await players.change(connection, player_id, **blank)
         await alerts.clear(connection, f"address {player_id}")
-        for name in ("tokens", "codes", "webhooks", "vacations", "outbox", "inbox", "messages"):
+        ways_in = ("tokens", "codes", "new_browsers")
+        for name in (*ways_in, "webhooks", "vacations", "outbox", "inbox", "messages"):
             table = tables.metadata.tables[name]
             await connection.execute(delete(table).where(table.c.player_id == player_id))
     for game_id in await _games_of(server, player_id):

@@ -5,7 +5,7 @@ from sqlalchemy import select
 from turnpost.mail.incoming import Bounce
 from turnpost.service.common import Server
 from turnpost.service.outbox import failures
-from turnpost.store import inbox, outbox, tables
+from turnpost.store import inbox, new_browsers, outbox, tables
 from turnpost.store.database import Connection
 from turnpost.store.inbox import Claimed, State
 
@@ -25,6 +25,7 @@ async def note(server: Server, message: Claimed, bounce: Bounce) -> None:
             outcome = "ignored: a report of delay"
         if await inbox.mark(connection, message.id, State.DONE, outcome) and notice_id:
             await failures.bounced(server, connection, notice_id, bounce)
+            await new_browsers.tell_again(connection, notice_id)
 
 
 async def _failed_notice(connection: Connection, bounce: Bounce) -> int | None:

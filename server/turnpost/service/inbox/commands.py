@@ -151,6 +151,7 @@ async def _record(tx: Transaction, reply: Reply, seat: Seat, receipt: ReplyOutco
     if not await inbox.mark(connection, reply.message.id, *done, message_key=reply.key):
         raise AlreadyHandled
     if reply.from_its_player:
+        await mailed_codes.spend_links_beside(connection, reply.code, tx.now)
         in_play = tx.game.phase is not None and seat.seated and not seat.out
         in_play = in_play and receipt.verdict != "surrendered"
         receipt = replace(receipt, asks_surrender=in_play and reply.says("surrender"))

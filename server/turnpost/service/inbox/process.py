@@ -10,6 +10,7 @@ from turnpost.service.common import Server, alerts, outages
 from turnpost.service.inbox import acknowledge, bounces, commands, receive
 from turnpost.service.inbox.sender import Reply, identify
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome
+from turnpost.service.players import mailed_codes
 from turnpost.store import inbox
 from turnpost.store.database import Unavailable
 from turnpost.store.inbox import Claimed, State
@@ -81,5 +82,6 @@ async def _set_aside(server: Server, message: Claimed, cause: str) -> None:
         )
         await alerts.raise_once(server, connection, ALERT, text)
         if isinstance(reply, Reply) and reply.from_its_player:
+            await mailed_codes.spend_links_beside(connection, reply.code, server.now())
             told = ReplyOutcome("unreadable", reply.step, cause=cause)
             await acknowledge.queue(server, connection, reply, told)

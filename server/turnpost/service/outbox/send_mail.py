@@ -12,10 +12,10 @@ from turnpost.service.common import Server, alerts, outages, quotas
 from turnpost.service.games import runner
 from turnpost.service.outbox import failures
 from turnpost.service.outbox.failures import Blocked
-from turnpost.service.outbox.letters import KINDS
+from turnpost.service.outbox.letters import KINDS, browser_news
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
 from turnpost.service.players.mailed_codes import CodeIssuer, unsubscribe_code
-from turnpost.store import outbox, players, tables
+from turnpost.store import new_browsers, outbox, players, tables
 from turnpost.store.database import Connection, Unavailable
 from turnpost.store.outbox import Channel, Claimed, State
 from turnpost.store.players import Player
@@ -72,6 +72,7 @@ async def _send(server: Server, transport: Transport, notice: Claimed) -> None:
         player = await players.by_id(connection, notice.player_id) if notice.player_id else None
     to = _recipient(server, notice, player)
     letter = LetterBuilder(server, notice, player, CodeIssuer(server.now(), notice.player_id))
+    await browser_news.add_to(letter)
     await kind.write(letter)
     raw = await runner.in_place(server, _serialise, letter, to)
     async with server.db.write() as connection:
@@ -146,6 +147,7 @@ async def _note_sent(connection: Connection, letter: LetterBuilder) -> None:
     await outages.mail_is_up(connection, now)
     # The mail that was refused may be an earlier one, which this has overtaken.
     await alerts.clear(connection, failures.refusal_alert(notice))
+    await new_browsers.mark_told(connection, letter.new_browsers, notice.id)
     await outbox.enqueue(connection, letter.delayed_turns, now)
     data = {**notice.data, "events_after": letter.events_after}
     await outbox.mark(connection, notice.id, State.SENT, sent_at=now, last_error=None, data=data)

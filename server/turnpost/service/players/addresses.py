@@ -13,13 +13,19 @@ _outbox = tables.outbox.c
 
 
 async def ask_to_change(server: Server, caller: Caller, email: str) -> None:
-    """Nothing changes until the code that goes to the new address comes back."""
+    """Nothing changes until the code that goes to the new address comes back.
+
+    An earlier request is cancelled, since it may have gone to a stranger by a slip.
+    """
     player_id = caller.account()
     async with server.db.write() as connection:
         await quotas.charge(server, connection, quotas.ADDRESS_CHANGES, player_id)
         await quotas.charge(
             server, connection, quotas.SIGN_INS_RECEIVED, quotas.normalised_address(email)
         )
+        # The outbox before the codes: a mail that is going out this instant has stored its own.
+        await outbox.withdraw(connection, player_id, "address")
+        await mailed_codes.cancel(connection, player_id, Purpose.ADDRESS)
         notice = Notice("address", player_id, data={"to": email})
         await outbox.enqueue(connection, [notice], server.now())
     server.wake(Channel.MAIL)

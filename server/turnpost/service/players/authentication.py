@@ -1,11 +1,12 @@
 """Getting in by mail: a code for the whole account, or a link for one seat."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
-from turnpost.service.common import Caller, NotFound, NotSignedIn, Server, quotas
+from turnpost.service.common import Caller, Forbidden, NotFound, NotSignedIn, Server, quotas
 from turnpost.service.players import mailed_codes, tokens
 from turnpost.service.players.mailed_codes import Code, CodeIssuer, Purpose
-from turnpost.store import outbox, players
+from turnpost.store import games, new_browsers, outbox, players
 from turnpost.store.database import Connection
 from turnpost.store.outbox import Channel, Notice
 
@@ -61,12 +62,30 @@ async def find_link(server: Server, secret: str) -> Code:
     return code
 
 
+async def spend_link(server: Server, secret: str) -> None:
+    """For a browser that has the seat already."""
+    async with server.db.write() as connection:
+        await mailed_codes.use(connection, secret, server.now(), Purpose.LINK)
+
+
+async def refuse_other_seats(server: Server, link: Code, known: Iterable[Caller]) -> None:
+    """`known` is everyone for whom the browser has a cookie."""
+    game = await games.get(server.db, link.game_id or "")
+    for caller in known:
+        if game and caller.player_id != link.player_id and game.seat_of(caller.player_id):
+            raise Forbidden(
+                "this browser is used by another player of this game, so it can't take this seat; "
+                "if the seat is yours, sign in with your own address, or use another browser"
+            )
+
+
 async def open_link(server: Server, secret: str) -> tuple[str, str] | None:
     """The game's id, and a token for the link's seat alone. None for a used or old link."""
     async with server.db.write() as connection:
         code = await mailed_codes.use(connection, secret, server.now(), Purpose.LINK)
-        if code is None or code.game_id is None:
+        if code is None or code.game_id is None or code.player_id is None:
             return None
+        await new_browsers.add(connection, code.player_id, code.game_id, server.now())
         seat = Caller(code.player_id, only_game=code.game_id)
         return code.game_id, await tokens.issue(
             server, connection, seat, "mailed link", BROWSER_LIFE

@@ -2,22 +2,32 @@
 
 import hmac
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import ColumnElement, delete, exists, insert, select, update
 
 from turnpost.store import keys, players, tables
 from turnpost.store.database import Connection
+from turnpost.store.games import Game
 from turnpost.store.players import Player
 
 SECRET_LENGTH = 26
 SIGNATURE_LENGTH = 16
 
 _LONG_AGO = datetime.fromtimestamp(0, UTC)
-_codes = tables.codes.c
+_codes, _seats, _lists = tables.codes.c, tables.seats.c, tables.order_lists.c
+# Asked when a link is opened, so that a commit has nothing more to write.
+_SEAT_HAS_PLAYED = exists().where(
+    _seats.game_id == _codes.game_id,
+    _seats.player_id == _codes.player_id,
+    _lists.game_id == _codes.game_id,
+    _lists.seat == _seats.number,
+    _lists.step >= _codes.step,
+    _lists.committed_at.is_not(None),
+)
 
 
 class Purpose(StrEnum):
@@ -25,7 +35,7 @@ class Purpose(StrEnum):
     ADMIN = "admin"
     ADDRESS = "address"
     LINK = "link"
-    """Opens one seat in a browser, once."""
+    """Opens one seat in a browser, once. It lapses when the seat plays its step, or a later one."""
     REPLY = "reply"
     """In a reply address: stands for one seat and step."""
     SURRENDER = "surrender"
@@ -53,6 +63,8 @@ class Code:
     email: str | None
     expires_at: datetime | None
     used_at: datetime | None = None
+    mail: str | None = None
+    """The same for all the codes of one mail. None in those of 0.1.0."""
 
     def usable(self, now: datetime) -> bool:
         return self.used_at is None and (self.expires_at is None or now < self.expires_at)
@@ -65,6 +77,7 @@ class CodeIssuer:
     now: datetime
     player_id: str | None
     made: list[Code] = field(default_factory=list)
+    mail: str = field(default_factory=keys.new_id)
 
     def code(
         self,
@@ -78,12 +91,15 @@ class CodeIssuer:
         secret = keys.new_secret(16 if purpose is Purpose.SIGN_IN else SECRET_LENGTH) + ending
         expires_at = self.now + LIFE[purpose] if purpose in LIFE else None
         made = Code(keys.hashed(secret), purpose, self.player_id, game_id, step, email, expires_at)
-        self.made.append(made)
+        self.made.append(replace(made, mail=self.mail))
         return secret
 
-    def link(self, player: Player, game_id: str, step: int) -> str:
+    def link(self, player: Player, game: Game) -> str:
         """Its end names the seat, so that it can offer a fresh link after its row is pruned."""
-        return self.code(Purpose.LINK, game_id, step, ending=game_id + _signature(player, game_id))
+        seat = game.seat_of(player.id)
+        # A link that follows the seat's move, as in a receipt, lasts until its next one.
+        step = game.step if seat and (seat.waiting or seat.overdue) else game.step + 1
+        return self.code(Purpose.LINK, game.id, step, ending=game.id + _signature(player, game.id))
 
     async def store(self, connection: Connection) -> None:
         if self.made:
@@ -97,11 +113,12 @@ async def find(connection: Connection, secret: str, *purposes: Purpose) -> Code 
 
 
 async def find_link(connection: Connection, secret: str) -> Code | None:
-    """One whose row has been pruned counts as used."""
+    """One that has lapsed, or whose row has been pruned, counts as used."""
     if found := await find(connection, secret, Purpose.LINK):
-        return found
+        lapsed = select(_codes.hash).where(_codes.hash == found.hash, _SEAT_HAS_PLAYED)
+        return replace(found, used_at=_LONG_AGO) if await connection.scalar(lapsed) else found
     game_id, signature = secret[SECRET_LENGTH:-SIGNATURE_LENGTH], secret[-SIGNATURE_LENGTH:]
-    seated = select(tables.seats.c.player_id).where(tables.seats.c.game_id == game_id)
+    seated = select(_seats.player_id).where(_seats.game_id == game_id)
     for player in await players.where(connection, tables.players.c.id.in_(seated)):
         if hmac.compare_digest(signature.encode(), _signature(player, game_id).encode()):
             return Code("", Purpose.LINK, player.id, game_id, None, None, None, _LONG_AGO)
@@ -132,9 +149,41 @@ async def use(
 ) -> Code | None:
     """Of two who race for a code, one gets it."""
     fresh = _codes.used_at.is_(None), _codes.expires_at > now
-    spend = update(tables.codes).where(*_is(secret, purposes), *fresh).values(used_at=now)
+    lapsed = (_codes.purpose == Purpose.LINK) & _SEAT_HAS_PLAYED
+    spend = update(tables.codes).where(*_is(secret, purposes), *fresh, ~lapsed).values(used_at=now)
     row = (await connection.execute(spend.returning(tables.codes))).first()
     return None if row is None else Code(**row._asdict())
+
+
+async def spend_links_beside(connection: Connection, answered: Code, now: datetime) -> None:
+    """A reply quotes the links of the mail that it answers, to everyone who gets a copy."""
+    # Codes that don't name their mail can't be told apart, so they count as one mail's.
+    same_mail = _codes.mail.is_not_distinct_from(answered.mail)
+    await _spend_links(connection, answered.player_id, answered.game_id, same_mail, now)
+
+
+async def spend_lapsed_links(
+    connection: Connection, player_id: str | None, game_id: str, now: datetime
+) -> None:
+    """For good, so that they don't work again when a commit is taken back."""
+    await _spend_links(connection, player_id, game_id, _SEAT_HAS_PLAYED, now)
+
+
+async def _spend_links(
+    connection: Connection,
+    player_id: str | None,
+    game_id: str | None,
+    which: ColumnElement[bool],
+    now: datetime,
+) -> None:
+    seat = _codes.game_id == game_id, _codes.player_id == player_id
+    unused = _codes.purpose == Purpose.LINK, _codes.used_at.is_(None)
+    await connection.execute(update(tables.codes).where(*seat, *unused, which).values(used_at=now))
+
+
+async def cancel(connection: Connection, player_id: str, purpose: Purpose) -> None:
+    theirs = _codes.player_id == player_id, _codes.purpose == purpose
+    await connection.execute(delete(tables.codes).where(*theirs))
 
 
 def _is(secret: str, purposes: tuple[Purpose, ...]) -> list[Any]:

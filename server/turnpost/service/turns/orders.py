@@ -18,6 +18,7 @@ from turnpost.service.common.schemas import ResponseModel
 from turnpost.service.games import audit_log, open_step, positions, runner
 from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction, change, transaction
+from turnpost.service.players import mailed_codes
 from turnpost.service.turns import advance, resolve, rewind
 from turnpost.store import order_lists
 from turnpost.store.game_writer import Stale
@@ -163,6 +164,8 @@ async def take_back(server: Server, caller: Caller, game_id: str, step: int) -> 
             if stored is None:
                 raise Conflict("you have committed nothing in this step")
             if stored.committed_at:
+                connection = await tx.connection()
+                await mailed_codes.spend_lapsed_links(connection, seat.player_id, game.id, tx.now)
                 order_lists.put(tx, step, replace(stored, committed_at=None))
                 seat.waiting = True
                 # A deadline that passed while it was committed still holds for it.

@@ -41,6 +41,8 @@ class LetterBuilder:
     attachments: list[Attachment] = field(default_factory=list)
     picture: bytes | None = None
     reply_token: str | None = None
+    new_browsers: list[str] = field(default_factory=list)
+    """The ids of those that it tells of."""
     delayed_turns: list[Notice] = field(default_factory=list)
     """Queued once it has gone."""
     events_after: int | None = None
@@ -92,7 +94,7 @@ class LetterBuilder:
 
     def link_to(self, game: Game, label: str) -> None:
         assert self.player is not None
-        self.body.link(label, self.url("play", self.codes.link(self.player, game.id, game.step)))
+        self.body.link(label, self.url("play", self.codes.link(self.player, game)))
 
     def take_replies(self, game: Game, step: int, purpose: Purpose = Purpose.REPLY) -> bool:
         """Give the letter a reply address, if this server reads replies."""
