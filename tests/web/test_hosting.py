@@ -70,7 +70,6 @@ async def test_a_team_message_is_shown_to_the_team_alone(club, bob, surfer):
     await page.press("Send", {"text": "Flank him", "to": "team"})
     assert "Flank him" in (await page.press("Send", {"text": "Peace?"})).words("#talk")
     await surfer.sign_in(bob)
-    await (await surfer.get(game)).press("Forget it in this browser")
     for path in (game, f"{game}/older/messages"):
         seen = (await surfer.get(path)).html
         assert "Peace?" in seen and "Flank him" not in seen

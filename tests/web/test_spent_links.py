@@ -126,7 +126,7 @@ async def test_a_link_lapses_when_its_seat_commits_and_stays_so(club, ann, bob, 
     assert not await works(club, mails["Bob"]) and await works(club, mails["Ann"])
     assert await authentication.open_link(club.server, mails["Bob"].link_secret) is None
     later = await fresh(club, mails["Bob"])
-    await bob.json("DELETE", f"{game}/steps/1/orders")
+    await bob.json("DELETE", f"{game}/steps/1/commit")
     assert not await works(club, mails["Bob"]) and await works(club, later)
 
 
