@@ -107,8 +107,15 @@ class Visits:
 
     def seat(self, person, **options):
         """The game's page, by the newest link in their mail. It joins if they are only invited."""
-        page = self(person.link(), **options)
-        page.get_by_role("main").get_by_role("button").click()
+        page = self(link := person.link(), **options)
+        button = page.get_by_role("main").get_by_role("button")
+        # The link has lapsed if they have played by the API since it was mailed.
+        while button.inner_text() == "Mail me a fresh link":
+            button.click()
+            page.get_by_text("A fresh link is on its way").first.wait_for()
+            wait_until(lambda old=link: person.link() != old)
+            page.goto(link := person.link())
+        button.click()
         page.wait_for_url("**/games/*")
         return page
 
