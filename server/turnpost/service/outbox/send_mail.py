@@ -12,11 +12,11 @@ from turnpost.service.common import Server, outages, quotas
 from turnpost.service.games import extra_time, runner
 from turnpost.service.outbox import failures
 from turnpost.service.outbox.failures import Blocked
-from turnpost.service.outbox.letters import KINDS
+from turnpost.service.outbox.letters import KINDS, browser_news
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
 from turnpost.service.players import mail_alerts
 from turnpost.service.players.mailed_codes import CodeIssuer, unsubscribe_code
-from turnpost.store import outbox, players, tables, told
+from turnpost.store import new_browsers, outbox, players, tables, told
 from turnpost.store.database import Connection, Unavailable
 from turnpost.store.outbox import Channel, Claimed
 from turnpost.store.players import Player
@@ -63,6 +63,7 @@ async def compose(server: Server, notice: Claimed) -> tuple[LetterBuilder, str]:
         player = await players.by_id(connection, notice.player_id) if notice.player_id else None
     to = _recipient(server, notice, player)
     letter = LetterBuilder(server, notice, player, CodeIssuer(server.now(), notice.player_id))
+    await browser_news.add_to(letter)
     await KINDS[notice.kind].write(letter)
     return letter, to
 
@@ -148,6 +149,7 @@ async def _note_sent(connection: Connection, letter: LetterBuilder) -> None:
     if (game := letter.announces) and (seat := game.seat_of(notice.player_id)):
         late = extra_time.seconds_late(game, now)
         await told.add(connection, game, seat, told.Way.MAILED, late, notice.id)
+    await new_browsers.mark_told(connection, letter.new_browsers, notice.id)
     if letter.player and letter.player.refused_at:
         await mail_alerts.end_refusal(connection, letter.player.id)
     await outbox.enqueue(connection, letter.delayed_turns, now)
