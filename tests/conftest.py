@@ -9,11 +9,11 @@ settings.load_profile("seeded")
 pytest_plugins = ["tests.harness.fixtures", "tests.harness.holds", "tests.harness.upgrades"]
 
 PROGRAM_FIXTURES = {"barrier", "cluster", "other_url", "chromium"}
-PROGRAM_IMPORTS = {"subprocess", "Process", "turnpost", "Node", "Dovecot"}
+PROGRAM_IMPORTS = {"subprocess", "Process", "turnpost", "Node", "Dovecot", "Postfix"}
 
 
 def needs_another_program(item):
-    """Postgres, Dovecot, a browser, `turnpost`, or processes in which rules are held up.
+    """Postgres, a mail server, a browser, `turnpost`, or processes in which rules are held up.
 
     An import counts for its whole file.
     """

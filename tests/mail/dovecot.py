@@ -87,6 +87,7 @@ class Dovecot:
         self._scratch = tempfile.TemporaryDirectory(prefix="dovecot-", ignore_cleanup_errors=True)
         self._root = Path(self._scratch.name)
         self.ca_file = str(self._root / "ca.pem")
+        self.maildir = self._root / "home/Maildir"
         self._process = None
         self._configure(tls)
 
