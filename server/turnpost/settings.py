@@ -63,6 +63,7 @@ class Settings(BaseSettings):
     imap_url: SecretStr | None = None
     imap_password: SecretStr | None = None
     imap_poll_seconds: float = Field(30, gt=0)
+    inbound_secret: SecretStr | None = Field(None, min_length=16)
 
     rate_limit: int = Field(1200, ge=0)
     open_sign_up: bool = False
@@ -132,6 +133,8 @@ class Settings(BaseSettings):
             raise ValueError(f"{PREFIX}PUBLIC_URL is required, so that links in mail work")
         if self.imap and not self.reply_address:
             raise ValueError(f"{PREFIX}REPLY_ADDRESS is required with {PREFIX}IMAP_URL")
+        if self.inbound_secret and self.inbound_secret == self.admin_token:
+            raise ValueError(f"{PREFIX}INBOUND_SECRET must differ from {PREFIX}ADMIN_TOKEN")
         return self
 
 

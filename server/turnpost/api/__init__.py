@@ -26,7 +26,8 @@ from turnpost.http.middleware import RequestMiddleware
 from turnpost.service.common import Server
 
 _ABOUT = """
-Send `Authorization: Bearer TOKEN` with every request under `/api/v1`, except the two that sign in.
+Send `Authorization: Bearer TOKEN` with every request under `/api/v1`, except the two that sign in
+and the one for mail services.
 Times are UTC, lists are paged as `{items, next}`, and errors are RFC 9457 problem documents.
 """
 

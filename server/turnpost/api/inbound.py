@@ -1,17 +1,23 @@
 """Mail that comes in."""
 
+import base64
+import hmac
+from contextlib import suppress
 from typing import Annotated
 
-from fastapi import Query, Request, Response
+from fastapi import Depends, HTTPException, Query, Request, Response
 
 from turnpost.http import bodies
-from turnpost.http.dependencies import PathNumber, TheAdmin, TheServer, routes
+from turnpost.http.dependencies import PathNumber, TheAdmin, TheServer, client_address, routes
 from turnpost.mail.incoming import MAX_BYTES
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.inbox import receive, set_aside
 from turnpost.service.inbox.set_aside import InboxItem, MessageState
 
-router = routes("Admin: mail", "/admin/mail")
+MAX_POST = 3 * MAX_BYTES
+"""Postmark sends each attachment twice, and a form's escapes can triple a message."""
+
+router = routes("Admin: mail")
 
 
 class Stored(ResponseModel):
@@ -23,14 +29,44 @@ class InboxQuery(Paging):
     state: MessageState | None = None
 
 
-@router.post("/inbound", status_code=202, openapi_extra=bodies.raw("A raw mail message"))
+@router.post("/admin/mail/inbound", status_code=202, openapi_extra=bodies.raw("A raw mail message"))
 async def receive_message(request: Request, server: TheServer, admin: TheAdmin) -> Stored:
     """Hand in a reply or a bounce. Once this answers, it is stored, and the worker acts on it."""
-    raw = await bodies.read(request, MAX_BYTES, "a mail message")
-    return Stored(id=await receive.store_message(server, raw))
+    return await _store(request, server, MAX_BYTES)
 
 
-@router.get("/inbox")
+async def _require_inbound_secret(request: Request, server: TheServer) -> None:
+    secret, password = server.settings.inbound_secret, b""
+    with suppress(ValueError):
+        login = request.headers.get("authorization", "").partition(" ")[2]
+        password = base64.b64decode(login).partition(b":")[2]
+    if not (secret and hmac.compare_digest(password, secret.get_secret_value().encode())):
+        await client_address(request)
+        # Not 403, at which Postmark gives the message up.
+        wanted = "send TURNPOST_INBOUND_SECRET as the password of HTTP basic authentication"
+        raise HTTPException(401, wanted, {"WWW-Authenticate": 'Basic realm="inbound"'})
+
+
+# Mailgun sends the raw message only to a URL that ends with "mime". It and Postmark want a 200.
+@router.post(
+    "/inbound/mime",
+    dependencies=[Depends(_require_inbound_secret)],
+    openapi_extra=bodies.raw(
+        "A raw mail message, bare or as Mailgun, Postmark or SendGrid post it"
+    ),
+)
+async def receive_from_mail_service(request: Request, server: TheServer) -> Stored:
+    """For a mail service. It takes no token, but `TURNPOST_INBOUND_SECRET` as a basic password."""
+    return await _store(request, server, MAX_POST)
+
+
+async def _store(request: Request, server: TheServer, limit: int) -> Stored:
+    body = await bodies.read(request, limit, "a mail message")
+    content_type = request.headers.get("content-type", "")
+    return Stored(id=await receive.store_post(server, body, content_type))
+
+
+@router.get("/admin/mail/inbox")
 async def list_messages(
     server: TheServer, admin: TheAdmin, asked: Annotated[InboxQuery, Query()]
 ) -> Page[InboxItem]:
@@ -39,7 +75,7 @@ async def list_messages(
 
 
 @router.get(
-    "/inbox/{id}/raw",
+    "/admin/mail/inbox/{id}/raw",
     response_class=Response,
     responses={200: {"content": {"application/octet-stream": {}}}},
 )
@@ -50,13 +86,13 @@ async def download_message(server: TheServer, admin: TheAdmin, id: PathNumber) -
     return Response(raw, headers=headers, media_type="application/octet-stream")
 
 
-@router.post("/inbox/{id}/retry")
+@router.post("/admin/mail/inbox/{id}/retry")
 async def retry_message(server: TheServer, admin: TheAdmin, id: PathNumber) -> InboxItem:
     """Have the worker try a message that was set aside again."""
     return await set_aside.retry(server, admin, id)
 
 
-@router.delete("/inbox/{id}", status_code=204)
+@router.delete("/admin/mail/inbox/{id}", status_code=204)
 async def delete_message(server: TheServer, admin: TheAdmin, id: PathNumber) -> None:
     """Delete a message that was set aside. The alert ends with the last one."""
     await set_aside.remove(server, admin, id)

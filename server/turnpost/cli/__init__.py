@@ -15,6 +15,7 @@ SERVER_COMMANDS = {
     "demo": "Play a short game on a scratch server.",
     "backup": "Write the whole server to one file.",
     "restore": "Read a backup into an empty database.",
+    "move": "Move the whole server to another database.",
     "admin": "Run the server's games and players.",
     "mail": "Try the mail settings, or hand in a message.",
     "map": "Work with map files.",

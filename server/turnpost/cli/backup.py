@@ -1,4 +1,4 @@
-"""`turnpost backup` and `turnpost restore`."""
+"""`turnpost backup`, `turnpost restore` and `turnpost move`."""
 
 import signal
 from collections.abc import Iterator
@@ -12,7 +12,10 @@ from rich.console import Console
 
 from turnpost.cli.running import with_server
 from turnpost.engine.words import count_of
+from turnpost.service.admin.move import move_to
 from turnpost.service.admin.restore import HELD, restore_from
+from turnpost.service.common import Server
+from turnpost.store import retirement
 from turnpost.store.backup import take
 from turnpost.store.backup_file import Contents, Progress
 
@@ -24,12 +27,16 @@ def backup(
     file: Annotated[Path, typer.Argument(help="A new file, or an earlier backup to replace.")],
 ) -> None:
     """Write the whole server to one file, while it runs."""
+
+    async def back_up(server: Server) -> Contents:
+        # Otherwise a forgotten cron job would replace good backups with stale ones.
+        await retirement.require_in_use(server.db)
+        return await take(server.db, file, server.now(), progress)
+
     # As with Ctrl-C, the half-written file is then cleared away.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _bars() as progress:
-        contents = with_server(
-            lambda server: take(server.db, file, server.now(), progress), migrate=False
-        )
+        contents = with_server(back_up, migrate=False)
     typer.echo(f"Backed up {_inventory(contents)} to {typer.format_filename(file)}.")
     typer.echo("It holds every game's secrets, so keep it private.")
 
@@ -38,10 +45,27 @@ def backup(
 def restore(file: Annotated[Path, typer.Argument(help="From `turnpost backup`.")]) -> None:
     """Load a backup into an empty database of either kind."""
     with _bars() as progress:
-        contents = with_server(lambda server: restore_from(server, file, progress), migrate=False)
+        contents = with_server(
+            lambda server: restore_from(server, file, progress), migrate=False, create=True
+        )
     typer.echo(f"Restored {_inventory(contents)} as of {contents.taken_at:%Y-%m-%d %H:%M} UTC.")
     typer.echo("Only tokens from before then work; `turnpost admin token` issues a new one.")
     typer.echo(HELD)
+
+
+@app.command()
+def move(
+    url: Annotated[str, typer.Argument(help="Of an empty database, as in TURNPOST_DATABASE_URL.")],
+) -> None:
+    """Move the whole server to another database. The old one then refuses all work."""
+    # As with Ctrl-C, the old database is then put back in use.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with _bars() as progress:
+        contents, held = with_server(lambda server: move_to(server, url, progress), migrate=False)
+    typer.echo(f"Moved {_inventory(contents)}. The old database now refuses all work.")
+    typer.echo("Set TURNPOST_DATABASE_URL to the new one in .env, and start the server.")
+    if held:
+        typer.echo(f"The old database was retired before, so this copy may be stale. {HELD}")
 
 
 @contextmanager

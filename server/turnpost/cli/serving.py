@@ -46,7 +46,7 @@ def serve(
     os.environ["TURNPOST_LISTEN_URL"] = f"http://{name}:{port}"
     if not worker:
         os.environ[NO_WORKER] = "1"
-    with_server(_greet)
+    with_server(_greet, create=True)
     with _shared_metrics() if workers > 1 else nullcontext():
         uvicorn.run(
             "turnpost.app:from_environment",

@@ -26,7 +26,18 @@ IDLE_SECONDS = 30
 # SQLSTATE classes: connection, login, no such database, rollback, resources, shutdown, system.
 # The last is a transaction that Postgres ended for being idle.
 _AWAY_STATES = ("08", "28", "3D", "40", "53", "57", "58", "25P03")
-_AWAY_SQLITE = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOTADB", "CORRUPT")
+# The only triggers are those by which a retired database refuses writes.
+_AWAY_SQLITE = (
+    "BUSY",
+    "LOCKED",
+    "FULL",
+    "IOERR",
+    "CANTOPEN",
+    "READONLY",
+    "NOTADB",
+    "CORRUPT",
+    "TRIGGER",
+)
 
 
 class Unavailable(Exception):

@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import bindparam, exists, select, update
+from sqlalchemy import bindparam, exists, func, select, update
 
 from turnpost.store import tables
 from turnpost.store.database import Connection, Database, upsert
@@ -24,6 +24,8 @@ class Claimed:
     attempts: int
     """This one included."""
     received_at: datetime
+    arrived_at: datetime | None
+    """When it reached the IMAP mailbox, if it came that way."""
     raw: bytes
 
 
@@ -42,12 +44,17 @@ _CLAIMED = [_inbox[name] for name in Claimed.__dataclass_fields__]
 
 
 async def add(
-    connection: Connection, digest: str, raw: bytes, player_id: str | None, now: datetime
+    connection: Connection,
+    digest: str,
+    raw: bytes,
+    player_id: str | None,
+    now: datetime,
+    arrived_at: datetime | None = None,
 ) -> int:
     """Gives the message's id. The same bytes again are stored once."""
     fresh = {"state": State.QUEUED, "attempts": 0, "received_at": now, "due_at": now}
     new = upsert(connection, tables.inbox).values(
-        digest=digest, raw=raw, player_id=player_id, **fresh
+        digest=digest, raw=raw, player_id=player_id, arrived_at=arrived_at, **fresh
     )
     await connection.execute(new.on_conflict_do_nothing())
     found = await connection.execute(select(_inbox.id).where(_inbox.digest == digest))
@@ -68,8 +75,9 @@ async def claim(connection: Connection, now: datetime, until: datetime) -> Claim
 
 
 async def has_queued(db: Database, player_id: str | None, since: datetime, until: datetime) -> bool:
-    """Whether a message of that player's came in that time, and is yet to be acted on."""
-    queued = _inbox.due_at.is_not(None), _inbox.received_at.between(since, until)
+    """Whether a message of theirs that came by `until`, and was stored `since`, still waits."""
+    came_at = func.coalesce(_inbox.arrived_at, _inbox.received_at)
+    queued = _inbox.due_at.is_not(None), _inbox.received_at >= since, came_at <= until
     return bool(await db.value(select(exists().where(_inbox.player_id == player_id, *queued))))
 
 

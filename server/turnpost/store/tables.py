@@ -62,6 +62,8 @@ server = Table(
     Column("mail_down_since", Time),
     Column("restored_at", Time),  # set while a restored server is held
     _required("games_finished", BigInteger),
+    Column("mailbox_read_at", Time),  # all that reached the IMAP mailbox before this is stored
+    Column("mailbox_back_at", Time),  # when it was first read again after the last break
 )
 
 alerts = Table(
@@ -354,6 +356,7 @@ inbox = Table(
     Column("outcome", Text),
     _required("attempts", Integer),
     _required("received_at", Time),
+    Column("arrived_at", Time),  # when it reached the IMAP mailbox, if it came that way
     Column("due_at", Time),
     Column("raw", LargeBinary),  # kept only until it is done
     _index_where("due_at IS NOT NULL", "due_at"),

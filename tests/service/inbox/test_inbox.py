@@ -36,7 +36,8 @@ async def test_only_the_admin_hands_in_mail_and_only_within_the_limit(club, ann)
 
 async def test_an_unreadable_message_is_set_aside_and_blocks_no_other(club, ann, game, mails):
     deep = nested(mails["Ann"], 30)
-    sent = await hand_in(club, b"\x00\xff", deep, reply_to(mails["Ann"], HOLD["Ann"]))
+    await receive.store_message(club.server, b"\x00\xff")
+    sent = await hand_in(club, deep, reply_to(mails["Ann"], HOLD["Ann"]))
     assert [subject for _, subject in heads(sent)] == [
         "Your reply couldn't be read",
         "Orders accepted: turn 1 (orders)",

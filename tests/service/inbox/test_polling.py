@@ -41,7 +41,7 @@ async def poll(club, imap=None):
 async def test_dying_at_any_point_of_collecting_loses_nothing(
     club, dovecot, ann, game, mails, monkeypatch
 ):
-    def die(*arguments):
+    def die(*arguments, **named):
         raise Unavailable
 
     dovecot.deliver(b"From: aunt@far.test\r\nTo: turns@club.test\r\n\r\nHello\r\n")
@@ -58,16 +58,19 @@ async def test_dying_at_any_point_of_collecting_loses_nothing(
     assert await committed(ann, game) == [HOLD["Ann"]]
 
 
-async def test_the_mailbox_gets_a_last_look_before_a_deadline(club, dovecot, mails):
+async def test_a_timeout_waits_for_an_extra_look_at_the_mailbox(club, dovecot, game, mails):
     poller = Poller(club.server, club.server.settings.imap)
     await club.wait(minutes=59, seconds=40)
     await poller.poll_if_due()
     dovecot.deliver(reply_to(mails["Ann"], HOLD["Ann"]))
-    for seconds, stored in ((10, 0), (8, 1)):
+    for seconds, stored in ((19, 0), (1, 1)):
         await club.wait(seconds=seconds)
         await poller.poll_if_due()
         assert len(await outcomes(club)) == stored
     await poller.close()
+    await act(club)
+    await club.wait(seconds=1)
+    assert (await outcomes(club), await club.step(game)) == (["accepted"], 2)
 
 
 async def test_a_failing_login_alerts_the_admin_until_it_works(club):

@@ -21,6 +21,7 @@ RECIPIENT_HEADERS = (
 _NAME_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"|\([^()]*\)')
 _BRACKETED = re.compile(r"<([^<>]*)>")
 _MAX_FROM = 2000
+_LIKE_A_TOKEN = re.compile(r'\+([0-9a-z]{26})"?@', re.IGNORECASE | re.ASCII)
 
 
 def sender(message: Message) -> str | None:
@@ -42,12 +43,25 @@ def same(one: str, other: str) -> bool:
         return False
 
 
+def recipients(message: Message) -> str:
+    return " ".join(value for name in RECIPIENT_HEADERS for value in message.get_all(name, []))
+
+
 def token(message: Message, reply_address: str) -> str | None:
-    written = " ".join(value for name in RECIPIENT_HEADERS for value in message.get_all(name, []))
-    return next(iter(tokens_in(written, reply_address)), None)
+    return next(iter(tokens_in(recipients(message), reply_address)), None)
 
 
 def tokens_in(text: str, reply_address: str) -> list[str]:
+    """Those at the reply address come first. Any other may be from before that address changed."""
+    return list(dict.fromkeys(tokens_at(text, reply_address) + tokens_anywhere(text)))
+
+
+def tokens_anywhere(text: str) -> list[str]:
+    """Each `+TAG@` that has the shape of our tokens."""
+    return [found.lower() for found in _LIKE_A_TOKEN.findall(text)]
+
+
+def tokens_at(text: str, reply_address: str) -> list[str]:
     """Each TOKEN of a `local+TOKEN@domain` in the text."""
     local, _, domain = reply_address.partition("@")
     domains = f"{re.escape(domain)}|{re.escape(headers.ascii_domain(domain))}"

@@ -1,8 +1,9 @@
 """Collecting replies from an IMAP mailbox, which a person may be using too."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 
 from imapclient import FLAGGED, SEEN, IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
@@ -10,7 +11,7 @@ from imapclient.util import to_unicode
 
 from turnpost.mail.connection_errors import explain
 from turnpost.mail.incoming import mime
-from turnpost.mail.incoming.addresses import RECIPIENT_HEADERS
+from turnpost.mail.incoming.addresses import RECIPIENT_HEADERS, tokens_anywhere
 from turnpost.mail.incoming.auto_replies import ROBOT_HEADERS, may_be_a_bounce
 from turnpost.mail.incoming.message import is_ours
 from turnpost.settings import PREFIX, MailServer
@@ -21,6 +22,9 @@ KEYWORD = b"TurnpostDone"
 
 _BATCH = 200
 _FIELDS = f"BODY.PEEK[HEADER.FIELDS ({' '.join(RECIPIENT_HEADERS + ROBOT_HEADERS)})]"
+
+Issued = Callable[[Sequence[str]], bool]
+"""Says whether any of some tokens is one that this server gave out."""
 
 
 class MailboxError(Exception):
@@ -48,8 +52,11 @@ class Mailbox:
         self._ours: dict[int, bool] = {}
         self._keeps_keywords = True
 
-    def waiting(self) -> list[int]:
-        """The ids of our messages that aren't done, oldest first. Connects if need be."""
+    def waiting(self, issued: Issued = lambda tokens: False) -> list[int]:
+        """The ids of our messages that aren't done, oldest first. Connects if need be.
+
+        Mail to another address than the reply address is ours if its token was `issued`.
+        """
         try:
             # Unlike NOOP, this makes the library forget the news of other mail that piles up.
             self._select()
@@ -63,7 +70,8 @@ class Mailbox:
         new = [uid for uid in uids if uid not in self._ours]
         for at in range(0, len(new), _BATCH):
             for uid, fields in self._download(new[at : at + _BATCH], _FIELDS).items():
-                self._ours[uid] = self._is_ours(uid, fields)
+                tokens = tokens_anywhere(fields.decode(errors="replace"))
+                self._ours[uid] = self._is_ours(uid, fields) or bool(tokens and issued(tokens))
         return [uid for uid in uids if self._ours.get(uid)]
 
     def fetch(self, uid: int) -> bytes | None:
@@ -73,6 +81,12 @@ class Mailbox:
         if size > mime.MAX_BYTES:
             raise TooLarge(self._head(uid))
         return self._download([uid], "BODY.PEEK[]").get(uid)
+
+    def arrival(self, uid: int) -> datetime | None:
+        """When the message reached the mailbox, by the server's clock."""
+        with self._connection() as imap:
+            date = imap.fetch(uid, "INTERNALDATE").get(uid, {}).get(b"INTERNALDATE")
+        return date.astimezone(UTC) if date else None
 
     def done(self, uid: int) -> None:
         with self._connection() as imap:
@@ -90,6 +104,7 @@ class Mailbox:
             self._imap = imap = IMAPClient(
                 server.host, server.port, ssl=server.scheme == "imaps", timeout=TIMEOUT
             )
+            imap.normalise_times = False
             private = server.on_loopback and not imap.has_capability("LOGINDISABLED")
             if server.scheme == "imap" and not private:
                 imap.starttls()

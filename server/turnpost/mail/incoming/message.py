@@ -62,7 +62,7 @@ def read_headers(head: bytes, reply_address: str) -> Incoming | None:
 
 
 def is_ours(head: bytes, reply_address: str) -> bool:
-    """Whether a message was sent to a token, going by its headers.
+    """Whether a message was sent to a token at that address, going by its headers.
 
     A bounce to a rewritten envelope sender is ours too, if `head` runs on into the returned mail.
     """
@@ -70,12 +70,12 @@ def is_ours(head: bytes, reply_address: str) -> bool:
         message = mime.parse_headers(head)
     except mime.Unreadable:
         message = None
-    if message and addresses.token(message, reply_address):
+    if message and addresses.tokens_at(addresses.recipients(message), reply_address):
         return True
     if message and not may_be_a_bounce(message):
         return False
     text = head[: mime.HEAD].decode(errors="replace")
-    return bool(addresses.tokens_in(text, reply_address) or MARKER_WORDS.search(text))
+    return bool(addresses.tokens_at(text, reply_address) or MARKER_WORDS.search(text))
 
 
 def _read(raw: bytes, reply_address: str) -> Incoming:

@@ -42,7 +42,9 @@ class Released(ResponseModel):
     """The ids of games whose rules failed or are missing. They reopen once that is mended."""
 
 
-async def restore_from(server: Server, path: Path, progress: Progress) -> Contents:
+async def restore_from(
+    server: Server, path: Path, progress: Progress, *, hold: bool = True
+) -> Contents:
     """All or nothing. The server needn't have been opened."""
     contents = backup_file.check(path, progress)
     migrate.require_known(contents.schema, "the backup")
@@ -53,7 +55,8 @@ async def restore_from(server: Server, path: Path, progress: Progress) -> Conten
             raise SetupError(f"can't use the folder {error.filename}: {error.strerror}") from None
     async with migrate.changing_schema(server.db) as connection:
         await connection.run_sync(restore.load, path, progress)
-        await _hold(connection, contents.taken_at, server.now())
+        if hold:
+            await _hold(connection, contents.taken_at, server.now())
     return contents
 
 

@@ -14,6 +14,7 @@ from turnpost.engine.contract import Rules
 from turnpost.settings import MEGABYTE, Settings, SetupError
 from turnpost.store.database import Connection, Database, Unavailable
 from turnpost.store.migrate import migrate
+from turnpost.store.retirement import require_in_use
 
 T = TypeVar("T")
 
@@ -63,6 +64,7 @@ class Server:
         try:
             if not (self.settings.database_url and self.settings.smtp):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            await require_in_use(self.db)
             await migrate(self.db)
         except OSError as error:
             raise SetupError(f"can't use the data folder {folder}: {error.strerror}") from None

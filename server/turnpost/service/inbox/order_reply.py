@@ -59,7 +59,9 @@ class Move:
 
     async def store(self, tx: Transaction, seat: Seat) -> ReplyOutcome:
         step, phase, written = self._game.step, self._game.phase, self._reply.written_at
-        checked = replace(self._checked, stored=replace(self._checked.stored, written_at=written))
+        arrived = self._reply.message.arrived_at
+        dated = replace(self._checked.stored, written_at=written, committed_at=arrived)
+        checked = replace(self._checked, stored=dated)
         if self._file_id:
             stored = await uploads.publish(tx, seat, step, self._file_id, checked)
         else:

@@ -2,21 +2,30 @@
 
 import asyncio
 import hashlib
+from collections.abc import Sequence
+from datetime import datetime
 from email.utils import parseaddr
 
-from turnpost.mail.incoming import HEAD, MAX_BYTES, Incoming, read_headers
-from turnpost.service.common import Server
+from sqlalchemy import exists, select
+
+from turnpost.engine import Problem, Refusal
+from turnpost.mail.incoming import HEAD, MAX_BYTES, Incoming, Unreadable, posts, read_headers
+from turnpost.service.common import Server, alerts
 from turnpost.service.players import mailed_codes
 from turnpost.service.players.mailed_codes import Code, Purpose
-from turnpost.store import inbox
+from turnpost.store import inbox, keys, tables
 from turnpost.store.database import Connection
 
 LOOP = "inbox"
+ALERT = "inbound"
+MAX_TOKENS = 50
 CUT = "cut "
 """Starts the digest of a message that was too large, and of which only the start is kept."""
 
 
-async def store_message(server: Server, raw: bytes, *, whole: bool = True) -> int:
+async def store_message(
+    server: Server, raw: bytes, *, whole: bool = True, arrived_at: datetime | None = None
+) -> int:
     """Gives the message's id once it is stored for good."""
     whole = whole and len(raw) <= MAX_BYTES
     kept = raw if whole else raw[:HEAD]
@@ -25,9 +34,30 @@ async def store_message(server: Server, raw: bytes, *, whole: bool = True) -> in
     async with server.db.write() as connection:
         code = await code_of(connection, headers)
         player_id = code.player_id if code else None
-        stored = await inbox.add(connection, digest, kept, player_id, server.now())
+        stored = await inbox.add(connection, digest, kept, player_id, server.now(), arrived_at)
     server.wake(LOOP)
     return stored
+
+
+async def store_post(server: Server, body: bytes, content_type: str) -> int:
+    """A mail service tells nobody of a refusal, so the admin is alerted."""
+    try:
+        raw = await asyncio.to_thread(posts.message_in, body, content_type)
+    except Unreadable as error:
+        async with server.db.write() as connection:
+            await alerts.raise_once(server, connection, ALERT, f"Posted mail was refused: {error}.")
+        raise Refusal(Problem("no_message", str(error))) from None
+    async with server.db.write() as connection:
+        await alerts.clear(connection, ALERT)
+    return await store_message(server, raw)
+
+
+async def any_issued(server: Server, tokens: Sequence[str]) -> bool:
+    """Whether one of these was in the reply address or the envelope of a mail of ours."""
+    tokens = tokens[:MAX_TOKENS]
+    reply = exists().where(tables.codes.c.hash.in_([keys.hashed(token) for token in tokens]))
+    bounce = exists().where(tables.outbox.c.key.in_(tokens))
+    return bool(await server.db.value(select(reply | bounce)))
 
 
 async def code_of(connection: Connection, incoming: Incoming | None) -> Code | None:

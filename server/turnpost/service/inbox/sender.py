@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from turnpost.mail.incoming import Incoming
+from turnpost.mail.incoming import Incoming, addresses
 from turnpost.service.common import Server
+from turnpost.service.common.quotas import normalised_address
 from turnpost.service.inbox import receive
 from turnpost.service.outbox.letters.command_words import command_in
 from turnpost.service.players.mailed_codes import Code
@@ -33,7 +34,11 @@ class Reply:
 
     @property
     def from_its_player(self) -> bool:
-        return self.incoming.is_from(self.player.email or "")
+        """From their mailbox: mail to `ann+games@` is often answered from `ann@`."""
+        sender, own = self.incoming.sender or "", self.player.email or ""
+        return self.incoming.is_from(own) or addresses.same(
+            normalised_address(sender), normalised_address(own)
+        )
 
     @property
     def key(self) -> str:
@@ -43,10 +48,11 @@ class Reply:
 
     @property
     def written_at(self) -> datetime | None:
-        """Its Date, unless the clock that gave it is plainly wrong."""
-        date, arrival = self.incoming.date, self.message.received_at
+        """Its Date. If that is plainly wrong, when it reached the mailbox, where that is known."""
+        date, in_mailbox = self.incoming.date, self.message.arrived_at
+        arrival = in_mailbox or self.message.received_at
         earliest = (self.game.clock_started_at or self.game.created_at) - SKEW
-        return min(date, arrival) if date and earliest <= date <= arrival + SKEW else None
+        return min(date, arrival) if date and earliest <= date <= arrival + SKEW else in_mailbox
 
     def says(self, command: str) -> bool:
         return any(command_in(line) == command for line in self.incoming.lines)

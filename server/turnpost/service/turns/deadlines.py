@@ -11,7 +11,7 @@ from turnpost.service.common import NotFound, Server, outages
 from turnpost.service.common.clock import Clock, QuietHours, after_vacations
 from turnpost.service.games import audit_log, jobs, open_step, positions, runner
 from turnpost.service.games.transaction import Transaction, change, transaction
-from turnpost.service.turns import advance, reminders, resolve
+from turnpost.service.turns import advance, reminders, resolve, unread_replies
 from turnpost.store import games, inbox, order_lists, players, tables
 from turnpost.store.database import Unavailable
 from turnpost.store.games import Game, Pending, Seat
@@ -41,7 +41,8 @@ async def _process(server: Server, claimed: Game, as_of: datetime) -> None:
     try:
         # Read again, since the beat may have given its deadlines some time back.
         game = await games.get(server.db, claimed.id) or claimed
-        await change(server, game, lambda tx: _watch_clock(tx, clocks_run, as_of))
+        if judged_at := await unread_replies.judging_time(server, game, as_of):
+            await change(server, game, lambda tx: _watch_clock(tx, clocks_run, judged_at))
     except (Unavailable, NotFound):
         raise
     except Exception as error:

@@ -142,7 +142,7 @@ async def store(
             await tx.connection()
             if theirs != await _teammates_lists(tx.server, game, checked):
                 raise Stale
-        stored = replace(stored, committed_at=tx.now)
+        stored = replace(stored, committed_at=stored.committed_at or tx.now)
         seat.waiting, seat.overdue, seat.misses = False, False, 0
         open_step.close_if_ready(game)
         advance.take_lease(tx)
