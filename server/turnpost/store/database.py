@@ -26,18 +26,9 @@ IDLE_SECONDS = 30
 # SQLSTATE classes: connection, login, no such database, rollback, resources, shutdown, system.
 # The last is a transaction that Postgres ended for being idle.
 _AWAY_STATES = ("08", "28", "3D", "40", "53", "57", "58", "25P03")
-# The only triggers are those by which a retired database refuses writes.
-_AWAY_SQLITE = (
-    "BUSY",
-    "LOCKED",
-    "FULL",
-    "IOERR",
-    "CANTOPEN",
-    "READONLY",
-    "NOTADB",
-    "CORRUPT",
-    "TRIGGER",
-)
+_AWAY_SQLITE = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOTADB", "CORRUPT")
+_RETIRED_SQLITE = "SQLITE_CONSTRAINT_TRIGGER"
+"""The only triggers are those by which a retired database refuses writes."""
 
 
 class Unavailable(Exception):
@@ -140,7 +131,7 @@ def _translate(error: Exception) -> None:
     code = getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorname", None)
     if code in {"23503", "SQLITE_CONSTRAINT_FOREIGNKEY"}:
         raise Deleted from error
-    if _is_away(error):
+    if code == _RETIRED_SQLITE or _is_away(error):
         raise Unavailable(" ".join(str(cause).split()) or type(cause).__name__) from error
 
 
