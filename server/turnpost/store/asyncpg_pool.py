@@ -11,9 +11,10 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
-import asyncpg
 from sqlalchemy import Executable, Select, TypeDecorator
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
+
+from turnpost.store.postgres import connect
 
 _POSTGRES = PGDialect_asyncpg()  # type: ignore[no-untyped-call]
 
@@ -61,11 +62,8 @@ class Pool:
         async with self._room:
             while self._idle and self._idle[-1].is_closed():
                 self._idle.pop()
-            fresh = not self._idle
-            connection = await asyncpg.connect(**self._arguments) if fresh else self._idle.pop()
+            connection = self._idle.pop() if self._idle else await self._open()
             try:
-                if fresh:
-                    await _set_up(connection)
                 rows = await prepared.fetch(connection, values)
             except BaseException:
                 # What broke or silenced one connection has probably done so to the others.
@@ -75,14 +73,24 @@ class Pool:
             self._idle.append(connection)
             return rows
 
+    async def _open(self) -> Any:
+        connection, pooled = await connect(self._arguments)
+        try:
+            await _set_up(connection, pooled)
+        except BaseException:
+            connection.terminate()
+            raise
+        return connection
+
     def close(self) -> None:
         while self._idle:
             self._idle.pop().terminate()
 
 
-async def _set_up(connection: Any) -> None:
+async def _set_up(connection: Any, pooled: bool) -> None:
     await connection.set_type_codec(
         "json", schema="pg_catalog", encoder=str.encode, decoder=json.loads, format="binary"
     )
     # They all find rows by key, and planning them for each call would cost more than running them.
-    await connection.execute("SET plan_cache_mode = force_generic_plan")
+    if not pooled:
+        await connection.execute("SET plan_cache_mode = force_generic_plan")

@@ -3,17 +3,19 @@
 import sqlite3
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 import asyncpg
 from sqlalchemy import URL, ExceptionContext, Executable, Row, Table, event, exc, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.util import await_only
 
 from turnpost.settings import Settings, SetupError
 from turnpost.store.asyncpg_pool import Pool, Prepared
+from turnpost.store.postgres import arguments_of, connect
 
 Connection = AsyncConnection
 
@@ -46,7 +48,7 @@ class Database:
         self._direct: Pool | None = None
         try:
             if scheme in {"postgres", "postgresql"}:
-                arguments = _arguments(url)
+                arguments = arguments_of(url)
                 self._reader, self._writer, self._slow_writer = _postgres(arguments)
                 self._direct = Pool(arguments | {"command_timeout": ANSWER_SECONDS}, 6)
             elif scheme == "sqlite" and make_url(url).database not in {None, "", ":memory:"}:
@@ -118,6 +120,8 @@ def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.I
 async def _guarded(opening: AbstractAsyncContextManager[Connection]) -> AsyncIterator[Connection]:
     try:
         async with opening as connection:
+            if setting := connection.info.get("in_each_transaction"):
+                await connection.exec_driver_sql(setting)
             yield connection
     except Exception as error:
         _translate(error)
@@ -146,20 +150,11 @@ def _is_away(error: Exception) -> bool:
     )
 
 
-def _arguments(url: str) -> dict[str, Any]:
-    # asyncpg reads libpq's URLs, `sslmode` included, but sends the server any parameter that it
-    # doesn't know.
-    parts = urlsplit(url)
-    known = [pair for pair in parse_qsl(parts.query) if pair[0] != "channel_binding"]
-    query = urlencode(known, quote_via=quote)
-    parts.port  # noqa: B018 - raises if it isn't a number
-    return {"dsn": f"postgresql://{parts.netloc}{parts.path}?{query}", "timeout": 10}
-
-
 def _postgres(arguments: dict[str, Any]) -> tuple[AsyncEngine, AsyncEngine, AsyncEngine]:
     def engine(size: int, patience: float | None, **options: Any) -> AsyncEngine:
         timed = {**arguments, "command_timeout": patience}
-        made = _engine("postgresql+asyncpg://", size, connect_args=timed, **options)
+        made = _engine("postgresql+asyncpg://", size, **options)
+        event.listen(made.sync_engine, "do_connect", partial(_connect, timed))
         event.listen(made.sync_engine, "handle_error", _renew_a_silent_pool)
         event.listen(made.sync_engine, "checkout", _pass_over_if_closed)
         return made
@@ -169,6 +164,16 @@ def _postgres(arguments: dict[str, Any]) -> tuple[AsyncEngine, AsyncEngine, Asyn
     for writer in writers:
         event.listen(writer.sync_engine, "connect", _limit_idling)
     return reader, *writers
+
+
+def _connect(arguments: dict[str, Any], dialect: Any, record: Any, *unused: Any) -> Any:
+    driver, record.info["pooled"] = await_only(connect(arguments))
+
+    async def opened() -> Any:
+        return driver
+
+    unnamed = {"prepared_statement_cache_size": 0, "prepared_statement_name_func": lambda: ""}
+    return dialect.connect(async_creator_fn=opened, **(unnamed if record.info["pooled"] else {}))
 
 
 def _renew_a_silent_pool(context: ExceptionContext) -> None:
@@ -186,8 +191,11 @@ def _pass_over_if_closed(connection: Any, record: Any, proxy: Any) -> None:
 def _limit_idling(connection: Any, record: Any) -> None:
     """Or a machine that vanished in a transaction would keep its locks."""
     # Not a start-up parameter, since connection poolers refuse those that they don't know.
-    setting = f"SET idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'"
-    connection.run_async(lambda driver: driver.execute(setting))
+    setting = f"idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'"
+    if record.info["pooled"]:
+        record.info["in_each_transaction"] = f"SET LOCAL {setting}"
+    else:
+        connection.run_async(lambda driver: driver.execute(f"SET {setting}"))
 
 
 def _sqlite(path: Path) -> tuple[AsyncEngine, AsyncEngine]:
