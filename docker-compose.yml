@@ -3,6 +3,17 @@
 services:
   server:
     build: .
+    # The trial's address and sender go only with the mail catcher. Real mail needs your own.
+    command:
+      - sh
+      - -c
+      - |
+        if [ -z "$$TURNPOST_SMTP_URL" ]; then
+          export TURNPOST_SMTP_URL=smtp+plain://mail:1025
+          export TURNPOST_PUBLIC_URL="$${TURNPOST_PUBLIC_URL:-http://localhost:8000}"
+          export TURNPOST_MAIL_FROM="$${TURNPOST_MAIL_FROM:-turns@club.example}"
+        fi
+        exec turnpost serve --host 0.0.0.0
     restart: unless-stopped
     # The server gives requests in flight 30 seconds to finish.
     stop_grace_period: 40s
@@ -18,9 +29,8 @@ services:
       TURNPOST_DATABASE_URL: postgresql://turnpost@postgres/turnpost
       # Apart from the URL, so that it may hold any character.
       PGPASSWORD: &password ${POSTGRES_PASSWORD:-turnpost}
-      TURNPOST_PUBLIC_URL: ${TURNPOST_PUBLIC_URL:-http://localhost:8000}
-      TURNPOST_SMTP_URL: ${TURNPOST_SMTP_URL:-smtp+plain://mail:1025}
-      TURNPOST_MAIL_FROM: ${TURNPOST_MAIL_FROM:-turns@club.example}
+      # For the links that `docker compose exec` commands print.
+      TURNPOST_LISTEN_URL: http://localhost:8000
       # Those without a value come from .env, if they are there.
       TURNPOST_ADMIN_EMAIL:
       TURNPOST_ADMIN_TOKEN:
@@ -30,14 +40,18 @@ services:
       TURNPOST_KEEP_FILES:
       TURNPOST_RULES_SECONDS:
       TURNPOST_LOG_JSON:
+      TURNPOST_MAIL_FROM:
       TURNPOST_MAX_FILE_MB:
       TURNPOST_OPEN_SIGN_UP:
       TURNPOST_PRIVATE_WEBHOOKS:
+      TURNPOST_PUBLIC_URL:
       TURNPOST_RATE_LIMIT:
       TURNPOST_REPLY_ADDRESS:
       TURNPOST_SMTP_PASSWORD:
+      TURNPOST_SMTP_URL:
       TURNPOST_VACATION_DAYS:
       FORWARDED_ALLOW_IPS:
+      SSL_CERT_FILE:
 
   # It publishes no port, and shares a network with the server alone.
   postgres:

@@ -66,3 +66,51 @@ def test_a_bad_setting_is_one_line_that_names_it(load, values, cause):
         Database.of(load(**values))
     said = str(raised.value)
     assert cause in said and "\n" not in said and "sec" not in said
+
+
+@pytest.fixture
+def load_file(load, tmp_path, monkeypatch):
+    """What it adds to the environment is gone afterwards."""
+    monkeypatch.setattr(os, "environ", {"CLUB": "chess"})
+
+    def load_text(text):
+        (tmp_path / ".env").write_text(text)
+        return load()
+
+    return load_text
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("'a${b}c'", "a${b}c"),
+        (" 'a${CLUB} #c' # mine", "a${CLUB} #c"),
+        ("a$b", "a$b"),
+        ('"${CLUB}-${EARLIER}"', "chess-${b}"),
+        ("${b:-none}", "none"),
+    ],
+)
+def test_single_quotes_keep_a_dollar(load_file, written, read):
+    settings = load_file(f"EARLIER='${{b}}'\n# it's=\n\nexport TURNPOST_SMTP_PASSWORD={written}\n")
+    assert settings.smtp_password.get_secret_value() == read
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("TURNPOST_SMTP_PASSWORD=a${sec}c", "TURNPOST_SMTP_PASSWORD uses a variable that isn't"),
+        ("A=1\n\nTURNPOST_SMTP_PASSWORD='sec'ret'\n", "line 3 isn't NAME=value"),
+        ("SSL_CERT_FILE=missing.pem", "SSL_CERT_FILE: can't read missing.pem"),
+    ],
+)
+def test_a_line_that_would_be_misread_is_refused(load_file, text, cause):
+    with pytest.raises(SetupError, match=cause) as raised:
+        load_file(text)
+    assert "sec" not in str(raised.value)
+
+
+def test_only_the_libraries_variables_are_passed_on_and_the_environment_wins(load_file):
+    os.environ["PGUSER"] = "mine"
+    load_file("PGUSER=other\nPGPASSWORD=word\nPYTHONPATH=.\nTURNPOST_SMTP_PASSWORD=word\n")
+    assert (os.environ["PGUSER"], os.environ["PGPASSWORD"]) == ("mine", "word")
+    assert not {"PYTHONPATH", "TURNPOST_SMTP_PASSWORD"} & os.environ.keys()

@@ -3,16 +3,18 @@
 import difflib
 import ipaddress
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from email.utils import parseaddr
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 from urllib.parse import unquote, urlsplit
 
 import platformdirs
-from dotenv import dotenv_values
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from turnpost import env_file
 
 PREFIX = "TURNPOST_"
 MEGABYTE = 1024 * 1024
@@ -20,6 +22,8 @@ MEGABYTE = 1024 * 1024
 _SMTP_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 _IMAP_PORTS = {"imap": 143, "imaps": 993}
 _CLIENT_SETTINGS = {"TURNPOST_URL", "TURNPOST_TOKEN"}
+_FOR_LIBRARIES = ("SSL_CERT_", "FORWARDED_ALLOW_IPS", "PG")
+"""How the names begin that OpenSSL, uvicorn and asyncpg look for in the environment."""
 
 
 class SetupError(Exception):
@@ -44,9 +48,7 @@ class MailServer:
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix=PREFIX, env_file=".env", env_ignore_empty=True, extra="ignore"
-    )
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, extra="ignore")
 
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("turnpost"))
     database_url: SecretStr | None = None
@@ -137,8 +139,20 @@ class Settings(BaseSettings):
 
 def load_settings() -> Settings:
     try:
-        _refuse_misspelt_names()
-        return Settings()
+        in_file = env_file.read(Path(".env"))
+        _refuse_misspelt_names([*os.environ, *in_file])
+        taken = {name.upper() for name, value in os.environ.items() if value}
+        added = {name.upper(): value for name, value in in_file.items() if value}
+        added = {name: value for name, value in added.items() if name not in taken}
+        _pass_on_to_libraries(added)
+        ours: dict[str, Any] = {
+            name: added[key]
+            for name in Settings.model_fields
+            if (key := PREFIX + name.upper()) in added
+        }
+        return Settings(**ours)
+    except env_file.BadLine as error:
+        raise SetupError(f"can't read .env: {error}") from None
     except UnicodeDecodeError:
         raise SetupError("can't read .env; save it as UTF-8") from None
     except OSError as error:
@@ -149,10 +163,17 @@ def load_settings() -> Settings:
         raise SetupError(name + first["msg"].removeprefix("Value error, ")) from None
 
 
-def _refuse_misspelt_names() -> None:
+def _pass_on_to_libraries(values: dict[str, str]) -> None:
+    # OpenSSL would pass over a file that it can't read, without a word.
+    if (file := values.get("SSL_CERT_FILE")) and not os.access(file, os.R_OK):
+        raise SetupError(f"SSL_CERT_FILE: can't read {file}")
+    os.environ.update({name: values[name] for name in values if name.startswith(_FOR_LIBRARIES)})
+
+
+def _refuse_misspelt_names(names: Iterable[str]) -> None:
     """A misspelt DATABASE_URL would otherwise start an empty server, without a word."""
     known = {PREFIX + name.upper() for name in Settings.model_fields} | _CLIENT_SETTINGS
-    for name in [*os.environ, *dotenv_values(".env")]:
+    for name in names:
         if name.startswith(PREFIX) and name not in known:
             near = difflib.get_close_matches(name, known, n=1, cutoff=0.9)
             if near:

@@ -46,7 +46,7 @@ def named_in(file):
 
 
 def test_compose_passes_on_every_setting_and_the_example_names_only_real_ones():
-    assert SETTINGS ^ named_in("docker-compose.yml") == {"TURNPOST_DATA_DIR", "TURNPOST_LISTEN_URL"}
+    assert SETTINGS ^ named_in("docker-compose.yml") == {"TURNPOST_DATA_DIR"}
     assert named_in(".env.example") <= SETTINGS
 
 
