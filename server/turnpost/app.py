@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from fastapi import FastAPI
@@ -14,6 +14,7 @@ from turnpost import api, logs, tuning, web, worker
 from turnpost.service.common import Server
 from turnpost.service.games.change_feed import Watcher
 from turnpost.settings import load_settings
+from turnpost.store.database import Unavailable
 
 NO_WORKER = "TURNPOST_NO_WORKER"
 """How `turnpost serve --no-worker` tells the processes that it starts."""
@@ -24,6 +25,8 @@ def create_app(server: Server, *, with_worker: bool = True) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        with suppress(Unavailable):
+            await server.refresh_time()
         stop = asyncio.Event()
         loops = worker.loops(server) if with_worker else []
         server.spawn(worker.work(server, [worker.serving(server), *loops], stop))

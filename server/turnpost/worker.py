@@ -65,6 +65,12 @@ def serving(server: Server) -> Loop:
 
 async def work(server: Server, to_do: list[Loop], stop: asyncio.Event) -> None:
     """Until `stop` is set; then the items in hand are finished."""
+
+    async def keep_time() -> bool:
+        await server.refresh_time()
+        return False
+
+    to_do = [Loop("time", keep_time, outages.BEAT.total_seconds()), *to_do]
     tasks = [asyncio.create_task(_repeat(server, loop, stop)) for loop in to_do]
     await stop.wait()
     for wakeup in server.wakeups.values():

@@ -20,6 +20,8 @@ from turnpost.store.outbox import Channel
 BEAT = timedelta(seconds=2)
 OUTAGE = timedelta(seconds=8)
 """A gap in the heartbeat that is more than a busy moment."""
+UNSERVED_ALERT = timedelta(minutes=5)
+"""Longer than a restart of the API takes."""
 
 _server, _outbox = tables.server.c, tables.outbox.c
 _STATE = select(tables.server)
@@ -32,10 +34,13 @@ async def heartbeat(server: Server) -> bool:
     async with server.db.read() as connection:
         state = (await connection.execute(_STATE)).one()
     if _beat_is_due(state, server.now()):
+        # Or a process that hasn't yet seen Postgres's clock jump would undo another's beat.
+        await server.refresh_time()
         async with server.db.write() as connection:
             state = (await connection.execute(_STATE.with_for_update())).one()
             if _beat_is_due(state, now := server.now()):
                 await _beat(connection, state, now)
+                await _watch_serving(server, connection, state, now)
     return not _stopped(state, server.now())
 
 
@@ -75,11 +80,26 @@ def _unserved(state: Row[*tuple[Any, ...]], now: datetime) -> bool:
 
 
 def _beat_is_due(state: Row[*tuple[Any, ...]], now: datetime) -> bool:
-    return state.alive_at is None or now - state.alive_at >= BEAT
+    """The last beat lies ahead once the clock has been set back."""
+    return state.alive_at is None or abs(now - state.alive_at) >= BEAT
+
+
+async def _watch_serving(
+    server: Server, connection: Connection, state: Row[*tuple[Any, ...]], now: datetime
+) -> None:
+    if state.serving_at is None:
+        return
+    if state.serving_at > now:
+        await connection.execute(update(tables.server).values(serving_at=now))
+    if now - state.serving_at < UNSERVED_ALERT:
+        await alerts.clear(connection, "serving")
+    elif state.alive_at and now - state.alive_at < OUTAGE:  # Otherwise all has just started.
+        text = "No `turnpost serve` is running. Clocks stand still until you start one."
+        await alerts.raise_once(server, connection, "serving", text)
 
 
 async def _beat(connection: Connection, state: Row[*tuple[Any, ...]], now: datetime) -> None:
-    gap = now - (state.alive_at or now)
+    gap = max(now - (state.alive_at or now), timedelta(0))
     if gap >= OUTAGE:
         log.warning("outage", seconds=round(gap.total_seconds()))
     lost = gap.total_seconds() if gap >= OUTAGE or _stopped(state, now) else 0

@@ -14,6 +14,7 @@ from turnpost.engine.contract import Rules
 from turnpost.settings import MEGABYTE, Settings, SetupError
 from turnpost.store.database import Connection, Database, Unavailable
 from turnpost.store.migrate import migrate
+from turnpost.store.postgres_clock import PostgresClock
 
 T = TypeVar("T")
 
@@ -42,10 +43,11 @@ class _MaterialCache(LRUCache[str, Any]):
 
 
 class Server:
-    def __init__(self, settings: Settings, now: Callable[[], datetime] = _wall_clock) -> None:
+    def __init__(self, settings: Settings, now: Callable[[], datetime] | None = None) -> None:
         self.settings = settings
-        self.now = now
         self.db = Database.of(settings)
+        self._clock = None if now or self.db.path else PostgresClock(self.db)
+        self.now = self._clock.now if self._clock else now or _wall_clock
         self.rules: LRUCache[Any, Rules] = LRUCache(256)
         self.positions: LRUCache[Any, Any] = LRUCache(2 * MEGABYTE, _weight(2 * MEGABYTE))
         self.materials = _MaterialCache(self.rules, self.positions)
@@ -64,10 +66,16 @@ class Server:
             if not (self.settings.database_url and self.settings.smtp):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             await migrate(self.db)
+            await self.refresh_time()
         except OSError as error:
             raise SetupError(f"can't use the data folder {folder}: {error.strerror}") from None
         except Unavailable as error:
             raise SetupError(f"can't reach the database: {error}") from None
+
+    async def refresh_time(self) -> None:
+        """With Postgres, `now` follows its clock. All who share a SQLite file share a clock."""
+        if self._clock:
+            await self._clock.refresh()
 
     async def close(self) -> None:
         await self.drain()
