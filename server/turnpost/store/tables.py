@@ -145,6 +145,8 @@ webhooks = Table(
     _required("form", Text),
     _required("secret", Text),
     _required("created_at", Time),
+    Column("stopped_because", Text),
+    Column("wait_until", Time),  # from its last Retry-After
 )
 
 # Games

@@ -21,6 +21,8 @@ class Handler(BaseHTTPRequestHandler):
         self.server.calls.append((self.path, dict(self.headers), body))
         self.send_response(self.server.status)
         self.send_header("Location", "/elsewhere")
+        if self.server.retry_after:
+            self.send_header("Retry-After", self.server.retry_after)
         self.end_headers()
 
     def log_message(self, *arguments):
@@ -30,7 +32,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def receiver():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.calls, server.status = [], 204
+        server.calls, server.status, server.retry_after = [], 204, None
         server.url = f"http://hooks.club.test:{server.server_port}/turns"
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
@@ -129,6 +131,91 @@ async def test_a_redirect_is_not_followed(club, ann, receiver):
     await call_all(club)
     assert [path for path, *_ in receiver.calls] == ["/turns"]
     assert "redirects" in (await calls_of(ann))[0]["last_error"]
+
+
+@trusting
+@pytest.mark.parametrize(
+    ("retry_after", "seconds"),
+    [
+        ("120", 120),
+        ("119.5", 120),
+        ("Mon, 04 Mar 2030 12:02:00 GMT", 120),
+        ("Mon Mar  4 12:02:00 2030", 120),
+        pytest.param("9" * 400, 86400, id="endless"),
+        ("Mon, 04 Mar 2030 11:00:00 GMT", 2),
+        ("nan", 2),
+    ],
+)
+async def test_retry_after_is_honoured(club, ann, receiver, retry_after, seconds):
+    await ann.post("/me/webhooks", {"url": receiver.url})
+    await club.game(options=FACE_OFF)
+    receiver.status, receiver.retry_after = 429, retry_after
+    await call_all(club)
+    receiver.status = 204
+    for pause, calls in ((seconds - 1, 1), (1, 2)):
+        await club.wait(seconds=pause)
+        await call_all(club)
+        assert len(receiver.calls) == calls
+
+
+@trusting
+async def test_retry_after_holds_back_that_webhooks_other_calls_only(club, ann, bob, receiver):
+    await ann.post("/me/webhooks", {"url": receiver.url + "/ann"})
+    await club.game(options=FACE_OFF)
+    receiver.status, receiver.retry_after = 503, "60"
+    await call_all(club)
+    receiver.status = 204
+    await bob.post("/me/webhooks", {"url": receiver.url + "/bob"})
+    await club.game(options=FACE_OFF)
+    await call_all(club)
+    assert [path for path, *_ in receiver.calls] == ["/turns/ann", "/turns/bob"]
+    await club.wait(seconds=60)
+    await call_all(club)
+    assert [(c["state"], c["attempts"]) for c in await calls_of(ann)] == [("sent", 1), ("sent", 2)]
+
+
+@trusting
+@pytest.mark.parametrize(("form", "status"), [("standard", 410), ("discord", 404)])
+async def test_a_webhook_that_is_gone_stops_and_its_owner_is_told_once(
+    club, ann, receiver, form, status
+):
+    await ann.post("/me/webhooks", {"url": f"{receiver.url}/secret-token", "form": form})
+    for _ in range(2):
+        await club.game(options=FACE_OFF)
+    receiver.status = status
+    await call_all(club)
+    await club.game(options=FACE_OFF)
+    await ann.post(f"/me/outbox/{(await calls_of(ann))[0]['id']}/resend")
+    await call_all(club)
+
+    assert len(receiver.calls) == 1
+    assert [call["state"] for call in await calls_of(ann)] == ["failed"] * 2
+    [hook] = (await ann.get("/me/webhooks"))["items"]
+    assert hook["stopped_because"] == f"it answered {status}"
+    [mail] = [mail for mail in await club.mail() if "webhook" in mail.subject]
+    assert mail.to == ann.email
+    assert "hooks.club.test" in mail.text and "secret-token" not in mail.text
+
+
+@trusting
+async def test_a_404_from_a_program_is_tried_again(club, ann, receiver):
+    await ann.post("/me/webhooks", {"url": receiver.url})
+    await club.game(options=FACE_OFF)
+    receiver.status = 404
+    await call_all(club)
+    assert (await calls_of(ann))[0]["state"] == "queued"
+
+
+@trusting
+async def test_the_admins_stopped_webhook_is_an_alert_until_it_is_removed(club, bob, receiver):
+    hook = await club.admin.post("/admin/webhooks", {"url": receiver.url})
+    await bob.post(f"{await club.game(options=FACE_OFF)}/surrender")
+    receiver.status = 410
+    await call_all(club)
+    [alert] = (await club.admin.get("/admin/status"))["alerts"]
+    assert f"remove-webhook {hook['id']}" in alert["text"]
+    await club.admin.json("DELETE", f"/admin/webhooks/{hook['id']}")
+    assert (await club.admin.get("/admin/status"))["alerts"] == []
 
 
 async def test_by_default_a_name_that_resolves_to_loopback_is_not_called(club, ann, receiver):

@@ -21,6 +21,7 @@ def list_webhooks() -> None:
             "URL": lambda hook: hook.url,
             "Form": lambda hook: hook.form,
             "Since": lambda hook: hook.created_at,
+            "Stopped": lambda hook: hook.stopped_because,
         },
         "No webhooks.",
     )

@@ -11,7 +11,7 @@ from turnpost.store.games import Seat
 from turnpost.store.outbox import Channel, Notice
 
 _hooks = tables.webhooks.c
-_SELECT = select(_hooks.id, _hooks.player_id)
+_SELECT = select(_hooks.id, _hooks.player_id).where(_hooks.stopped_because.is_(None))
 _OF_PLAYERS = Prepared(
     _SELECT.where(_hooks.player_id == any_(bindparam("players", type_=ARRAY(Text)))),
     on_sqlite=_SELECT.where(_hooks.player_id.in_(bindparam("players", expanding=True))),

@@ -1,9 +1,12 @@
 """Posting to a URL that a user chose, without letting it reach into the server's own network."""
 
 import asyncio
+import re
 import socket
 import ssl
 from collections.abc import Awaitable, Callable, Sequence
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
 from functools import cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 
@@ -12,14 +15,31 @@ import httpx
 Resolver = Callable[[str], Awaitable[Sequence[str]]]
 
 SECONDS = 15
+LONGEST_WAIT = timedelta(days=1)
 _NAT64 = IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 
 
 class CallFailed(Exception):
-    def __init__(self, cause: str, *, for_good: bool = False) -> None:
+    def __init__(
+        self, cause: str, *, for_good: bool = False, answer: httpx.Response | None = None
+    ) -> None:
         super().__init__(cause)
         self.for_good = for_good
+        self.status = answer.status_code if answer else None
+        self._retry_after = answer.headers.get("Retry-After", "") if answer else ""
+
+    def wait_asked(self, now: datetime) -> timedelta:
+        """By `Retry-After`, which holds seconds or a date. Zero if it holds neither."""
+        try:
+            if re.fullmatch(r"[0-9]+(\.[0-9]+)?", self._retry_after):
+                seconds = float(self._retry_after)
+            else:
+                date = parsedate_to_datetime(self._retry_after)
+                seconds = (date.replace(tzinfo=date.tzinfo or UTC) - now).total_seconds()
+        except (ValueError, OverflowError):
+            seconds = 0
+        return timedelta(seconds=min(max(seconds, 0), LONGEST_WAIT.total_seconds()))
 
 
 async def look_up(host: str) -> Sequence[str]:
@@ -53,20 +73,21 @@ async def post(
             addresses = await resolver(target.raw_host.decode())
             if not allow_private and not all(is_public(ip_address(one)) for one in addresses):
                 raise CallFailed("its host has a private or loopback address", for_good=True)
-            status = await _post_to_any(addresses, target, body, headers)
+            answer = await _post_to_any(addresses, target, body, headers)
     except TimeoutError:
         raise CallFailed(f"it didn't answer within {SECONDS} seconds") from None
     except (OSError, UnicodeError, httpx.HTTPError) as error:
         raise CallFailed(f"it can't be reached ({type(error).__name__})") from None
+    status = answer.status_code
     if 300 <= status < 400:
         raise CallFailed(f"it answered {status}, and redirects aren't followed", for_good=True)
     if not 200 <= status < 300:
-        raise CallFailed(f"it answered {status}", for_good=status == httpx.codes.GONE)
+        raise CallFailed(f"it answered {status}", answer=answer)
 
 
 async def _post_to_any(
     addresses: Sequence[str], target: httpx.URL, body: bytes, headers: dict[str, str]
-) -> int:
+) -> httpx.Response:
     """To the very addresses that were checked, so that a second DNS answer can't differ."""
     headers = {**headers, "Host": target.netloc.decode()}
     name = {"sni_hostname": target.raw_host.decode()}
@@ -80,7 +101,7 @@ async def _post_to_any(
                 async with client.stream(
                     "POST", pinned, content=body, headers=headers, extensions=name
                 ) as answer:
-                    return answer.status_code
+                    return answer
             except (httpx.ConnectError, httpx.ConnectTimeout) as error:
                 failure = error
     raise failure

@@ -9,17 +9,18 @@ from typing import Annotated, Any, Literal
 
 import httpx
 from pydantic import AfterValidator, Field
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import delete, func, insert, select, update
 from standardwebhooks import Webhook as Signer
 
 from turnpost.engine import Model, Problem, Refusal
-from turnpost.service.common import Conflict, NotFound, Server
+from turnpost.service.common import Conflict, NotFound, Server, alerts
 from turnpost.service.common.schemas import Page, ResponseModel
 from turnpost.service.games import results
 from turnpost.service.outbox import failures, safe_http, send_mail
 from turnpost.store import games, keys, outbox, tables
+from turnpost.store.database import Connection
 from turnpost.store.games import Game, GameStatus
-from turnpost.store.outbox import Channel, Claimed, State
+from turnpost.store.outbox import Channel, Claimed, Notice, State
 
 MAX_WEBHOOKS = 5
 GIVE_UP_AFTER = 48
@@ -55,6 +56,8 @@ class Webhook(ResponseModel):
     url: str
     form: Form
     created_at: datetime
+    stopped_because: str | None = None
+    """Set once its address has said that it is gone. It is then called no more."""
 
 
 class WebhookWithSecret(Webhook):
@@ -85,8 +88,10 @@ async def listed(server: Server, owner: str | None) -> Page[Webhook]:
 
 async def remove(server: Server, owner: str | None, webhook_id: str) -> None:
     gone = delete(tables.webhooks).where(_hooks.id == webhook_id, _hooks.player_id == owner)
-    if not await server.db.execute(gone):
-        raise NotFound("you have no webhook with that id")
+    async with server.db.write() as connection:
+        if not (await connection.execute(gone)).rowcount:
+            raise NotFound("you have no webhook with that id")
+        await alerts.clear(connection, f"webhook {webhook_id}")
 
 
 async def call_next(server: Server, resolver: safe_http.Resolver = safe_http.look_up) -> bool:
@@ -94,29 +99,71 @@ async def call_next(server: Server, resolver: safe_http.Resolver = safe_http.loo
     notice = await send_mail.claim_next(server, Channel.WEBHOOK)
     if notice is None:
         return False
-    failure = None
+    query = select(tables.webhooks).where(_hooks.id == notice.data["webhook"])
+    hook = next(iter(await server.db.rows(query)), None)
+    if hook and hook.wait_until and hook.wait_until > server.now():
+        async with server.db.write() as connection:
+            why, untried = "it asked for a pause", notice.attempts - 1
+            await outbox.put_off(connection, notice.id, hook.wait_until, why, attempts=untried)
+        return True
     try:
-        state = await _call(server, notice, resolver)
-    except safe_http.CallFailed as error:
-        state, failure = State.FAILED, error
-    async with server.db.write() as connection:
-        if failure and not failure.for_good and notice.attempts < GIVE_UP_AFTER:
-            until = server.now() + failures.gap_after(notice.attempts)
-            await outbox.put_off(connection, notice.id, until, str(failure))
-        else:
+        state = await _call(server, notice, hook, resolver)
+    except safe_http.CallFailed as failure:
+        async with server.db.write() as connection:
+            await _note_failure(server, connection, notice, hook, failure)
+    else:
+        async with server.db.write() as connection:
             sent_at = server.now() if state is State.SENT else None
-            cause = str(failure) if failure else None
-            await outbox.mark(connection, notice.id, state, sent_at=sent_at, last_error=cause)
+            await outbox.mark(connection, notice.id, state, sent_at=sent_at, last_error=None)
     return True
 
 
-async def _call(server: Server, notice: Claimed, resolver: safe_http.Resolver) -> State:
-    query = select(tables.webhooks).where(_hooks.id == notice.data["webhook"])
-    hook = next(iter(await server.db.rows(query)), None)
+async def _note_failure(
+    server: Server,
+    connection: Connection,
+    notice: Claimed,
+    hook: Any,
+    failure: safe_http.CallFailed,
+) -> None:
+    now, cause = server.now(), str(failure)
+    # Discord answers 404 for a webhook that was deleted, and bans those who go on calling it.
+    gone = failure.status == 410 or (failure.status == 404 and hook.form == "discord")
+    wait = failure.wait_asked(now)
+    if gone:
+        await _stop(server, connection, hook, cause)
+    elif wait:
+        pause = update(tables.webhooks).where(_hooks.id == hook.id).values(wait_until=now + wait)
+        await connection.execute(pause)
+    if gone or failure.for_good or notice.attempts >= GIVE_UP_AFTER:
+        await outbox.mark(connection, notice.id, State.FAILED, sent_at=None, last_error=cause)
+    else:
+        until = now + max(wait, failures.gap_after(notice.attempts))
+        await outbox.put_off(connection, notice.id, until, cause)
+
+
+async def _stop(server: Server, connection: Connection, hook: Any, cause: str) -> None:
+    """Its owner is told once, however many calls were under way."""
+    live = update(tables.webhooks).where(_hooks.id == hook.id, _hooks.stopped_because.is_(None))
+    if not (await connection.execute(live.values(stopped_because=cause))).rowcount:
+        return
+    if hook.player_id:
+        notice = Notice("webhook_stopped", hook.player_id, data={"webhook": hook.id})
+        await outbox.enqueue(connection, [notice], server.now())
+    else:
+        text = (
+            f"The webhook at {httpx.URL(hook.url).host} is no longer called, because {cause}. "
+            f"Remove it with `turnpost admin remove-webhook {hook.id}`, and add a new one."
+        )
+        await alerts.raise_once(server, connection, f"webhook {hook.id}", text)
+
+
+async def _call(server: Server, notice: Claimed, hook: Any, resolver: safe_http.Resolver) -> State:
     game = await games.get(server.db, notice.game_id or "")
     event = _event(server, game, notice) if game else None
     if hook is None or event is None:
         return State.DROPPED
+    if hook.stopped_because:
+        raise safe_http.CallFailed(f"it was stopped when {hook.stopped_because}", for_good=True)
     body = json.dumps(_for_discord(event) if hook.form == "discord" else event)
     now, identifier = server.now(), f"msg_{notice.key}"
     headers = {

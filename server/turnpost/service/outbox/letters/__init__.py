@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from turnpost.service.outbox.letters import account, game_news, receipt, turn
+from turnpost.service.outbox.letters import account, game_news, receipt, turn, webhook
 from turnpost.service.outbox.letters.builder import LetterBuilder
 
 
@@ -22,6 +22,7 @@ KINDS = {
     "news": Kind(game_news.news),
     "message": Kind(game_news.message),
     "reminder": Kind(game_news.reminder),
+    "webhook_stopped": Kind(webhook.stopped),
     "delayed_turn": Kind(receipt.delayed_turn),
     "wrong_sender": Kind(receipt.wrong_sender),
     "receipt": Kind(receipt.receipt, asked_for=True),

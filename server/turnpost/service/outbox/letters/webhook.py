@@ -1,0 +1,22 @@
+"""The letter that tells a player that their webhook has stopped."""
+
+import httpx
+from sqlalchemy import select
+
+from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
+from turnpost.store import tables
+
+
+async def stopped(letter: LetterBuilder) -> None:
+    query = select(tables.webhooks).where(tables.webhooks.c.id == letter.notice.data["webhook"])
+    hook = next(iter(await letter.server.db.rows(query)), None)
+    if hook is None:
+        raise Obsolete
+    letter.subject = "Your webhook has stopped"
+    # The rest of the URL may be a secret, as Discord's is.
+    letter.body.say(
+        f"Turnpost no longer calls your webhook at {httpx.URL(hook.url).host}, because "
+        f"{hook.stopped_because}, which means that it is gone. To be called again, remove it and "
+        "add a new one."
+    )
+    letter.body.link("Your settings", f"{letter.server.settings.base_url}/settings")
