@@ -17,11 +17,15 @@ def test_a_private_authority_is_trusted(tmp_path, monkeypatch):
 
 
 def test_only_the_named_proxy_is_believed(tmp_path):
-    def scheme_seen_from(address):
-        transport = httpx.HTTPTransport(local_address=address)
-        with httpx.Client(transport=transport, headers={"X-Forwarded-Proto": "https"}) as client:
-            return httpx.URL(client.get(f"{server.url}/healthz/").headers["Location"]).scheme
+    def statuses_through(proxy):
+        """Of two strangers, who share a rate limit unless the proxy is believed."""
+        with httpx.Client(transport=httpx.HTTPTransport(local_address=proxy)) as client:
+            return [
+                client.get(f"{server.url}/api/v1/me", headers={"X-Forwarded-For": one}).status_code
+                for one in ("192.0.2.1", "192.0.2.2")
+            ]
 
     (tmp_path / ".env").write_text("FORWARDED_ALLOW_IPS=127.0.0.2\n")
-    with Process(tmp_path) as server:
-        assert (scheme_seen_from("127.0.0.1"), scheme_seen_from("127.0.0.2")) == ("http", "https")
+    with Process(tmp_path, rate_limit=1) as server:
+        assert statuses_through("127.0.0.2") == [401, 401]
+        assert statuses_through("127.0.0.1")[1] == 429
