@@ -151,6 +151,15 @@ async def test_a_bounce_that_lay_in_the_mailbox_is_read_before_anybody_times_out
     assert await club.step(game) == 2
 
 
+async def test_nobody_is_voted_out_as_overdue_while_the_deadline_is_held(
+    club, send, ann, game, mails, down
+):
+    send(mails["Bob"], HOLD["Bob"])
+    await club.wait(days=2)
+    proposal = await ann.post(f"{game}/proposals", {"act": "boot", "seat": "Bob"})
+    assert proposal["waiting_for"] == ["Bob"]
+
+
 async def test_a_deadline_is_held_for_seven_days_at_most(club, game, down):
     await club.wait(days=7, minutes=58)
     assert await club.step(game) == 1

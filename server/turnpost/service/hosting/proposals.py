@@ -101,7 +101,10 @@ def _plain_bot(seat: Seat) -> bool:
 def _awaited(game: Game, row: dict[str, Any], now: datetime) -> list[Seat]:
     """A seat that is overdue can't block what is proposed about it."""
     act = _ACT.validate_python(row["act"])
-    past = ((game.paused_at or now) - game.deadline).total_seconds() if game.deadline else -1
+    as_of = game.paused_at or now
+    # Until a timeout has been judged, a reply may lie unread or a seat be owed extra time.
+    held = game.timeout_at is not None and game.timeout_at <= as_of
+    past = (as_of - game.deadline).total_seconds() if game.deadline and not held else -1
     about = act.about(game)
 
     def excused(seat: Seat) -> bool:
