@@ -111,6 +111,7 @@ async def test_a_wrong_password_is_the_servers_fault_and_is_not_repeated():
         ("RCPT", "450 4.1.1 User unknown", MessageRefused),
         ("RCPT", "552 5.2.2 Quota exceeded", MessageRefused),
         ("DATA", "552 5.2.2 Quota exceeded", MessageRefused),
+        ("DATA", "552 1 Requested mail action aborted, mailbox not found", AddressRefused),
         ("DATA", "554 5.7.1 Looks like spam", MessageRefused),
         ("RCPT", "550 5.1.1 User unknown in relay recipient table", AddressRefused),
         ("RCPT", "550 <sender@example.org>: No such user here", AddressRefused),

@@ -43,11 +43,11 @@ class FileRefused(MessageRefused):
 def refusal(stage: Stage, code: int, answer: str) -> SendError:
     answer = f"{code} {answer}"
     said = f"{REFUSED} the {stage}: {answer}"
+    if stage != "sender" and means_no_such_mailbox(answer):
+        return AddressRefused(said)
     if stage != "recipient" and blames_the_file(answer):
         return FileRefused(said)
-    if stage == "sender":
-        return ServerFault(said)
-    return AddressRefused(said) if means_no_such_mailbox(answer) else MessageRefused(said)
+    return ServerFault(said) if stage == "sender" else MessageRefused(said)
 
 
 def means_no_such_mailbox(answer: str) -> bool:
