@@ -10,6 +10,7 @@ from tests.harness.post import ADDRESS, alerts, bounce_of, hand_in, on_one_datab
 from tests.harness.postfix import Postfix, needs_postfix
 from tests.mail.smtp_server import PROVIDERS_REFUSALS, SmtpServer
 from turnpost.mail.transport import open_transport
+from turnpost.service.common import outages
 from turnpost.service.outbox import send_mail
 
 DAY = timedelta(days=1).total_seconds()
@@ -232,6 +233,78 @@ async def test_a_substitute_is_told_afresh(club, ann, start):
     await club.wait(days=2)
     await send(club)
     assert await bob_is_booted_after_exactly(club, game, days=1)
+
+
+async def invite_cat(ann, bob, game):
+    act = {"act": "replace", "seat": "Bob", "email": "cat@club.test"}
+    proposal = await ann.post(f"{game}/proposals", act)
+    await bob.post(f"{game}/proposals/{proposal['id']}/agree")
+
+
+async def test_a_substitute_whose_invitation_is_stuck_misses_no_later_step(
+    club, smtp, ann, bob, start
+):
+    game = await start()
+    await send(club)
+    await bob.send(game, 1, "pass")
+    smtp.refuse("cat@club.test", FULL)
+    await invite_cat(ann, bob, game)
+    await send(club)
+    for step in (1, 2):
+        await ann.send(game, step, "pass")
+    await club.wait(days=2)
+    smtp.behave()
+    await send(club)
+    await club.wait(hours=23)
+    assert statuses(await ann.get(game))[1] == "invited"
+    await club.wait(hours=1)
+    assert statuses(await ann.get(game))[1] == "booted"
+
+
+async def test_an_invitation_that_was_late_gives_extra_time_once(club, ann, bob, start):
+    game = await start(SKIP)
+    await ann.send(game, 1, "pass")
+    await invite_cat(ann, bob, game)
+    await club.wait(days=2)
+    await send(club)
+    await club.wait(days=1)
+    await ann.send(game, 2, "pass")
+    await club.wait(days=1)
+    assert await club.step(game) == 3
+
+
+async def test_the_alert_about_a_refusal_ends_when_its_player_unsubscribes(club, smtp, bob, start):
+    await start()
+    smtp.refuse(bob.email, FULL)
+    await send(club)
+    await bob.json("PATCH", "/me", {"unsubscribed": True})
+    await club.wait(hours=1)
+    await send(club)
+    assert await alerts(club) == {}
+
+
+async def test_the_alert_about_the_queue_outlasts_no_backlog(club, smtp, bob, start):
+    await start()
+    await club.wait(days=1)
+    smtp.refuse(bob.email, FULL)
+    for _ in range(3):
+        await send(club)
+        await club.pass_time(minutes=1)
+    await send(club)
+    club.now += outages.BEAT
+    await outages.heartbeat(club.server)
+    assert list(await alerts(club)) == [f"refusal {bob.id}"]
+
+
+@on_one_database
+async def test_mail_that_keeps_bouncing_arrives_soon_after_the_fault_is_mended(club, ann, start):
+    game = await start()
+    await ann.send(game, 1, "pass")
+    for _ in range(12):
+        for mail in await club.mail("Bob"):
+            await hand_in(club, bounce_of(mail, status="5.7.26 Unauthenticated email"))
+        await club.wait(hours=12)
+    assert any("Your move" in mail.subject for mail in await club.mail("Bob"))
 
 
 @needs_postfix

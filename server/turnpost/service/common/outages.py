@@ -13,7 +13,7 @@ from sqlalchemy import Row, exists, select, update
 
 from turnpost.service.common import alerts
 from turnpost.service.common.server import Server
-from turnpost.store import tables
+from turnpost.store import outbox, tables
 from turnpost.store.database import Connection
 from turnpost.store.outbox import Channel
 
@@ -108,6 +108,8 @@ async def _beat(connection: Connection, state: Row[*tuple[Any, ...]], now: datet
     beat = update(tables.server).values(alive_at=now, seconds_lost=_server.seconds_lost + lost)
     await connection.execute(beat)
     waiting_mail = exists().where(_outbox.channel == Channel.MAIL, _outbox.due_at.is_not(None))
-    if not await connection.scalar(select(waiting_mail)):
-        await alerts.clear(connection, alerts.QUEUE)
+    if state.mail_down_since and not await connection.scalar(select(waiting_mail)):
         await mail_is_up(connection, now)
+    # Mail that is put off may wait for a week, and is no backlog.
+    if not await outbox.any_due(connection, Channel.MAIL, now):
+        await alerts.clear(connection, alerts.QUEUE)

@@ -24,6 +24,7 @@ MAX_GAP_WHILE_WAITING = timedelta(minutes=1)
 GIVE_UP_AFTER = 96
 """Attempts, which take a week."""
 FIRST_GAP_AFTER_BOUNCE = timedelta(minutes=15)
+MAX_GAP_AFTER_BOUNCE = timedelta(hours=12)
 BOUNCES_FOR = timedelta(days=7)
 
 _seats = tables.seats.c
@@ -53,6 +54,7 @@ async def not_sent(
         case Blocked():
             await outbox.mark(connection, notice.id, State.BLOCKED, last_error=cause)
             await _waive_notice(connection, notice)
+            await mail_alerts.end_refusal(connection, notice.player_id or "")
         case TooOften():
             until = now + timedelta(seconds=error.retry_after)
             await outbox.put_off(connection, notice.id, until, cause, attempts=0)
@@ -90,7 +92,8 @@ async def bounced(server: Server, connection: Connection, notice_id: int, bounce
         return
     if (age := now - row.created_at) < BOUNCES_FOR and "to" not in row.data:
         # The gap doubles, since many bounces would harm the sender's reputation.
-        await outbox.queue_afresh(connection, notice_id, now + max(age, FIRST_GAP_AFTER_BOUNCE))
+        gap = min(max(age, FIRST_GAP_AFTER_BOUNCE), MAX_GAP_AFTER_BOUNCE)
+        await outbox.queue_afresh(connection, notice_id, now + gap)
     await _alert(server, connection, row, cause)
 
 

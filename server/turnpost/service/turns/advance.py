@@ -13,7 +13,7 @@ from turnpost.service.common import alerts
 from turnpost.service.games import audit_log, files, open_step, positions, webhook_events
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.turns import rewind
-from turnpost.store import entries, tables
+from turnpost.store import entries, tables, told
 from turnpost.store.games import Game, GameStatus, Pending, Seat, SeatStatus
 from turnpost.store.order_lists import StoredList
 
@@ -75,12 +75,13 @@ async def store_result(
         new_clock = _open(tx, before, given, entry.phase)
         mailed = await _notify(tx, before, played, entry.phase, lists)
         for seat in game.seats if new_clock else ():
-            seat.notice_step, seat.extra_seconds = game.step if seat in mailed else None, 0
+            untold = seat in mailed or await _awaits_invitation(tx, seat)
+            seat.notice_step, seat.extra_seconds = game.step if untold else None, 0
     elif played.log_line:
         # No step opens, so no turn mail tells of this. A missed deadline is news to its seat only.
         leaver, by = played.log_line["data"]["about"], played.log_line["actor"]
-        told = [s for s in tx.seated if s.number == leaver or not (s.out or by == "server")]
-        tx.mail("news", told, line=played.log_line)
+        readers = [s for s in tx.seated if s.number == leaver or not (s.out or by == "server")]
+        tx.mail("news", readers, line=played.log_line)
     open_step.close_if_ready(game)
 
 
@@ -99,6 +100,13 @@ async def finish(tx: Transaction) -> None:
     if game.entry is not None:
         tx.mail("end", tx.seated)
     await webhook_events.queue(tx, "game_over", tx.seated)
+
+
+async def _awaits_invitation(tx: Transaction, seat: Seat) -> bool:
+    """A substitute gets no turn mail before joining, so only the invitation can tell them."""
+    if seat.seated or seat.notice_step is None:
+        return False
+    return not await told.seconds_late(tx.db, tx.game, seat)
 
 
 async def _forget_failures(tx: Transaction) -> None:
@@ -164,7 +172,7 @@ async def _notify(
         return committed and before.actors == phase.actors == (seat.number,)
 
     actors = [seat for seat in tx.seated if seat.waiting and not goes_on_alone(seat)]
-    told = [
+    readers = [
         seat
         for seat in tx.seated
         if seat in actors
@@ -173,7 +181,7 @@ async def _notify(
         or isinstance(given, Rewind)
     ]
     answered = given.seat if isinstance(given, Begin) and played.by_mail else None
-    tx.mail("turn", [seat for seat in told if seat.number != answered])
+    tx.mail("turn", [seat for seat in readers if seat.number != answered])
     just_began = before is not None and before.gate is Gate.TURN and before.actors == phase.actors
     await webhook_events.queue(tx, "your_turn", [] if just_began else actors)
     return actors
