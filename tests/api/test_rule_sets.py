@@ -1,7 +1,6 @@
 """The rule sets besides conquest, each through the same routes."""
 
 import json
-from datetime import timedelta
 from importlib.resources import files
 
 from tests.harness.club import TRIO
@@ -94,7 +93,7 @@ async def test_a_game_of_computer_regimes_holds_up_no_other(club, ann, toy):
     other = await toy(clock={"limit": "PT1S", "on_timeout": "skip"})
     game = await club.game(BOTS[:2], "regimes", options={"scenario": "five-crowns"})
     for _ in range(3):
-        club.now += timedelta(seconds=1)
+        await club.pass_time(seconds=1)
         await deadlines.process_due_game(club.server)
         for _ in (other, game):
             assert await resolve.start_next(club.server)
