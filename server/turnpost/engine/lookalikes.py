@@ -14,6 +14,7 @@ MAX_TRIALS = 2000
 
 _WORD = re.compile(r"->|\d+(?:[.,:/-]\d+)+|\w+(?:['’]\w+)*")
 _NUMBER = re.compile(r"x?\d+(?:[.,]\d+)*x?")
+_STUCK = re.compile(r"(\d*)(\D+?)(?:['’]s)?(\d*)")
 _LEAD_INS = {"i", "i'll", "will", "then", "and", "also", "now", "finally", "please"}
 _COUNTERS = {"turn", "step"}
 
@@ -88,7 +89,7 @@ class Lookalikes:
         return {form for verb in verbs for form in (f"{verb}s", f"{verb.removesuffix('e')}ing")}
 
     def _signs(self, line: str) -> _Signs:
-        signs = _Signs(words := words_of(line))
+        signs = _Signs(words := [one for word in words_of(line) for one in self._unstuck(word)])
         at = 0
         while at < len(words):
             end, is_name = self._phrase_at(words, at)
@@ -102,6 +103,13 @@ class Lookalikes:
                 signs.names += is_name
             at = end
         return signs
+
+    def _unstuck(self, word: str) -> list[str]:
+        """A verb or name apart from a number or an 's, as in `deploy5` and "Bob's next"."""
+        stuck = word not in self._phrases and _STUCK.fullmatch(word)
+        if stuck and (stuck[2] in self._rules.verbs or self._phrases.get(stuck[2])):
+            return list(filter(None, stuck.groups()))
+        return [word]
 
     def _phrase_at(self, words: list[str], start: int) -> tuple[int, bool]:
         """Where the longest phrase that starts here ends, and whether it is a name."""
