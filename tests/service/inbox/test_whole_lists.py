@@ -1,7 +1,10 @@
 """A mailed list is played as it was meant, or not at all."""
 
+import re
+
 import pytest
 
+from tests.harness.club import FACE_OFF
 from tests.harness.post import answer, committed, hand_in, on_one_database, turn_mails
 from tests.mail.layouts import WROTE, addressed, header, prefixed, replies_to, wrapped
 from tests.mail.replies import compose
@@ -73,12 +76,21 @@ async def test_an_order_within_our_mail_or_below_one_with_no_end_refuses(mails, 
     ours = mails["Ann"].text
     old = f"{DEPLOY}\n{header()}\n{ours.replace(END_MARKER, '')}"
     assert "accepted" in (await send(old)).subject
-    for line in [ATTACK, *UNREAD]:
+    for line in [ATTACK, *UNREAD, "Alaska attacks Yukon with 4", "Alaska to Yukon, 4 armies"]:
         inline = ours.replace("How to reply", f"{line}\nHow to reply")
         assert is_refused_for(line, await send(f"{DEPLOY}\n{header()}\n{inline}"))
         assert is_refused_for(line, await send(f"{old}\n{line}"))
-    receipt = await send(f"{old}\nAlaska attacks Yukon with 4")
-    assert "| Alaska attacks Yukon with 4" in receipt.text
+
+
+@on_one_database
+async def test_our_lines_refuse_nothing_whatever_the_name_and_however_they_are_joined(club):
+    await club.game(options=FACE_OFF, name="Attack on Peru 2")
+    mail = (await turn_mails(club))["Ann"]
+    joined = re.sub(r"(?m)^(\w.{30,})\n(?=\w)", r"\1 ", mail.text)
+    for ours in (mail.text, wrapped(mail.text, 40), joined, mail.text.replace("Yukon", "Yuk?n")):
+        reply = compose(f"{DEPLOY}\n{header(subject=mail.subject)}\n{ours}")
+        [receipt] = await hand_in(club, addressed(reply, mail))
+        assert "accepted" in receipt.subject, receipt.text
 
 
 @on_one_database

@@ -1,8 +1,10 @@
 """Reading the text of a reply so that no typed order is lost, and no line of ours is taken."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from turnpost.engine import Event, Problem, codec
@@ -23,6 +25,10 @@ MAX_STEPS = 20
 MAX_SEARCHES = 5000
 """For lines within what we told the seat. Each reads all of that."""
 
+_POSITION = "The position"
+"""The heading of a turn mail. Above it are events, which may be older than a `History`."""
+_NAMES_THE_SAVE = re.compile(r"save file|\.json\b")
+
 
 @dataclass(frozen=True)
 class History:
@@ -31,6 +37,7 @@ class History:
     seat: int
     events: Sequence[Event]
     orders: list[dict[str, Any]]
+    game_name: str
 
 
 async def history_of(server: Server, game: Game, position: Position, seat: int) -> History:
@@ -38,7 +45,7 @@ async def history_of(server: Server, game: Game, position: Position, seat: int) 
     recent = await entries.during(server.db, game.id, first, game.step)
     stored = await order_lists.of_seat(server.db, game.id, game.step, seat)
     events = [event for entry in recent for event in entry.events]
-    return History(seat, events, stored.orders if stored else [])
+    return History(seat, events, stored.orders if stored else [], game.name)
 
 
 class ReplyText:
@@ -59,12 +66,14 @@ class ReplyText:
         ignored: list[str] = []
         lines = [(tidy(line.text), line.place) for line in self._incoming.untyped]
         repeated = self._stored_list_among([t for t, place in lines if place is Place.UNCLOSED])
+        below_heading = False
         for at, (text, place) in enumerate(lines):
             if place is Place.OURS:
+                below_heading = below_heading or text == _POSITION
                 above = lines[at - 1][0] if at else ""
                 if not self.reader.holds_order(text) or self._is_ours(text, above):
                     continue
-                refuses = self._is_unmistakable(text)
+                refuses = self._was_typed(text, below_heading)
             elif place is Place.EARLIER:
                 if not self.reader.holds_order(text):
                     continue
@@ -84,10 +93,24 @@ class ReplyText:
                 break
         return problems, ignored
 
-    def _is_unmistakable(self, text: str) -> bool:
-        return is_order(self.reader.parse_whole(text)) or self.reader.lookalikes.is_unmistakable(
-            text
+    def _was_typed(self, text: str, below_heading: bool) -> bool:
+        """For a line among ours that looks like an order."""
+        if is_order(self.reader.parse_whole(text)):
+            return True
+        # A game may be called "Attack on Peru 2", and wrapping may put that first on a line.
+        words, name = words_of(text), words_of(self._history.game_name)
+        rest = [word for word in words if word not in name]
+        if rest != words and not self.reader.holds_order(" ".join(rest)):
+            return False
+        return self.reader.lookalikes.is_unmistakable(text) or (
+            below_heading and self._is_new(text)
         )
+
+    def _is_new(self, text: str) -> bool:
+        """Most of its pairs of words aren't ours. A mail program that joins lines adds a few."""
+        pairs = list(pairwise(words_of(text)))
+        new = sum(pair not in self._position_pairs for pair in pairs)
+        return 2 * new > len(pairs) and not _NAMES_THE_SAVE.search(text)
 
     def _is_ours(self, text: str, above: str) -> bool:
         """Any run of our words, since the lines may have been wrapped anew."""
@@ -125,6 +148,10 @@ class ReplyText:
         ]
         text = "\n".join([*told, self._rules.describe(self._view)])
         return dict.fromkeys(map(tidy, text.splitlines()))
+
+    @cached_property
+    def _position_pairs(self) -> set[tuple[str, str]]:
+        return set(pairwise(words_of(self._rules.describe(self._view))))
 
     @cached_property
     def _told_words(self) -> str:
