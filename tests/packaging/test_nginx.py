@@ -13,6 +13,7 @@ import pytest
 import trustme
 
 from tests.harness.processes import Process, free_port, wait_until
+from turnpost.api.inbound import MAX_POST
 
 BINARY = shutil.which("nginx", path=f"{os.environ.get('PATH', '')}:/usr/sbin")
 PAGE = Path(__file__).parents[2] / "docs" / "running-a-server.md"
@@ -94,6 +95,12 @@ def nginx(root, upstream):
         running.wait(30)
 
 
+def test_the_largest_post_of_a_mail_service_is_let_through(tmp_path):
+    with nginx(tmp_path, f"http://127.0.0.1:{free_port()}") as ask:
+        headers = f"Content-Length: {MAX_POST}", "Expect: 100-continue"
+        assert ask("POST", "/api/v1/inbound/mime", *headers) == 100
+
+
 def test_no_links_secret_gets_into_a_log(tmp_path):
     server = Process(tmp_path, "--no-worker")
     with nginx(tmp_path, server.url) as ask:
@@ -102,7 +109,7 @@ def test_no_links_secret_gets_into_a_log(tmp_path):
         for path in LINKS:
             assert ask("GET", path) == 502
             assert ask("GET", "/", f"Referer: https://{HOST}{path}") == 502
-            assert ask("POST", path, f"Content-Length: {71 * 2**20}") == 413
+            assert ask("POST", path, f"Content-Length: {MAX_POST + 1}") == 413
             assert ask("GET", path, "Cookie: " + "x" * 9000) == 400
         # With nowhere to spool a body, the error is a critical one.
         (tmp_path / "body").rmdir()
