@@ -13,7 +13,7 @@ from turnpost.service.inbox import process
 from turnpost.service.outbox import send_mail
 from turnpost.service.players import authentication
 from turnpost.service.players.mailed_codes import SECRET_LENGTH
-from turnpost.store import keys, tables
+from turnpost.store import keys, outbox, tables
 
 pytestmark = pytest.mark.settings(reply_address=ADDRESS)
 
@@ -110,6 +110,27 @@ async def test_an_answer_that_is_set_aside_spends_it_too(club, mails, monkeypatc
     await answer(club, mails["Bob"], HOLD["Bob"])
     assert (await club.admin.get("/admin/mail/inbox", state="set_aside"))["items"]
     assert not await works(club, mails["Bob"])
+
+
+async def test_an_answer_to_a_reminder_spends_its_links_in_every_game(club, bob):
+    for name in ("One", "Two"):
+        game = await club.game(options=FACE_OFF, name=name, clock={"limit": "P2D"})
+    [*_, turn] = await club.mail("Bob")
+    async with club.server.db.write() as connection:
+        await outbox.enqueue(connection, [outbox.Notice("reminder", bob.id)], club.server.now())
+    [reminder] = await club.mail("Bob")
+    secrets = [url.rpartition("/")[2] for url in reminder.links if "/play/" in url]
+
+    async def usable():
+        found = [await authentication.find_link(club.server, secret) for secret in secrets]
+        return [one.usable(club.server.now()) for one in found]
+
+    await answer(club, reminder, "Hello", sender="eve@far.test")
+    await answer(club, reminder, "Away", Auto_Submitted="auto-replied")
+    assert await usable() == [True, True]
+    assert await answer(club, reminder, HOLD["Bob"]) == []
+    assert await usable() == [False, False] and await works(club, turn)
+    assert "Bob" in (await bob.get(game))["waiting_for"]
 
 
 async def test_neither_a_stranger_nor_an_away_note_spends_it(club, mails):

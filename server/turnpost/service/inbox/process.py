@@ -8,11 +8,12 @@ import structlog
 from turnpost.mail.incoming import MAX_BYTES, Incoming, Unreadable, read_headers, read_message
 from turnpost.service.common import Server, alerts, outages
 from turnpost.service.inbox import acknowledge, bounces, commands, receive
-from turnpost.service.inbox.sender import Reply, identify
+from turnpost.service.inbox.sender import Reply, identify, is_from
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome
 from turnpost.service.players import mailed_codes
-from turnpost.store import inbox
-from turnpost.store.database import Unavailable
+from turnpost.service.players.mailed_codes import Purpose
+from turnpost.store import inbox, players
+from turnpost.store.database import Connection, Unavailable
 from turnpost.store.inbox import Claimed, State
 from turnpost.store.outbox import Channel
 
@@ -67,7 +68,21 @@ async def _act(server: Server, message: Claimed, incoming: Incoming) -> None:
         await commands.answer(server, reply)
     else:
         async with server.db.write() as connection:
+            if await _spend_links_of_notice(server, connection, incoming):
+                reply = "it answers a mail that takes no orders"
             await inbox.mark(connection, message.id, State.DONE, f"ignored: {reply}")
+
+
+async def _spend_links_of_notice(
+    server: Server, connection: Connection, incoming: Incoming
+) -> bool:
+    """Whether this is a player's own answer to a mail that takes no orders, such as a reminder."""
+    code = await mailed_codes.find(connection, incoming.token or "", Purpose.ANSWER)
+    player = code and await players.by_id(connection, code.player_id or "")
+    if not (code and player) or incoming.automatic or not is_from(incoming, player):
+        return False
+    await mailed_codes.spend_links_beside(connection, code, server.now())
+    return True
 
 
 async def _set_aside(server: Server, message: Claimed, cause: str) -> None:
@@ -81,6 +96,8 @@ async def _set_aside(server: Server, message: Claimed, cause: str) -> None:
             "GET /api/v1/admin/mail/inbox?state=set_aside lists all such messages."
         )
         await alerts.raise_once(server, connection, ALERT, text)
+        if headers:
+            await _spend_links_of_notice(server, connection, headers)
         if isinstance(reply, Reply) and reply.from_its_player:
             await mailed_codes.spend_links_beside(connection, reply.code, server.now())
             told = ReplyOutcome("unreadable", reply.step, cause=cause)

@@ -34,11 +34,7 @@ class Reply:
 
     @property
     def from_its_player(self) -> bool:
-        """From their mailbox: mail to `ann+games@` is often answered from `ann@`."""
-        sender, own = self.incoming.sender or "", self.player.email or ""
-        return self.incoming.is_from(own) or addresses.same(
-            normalised_address(sender), normalised_address(own)
-        )
+        return is_from(self.incoming, self.player)
 
     @property
     def key(self) -> str:
@@ -56,6 +52,14 @@ class Reply:
 
     def says(self, command: str) -> bool:
         return any(command_in(line) == command for line in self.incoming.lines)
+
+
+def is_from(incoming: Incoming, player: Player) -> bool:
+    """From their mailbox: mail to `ann+games@` is often answered from `ann@`."""
+    sender, own = incoming.sender or "", player.email or ""
+    return incoming.is_from(own) or addresses.same(
+        normalised_address(sender), normalised_address(own)
+    )
 
 
 async def identify(server: Server, message: Claimed, incoming: Incoming) -> Reply | str:

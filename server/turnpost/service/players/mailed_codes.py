@@ -40,6 +40,8 @@ class Purpose(StrEnum):
     """In a reply address: stands for one seat and step."""
     SURRENDER = "surrender"
     """In the reply address of the mail that asks whether a seat really surrenders."""
+    ANSWER = "answer"
+    """In the reply address of a mail that takes no orders. An answer only spends its links."""
     UNSUBSCRIBE = "unsubscribe"
     """Stored only by 0.1.0. See `unsubscribe_code`."""
 
@@ -49,6 +51,7 @@ LIFE = {
     Purpose.ADMIN: timedelta(days=1),
     Purpose.ADDRESS: timedelta(days=1),
     Purpose.LINK: timedelta(days=30),
+    Purpose.ANSWER: timedelta(days=30),
     Purpose.SURRENDER: timedelta(days=3),
 }
 
@@ -100,6 +103,9 @@ class CodeIssuer:
         # A link that follows the seat's move, as in a receipt, lasts until its next one.
         step = game.step if seat and (seat.waiting or seat.overdue) else game.step + 1
         return self.code(Purpose.LINK, game.id, step, ending=game.id + _signature(player, game.id))
+
+    def withdraw(self, secret: str) -> None:
+        self.made = [code for code in self.made if code.hash != keys.hashed(secret)]
 
     async def store(self, connection: Connection) -> None:
         if self.made:
@@ -157,28 +163,25 @@ async def use(
 
 async def spend_links_beside(connection: Connection, answered: Code, now: datetime) -> None:
     """A reply quotes the links of the mail that it answers, to everyone who gets a copy."""
-    # Codes that don't name their mail can't be told apart, so they count as one mail's.
-    same_mail = _codes.mail.is_not_distinct_from(answered.mail)
-    await _spend_links(connection, answered.player_id, answered.game_id, same_mail, now)
+    same_mail = _codes.mail == answered.mail
+    if answered.mail is None:
+        # Codes that don't name their mail can't be told apart, so a seat's count as one mail's.
+        same_mail = _codes.mail.is_(None) & (_codes.game_id == answered.game_id)
+    await _spend_links(connection, answered.player_id, same_mail, now)
 
 
 async def spend_lapsed_links(
     connection: Connection, player_id: str | None, game_id: str, now: datetime
 ) -> None:
     """For good, so that they don't work again when a commit is taken back."""
-    await _spend_links(connection, player_id, game_id, _SEAT_HAS_PLAYED, now)
+    await _spend_links(connection, player_id, (_codes.game_id == game_id) & _SEAT_HAS_PLAYED, now)
 
 
 async def _spend_links(
-    connection: Connection,
-    player_id: str | None,
-    game_id: str | None,
-    which: ColumnElement[bool],
-    now: datetime,
+    connection: Connection, player_id: str | None, which: ColumnElement[bool], now: datetime
 ) -> None:
-    seat = _codes.game_id == game_id, _codes.player_id == player_id
-    unused = _codes.purpose == Purpose.LINK, _codes.used_at.is_(None)
-    await connection.execute(update(tables.codes).where(*seat, *unused, which).values(used_at=now))
+    unused = _codes.player_id == player_id, _codes.purpose == Purpose.LINK, _codes.used_at.is_(None)
+    await connection.execute(update(tables.codes).where(*unused, which).values(used_at=now))
 
 
 async def cancel(connection: Connection, player_id: str, purpose: Purpose) -> None:

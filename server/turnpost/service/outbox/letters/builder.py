@@ -98,9 +98,14 @@ class LetterBuilder:
     def link_to(self, game: Game, label: str) -> None:
         assert self.player is not None
         self.body.link(label, self.url("play", self.codes.link(self.player, game)))
+        # Any answer quotes the link, so the server has to hear of it.
+        if self.server.settings.reply_address and not self.reply_token:
+            self.reply_token = self.codes.code(Purpose.ANSWER)
 
     def take_replies(self, game: Game, step: int, purpose: Purpose = Purpose.REPLY) -> bool:
-        """Give the letter a reply address, if this server reads replies."""
+        """Let a reply to the letter act on that step, if this server reads replies."""
+        if self.reply_token:
+            self.codes.withdraw(self.reply_token)
         if self.server.settings.reply_address:
             self.reply_token = self.codes.code(purpose, game.id, step)
         return self.reply_token is not None
