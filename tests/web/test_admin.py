@@ -104,12 +104,13 @@ async def test_a_sign_in_mail_is_logged_in_every_game_even_once_it_is_resent(clu
 
 
 async def test_mail_that_was_set_aside_is_listed_downloaded_retried_and_deleted(club, admin):
-    await hand_in(club, b"\x00\xff")
+    unreadable = b"Content-Type: multipart/encrypted\r\nFrom: ann@club.test\r\n\r\n\x00\xff"
+    await hand_in(club, unreadable)
     [item] = (await club.admin.get("/admin/mail/inbox", state="set_aside"))["items"]
     page = await admin.get("/admin/set-aside")
     assert item["outcome"].lower() in page.words().lower()
     action, fields = page.form("Download")
-    assert (await admin.http.post(action, data=fields)).content == b"\x00\xff"
+    assert (await admin.http.post(action, data=fields)).content == unreadable
 
     assert "Nothing is set aside" in (await page.press("Try again")).words()
     await act(club)

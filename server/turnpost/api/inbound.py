@@ -1,11 +1,10 @@
 """Mail that comes in."""
 
-import base64
 import hmac
-from contextlib import suppress
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Query, Request, Response
+from fastapi.security import HTTPBasic, HTTPBasicCredentials
 
 from turnpost.http import bodies
 from turnpost.http.dependencies import PathNumber, TheAdmin, TheServer, client_address, routes
@@ -35,11 +34,11 @@ async def receive_message(request: Request, server: TheServer, admin: TheAdmin) 
     return await _store(request, server, MAX_BYTES)
 
 
-async def _require_inbound_secret(request: Request, server: TheServer) -> None:
-    secret, password = server.settings.inbound_secret, b""
-    with suppress(ValueError):
-        login = request.headers.get("authorization", "").partition(" ")[2]
-        password = base64.b64decode(login).partition(b":")[2]
+_Login = Annotated[HTTPBasicCredentials | None, Depends(HTTPBasic(auto_error=False))]
+
+
+async def _require_inbound_secret(request: Request, server: TheServer, login: _Login) -> None:
+    secret, password = server.settings.inbound_secret, login.password.encode() if login else b""
     if not (secret and hmac.compare_digest(password, secret.get_secret_value().encode())):
         await client_address(request)
         # Not 403, at which Postmark gives the message up.
