@@ -123,7 +123,7 @@ class _GameAudit:
                 self._find("clocks", f"step {entry.step} timed out after {had}")
             for seat in self._late_seats(entry) if limit else ():
                 fetched = self._ledger.fetched.get((self._game.id, entry.step, seat.name), end)
-                told = min([fetched, *post.arrivals(self._game, seat, entry.step)])
+                told = min([fetched, *post.arrivals(self._game, seat, entry.step, end)])
                 self._ledger.count["timeouts put off by mail"] += told - start > SLACK_SECONDS
                 if end - told - _overlap(self._ledger.outages, told, end) < limit - SLACK_SECONDS:
                     had = f"{end - told:.1f} s after it was told"

@@ -24,7 +24,7 @@ class Post:
             self._arrivals.setdefault(key, message.envelope.at)
         ledger.count["mails"] = len(self._copies)
         ledger.count["mails repeated"] = len(messages) - len(self._copies)
-        for key in self._copies.keys() - {notice.key for notice in notices}:
+        for key in self._copies.keys() - {notice.key for notice in notices} - ledger.bounced.keys():
             ledger.find("mail", f"Message-ID {key} is no notice's")
         for notice in notices:
             self._notices[notice.game_id, notice.player_id].append(notice)
@@ -42,10 +42,12 @@ class Post:
         notices = [n for seat in game.seats for n in self._notices[game.id, seat.player_id]]
         return [file for mail in self._mails(notices) for file in mail.files.values()]
 
-    def arrivals(self, game, seat, step):
-        """When that step's turn mail came."""
+    def arrivals(self, game, seat, step, timeout):
+        """When that step's turn mail came. A bounce undoes that if it was read by the timeout."""
         theirs = self._notices[game.id, seat.player_id]
         keys = [notice.key for notice in theirs if (notice.kind, notice.step) == ("turn", step)]
+        for key, (name, read_at) in self._ledger.bounced.items():
+            keys += [key] * (name == game.name and read_at > timeout)
         return [self._arrivals[key] for key in keys if key in self._arrivals]
 
     def check(self, game, journal, rules):

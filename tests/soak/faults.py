@@ -4,9 +4,13 @@ import asyncio
 import time
 from contextlib import suppress
 
+from tests.harness.club import Mail
+from tests.harness.post import bounce_of
+from tests.harness.processes import ADMIN_TOKEN
 from tests.mail.smtp_server import PROVIDERS_REFUSALS
 from tests.soak.line import COMMIT
 from tests.soak.node import until
+from tests.soak.players import address
 
 OUTAGE_SECONDS = 10
 """Longer than a sleeper's clock, and than the shortest gap that clocks are given back."""
@@ -16,9 +20,9 @@ TRAP_SECONDS = 4
 class Faults:
     """Those of one lane, which strike one after another. Lanes run side by side."""
 
-    def __init__(self, stage, dice, start_a_clock, longest):
+    def __init__(self, stage, client, dice, start_a_clock, longest):
         self._stage, self._dice, self._count = stage, dice, stage.ledger.count
-        self._start_a_clock, self._longest = start_a_clock, longest
+        self._client, self._start_a_clock, self._longest = client, start_a_clock, longest
 
     # Processes
 
@@ -139,6 +143,28 @@ class Faults:
         self._stage.smtp.behave()
         self._count["spells of refused mail past a deadline"] += 1
 
+    async def bounce_mail(self):
+        """A sleeper's turn mail comes back, with the blame on its sender."""
+        table = await self._start_a_clock()
+
+        async def ask(method, path, **options):
+            path = f"/admin/mail/{path}"
+            return (await self._client.ask(self._dice, ADMIN_TOKEN, method, path, **options)).json()
+
+        async def it_has_gone():
+            theirs = self._stage.smtp.to(address(table.first_seat))
+            return [one for one in theirs if one["Subject"].startswith(f"[{table.name}] Your move")]
+
+        async def it_has_been_read():
+            return not (await ask("GET", "inbox", params={"state": "queued"}))["items"]
+
+        mail = Mail((await until(it_has_gone, 600))[0].envelope.raw)
+        await ask("POST", "inbound", content=bounce_of(mail, status="5.7.26 Not authenticated"))
+        await until(it_has_been_read, 600)
+        key = mail.message["Message-ID"].strip("<>").partition("@")[0]
+        self._stage.ledger.bounced[key] = table.name, time.time()
+        self._count["bounces"] += 1
+
     async def stop_mail(self):
         await _to_its_end(self._stage.smtp.stop)
         await asyncio.sleep(self._a_while())
@@ -193,4 +219,10 @@ DATABASE = [
     Faults.strand_a_commit,
 ]
 CLIENTS = [Faults.drop_clients, Faults.cut_a_move, Faults.cut_a_move]
-MAIL = [Faults.stall_mail, Faults.refuse_mail, Faults.refuse_mail_past_a_deadline, Faults.stop_mail]
+MAIL = [
+    Faults.stall_mail,
+    Faults.refuse_mail,
+    Faults.refuse_mail_past_a_deadline,
+    Faults.bounce_mail,
+    Faults.stop_mail,
+]

@@ -21,6 +21,8 @@ class Ledger:
     saves: dict = field(default_factory=lambda: defaultdict(list))
     fetched: dict = field(default_factory=dict)
     """When a player first asked for a save, by game, step and name."""
+    bounced: dict = field(default_factory=dict)
+    """By the key of each mail that came back: its game's name, and when the server knew."""
     outages: list = field(default_factory=list)
     """From when to when, in seconds since the epoch, nobody could have played."""
     count: Counter = field(default_factory=Counter)

@@ -21,6 +21,11 @@ def short_waits():
     transport.SmtpTransport = lambda server: smtp.SmtpTransport(server, timeout=4)
 
 
+def early_retry_after_bounce():
+    """Soon enough for a run, and yet after a sleeper's deadline."""
+    failures.FIRST_GAP_AFTER_BOUNCE = failures.MAX_GAP_AFTER_BOUNCE = timedelta(seconds=10)
+
+
 def no_lock():
     """A game is read for a change without its row lock, and saved whatever its version."""
     columns = tables.games.c

@@ -85,6 +85,7 @@ class Table:
         self._dice = random.Random(self._ref)
         self._names = self._dice.sample(PEOPLE, len(kind.teams))
         self._id = None
+        self.name, self.first_seat = f"Game {self._ref}", self._names[0]
 
     async def start(self):
         kind = self._kind
@@ -93,7 +94,7 @@ class Table:
             for name, team in zip(self._names, kind.teams, strict=True)
         ]
         seats += [{"name": f"Bot {n}", "bot": True} for n in range(kind.bots)]
-        game = {"name": f"Game {self._ref}", "ref": self._ref, "rules": kind.rules, "seats": seats}
+        game = {"name": self.name, "ref": self._ref, "rules": kind.rules, "seats": seats}
         game |= {"options": kind.options, "clock": kind.clock}
         self._id = (await self._ask(self._names[0], "POST", "", json=game)).json()["id"]
         self._ledger.games[self._id] = kind

@@ -39,7 +39,7 @@ class Plan:
     seed: int = 1
     tables: int = 12
     kinds: Sequence = tuple(players.KINDS)
-    patches: Sequence = ()
+    patches: Sequence = (patches.early_retry_after_bounce,)
     full_disk: bool = False
     longest_fault: float = 40
     patience: float = 330
@@ -64,7 +64,7 @@ SHORT = Plan(
     ],
     kills=6,
     tables=len(players.KINDS),
-    patches=[patches.short_waits],
+    patches=[patches.short_waits, patches.early_retry_after_bounce],
     longest_fault=5,
     patience=120,
 )
@@ -139,10 +139,13 @@ class _Run:
         table = self._league.table(players.SLEEPERS)
         await table.start()
         self._spawn(table.play())
+        return table
 
     async def _strike(self, number, lane):
         dice = random.Random(f"{self._plan.seed}/{number}")
-        faults = Faults(self._stage, dice, self._start_a_clock, self._plan.longest_fault)
+        faults = Faults(
+            self._stage, self._league.client, dice, self._start_a_clock, self._plan.longest_fault
+        )
         for deal in count():
             for fault in dice.sample(lane.faults, len(lane.faults)):
                 await self._let_play(lane.receipts_between)

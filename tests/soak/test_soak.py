@@ -21,7 +21,7 @@ async def test_nothing_is_lost_while_processes_postgres_connections_and_mail_fai
     ledger = await soak(SHORT, tmp_path)
     assert not ledger.findings, ledger.report()
     assert {kind.name for kind in ledger.games.values()} >= {kind.name for kind in players.KINDS}
-    struck = ["Postgres restarts", "database hangs", "mail stalls", "mail server stops"]
+    struck = ["Postgres restarts", "database hangs", "mail stalls", "mail server stops", "bounces"]
     for what in ["kills", *struck, "receipts", "uploads", "mails", "timeouts put off by mail"]:
         assert ledger.count[what], what
 

@@ -325,6 +325,30 @@ class TestThroughPostfix:
         assert await bob_is_in(club, game)
         assert "Relay access denied" in (await alerts(club))[f"refusal {bob.id}"]
 
+    @on_one_database
+    @pytest.mark.parametrize(("command", "answer"), PROVIDERS_REFUSALS[1:-1])
+    async def test_a_sending_cap_boots_nobody_and_loses_no_mail(
+        self, club, smtp, ann, bob, start, command, answer
+    ):
+        stage = {"RCPT": "smtpd_recipient_restrictions", "DATA": "smtpd_end_of_data_restrictions"}
+        smtp.configure(**{stage[command]: f"check_client_access static:{{{answer}}}"})
+        game = await start()
+        await send(club)
+        await club.wait(days=2)
+        assert statuses(await ann.get(game)) == ["joined", "joined"]
+        assert answer.split()[-1] in (await alerts(club))[f"refusal {ann.id}"]
+        smtp.configure(**{stage[command]: None})
+        await send(club)
+        mails = map(Mail, await asyncio.to_thread(smtp.wait_for, ann.email, 2))
+        assert [len(mail.files) for mail in mails if "Your move" in mail.subject] == [1]
+
+    async def test_a_refused_attachment_goes_again_as_a_link(self, club, smtp, ann, start):
+        smtp.configure(mime_header_checks=r"regexp:{ {/\.json/ REJECT 5.7.0 No such attachments} }")
+        await start()
+        await send(club)
+        [mail] = map(Mail, await asyncio.to_thread(smtp.wait_for, ann.email))
+        assert not mail.files and "get it by the link above" in mail.text
+
     @pytest.mark.parametrize("status", ["5.7.26", "5.1.1"])
     async def test_its_bounce_kills_only_an_address_that_does_not_exist(
         self, club, smtp, ann, bob, start, status
