@@ -46,8 +46,7 @@ class Post:
         """When that step's turn mail came. A bounce undoes that if it was read by the timeout."""
         theirs = self._notices[game.id, seat.player_id]
         keys = [notice.key for notice in theirs if (notice.kind, notice.step) == ("turn", step)]
-        for key, (name, read_at) in self._ledger.bounced.items():
-            keys += [key] * (name == game.name and read_at > timeout)
+        keys += self._bounced_after(game, timeout)
         return [self._arrivals[key] for key in keys if key in self._arrivals]
 
     def check(self, game, journal, rules):
@@ -57,7 +56,7 @@ class Post:
                 problems = [
                     *_unqueued_or_doubled(game, journal, seat, notices),
                     *self._dropped_for_nothing(notices),
-                    *self._untold(journal, rules, seat, notices),
+                    *self._untold(game, journal, rules, seat, notices),
                     *self._misdirected(seat, notices),
                 ]
                 for text in problems:
@@ -78,9 +77,11 @@ class Post:
                 if notice.kind != "turn" or not self._mails(later):
                     yield f"{_title(notice)} was dropped, with no later mail in its place"
 
-    def _untold(self, journal, rules, seat, notices):
+    def _untold(self, game, journal, rules, seat, notices):
         """Each event must be in the words of a mail of its step or a later one."""
         texts = [(n.step, _flat(mail.text)) for n in notices for mail in self._mails([n])]
+        for key in self._bounced_after(game, game.finished_at.timestamp()):
+            texts.append((1, _flat(self._copies[key][0].text)))
         for entry in journal:
             for event in report(rules, entry.events, seat.number, routine=False):
                 words = _flat(event["text"])
@@ -91,6 +92,11 @@ class Post:
         for mail in self._mails(notices):
             if mail.to != address(seat.name):
                 yield f"{mail.subject!r} went to {mail.to}"
+
+    def _bounced_after(self, game, moment):
+        """The server had to take these mails for delivered at that moment."""
+        bounced = self._ledger.bounced.items()
+        return [key for key, (name, read_at) in bounced if name == game.name and read_at > moment]
 
     def _mails(self, notices):
         return [mail for notice in notices for mail in self._copies.get(notice.key, ())]

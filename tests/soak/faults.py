@@ -145,8 +145,10 @@ class Faults:
 
     async def bounce_mail(self):
         """A sleeper's turn mail comes back, with the blame on its sender."""
-        table = await self._start_a_clock()
+        # Under the other faults that mail may take long to go, so this lane doesn't wait for it.
+        await self._start_a_clock(self._bounce_its_turn_mail)
 
+    async def _bounce_its_turn_mail(self, table):
         async def ask(method, path, **options):
             path = f"/admin/mail/{path}"
             return (await self._client.ask(self._dice, ADMIN_TOKEN, method, path, **options)).json()

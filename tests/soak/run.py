@@ -134,12 +134,13 @@ class _Run:
             await table.play()
             table = None if self._calm else self._league.table(self._plan.kinds)
 
-    async def _start_a_clock(self):
+    async def _start_a_clock(self, meanwhile=None):
         """So that a deadline falls within the outage to come."""
         table = self._league.table(players.SLEEPERS)
         await table.start()
         self._spawn(table.play())
-        return table
+        if meanwhile:
+            self._spawn(meanwhile(table))
 
     async def _strike(self, number, lane):
         dice = random.Random(f"{self._plan.seed}/{number}")
