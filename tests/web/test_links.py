@@ -77,7 +77,7 @@ async def test_a_seats_cookie_used_as_a_token_reaches_nothing_outside_its_game(c
         for method in [name for name, about in methods.items() if about.get("security")]:
             bearer = {"Authorization": f"Bearer {token}"}
             answer = await surfer.http.request(method, url, headers=bearer, json=body)
-            if answer.status_code not in (403, 404):
+            if answer.status_code not in ((401,) if "/inbound/" in path else (403, 404)):
                 reached.append((method, path, answer.status_code))
     assert reached == [("get", "/api/v1/rules", 200)]
 

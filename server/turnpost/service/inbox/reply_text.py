@@ -97,7 +97,7 @@ class ReplyText:
         """For a line among ours that looks like an order."""
         if is_order(self.reader.parse_whole(text)):
             return True
-        # A game may be called "Attack on Peru 2", and wrapping may put that first on a line.
+        # A game's name may hold a verb and a number, and wrapping may put it first on a line.
         words, name = words_of(text), words_of(self._history.game_name)
         rest = [word for word in words if word not in name]
         if rest != words and not self.reader.holds_order(" ".join(rest)):
