@@ -159,6 +159,7 @@ def _postgres(arguments: dict[str, Any]) -> tuple[AsyncEngine, AsyncEngine, Asyn
         event.listen(made.sync_engine, "do_connect", partial(_connect, timed))
         event.listen(made.sync_engine, "handle_error", _renew_a_silent_pool)
         event.listen(made.sync_engine, "checkout", _pass_over_if_closed)
+        event.listen(made.sync_engine, "close", _hang_up)
         return made
 
     reader = engine(4, ANSWER_SECONDS, isolation_level="AUTOCOMMIT")
@@ -188,6 +189,11 @@ def _pass_over_if_closed(connection: Any, record: Any, proxy: Any) -> None:
     """Otherwise each pool would fail one request, however long ago Postgres was restarted."""
     if connection.driver_connection.is_closed():
         raise exc.DisconnectionError
+
+
+def _hang_up(connection: Any, record: Any) -> None:
+    """A polite close would wait for a silent Postgres, and then log a traceback."""
+    connection.driver_connection.terminate()
 
 
 def _limit_idling(connection: Any, record: Any) -> None:
