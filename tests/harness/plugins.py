@@ -1,6 +1,5 @@
 """Rule sets as plug-ins bring them, and installing and uninstalling those."""
 
-import asyncio
 import os
 import time
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from importlib.metadata import EntryPoint
 from pathlib import Path
 
 from tests.engine import auction
+from tests.soak.node import until
 from turnpost.engine import (
     FileOrder,
     GameOver,
@@ -30,14 +30,6 @@ def install(monkeypatch, rule_set):
 
 def uninstall(monkeypatch, name):
     monkeypatch.delitem(registry._entry_points(), name)
-
-
-async def until(condition):
-    """What the function or coroutine function gives, once that is true."""
-    async with asyncio.timeout(120):
-        while not (found := await got if asyncio.iscoroutine(got := condition()) else got):
-            await asyncio.sleep(0.02)
-    return found
 
 
 class Barrier:

@@ -17,9 +17,9 @@ _forking.set_forkserver_preload(["turnpost.cli.server_commands", "tests.harness.
 
 
 async def until(condition, seconds=120):
-    """What the coroutine function gives, once that is true."""
+    """What the function or coroutine function gives, once that is true."""
     give_up = time.monotonic() + seconds
-    while not (found := await condition()):
+    while not (found := await got if asyncio.iscoroutine(got := condition()) else got):
         assert time.monotonic() < give_up, f"waited in vain for {condition.__name__}"
         await asyncio.sleep(0.05)
     return found

@@ -103,9 +103,8 @@ async def erase(server: Server, caller: Caller, player_id: str) -> None:
     await show(server, caller, player_id)
     async with server.db.write() as connection:
         blank = {"time_zone": "UTC", "quiet_hours": None, "mail_problem": None, "disabled": True}
-        blank |= {"refused_at": None}
         blank |= {"name": "Erased", "mail_key": keys.new_secret(), **players.address(None)}
-        await players.change(connection, player_id, **blank)
+        await players.change(connection, player_id, refused_at=None, **blank)
         await mail_alerts.erase(connection, player_id)
         ways_in = ("tokens", "codes", "new_browsers")
         for name in (*ways_in, "webhooks", "vacations", "outbox", "inbox", "messages"):
