@@ -13,7 +13,7 @@ from tests.harness.processes import Process, wait_until
 from turnpost.settings import PREFIX, Settings
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("server/**/help/*.md")])]
 
 
 def prose(page):
@@ -49,7 +49,7 @@ def test_the_readmes_requests_take_a_newcomer_to_a_resolved_turn(tmp_path):
     assert json.loads(save)["step"] == 2
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_link_leads_to_a_file_and_a_heading(page):
     for link in links(page):
         path, _, anchor = link.partition("#")

@@ -49,7 +49,7 @@ def test_the_public_scenario_has_the_same_map_and_no_order_of_battle():
 
 
 def test_the_manuals_example_can_be_played():
-    page = (Path(__file__).parents[3] / "docs/rules/front-scenarios.md").read_text()
+    page = (Path(__file__).parents[3] / "server/turnpost/rules/front/help/scenarios.md").read_text()
     example = "\n".join(re.findall(r"```toml\n(.*?)```", page, re.DOTALL))
     table = Table(Front, material=SCENARIOS.read(example.encode()))
     for _ in range(6):

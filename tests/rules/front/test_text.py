@@ -160,7 +160,7 @@ def test_any_line_is_an_order_a_problem_or_chat(verb, words):
 
 
 def test_the_manuals_first_turn_can_be_played():
-    page = (Path(__file__).parents[3] / "docs/rules/front.md").read_text()
+    page = (Path(__file__).parents[3] / "server/turnpost/rules/front/help/rules.md").read_text()
     deploy, move, combat = re.findall(r"```text\n(.*?)```", page, re.DOTALL)
     table = Table(Front)
     for lists in ({"A": deploy}, {}, {"A": move}, {"A": combat}):

@@ -37,7 +37,9 @@ def test_a_built_in_scenario_fits_the_schema_survives_storage_and_has_a_preview(
 
 
 def test_the_example_in_the_authors_guide_can_be_played():
-    guide = (Path(__file__).parents[3] / "docs/rules/regimes-scenarios.md").read_text("utf-8")
+    guide = (
+        Path(__file__).parents[3] / "server/turnpost/rules/regimes/help/scenarios.md"
+    ).read_text("utf-8")
     example = re.search(r"```toml\n(.*?)```", guide, re.DOTALL)[1]
     played = Table(Regimes, material=SCENARIOS.read(example.encode()))
     while not played.phase.over:
