@@ -11,6 +11,7 @@ BODIES = {
     "proposals": {"act": "end"},
     "messages": {"text": "Hello"},
     "orders": {"orders": []},
+    "forecast": {"orders": []},
 }
 
 

@@ -10,6 +10,7 @@ from turnpost.http import cookies
 BODIES = {
     "games": {"name": "Mine", "rules": "battle", "seats": [{"name": "Bob", "me": True}]},
     "orders": {"orders": []},
+    "forecast": {"orders": []},
     "messages": {"text": "Hello"},
     "extend": {"step": 1, "by": "PT1H"},
     "proposals": {"act": "pause"},

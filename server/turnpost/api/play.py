@@ -18,7 +18,7 @@ from turnpost.http.downloads import save_response
 from turnpost.service.common.schemas import Page, ResponseModel
 from turnpost.service.games import files, summaries, views
 from turnpost.service.games.summaries import GameSummary
-from turnpost.service.turns import begin_and_surrender, orders, uploads
+from turnpost.service.turns import begin_and_surrender, forecasts, orders, uploads
 from turnpost.service.turns.orders import OwnOrders, Receipt
 from turnpost.settings import MEGABYTE
 from turnpost.store.database import Unavailable
@@ -35,6 +35,11 @@ class OrderList(Model):
     """False keeps a draft, which may be incomplete."""
     save_as: SaveName | None = None
     """The name of the save file that this commit causes to be mailed."""
+
+
+class ForecastRequest(Model):
+    orders: list[Any]
+    """As for a commit, but the list needn't be whole or legal."""
 
 
 class ReportedEvent(ResponseModel):
@@ -86,6 +91,14 @@ async def get_orders(
 ) -> OwnOrders:
     """My own list or, with `seat`, a teammate's."""
     return await orders.read(server, caller, id, step, seat)
+
+
+@router.post("/steps/{step}/forecast")
+async def forecast(
+    server: TheServer, caller: TheCaller, id: PathId, step: PathNumber, body: ForecastRequest
+) -> forecasts.Forecast:
+    """What these orders would do, judged from my view. Nothing is stored."""
+    return await forecasts.forecast(server, caller, id, step, body.orders)
 
 
 @router.delete("/steps/{step}/commit")

@@ -56,6 +56,10 @@ def read_view(rules: Rules, view: Json) -> Any:
     return adapter(type(rules), "view").validate_python(view, context=rules.names)
 
 
+def show_forecast(rules: Rules, forecast: BaseModel | None) -> Json | None:
+    return None if forecast is None else forecast.model_dump(mode="json", context=rules.names)
+
+
 def dump_orders(rules: Rules, orders: Sequence[Any], names: list[str] | None = None) -> list[Json]:
     dump = _orders(type(rules)).dump_python
     dumped: list[Json] = dump(list(orders), mode="json", exclude_unset=True, context=names)

@@ -142,6 +142,16 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
         """Problems that arise only from what teammates have already committed."""
         return ()
 
+    def forecast(
+        self, view: View, orders: Sequence[Order], teammates: Mapping[int, Submission[Order]]
+    ) -> BaseModel | None:
+        """What the list would do, such as the odds of a fight, for a board to show.
+
+        The list may be empty, or have any problem that `check` would name. `teammates` has their
+        lists so far, drafts included.
+        """
+        return None
+
     @abstractmethod
     def parse(self, view: View, line: str) -> Order | Problem | None:
         """One line as an order, or None for chat.

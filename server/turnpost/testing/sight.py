@@ -29,6 +29,7 @@ def check_arguments_unchanged(table: Table, name: str, orders: list[Any]) -> Non
         "phase": lambda: rules.phase(state),
         "view": lambda: rules.view(state, seat),
         "check": lambda: rules.check(view, orders),
+        "forecast": lambda: rules.forecast(view, orders, {}),
         "describe": lambda: rules.describe(view),
         "draw": lambda: rules.draw(view),
         "order_names": lambda: list(rules.order_names(view)),
@@ -59,6 +60,9 @@ def check_offline(table: Table, name: str, lists: Sequence[list[Any]]) -> None:
         "describe": lambda rules, view: rules.describe(view),
         "draw": lambda rules, view: rules.draw(view),
         "check": lambda rules, view: [list(rules.check(view, one)) for one in [*lists, []]],
+        "forecast": lambda rules, view: [
+            codec.show_forecast(rules, rules.forecast(view, one, {})) for one in [*lists, []]
+        ],
         "parse": lambda rules, view: [
             order_parsing.parse_line(rules, view, order_parsing.tidy(line)) for line in lines
         ],
@@ -103,6 +107,7 @@ def _shown(table: Table, name: str) -> dict[str, Any]:
         "description": rules.describe(view),
         "drawing": rules.draw(view),
         "check": list(rules.check(view, [])),
+        "forecast": codec.show_forecast(rules, rules.forecast(view, [], {})),
         "file": rules.file(table.state, table.seat(name)),
         # Without the seed, a link of the chain says nothing.
         "save": table.save(name) | {"chain": None},

@@ -40,6 +40,7 @@ export function gameApi(id) {
     call,
     report: async (step) => (await call("GET", `/steps/${step}/report`)).events,
     save: (step) => call("GET", `/steps/${step}/save`),
+    forecast: async (step, orders) => (await call("POST", `/steps/${step}/forecast`, { orders })).forecast,
     orders: (step, seat) =>
       call("GET", `/steps/${step}/orders${seat ? `?seat=${encodeURIComponent(seat)}` : ""}`),
   };
