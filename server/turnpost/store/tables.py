@@ -14,6 +14,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    UniqueConstraint,
     text,
 )
 
@@ -175,6 +176,18 @@ materials = Table(
     _required("name", Text),
     _required("data", Packed),
     _required("created_at", Time),
+)
+
+# The uploaded materials that the club can choose by name.
+library = Table(
+    "library",
+    metadata,
+    Column("material_id", Text, ForeignKey("materials.id"), primary_key=True),
+    _required("rules", Text),
+    _required("name", Text),
+    _required("name_key", Text),  # the name, folded
+    _player(),  # who uploaded it; null for the admin's token
+    UniqueConstraint("rules", "name_key"),
 )
 
 # `store.games` says what the columns of the next two mean.
