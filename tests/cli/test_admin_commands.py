@@ -2,7 +2,7 @@ import asyncio
 import json
 import logging
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 import structlog
@@ -234,3 +234,12 @@ async def test_a_restored_server_is_released(club, admin, other_url):
         assert "reopened: 1" in await admin("release", "--play-lost", url=other_url)
         assert "Held" not in await admin("status", url=other_url)
         assert (await new.admin.get(game))["step"] > 1000
+
+
+async def test_a_seat_on_vacation_is_listed_with_its_own_deadline(club, ann, bob, admin):
+    game = await club.game(options=FACE_OFF, clock={"limit": "P1D"})
+    await ann.send(game, 1, HOLD["Ann"])
+    await bob.post("/me/vacation", {"days": 10})
+    day = f"{club.now + timedelta(days=11):%Y-%m-%d}"
+    assert row(await admin("games"), "Bob", day)
+    assert row(await admin("inspect", "test"), "Bob", "joined", day, "vacation")

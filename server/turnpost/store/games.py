@@ -252,6 +252,17 @@ async def get_many(db: Database, game_ids: Sequence[str]) -> list[Game]:
     return [found[game_id] for game_id in game_ids if game_id in found]
 
 
+async def past_deadline(db: Database, now: datetime) -> tuple[list[str], list[str]]:
+    """Running games: those where every seat's time is up, and those where some may have more."""
+    lost = _SERVER_LOST - _games.seconds_lost
+    query = select(_games.id, _games.deadline, _games.timeout_at, lost.label("lost")).where(
+        _games.status == GameStatus.PLAYING, ~_games.closed, _games.deadline < now
+    )
+    # A stored deadline doesn't yet allow for the time lost since its game was last saved.
+    late = [row for row in await db.rows(query) if (now - row.deadline).total_seconds() > row.lost]
+    return [r.id for r in late if not r.timeout_at], [r.id for r in late if r.timeout_at]
+
+
 async def save(connection: Connection, game: Game) -> None:
     if game.stored is None:
         game.stored = game_row, seats = _rows(game)

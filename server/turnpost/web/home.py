@@ -86,7 +86,7 @@ async def _linked_games(request: Request, server: Server) -> list[GameSummary]:
 
 
 def _urgency(game: GameSummary) -> float:
-    return game.deadline.timestamp() if game.deadline else float("inf")
+    return game.due.timestamp() if game.due else float("inf")
 
 
 def _shelf(game: GameSummary) -> str:

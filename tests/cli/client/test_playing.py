@@ -1,8 +1,11 @@
 import json
+from datetime import datetime
 
 import pytest
 
+from tests.cli.client.conftest import api
 from tests.harness.club import HOLD
+from tests.harness.processes import ADMIN_TOKEN
 from turnpost.engine import registry
 
 OFFLINE = {"TURNPOST_URL": None, "TURNPOST_TOKEN": None}
@@ -177,3 +180,13 @@ def test_a_lost_answer_plays_one_step_only(ann, bob, game, line):
     assert "committed" in ann.run("send", "Test", "--step", 1, stdin=HOLD["Ann"])
     ann.reach(game, 2)
     assert stored(ann, game, 2) == ([], False)
+
+
+def test_a_player_on_vacation_is_shown_with_their_own_deadline(server, ann, bob):
+    game = ann.host(bob)
+    with api(server, ADMIN_TOKEN) as admin:
+        admin.post(f"/admin{game}/clock", json={"clock": {"limit": "P1D"}})
+    bob.http.post("/me/vacation", json={"days": 10})
+    due = f"{datetime.fromisoformat(bob.get(game)['seats'][1]['deadline']).astimezone():%a %d %b}"
+    assert f"your move; due {due}" in bob.run("show", "test")
+    assert f"Bob has until {due}" in ann.run("show", "test")

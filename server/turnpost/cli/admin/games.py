@@ -38,7 +38,7 @@ def games(status: GameStatus | None = None, limit: Limit = ROWS) -> None:
             "Status": lambda game: game.status,
             "Step": lambda game: game.step,
             "Waits for": lambda game: game.waiting_for,
-            "Deadline": lambda game: game.deadline,
+            "Deadline": lambda game: game.due,
         },
         "No games.",
     )
@@ -121,7 +121,7 @@ def where_it_stands(game: GameSummary) -> str:
     if game.status == "finished":
         return f"{title} is over ({game.reason}); {words(game.winners) or 'nobody'} won."
     waits = f", waiting for {words(game.waiting_for)}" if game.waiting_for else ""
-    until = f" until {words(game.deadline)}" if game.deadline else ""
+    until = f" until {words(game.due)}" if game.due else ""
     return f"{title} is {game.status} at step {game.step}{waits}{until}."
 
 
@@ -159,6 +159,8 @@ def _show(found: dict[str, Any], addresses: dict[str | None, str]) -> None:
             "Team": lambda seat: seat.team,
             "Player": lambda seat: addresses.get(found["players"][seat.name]),
             "Status": lambda seat: seat.status,
+            "Deadline": lambda seat: seat.deadline,
+            "Put off by": lambda seat: [cause.replace("_", " ") for cause in seat.put_off_by],
             "Misses": lambda seat: seat.misses,
             "Notes": lambda s: flags(bot=s.bot, vacant=s.vacant, mail_failing=s.mail_failing),
         },

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from urllib.parse import quote
 
 import typer
-from pydantic import BaseModel
+from pydantic import AliasChoices, BaseModel, Field
 
 from turnpost.cli.client.remote import Remote
 from turnpost.cli.client.terminal import Failure
@@ -19,6 +19,13 @@ class Seat(BaseModel):
     name: str
     team: str | None
     status: str
+    deadline: datetime | None = None
+    put_off_by: list[str] = []
+
+    @property
+    def extra_time(self) -> str:
+        causes = " and ".join(cause.replace("_", " ") for cause in self.put_off_by)
+        return causes and f"{self.name} has until {local(self.deadline)} ({causes})."
 
 
 class Game(BaseModel):
@@ -31,7 +38,8 @@ class Game(BaseModel):
     turn: int | None
     phase: str | None
     waiting_for: list[str]
-    deadline: datetime | None
+    due: datetime | None = Field(validation_alias=AliasChoices("due", "deadline"))
+    """A 0.1.0 server gives only the step's deadline."""
     winners: list[str]
     seats: list[Seat]
     you: str | None
@@ -61,14 +69,14 @@ class Game(BaseModel):
             return ("your move, once you begin" if self.must_begin else "your move") + paused
         return f"waiting for {', '.join(self.waiting_for) or 'the server'}{paused}"
 
-    @property
-    def due(self) -> str:
-        return f"{self.deadline.astimezone():%a %d %b %H:%M %Z}" if self.deadline else ""
-
 
 class Receipt(BaseModel):
     digest: str
     ignored: list[str] = []
+
+
+def local(moment: datetime | None) -> str:
+    return f"{moment.astimezone():%a %d %b %H:%M %Z}" if moment else ""
 
 
 def find(remote: Remote, wanted: str, *, vacant_too: bool = False) -> Game:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from rich.table import Column, Table
 
 from turnpost.cli.client import positions
-from turnpost.cli.client.game import Game, GameName, find
+from turnpost.cli.client.game import Game, GameName, find, local
 from turnpost.cli.client.positions import Label, Position
 from turnpost.cli.client.remote import Remote
 from turnpost.cli.client.terminal import out, plain, say, section
@@ -36,7 +36,7 @@ def games(
     folded = [Column(name, overflow="fold") for name in ("Game", "Rules", "Turn", "Now", "Due")]
     table = Table(Column("Id", no_wrap=True), *folded, box=None, pad_edge=False)
     for game in sorted(found, key=lambda game: not game.waits_for_me):
-        cells = game.id, game.name, game.rules, str(game.turn or ""), game.standing, game.due
+        cells = game.id, game.name, game.rules, str(game.turn or ""), game.standing, local(game.due)
         table.add_row(*map(plain, cells), style="bold" if game.waits_for_me else None)
     out.print(table, soft_wrap=False)
 
@@ -79,9 +79,11 @@ def is_save(typed: str) -> bool:
 def _show_game(remote: Remote, game: Game) -> None:
     say(f"{game.name} ({game.rules}, {game.id})", "bold")
     where = f"Step {game.step}: turn {game.turn} ({game.phase}), " if game.phase else "Now: "
-    say(where + game.standing + (f"; due {game.due}" if game.due else ""))
+    say(where + game.standing + (f"; due {local(game.due)}" if game.due else ""))
     seats = (f"{s.name} ({'you' if s.name == game.you else s.status})" for s in game.seats)
     say(f"Seats: {', '.join(seats)}")
+    for line in filter(None, (seat.extra_time for seat in game.seats)):
+        say(line)
     if game.must_begin:
         say(f"The position is hidden until you run `turnpost begin {game.id}`.")
     elif game.step and game.you:

@@ -8,6 +8,7 @@ from sqlalchemy import Boolean, ColumnElement, func, literal_column, select
 from turnpost.service.admin import restore
 from turnpost.service.common import Caller, Conflict, NotFound, Server, alerts, outages
 from turnpost.service.common.schemas import ResponseModel
+from turnpost.service.games import seat_deadlines
 from turnpost.store import games, tables
 from turnpost.store.database import Connection
 from turnpost.store.outbox import Channel, State
@@ -54,7 +55,7 @@ class Status(ResponseModel):
     games: dict[str, int]
     """How many have each status."""
     overdue_steps: int
-    """Open steps of running games whose deadline has passed."""
+    """Open steps of running games that wait for a seat whose own deadline has passed."""
     failed_steps: int
     """Steps whose rules raised an error."""
     worker_lag_seconds: float
@@ -63,7 +64,7 @@ class Status(ResponseModel):
 
 async def status(server: Server, caller: Caller) -> Status:
     caller.require_admin()
-    now = server.now()
+    now, overdue = server.now(), await seat_deadlines.overdue_games(server)
     newest = select(tables.alerts).order_by(_alerts.raised_at.desc(), _alerts.subject)
     async with server.db.read() as connection:
         state = (await connection.execute(select(tables.server))).one()
@@ -84,7 +85,7 @@ async def status(server: Server, caller: Caller) -> Status:
             players=await _count(connection, _players.email.is_not(None)),
             dead_addresses=await _count(connection, _players.mail_problem.is_not(None)),
             games={name.value: by_status.get(name, 0) for name in games.GameStatus},
-            overdue_steps=await _overdue(connection, now, state.seconds_lost),
+            overdue_steps=len(overdue),
             failed_steps=await _count(connection, _games.failures > 0),
             worker_lag_seconds=0 if state.restored_at else _seconds_since(first_due, now),
         )
@@ -111,17 +112,6 @@ async def _queue(connection: Connection, channel: Channel, now: datetime) -> Que
         oldest_seconds=_seconds_since(oldest, now),
         blocked=by_state.get(State.BLOCKED, 0),
         failed=by_state.get(State.FAILED, 0),
-    )
-
-
-async def _overdue(connection: Connection, now: datetime, seconds_lost: float) -> int:
-    """A stored deadline doesn't yet allow for the time lost since its game was last saved."""
-    late = select(_games.deadline, _games.seconds_lost).where(
-        _games.status == games.GameStatus.PLAYING, ~_games.closed, _games.deadline < now
-    )
-    return sum(
-        _seconds_since(deadline, now) > seconds_lost - allowed_for
-        for deadline, allowed_for in await connection.execute(late)
     )
 
 

@@ -11,7 +11,8 @@ from turnpost.service.common import Caller, Server
 from turnpost.service.common.access import my_game
 from turnpost.service.common.clock import Clock
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
-from turnpost.service.games import open_step, positions, results, runner
+from turnpost.service.games import open_step, positions, results, runner, seat_deadlines
+from turnpost.service.games.seat_deadlines import Cause, Deadline
 from turnpost.store import games, tables
 from turnpost.store.games import Game, GameStatus, Seat
 
@@ -31,6 +32,10 @@ class SeatSummary(ResponseModel):
     """Its player's address is dead. Only the host, the admin and that player are told."""
     extra_seconds: float
     """How long after the deadline it times out, since it wasn't told of its turn in time."""
+    deadline: datetime | None
+    """Its own, while a running clock waits for it."""
+    put_off_by: list[Cause]
+    """Why that is later than the game's."""
     place: int | None
     """Once the game is over: from 1, and ties share one."""
     began_at: datetime | None = None
@@ -53,6 +58,9 @@ class GameSummary(ResponseModel):
     phase: str | None
     waiting_for: list[str]
     deadline: datetime | None
+    """The step's. A seat's own may be later."""
+    due: datetime | None
+    """Your own deadline if the step waits for you, or else the first of those it waits for."""
     move_order: list[str] | None
     winners: list[str]
     reason: str | None
@@ -126,7 +134,11 @@ async def _summaries(server: Server, caller: Caller, found: Sequence[Game]) -> l
     }
     dead = select(_players.id).where(_players.id.in_(overseen), _players.mail_problem.is_not(None))
     failing = {row.id for row in await server.db.rows(dead)}
-    return [_summary(caller, game, await _options(server, game), failing) for game in found]
+    due = await seat_deadlines.as_shown(server, found, caller.player_id)
+    return [
+        _summary(caller, game, await _options(server, game), failing, due[game.id])
+        for game in found
+    ]
 
 
 async def _options(server: Server, game: Game) -> codec.Json:
@@ -136,10 +148,14 @@ async def _options(server: Server, game: Game) -> codec.Json:
     return await runner.in_place(server, codec.show_options, await positions.rules_of(server, game))
 
 
-def _summary(caller: Caller, game: Game, options: codec.Json, failing: set[str]) -> GameSummary:
+def _summary(
+    caller: Caller, game: Game, options: codec.Json, failing: set[str], due: dict[int, Deadline]
+) -> GameSummary:
     phase, result, names = game.phase, game.result, game.names
     you, oversees = game.seat_of(caller.player_id), caller.admin or caller.hosts(game)
     current = phase or result
+    deadline = game.deadline if game.status == GameStatus.PLAYING else None
+    own = due.get(you.number) if you else None
     return GameSummary(
         id=game.id,
         name=game.name,
@@ -152,13 +168,19 @@ def _summary(caller: Caller, game: Game, options: codec.Json, failing: set[str])
         turn=current.turn if current and game.step else None,
         phase=phase and phase.name,
         waiting_for=[seat.name for seat in game.seats if seat.waiting],
-        deadline=game.deadline if game.status == GameStatus.PLAYING else None,
+        deadline=deadline,
+        due=own.at if own else min((one.at for one in due.values()), default=deadline),
         move_order=[names[n] for n in phase.move_order] if phase and phase.move_order else None,
         winners=[names[number] for number in result.winners] if result else [],
         reason=result and result.reason,
         seed_hash=journal.seed_hash(game.seed),
         seats=[
-            _seat(game, seat, seat.player_id in failing and (oversees or seat is you))
+            _seat(
+                game,
+                seat,
+                seat.player_id in failing and (oversees or seat is you),
+                due.get(seat.number),
+            )
             for seat in game.seats
         ],
         you=you and you.name,
@@ -170,6 +192,11 @@ def _summary(caller: Caller, game: Game, options: codec.Json, failing: set[str])
     )
 
 
-def _seat(game: Game, seat: Seat, mail_failing: bool) -> SeatSummary:
-    more = {"mail_failing": mail_failing, "place": results.place_of(game, seat)}
+def _seat(game: Game, seat: Seat, mail_failing: bool, due: Deadline | None) -> SeatSummary:
+    more = {
+        "mail_failing": mail_failing,
+        "place": results.place_of(game, seat),
+        "deadline": due and due.at,
+        "put_off_by": due.put_off_by if due else [],
+    }
     return SeatSummary.model_validate(vars(seat) | (seat.timing or {"began_at": None}) | more)

@@ -15,11 +15,11 @@ from standardwebhooks import Webhook as Signer
 from turnpost.engine import Model, Problem, Refusal
 from turnpost.service.common import Conflict, NotFound, Server, alerts
 from turnpost.service.common.schemas import Page, ResponseModel
-from turnpost.service.games import results
+from turnpost.service.games import results, seat_deadlines
 from turnpost.service.outbox import failures, safe_http, send_mail
 from turnpost.store import games, keys, outbox, tables
 from turnpost.store.database import Connection
-from turnpost.store.games import Game, GameStatus
+from turnpost.store.games import Game
 from turnpost.store.outbox import Channel, Claimed, Notice, State
 
 MAX_WEBHOOKS = 5
@@ -159,7 +159,7 @@ async def _stop(server: Server, connection: Connection, hook: Any, cause: str) -
 
 async def _call(server: Server, notice: Claimed, hook: Any, resolver: safe_http.Resolver) -> State:
     game = await games.get(server.db, notice.game_id or "")
-    event = _event(server, game, notice) if game else None
+    event = await _event(server, game, notice) if game else None
     if hook is None or event is None:
         return State.DROPPED
     if hook.stopped_because:
@@ -178,7 +178,7 @@ async def _call(server: Server, notice: Claimed, hook: Any, resolver: safe_http.
     return State.SENT
 
 
-def _event(server: Server, game: Game, notice: Claimed) -> dict[str, Any] | None:
+async def _event(server: Server, game: Game, notice: Claimed) -> dict[str, Any] | None:
     """None if it has become pointless. It holds nothing of the position, and no secret link."""
     seat = game.seat_of(notice.player_id)
     data: dict[str, Any] = {"url": f"{server.settings.base_url}/games/{game.id}"}
@@ -187,10 +187,10 @@ def _event(server: Server, game: Game, notice: Claimed) -> dict[str, Any] | None
         leave_out: Any = private if notice.player_id else None
         data |= results.result_of(game).model_dump(mode="json", exclude=leave_out)
     elif seat and seat.waiting and game.phase and game.step == notice.step:
-        deadline = game.deadline if game.status == GameStatus.PLAYING else None
+        due = None if game.paused_at else await seat_deadlines.of_seat(server, game, seat)
         data |= {"id": game.id, "name": game.name, "rules": game.rules, "seat": seat.name}
         data |= {"step": game.step, "turn": game.phase.turn, "phase": game.phase.name}
-        data |= {"deadline": deadline and deadline.isoformat()}
+        data |= {"deadline": due and due.at.isoformat()}
     else:
         return None
     kind = {"your_turn": "game.your_turn", "game_over": "game.over"}[notice.kind]

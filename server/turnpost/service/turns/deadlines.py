@@ -4,16 +4,23 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 import structlog
-from sqlalchemy import select
 
 from turnpost.engine.inputs import End, Leave
 from turnpost.service.common import NotFound, Server, outages
-from turnpost.service.common.clock import Clock, QuietHours, after_vacations
-from turnpost.service.games import audit_log, extra_time, jobs, open_step, positions, runner
+from turnpost.service.common.clock import Clock
+from turnpost.service.games import (
+    audit_log,
+    extra_time,
+    jobs,
+    open_step,
+    positions,
+    runner,
+    seat_deadlines,
+)
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.players import mail_alerts
 from turnpost.service.turns import advance, reminders, resolve, unread_replies
-from turnpost.store import games, inbox, order_lists, players, tables
+from turnpost.store import games, inbox, order_lists, players
 from turnpost.store.database import Unavailable
 from turnpost.store.games import Game, Pending, Seat
 from turnpost.store.players import Player
@@ -75,7 +82,7 @@ async def _expire(tx: Transaction, clock: Clock, as_of: datetime) -> None:
     awaited = [seat for seat in game.seats if seat.waiting]
     times = []
     for seat in awaited:
-        at = await _timeout_of(tx, clock, seat)
+        at = await _timeout_of(tx, seat)
         replied = await inbox.has_queued(tx.db, seat.player_id, as_of - REPLY_GRACE, at)
         times.append((seat, max(at, as_of + timedelta(seconds=1)) if replied else at))
     later = [at for _, at in times if at > as_of]
@@ -88,25 +95,14 @@ async def _expire(tx: Transaction, clock: Clock, as_of: datetime) -> None:
     open_step.close_if_ready(game)
 
 
-async def _timeout_of(tx: Transaction, clock: Clock, seat: Seat) -> datetime:
-    game, at = tx.game, tx.game.deadline
-    assert at is not None and game.clock_started_at is not None
+async def _timeout_of(tx: Transaction, seat: Seat) -> datetime:
     async with tx.db.read() as connection:
         player = await players.by_id(connection, seat.player_id or "")
-    at += await _give_extra_time(tx, seat, player)
-    if player is None or clock.schedule:
-        return at
-    if clock.vacations:
-        away = tables.vacations.c
-        query = select(away.starts_at, away.ends_at).where(away.player_id == player.id)
-        found = await tx.db.rows(query.where(away.ends_at > game.clock_started_at))
-        at = after_vacations(game.clock_started_at, at, ((row[0], row[1]) for row in found))
-    if player.quiet_hours:
-        at = QuietHours.model_validate(player.quiet_hours).put_off(at, player.time_zone)
-    return at
+    extra = await _give_extra_time(tx, seat, player)
+    return (await seat_deadlines.with_extra_time(tx.server, tx.game, seat, extra)).at
 
 
-async def _give_extra_time(tx: Transaction, seat: Seat, player: Player | None) -> timedelta:
+async def _give_extra_time(tx: Transaction, seat: Seat, player: Player | None) -> float:
     extra = await extra_time.of_seat(tx.server, tx.game, seat, player)
     if player and extra.is_worth_saying and not seat.extra_seconds:
         why = "their mail is being refused" if player.refused_at else "their mail is still queued"
@@ -117,7 +113,7 @@ async def _give_extra_time(tx: Transaction, seat: Seat, player: Player | None) -
     if extra.is_worth_saying or seat.extra_seconds:
         seat.own_extra_seconds += max(0, extra.seconds - seat.extra_seconds) if extra.is_own else 0
         seat.extra_seconds = extra.seconds
-    return timedelta(seconds=extra.seconds)
+    return extra.seconds
 
 
 async def _time_out(tx: Transaction, late: list[Seat]) -> None:

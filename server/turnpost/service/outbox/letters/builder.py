@@ -11,7 +11,7 @@ from turnpost.engine import order_parsing, registry
 from turnpost.engine.contract import Rules
 from turnpost.mail.letter import Attachment
 from turnpost.service.common import Server
-from turnpost.service.games import extra_time
+from turnpost.service.games import seat_deadlines
 from turnpost.service.outbox.letters.body import Body
 from turnpost.service.outbox.letters.command_words import command_in
 from turnpost.service.players.mailed_codes import CodeIssuer, Purpose
@@ -21,6 +21,11 @@ from turnpost.store.outbox import Claimed, Notice, State
 from turnpost.store.players import Player
 
 _outbox = tables.outbox.c
+_CAUSES = {
+    "late_mail": "your turn mail was held up",
+    "vacation": "your clock stops for your vacation",
+    "quiet_hours": "it would fall in your quiet hours",
+}
 
 
 class Obsolete(Exception):
@@ -121,13 +126,11 @@ class LetterBuilder:
         self.body.reads_as_order = reads_as_order
 
     async def deadline(self, game: Game, seat: Seat) -> str:
-        """The reader's own, which is later than the game's if they were told late."""
-        assert game.deadline is not None
-        extra = await extra_time.of_seat(self.server, game, seat, self.player)
-        if extra.seconds < extra_time.WORTH_SAYING:
-            return self.local(game.deadline)
-        theirs = self.local(game.deadline + timedelta(seconds=extra.seconds))
-        return f"{theirs}, with extra time since your turn mail was held up"
+        """The reader's own, with why it is later than the game's."""
+        own = await seat_deadlines.of_seat(self.server, game, seat)
+        assert own is not None
+        causes = " and ".join(_CAUSES[cause] for cause in own.put_off_by)
+        return self.local(own.at) + (causes and f", with extra time since {causes}")
 
     def local(self, moment: datetime) -> str:
         zone = self.player.time_zone if self.player else "UTC"

@@ -1,0 +1,104 @@
+"""Each seat's own deadline: the game's, put off by late mail, a vacation or quiet hours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from turnpost.service.common import Server
+from turnpost.service.common.clock import QuietHours, after_vacations
+from turnpost.service.games import extra_time, open_step
+from turnpost.store import absences, games, players
+from turnpost.store.absences import Absences
+from turnpost.store.games import Game, GameStatus, Seat
+
+BATCH = 500
+
+Cause = Literal["late_mail", "vacation", "quiet_hours"]
+
+
+@dataclass(frozen=True)
+class Deadline:
+    at: datetime
+    put_off_by: tuple[Cause, ...] = ()
+
+
+async def of_seat(server: Server, game: Game, seat: Seat) -> Deadline | None:
+    """When its time runs out, or None without a clock. While paused, compare with `paused_at`."""
+    if game.deadline is None:
+        return None
+    extra = await _extra_time(server, game, seat)
+    return await with_extra_time(server, game, seat, extra.seconds * extra.is_worth_saying)
+
+
+async def with_extra_time(server: Server, game: Game, seat: Seat, seconds: float) -> Deadline:
+    away = await absences.of_players(server.db, [seat.player_id])
+    return _put_off(game, seconds, away.get(seat.player_id or ""))
+
+
+async def as_shown(
+    server: Server, found: Sequence[Game], reader_id: str | None = None
+) -> dict[str, dict[int, Deadline]]:
+    """By game and seat, for the seats that running clocks wait for.
+
+    Another seat's extra time counts only once the log has told of it. Until then it would give
+    away when that player first looked at the step, which a timed step keeps secret.
+    """
+    running = [game for game in found if game.deadline and game.status == GameStatus.PLAYING]
+    awaited = [(game, seat) for game in running for seat in game.seats if seat.waiting]
+    away = await absences.of_players(server.db, {seat.player_id for _, seat in awaited})
+    shown: dict[str, dict[int, Deadline]] = {game.id: {} for game in found}
+    for game, seat in awaited:
+        seconds = seat.extra_seconds
+        if seat is game.seat_of(reader_id):
+            extra = await _extra_time(server, game, seat)
+            # That of a seat which has yet to be told grows by the second.
+            seconds = extra.seconds if extra.is_told and extra.is_worth_saying else seconds
+        shown[game.id][seat.number] = _put_off(game, seconds, away.get(seat.player_id or ""))
+    return shown
+
+
+async def overdue_games(server: Server) -> list[str]:
+    """The ids of those that wait for a seat whose own deadline has passed."""
+    now = server.now()
+    overdue, unsure = await games.past_deadline(server.db, now)
+    for start in range(0, len(unsure), BATCH):
+        shown = await as_shown(
+            server, await games.get_many(server.db, unsure[start : start + BATCH])
+        )
+        overdue += [id for id, seats in shown.items() if any(d.at < now for d in seats.values())]
+    return overdue
+
+
+async def _extra_time(server: Server, game: Game, seat: Seat) -> extra_time.ExtraTime:
+    if seat.notice_step is None:
+        return extra_time.ExtraTime()
+    async with server.db.read() as connection:
+        player = await players.by_id(connection, seat.player_id or "")
+    return await extra_time.of_seat(server, game, seat, player)
+
+
+def _put_off(game: Game, extra_seconds: float, away: Absences | None) -> Deadline:
+    assert game.deadline is not None
+    plain = _after_absences(game, game.deadline, away)
+    if not extra_seconds:
+        return plain
+    longer = _after_absences(game, game.deadline + timedelta(seconds=extra_seconds), away)
+    # Extra time that carries a deadline past the quiet hours must not leave the seat with less.
+    return (
+        plain if plain.at >= longer.at else Deadline(longer.at, ("late_mail", *longer.put_off_by))
+    )
+
+
+def _after_absences(game: Game, at: datetime, away: Absences | None) -> Deadline:
+    clock = open_step.clock_of(game)
+    assert clock is not None and game.clock_started_at is not None
+    if away is None or clock.schedule:
+        return Deadline(at)
+    back = awake = after_vacations(
+        game.clock_started_at, at, away.vacations if clock.vacations else ()
+    )
+    if away.quiet_hours:
+        awake = QuietHours.model_validate(away.quiet_hours).put_off(back, away.time_zone)
+    causes: dict[Cause, bool] = {"vacation": back > at, "quiet_hours": awake > back}
+    return Deadline(awake, tuple(cause for cause, applies in causes.items() if applies))
