@@ -29,6 +29,7 @@ class HexBoard:
         self.root = page.locator("#board")
         self.orders = self.root.get_by_role("region", name="Orders")
         self.prompt = self.root.locator(".hex-prompt")
+        self.held = self.root.get_by_role("region", name="Not sent yet").get_by_role("listitem")
         self.news = self.root.get_by_role("log")
         self.map = self.root.get_by_role("application")
 
@@ -75,6 +76,12 @@ class HexBoard:
         by() if by else self.orders.get_by_role("button", name=verb, exact=True).click()
         expect(self.root).not_to_have_attribute("data-step", step)
         expect(self.prompt).not_to_contain_text("Carrying out")
+
+    def hold(self, verb=None, by=None):
+        """Confirm a secret order, and wait until it is listed."""
+        listed = self.held.count()
+        by() if by else self.orders.get_by_role("button", name=verb, exact=True).click()
+        expect(self.held).to_have_count(listed + 1)
 
     def catch_up(self):
         expect_step(self.page, self.step)

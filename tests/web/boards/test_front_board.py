@@ -51,7 +51,7 @@ def test_a_turn_is_played_by_touch_with_the_odds_shown_before_the_attack(sit):
     board.choose("Heavy Guns")
     board.press("Assign Heavy Guns")
     board.point("0705")
-    board.carry_out("Assign")
+    board.hold("Assign")
 
     board.point("0805")
     odds = board.orders.locator(".hex-odds").inner_text()
@@ -68,7 +68,7 @@ def test_a_turn_is_played_by_touch_with_the_odds_shown_before_the_attack(sit):
     wait_until(lambda: any("week-one.json" in mail.files for mail in bob.mails()))
 
 
-def test_every_mission_can_be_given_by_pointing(sit):
+def test_every_mission_can_be_given_by_pointing_and_the_enemy_cannot_count_them(sit):
     flights = {
         "patrol": ("fighter", "0806"),
         "hunt_aircraft": ("fighter", "0906"),
@@ -93,13 +93,26 @@ def test_every_mission_can_be_given_by_pointing(sit):
         for mission, (kind, to) in voyages.items()
     ]
     units = [blue(f"Unit {n:02}", kind, at) for n, (_, kind, at, _) in enumerate(plans)]
-    board, _ = sit(scenario(*units, blue("Marines", "infantry", "0203")))
+    board, bob = sit(scenario(*units, blue("Marines", "infantry", "0203")))
+    before = bob.get(board.game)
 
     for n, (mission, _, _, to) in enumerate(plans):
         board.choose(f"Unit {n:02}")
         board.press(mission.replace("_", " ").capitalize())
         board.point(to)
-        board.carry_out("Give the mission")
+        board.hold("Give the mission")
+    wait_until(
+        lambda: len(board.person.get(f"{board.game}/steps/1/orders")["orders"]) == len(plans)
+    )
+    assert bob.get(board.game) == before
+
+    board.page.reload()
+    expect(board.held).to_have_count(len(plans))
+    expect(board.root.locator(".hex-entry", has_text="Unit 03")).to_contain_text("bomb 1006")
+    assert_accessible(board.page)
+    board.press("Next Phase")
+    board.carry_out("End the phase")
+    assert bob.get(board.game)["step"] == before["step"] + 1
 
     given = board.view["units"][: len(plans)]
     assert [(unit["mission"], unit["target"]) for unit in given] == [(m, to) for m, *_, to in plans]
@@ -114,14 +127,20 @@ def test_replacements_and_a_reinforcement_are_ordered_by_keyboard(sit):
     board.keys("n")
     expect(board.prompt).to_contain_text("for Fresh to enter at")
     board.keys(*["ArrowRight"] * 4, "ArrowDown", "ArrowDown", "Enter")
-    board.carry_out(by=lambda: board.keys("Enter"))
-    assert board.view["reinforcements"][0]["at"] == "0508"
+    board.hold(by=lambda: board.keys("Enter"))
+    expect(board.held).to_contain_text("Fresh enters at 0508")
 
     expect(board.map).to_be_focused()
     board.keys("ArrowLeft", *["ArrowUp"] * 3, "Enter")
     board.root.get_by_role("button", name="Replacements").press("Enter")
     board.keys("Shift+Tab", "ArrowUp", "Tab")
-    board.carry_out(by=lambda: board.keys("Enter"))
+    board.hold(by=lambda: board.keys("Enter"))
+    expect(board.root).to_contain_text("Replacement points: 1")
+
+    board.press("Remove order 1")
+    board.press("Next Phase")
+    board.carry_out("End the phase")
+    assert board.unit("Fresh")["at"] == "0106"
     assert (board.unit("Worn")["strength"], board.view["replacements"]) == (5, 1)
 
 

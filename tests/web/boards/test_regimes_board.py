@@ -102,10 +102,11 @@ def test_the_campaign_room_leads_to_the_loop_screen_with_its_steps_and_its_cue(s
     assert board.page.evaluate("notes") == []
 
 
-def test_production_transfers_and_changes_of_hq_are_ordered_by_pointing(sit):
-    board = sit(BORDER)
+def test_production_transfers_and_changes_of_hq_are_ordered_by_pointing_and_take_no_step(sit):
+    board = sit(BORDER, phone=True)
     begin(board)
     board.press("Play the turn")
+    step = board.step
 
     board.point("0102")
     board.press("Production at Home")
@@ -114,25 +115,31 @@ def test_production_transfers_and_changes_of_hq_are_ordered_by_pointing(sit):
     expect(board.orders.get_by_role("alert")).to_contain_text("add up to 140%")
     board.orders.get_by_label("Supply").fill("60")
     assert_accessible(board.page)
-    board.carry_out("Set production")
-    (home,) = board.view["locations"]
-    assert (home["produces"], home["hq"]) == ({"supply": 60, "tanks": 40}, "Corps")
+    board.hold("Set production")
 
     board.choose("Army")
     board.press("Transfer troops")
     board.point("0503")
     board.orders.get_by_label("How many").fill("7")
-    board.carry_out("Transfer")
-    assert board.unit("Foot")["troops"] == {"rifles": 57}
+    board.hold("Transfer")
+    expect(board.root.locator(".hex-entry", has_text="Foot")).to_contain_text("57")
 
     board.choose("Foot")
     board.press("Change HQ")
     assert board.marked(12, 5) == {"0304"}
     board.point("0304")
-    board.carry_out("Change HQ")
+    board.hold("Change HQ")
     board.choose("Corps")
     board.press("Make it a top HQ")
-    board.carry_out("Change HQ")
+    board.hold("Change HQ")
+
+    board.point("0305")
+    board.carry_out("Move")
+    assert board.step == step + 1
+    expect(board.held).to_have_count(0)
+    (home,) = board.view["locations"]
+    assert (home["produces"], home["hq"]) == ({"supply": 60, "tanks": 40}, "Corps")
+    assert board.unit("Foot")["troops"] == {"rifles": 57}
     assert (board.unit("Foot")["hq"], board.unit("Corps")["hq"]) == ("Corps", None)
 
 

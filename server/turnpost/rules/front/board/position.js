@@ -3,6 +3,7 @@
 import { groupBy } from "/static/js/data.js";
 import { svg } from "/static/js/dom.js";
 import { centre, hexagon } from "./hexes/geometry.js";
+import { withHeld } from "./hexes/held.js";
 import { arrow, fog, note } from "./hexes/marks.js";
 import { patches } from "./hexes/scenery.js";
 import { count, spaced } from "./hexes/widgets.js";
@@ -12,6 +13,7 @@ import { affordable, assignment, march, placement, replacement } from "./orders.
 import { forces, situation } from "./panels.js";
 import { banner } from "./phases.js";
 import { piecesOf } from "./pieces.js";
+import { secrets } from "./secrets.js";
 
 const NEWS_OF_UPKEEP = ["initiative", "date", "weather"];
 const HINTS = {
@@ -20,12 +22,14 @@ const HINTS = {
   combat: "Your combat phase. Point at an enemy ringed in red to see the odds. Press Next Phase when you are done.",
 };
 
-export function read(theatre, { view, colours }) {
-  const inOrder = view.sides.map((side, n) => ({ ...side, name: side.side, colour: colours[side.seat], mark: n + 1 }));
+export function read(theatre, table) {
+  const { held, view } = withHeld(table, secrets(theatre));
+  const inOrder = view.sides.map((side, n) => ({ ...side, name: side.side, colour: table.colours[side.seat], mark: n + 1 }));
   const sides = inOrder[0].seat === view.seat ? inOrder : inOrder.toReversed();
   const pieces = piecesOf(theatre, view, sides);
   const targets = [...new Set(view.units.flatMap((unit) => unit.targets))];
   return {
+    held,
     pieces,
     targets,
     towns: view.cities.map((city) => ({ ...city, owner: sides.find((side) => side.seat === city.owner) })),

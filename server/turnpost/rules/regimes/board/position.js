@@ -3,18 +3,21 @@
 import { groupBy } from "/static/js/data.js";
 import { svg } from "/static/js/dom.js";
 import { Grid, hexagon, rim } from "./hexes/geometry.js";
+import { withHeld } from "./hexes/held.js";
 import { fog, note } from "./hexes/marks.js";
 import { patches } from "./hexes/scenery.js";
 import { count, pieceEntry } from "./hexes/widgets.js";
 import { attack, march } from "./field-orders.js";
 import { banner, hand, makes, situation, towns } from "./panels.js";
 import { piecesOf } from "./pieces.js";
+import { secrets } from "./secrets.js";
 import { changeHq, makeTopHq, otherHqs, production, recipients, transfer } from "./staff-orders.js";
 
 /** The loop screen has these, each under its step. */
 const UPKEEP = ["loop", "recovery", "models", "repaired"];
 
-export function read(atlas, { view }, openLoop) {
+export function read(atlas, table, openLoop) {
+  const { held, view } = withHeld(table, secrets(atlas));
   const powers = view.regimes.map((power, n) => ({ ...power, colour: atlas.scenario.regimes[n].colour, mark: atlas.scenario.regimes[n].symbol }));
   const { symbols } = new Grid(view.owners);
   const ownerOf = (hex) => powers.find((power) => power.mark === symbols.get(hex));
@@ -22,6 +25,7 @@ export function read(atlas, { view }, openLoop) {
   const cardHexes = { hex: atlas.grid.hexes, own_hex: lands.get(powers.find(({ name }) => name === view.regime)) };
   const pieces = piecesOf(atlas, view, powers);
   return {
+    held,
     pieces,
     targets: Object.keys(view.targets),
     towns: atlas.scenario.locations.map(({ at, name, victory }) =>

@@ -34,6 +34,10 @@ export class Desk {
     return Boolean(this.proposal ?? this.#aim);
   }
 
+  get isSecret() {
+    return this.position.held.has(this.proposal.order());
+  }
+
   /** Pointing twice would be a natural way to select what is one's own, so it never gives an order there. */
   get confirmsByPointing() {
     return Boolean(this.proposal?.at) && !this.isOwn(this.proposal.at);
@@ -108,7 +112,7 @@ export class Desk {
 
   async check() {
     const mine = ++this.#checks;
-    const problems = await this.draft.check([this.proposal.order()]);
+    const problems = await this.draft.check(this.#list());
     if (mine !== this.#checks || !this.proposal) return;
     this.problems = problems;
     this.checked();
@@ -118,7 +122,8 @@ export class Desk {
     const { proposal, draft } = this;
     if (!draft.editable) return;
     this.#checks++;
-    const accepted = await draft.commit([proposal.order()], proposal.fields?.());
+    if (this.isSecret) return this.#hold();
+    const accepted = await draft.commit(this.#list(), proposal.fields?.());
     if (proposal === this.proposal) accepted ? this.#drop() : (this.problems = draft.problems);
     this.changed(this.proposal ? "proposal" : "map");
   }
@@ -128,6 +133,19 @@ export class Desk {
     else if (this.#aim) this.#drop();
     else this.#chosen = null;
     this.changed("map");
+  }
+
+  #list() {
+    return [...this.position.held.orders(), this.proposal.order()];
+  }
+
+  async #hold() {
+    const [{ proposal }, list] = [this, this.#list()];
+    const problems = await this.draft.check(list);
+    if (proposal !== this.proposal) return;
+    if (problems.length) this.problems = problems;
+    else (this.#drop(), this.draft.set(list));
+    this.changed(this.proposal ? "proposal" : "map");
   }
 
   #select(hex, piece) {

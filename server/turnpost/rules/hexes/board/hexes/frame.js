@@ -6,19 +6,20 @@
 //   aim(piece), actions(piece, hex, desk), hint(piece)    what the player can do next
 //   about(hex)          a few words on a hex
 //   banner(desk), panels           the strip above the map, and the tabs beside it
+//   held                the orders that wait in the draft; see `held.js`
 //   isNews(event)       whether it is worth reading
 //   battles, minor      the kinds of event that leave a scar, and those that give way to other news
 
 import { html, redraw } from "/static/js/dom.js";
-import { commitBar } from "/static/js/order-list.js";
 import { drawCounters, drawTownNames, drawTowns } from "./counters.js";
 import { Desk } from "./desk.js";
+import { heldCard } from "./held.js";
 import { describeHex, inspect } from "./inspector.js";
 import { reportList } from "./journal.js";
 import { hexMap } from "./map.js";
 import { area, arrow, note, outline, trace } from "./marks.js";
 import { orderCard } from "./order-card.js";
-import { button, count } from "./widgets.js";
+import { button } from "./widgets.js";
 
 const MOST_NEWS = 4;
 
@@ -37,13 +38,13 @@ export function hexBoard(table, journal, scenery, read) {
   const inspector = html("section", { class: "card hex-inspector", "aria-label": "This hex" });
   const tabs = html("div", { class: "hex-tabs", role: "group", "aria-label": "Panels" });
   const panel = html("div", { class: "hex-panel" });
-  const drafted = html("p");
-  const saved = html("div", { class: "card" }, drafted, commitBar(draft, { label: "Carry out the draft" }));
-  const side = html("div", { class: "board-side" }, card.element, saved, news, inspector, html("div", { class: "card" }, tabs, panel));
+  const saved = heldCard(desk);
+  const side = html("div", { class: "board-side" }, card.element, news, inspector, saved.element, html("div", { class: "card" }, tabs, panel));
   const element = html("div", { class: "hex-board stack", onkeydown: press }, banner, html("div", { class: "board-layout" }, map.element, side));
   let tab = null;
   let countersFor = null;
   let draftWas = null;
+  let heldWere = null;
 
   function press(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -66,7 +67,10 @@ export function hexBoard(table, journal, scenery, read) {
     drawMarks();
   }
 
+  const heldNow = () => JSON.stringify(desk.position.held.orders());
+
   function followDraft() {
+    if (heldNow() !== heldWere) (desk.follow(read()), drawPosition());
     const now = [draft.editable, draft.busy, draft.committed, draft.orders.length, table.game.status].join();
     if (now !== draftWas) draw();
     draftWas = now;
@@ -102,11 +106,11 @@ export function hexBoard(table, journal, scenery, read) {
     redraw(banner, desk.position.banner(desk));
     redraw(inspector, inspect(scenery, desk));
     drawPanels();
-    saved.hidden = draft.committed || !draft.editable || !draft.orders.length;
-    drafted.textContent = `You have a draft of ${count(draft.orders.length, "order")}. An order given on the map replaces it.`;
+    saved.draw();
   }
 
   function drawPosition() {
+    heldWere = heldNow();
     const { ground, towns, battles, isNews, minor } = desk.position;
     const latest = journal.recent.filter(isNews);
     const top = latest.toSorted((one, other) => minor.includes(one.kind) - minor.includes(other.kind)).slice(0, MOST_NEWS);

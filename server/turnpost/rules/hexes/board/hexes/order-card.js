@@ -21,11 +21,12 @@ export function orderCard(desk, table) {
     // A key that is held down must not run on from the map into the order.
     const onkeydown = (event) => event.repeat && event.preventDefault();
     const again = desk.confirmsByPointing ? ` Pointing at ${at} again does it too.` : "";
+    const when = desk.isSecret ? "You can remove it until it is sent." : "This happens at once and can't be undone.";
     return [
       html("button", { class: "primary", form: "hex-proposal", "data-key": "confirm", "aria-describedby": "hex-final", onkeydown }, verb),
       button("Cancel", () => desk.cancel()),
       at && desk.isOwn(at) && button(`Select ${at} instead`, () => desk.look(at), { class: "small" }),
-      html("small", { id: "hex-final" }, `This happens at once and can't be undone.${again}`),
+      html("small", { id: "hex-final" }, when + again),
     ];
   }
 
