@@ -65,7 +65,7 @@ def test_a_draft_outlasts_a_lost_connection_and_a_reload(table):
     table.press("Deploy 2")
     table.shows("Your draft hasn't reached the server")
     table.shows("The connection is lost")
-    table.press("Commit")
+    table.press("Commit", "Stop trying")
     table.shows("Your orders may not be committed")
 
     page.route("**/orders", lambda route: route.abort())

@@ -3,6 +3,7 @@
 
 import { sentence } from "./dom.js";
 import { say, unsay } from "./notices.js";
+import { commitUntilAnswered } from "./resend.js";
 import { shelf } from "./shelf.js";
 
 const SAVE_AFTER_MS = 400;
@@ -72,7 +73,7 @@ export class Draft {
     if (!this.editable) return false;
     if (this.#unsaved.get()) this.#unsaved.put({ ...this.#unsaved.get(), sent: true });
     return this.#act("Your orders may not be committed", async (step) => {
-      await this.#api.call("PUT", `/steps/${step}/orders`, { ...fields, orders });
+      await commitUntilAnswered(() => this.#api.call("PUT", `/steps/${step}/orders`, { ...fields, orders }));
       this.#unsaved.clear();
       if (step === this.step) this.#change({ orders, committed: true, state: "saved" });
     });
@@ -168,7 +169,7 @@ export class Draft {
     } catch (error) {
       problems = error.problems;
       if (error.status !== 422) {
-        const text = error.passing ? `${doubt}: ${error.message}. Try again; twice does no harm.` : sentence(error.message);
+        const text = error.passing ? `${doubt}: ${error.message}. Reload the page to see how it stands.` : sentence(error.message);
         say("commit", text, { tone: "bad", actions: { Dismiss() {} } });
       }
     }
