@@ -74,6 +74,10 @@ class Seat:
     """How far its timeout is past the deadline, since it wasn't told in time."""
     own_extra_seconds: float = 0
     """All the extra time that it has had in this game while only its own mail failed."""
+    silent_seconds: float = 0
+    """How long it was awaited in the steps that have gone on without it since it last played."""
+    awaited_since: datetime | None = None
+    """Set while it is `waiting`. Pauses and outages move it, as they do the deadline."""
 
     @property
     def seated(self) -> bool:
@@ -145,6 +149,10 @@ class Game:
     """As the log names them: admin, host, seat, seats or server."""
     reopened_for: datetime | None = None
     """The time of the last restore after which its step was reopened."""
+    host_seconds: float = 0
+    """The pauses that have ended, and the extensions, of a host who plays."""
+    review_at: datetime | None = None
+    """When the worker next looks at its proposals and its host's pause. None if it has neither."""
     seats: list[Seat] = field(default_factory=list)
     stored: tuple[dict[str, Any], list[dict[str, Any]]] | None = field(default=None, repr=False)
     """The rows as they were read."""

@@ -226,10 +226,13 @@ games = Table(
     Column("pending_inputs", Text),
     Column("paused_by", Text),
     Column("reopened_for", Time),
+    _required("host_seconds", Float, server_default="0"),
+    Column("review_at", Time),
     _index_where("host_id IS NOT NULL", "host_id", "id"),
     _index_where("ref_key IS NOT NULL", "ref_key", unique=True),
     _index_where("due_at IS NOT NULL", "due_at"),
     _index_where("resolve_at IS NOT NULL", "resolve_at"),
+    _index_where("review_at IS NOT NULL", "review_at"),
     _index_where("finish_number IS NOT NULL", "finish_number"),
 )
 
@@ -255,6 +258,8 @@ seats = Table(
     Column("notice_step", Integer),
     _required("extra_seconds", Float, server_default="0"),
     _required("own_extra_seconds", Float, server_default="0"),
+    _required("silent_seconds", Float, server_default="0"),
+    Column("awaited_since", Time),
     Index(None, "player_id", "game_id"),
     _index_where("vacant", "game_id"),
 )
@@ -357,6 +362,8 @@ proposals = Table(
     _required("consents", Json),  # players' ids, so that a substitute isn't bound
     _required("state", Text),
     _required("created_at", Time),
+    Column("seat", Integer),
+    Column("facts", Json),
 )
 
 # Mail
