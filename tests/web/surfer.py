@@ -28,15 +28,19 @@ class Page:
             for one in form.css("button"):
                 if button in (one.text(strip=True), one.attrs.get("aria-label")):
                     own = {one.attrs["name"]: one.attrs["value"]} if "name" in one.attrs else {}
-                    return form.attrs.get("action") or self.path, _fields(form) | own
+                    return form.attrs.get("action") or str(self.answer.url), _fields(form) | own
         raise AssertionError(f"no button {button!r} among {self.buttons}")
 
-    async def press(self, button, typed=None, status=200, within="", files=None):
+    async def press(self, button, typed=None, status=200, within="", files=None, answer="Yes"):
+        """If the form asks first, it gets `answer`. With None, the question is the result."""
         action, fields = self.form(button, within)
         assert (typed or {}).keys() <= fields.keys() | {"winners"}, "there is no such field"
         # What a browser sends under `Referrer-Policy: no-referrer`.
         options = {"data": fields | (typed or {}), "files": files, "headers": {"Origin": "null"}}
-        return await self.surfer.request("POST", action, status, **options)
+        if "form_question" not in fields or "form_answer" in fields:
+            return await self.surfer.request("POST", action, status, **options)
+        question = await self.surfer.request("POST", action, **options)
+        return await question.press(answer, status=status) if answer else question
 
 
 class Surfer:
@@ -82,7 +86,7 @@ def link(mails, kind="play"):
 
 
 def _fields(node):
-    fields = {}
+    fields, sent = {}, {}
     for one in node.css("input[name], textarea[name], select[name]"):
         name, kind = one.attrs["name"], one.attrs.get("type")
         if one.tag == "select":
@@ -91,5 +95,5 @@ def _fields(node):
         elif one.tag == "textarea":
             fields[name] = one.text().replace("\n", "\r\n")
         elif kind != "file" and (kind != "checkbox" or "checked" in one.attrs):
-            fields[name] = one.attrs.get("value") or ""
-    return fields
+            sent.setdefault(name, []).append(one.attrs.get("value") or "")
+    return fields | {name: values if values[1:] else values[0] for name, values in sent.items()}

@@ -57,7 +57,7 @@ async def test_the_admin_steps_into_a_game_and_a_look_is_logged(club, ann, admin
     page = await page.press("Change the clock", {"clock": "limit", "clock.amount": "2"})
     page = await page.press("Rewind", {"to_step": "1"})
     page = await page.press("Hand a seat to a bot", {"seat": "Bob"})
-    assert "Hidden state" in (await page.press("Look")).words()
+    assert "Hidden state" in (await page.press("Look at the hidden state")).words()
     assert await log_of(ann, game) == [
         "The admin looked at the hidden state of step 3.",
         "The admin handed Bob's seat to a bot.",
@@ -65,7 +65,7 @@ async def test_the_admin_steps_into_a_game_and_a_look_is_logged(club, ann, admin
         "The admin changed the clock.",
         "The admin forced step 1.",
     ]
-    await page.press("Yes, delete it")
+    await page.press("Delete the game")
     await ann.get(game, 404)
 
 
@@ -76,9 +76,9 @@ async def test_a_player_is_added_found_disabled_and_erased(club, admin):
     bearer = {"Authorization": f"Bearer {token}"}
     await admin.get("/api/v1/me", headers=bearer)
     [found] = (await admin.get("/admin/players?email=EVE@club.test")).tree.css("tbody a")
-    page = await (await admin.get(found.attrs["href"])).press("Save", {"disabled": "on"})
+    page = await (await admin.get(found.attrs["href"])).press("Disable")
     await admin.get("/api/v1/me", 401, headers=bearer)
-    assert "eve@club.test" not in (await page.press("Yes, erase")).html
+    assert "eve@club.test" not in (await page.press("Erase their personal data")).html
 
 
 async def test_reading_a_seats_mail_is_logged_and_listing_it_is_not(club, ann, admin):

@@ -82,7 +82,7 @@ async def test_a_seat_asks_for_a_substitute_keeps_its_place_and_surrenders(club,
     assert (await ann.get(game))["seats"][1]["vacant"]
     page = await page.press("Withdraw the offer")
     assert not (await ann.get(game))["seats"][1]["vacant"]
-    await page.press("Yes, I surrender")
+    await page.press("Surrender")
     assert (await ann.get(game))["winners"] == ["Ann"]
 
 

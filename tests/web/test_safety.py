@@ -8,7 +8,8 @@ MARKUP = "<x-a>\"'><x-b y="
 
 async def test_a_form_needs_its_key_and_must_not_come_from_another_site(club, ann, surfer):
     game = await club.game()
-    action, fields = (await surfer.take_seat("Ann")).form("Yes, I surrender")
+    action, fields = (await surfer.take_seat("Ann")).form("Surrender")
+    fields["form_answer"] = "yes"
     for key in ("", "guessed", "é"):
         await surfer.request("POST", action, 403, data=fields | {"form_key": key})
     for site in ("cross-site", "same-site"):

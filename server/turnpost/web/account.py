@@ -5,13 +5,13 @@ from pydantic import TypeAdapter
 
 from turnpost.engine import Name
 from turnpost.http.dependencies import PathId, PathNumber, TheServer
-from turnpost.service.common import Caller, Server
+from turnpost.service.common import Server
 from turnpost.service.common.schemas import Address, Paging
 from turnpost.service.outbox import history, webhooks
 from turnpost.service.outbox.webhooks import NewWebhook
 from turnpost.service.players import accounts, addresses, tokens
 from turnpost.service.players.accounts import AccountChanges, NewVacation
-from turnpost.web import errors, pages
+from turnpost.web import pages
 from turnpost.web.visitors import PageCursor, Posted, Poster, Visitor
 
 router = APIRouter(prefix="/settings")
@@ -46,62 +46,52 @@ async def resend(server: TheServer, caller: Poster, item: PathNumber) -> Respons
 
 
 @router.post("/profile")
-async def change_profile(
-    request: Request, server: TheServer, caller: Poster, form: Posted
-) -> Response:
+async def change_profile(server: TheServer, caller: Poster, form: Posted) -> Response:
     changes = {
         **form.filled("name", "time_zone"),
         "quiet_hours": form.filled("start", "end") or None,
     }
-    with errors.shown_on_form(request):
-        await accounts.change(server, caller, AccountChanges(**changes))
-    return await _back(request, caller)
+    await accounts.change(server, caller, AccountChanges(**changes))
+    return pages.redirect("/settings", done="saved")
 
 
 @router.post("/subscription")
-async def subscribe(request: Request, server: TheServer, caller: Poster, form: Posted) -> Response:
+async def subscribe(server: TheServer, caller: Poster, form: Posted) -> Response:
     await accounts.change(server, caller, AccountChanges(unsubscribed=form["mail"] == "off"))
-    return await _back(request, caller)
+    return pages.redirect("/settings", done="saved")
 
 
 @router.post("/vacation")
-async def go_away(request: Request, server: TheServer, caller: Poster, form: Posted) -> Response:
-    with errors.shown_on_form(request):
-        await accounts.start_vacation(server, caller, NewVacation(days=form["days"]).days)
-    return await _back(request, caller)
+async def go_away(server: TheServer, caller: Poster, form: Posted) -> Response:
+    await accounts.start_vacation(server, caller, NewVacation(days=form["days"]).days)
+    return pages.redirect("/settings", done="saved")
 
 
 @router.post("/vacation/end")
-async def come_back(request: Request, server: TheServer, caller: Poster) -> Response:
+async def come_back(server: TheServer, caller: Poster) -> Response:
     await accounts.end_vacation(server, caller)
-    return await _back(request, caller)
+    return pages.redirect("/settings", done="saved")
 
 
 @router.post("/address")
-async def change_address(
-    request: Request, server: TheServer, caller: Poster, form: Posted
-) -> Response:
-    with errors.shown_on_form(request):
-        await addresses.ask_to_change(server, caller, Address(email=form["email"]).email)
-    return await _back(request, caller, "address")
+async def change_address(server: TheServer, caller: Poster, form: Posted) -> Response:
+    await addresses.ask_to_change(server, caller, Address(email=form["email"]).email)
+    return pages.redirect("/settings", done="address")
 
 
 @router.post("/address/retry")
-async def retry_address(request: Request, server: TheServer, caller: Poster) -> Response:
-    with errors.shown_on_form(request):
-        await addresses.try_again(server, caller)
-    return await _back(request, caller, "resent")
+async def retry_address(server: TheServer, caller: Poster) -> Response:
+    await addresses.try_again(server, caller)
+    return pages.redirect("/settings", done="resent")
 
 
 @router.post("/tokens")
 async def issue_token(
     request: Request, server: TheServer, caller: Poster, form: Posted
 ) -> Response:
-    with errors.shown_on_form(request):
-        name = _NAME.validate_python(form["token_name"] or "API")
-        token = await tokens.issue_own(server, caller, name)
-        return await pages.secret(request, "Your new API token", token, "/settings")
-    return await show_settings(request, caller)
+    name = _NAME.validate_python(form["token_name"] or "API")
+    token = await tokens.issue_own(server, caller, name)
+    return await pages.secret(request, "Your new API token", token, "/settings")
 
 
 @router.post("/tokens/{token}/revoke")
@@ -114,20 +104,12 @@ async def revoke_token(server: TheServer, caller: Poster, token: PathId) -> Resp
 async def add_webhook(
     request: Request, server: TheServer, caller: Poster, form: Posted
 ) -> Response:
-    with errors.shown_on_form(request):
-        new = NewWebhook.model_validate(form.filled("url", "form"))
-        made = await webhooks.add(server, caller.account(), new)
-        return await pages.secret(request, "The webhook's signing secret", made.secret, "/settings")
-    return await show_settings(request, caller)
+    new = NewWebhook.model_validate(form.filled("url", "form"))
+    made = await webhooks.add(server, caller.account(), new)
+    return await pages.secret(request, "The webhook's signing secret", made.secret, "/settings")
 
 
 @router.post("/webhooks/{webhook}/remove")
 async def remove_webhook(server: TheServer, caller: Poster, webhook: PathId) -> Response:
     await webhooks.remove(server, caller.account(), webhook)
     return pages.redirect("/settings", done="saved")
-
-
-async def _back(request: Request, caller: Caller, done: str = "saved") -> Response:
-    if hasattr(request.state, "refused"):
-        return await show_settings(request, caller)
-    return pages.redirect("/settings", done=done)

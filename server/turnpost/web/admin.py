@@ -1,7 +1,6 @@
 """The admin's pages: the server's status, games and players."""
 
 import json
-from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
@@ -10,10 +9,9 @@ from turnpost.service.admin import manage_games, members, restore, status
 from turnpost.service.admin.members import NewPlayer, PlayerChanges
 from turnpost.service.admin.restore import Release
 from turnpost.service.common import Caller, Server, access
-from turnpost.service.common.schemas import Paging
 from turnpost.service.games import summaries
 from turnpost.store.games import GameStatus
-from turnpost.web import errors, game_context, hosting, pages
+from turnpost.web import game_context, hosting, pages
 from turnpost.web.visitors import Admin, AdminPoster, PageCursor, Posted
 
 router = APIRouter(prefix="/admin")
@@ -58,13 +56,9 @@ async def show_game(request: Request, server: TheServer, admin: Admin, game: Pat
 
 
 @router.post("/games/{game}/acts")
-async def step_in(
-    request: Request, server: TheServer, admin: AdminPoster, game: PathId, form: Posted
-) -> Response:
-    with errors.shown_on_form(request):
-        await hosting.perform(server, admin, game, form)
-        return pages.redirect(f"/admin/games/{game}", done="done")
-    return await _game(request, server, admin, game)
+async def step_in(server: TheServer, admin: AdminPoster, game: PathId, form: Posted) -> Response:
+    await hosting.perform(server, admin, game, form)
+    return pages.redirect(f"/admin/games/{game}", done="done")
 
 
 @router.post("/games/{game}/inspect")
@@ -96,12 +90,8 @@ async def list_players(
 async def add_player(
     request: Request, server: TheServer, admin: AdminPoster, form: Posted
 ) -> Response:
-    with errors.shown_on_form(request):
-        made = await members.create(
-            server, admin, NewPlayer(name=form["name"], email=form["email"])
-        )
-        return await _token(request, made)
-    return await list_players(request, server, admin, Paging())
+    new = NewPlayer(name=form["name"], email=form["email"])
+    return await _token(request, await members.create(server, admin, new))
 
 
 @router.get("/players/{player}")
@@ -114,14 +104,19 @@ async def show_player(
 
 @router.post("/players/{player}")
 async def change_player(
-    request: Request, server: TheServer, admin: AdminPoster, player: PathId, form: Posted
+    server: TheServer, admin: AdminPoster, player: PathId, form: Posted
 ) -> Response:
-    switches: dict[str, Any] = {name: bool(form[name]) for name in ("may_invite", "disabled")}
-    with errors.shown_on_form(request):
-        changes = PlayerChanges.model_validate(switches | form.filled("name", "email"))
-        await members.change(server, admin, player, changes)
-        return pages.redirect(f"/admin/players/{player}", done="saved")
-    return await show_player(request, server, admin, player)
+    changes = PlayerChanges(may_invite=bool(form["may_invite"]), **form.filled("name", "email"))
+    await members.change(server, admin, player, changes)
+    return pages.redirect(f"/admin/players/{player}", done="saved")
+
+
+@router.post("/players/{player}/access")
+async def set_access(
+    server: TheServer, admin: AdminPoster, player: PathId, form: Posted
+) -> Response:
+    await members.change(server, admin, player, PlayerChanges(disabled=form["disabled"] == "yes"))
+    return pages.redirect(f"/admin/players/{player}", done="saved")
 
 
 @router.post("/players/{player}/token")

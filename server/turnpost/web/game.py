@@ -68,6 +68,7 @@ async def render(
     game, seen = await _look(server, caller, game_id)
     view, seat = request.query_params.get("view"), game.seat_of(caller.player_id)
     board = assets.board_file(game.rules, "board.js")
+    query = "?view=text" if view == "text" else ""
     may_talk = seat is not None and seat.seated and game.entry is not None
     return await pages.render(
         request,
@@ -77,7 +78,8 @@ async def render(
         has_board=board is not None,
         board=None if view == "text" else board,
         board_style=assets.board_file(game.rules, "board.css"),
-        query="?view=text" if view == "text" else "",
+        query=query,
+        form_page=f"/games/{game_id}{query}",
         plain=await _plain(server, caller, seen) if seen and view != "board" else None,
         news=await views.since_last_move(server, seen) if seen else None,
         messages=await chat.read(server, caller, game_id, _LATEST) if may_talk else None,

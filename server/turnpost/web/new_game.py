@@ -59,6 +59,8 @@ async def post_form(request: Request, server: TheServer, rules: PathId, _: Visit
         caller = await visitors.identify(request, form)
         plan = await _blank(server, caller, rules)
         _fill(plan, form)
+        # The plan gives the form back, since a preset or an upload changes its fields.
+        del request.state.form
         with errors.shown_on_form(request):
             if (file := form.file("file")) and (source := plan.rules.played_on):
                 data = await file.read()

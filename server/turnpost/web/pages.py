@@ -18,6 +18,7 @@ from turnpost.service.common import Caller
 from turnpost.service.games import catalogue
 from turnpost.service.players import accounts
 from turnpost.web import clocks, wording
+from turnpost.web.refill import refill
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -83,22 +84,30 @@ def render_for(request: Request, template: str, status: int, **values: Any) -> H
     """Without asking the database who is there."""
     server = request.app.state.server
     form_key = cookies.read(request, cookies.FORM_KEY)
+    sent = getattr(request.state, "form", None)
     common = {
         "visitor": None,
         "account": None,
         "problems": (),
         "done": _DONE.get(request.query_params.get("done", "")),
-        "posted": getattr(request.state, "form", None),
+        "form_page": sent["form_page"] if sent else _address(request),
         "uses_maildir": server.settings.smtp is None,
         "form_key": form_key or secrets.token_urlsafe(24),
         "now": server.now(),
         "base_url": server.settings.base_url,
     }
     page = templates.get_template(template).render(common | values)
+    if sent and hasattr(request.state, "refused"):
+        page = refill(page, sent)
     response = HTMLResponse(page, status, {"Content-Security-Policy": POLICY})
     if not form_key and common["form_key"] in page:
         cookies.write(request, response, cookies.FORM_KEY, common["form_key"])
     return response
+
+
+def _address(request: Request) -> str:
+    query = request.url.remove_query_params("done").query
+    return f"{request.url.path}?{query}" if query else request.url.path
 
 
 async def notice(request: Request, title: str, text: str, button: str = "") -> HTMLResponse:

@@ -40,6 +40,10 @@ class Form:
         return value if isinstance(value, UploadFile) and value.filename else None
 
 
+class Unconfirmed(Exception):
+    """The form asks before it acts, and its sender hasn't said yes."""
+
+
 def refuse_other_sites(request: Request) -> None:
     if request.headers.get("sec-fetch-site", "none") not in {"same-origin", "none"}:
         raise Forbidden("this came from another site, so nothing was done")
@@ -62,11 +66,14 @@ async def _read_form(request: Request, limit: int, most_files: int) -> Form:
     if not key or not hmac.compare_digest(key.encode(), form["form_key"].encode()):
         await data.close()
         raise Forbidden("this form isn't from this site, or cookies are off; reload its page")
+    request.state.form = form
     return form
 
 
 async def _posted(request: Request) -> Form:
-    form = request.state.form = await _read_form(request, bodies.MAX_BODY, 0)
+    form = await _read_form(request, bodies.MAX_BODY, 0)
+    if form["form_question"] and form["form_answer"] != "yes":
+        raise Unconfirmed
     return form
 
 

@@ -10,6 +10,7 @@ from turnpost.service.games import audit_log, open_step
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.players import addresses, mail_alerts, tokens
 from turnpost.service.players.accounts import Profile, existing
+from turnpost.service.players.authentication import ADMIN_PLAYER
 from turnpost.store import keys, players, tables
 from turnpost.store.games import GameStatus, Seat, SeatStatus
 
@@ -63,6 +64,8 @@ async def show(server: Server, caller: Caller, player_id: str) -> Profile:
 
 async def change(server: Server, caller: Caller, player_id: str, changes: PlayerChanges) -> Profile:
     before = await show(server, caller, player_id)
+    if changes.disabled and player_id == ADMIN_PLAYER:
+        raise Conflict("this is the admin's own player; disabling it would lock the admin out")
     if changes.email and changes.email.lower() != (before.email or "").lower():
         await tell_their_games(server, caller, player_id, "address")
     async with server.db.write() as connection:

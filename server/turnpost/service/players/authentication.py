@@ -111,4 +111,6 @@ async def renew_link(server: Server, secret: str) -> None:
 async def _admins_player(server: Server, connection: Connection) -> str:
     """Not the member who has the admin's address: that one's sign-in codes grant no power."""
     await players.add(connection, None, "Admin", server.now(), id=ADMIN_PLAYER, may_invite=True)
+    # The link has to let the admin in even if that player was erased.
+    await players.change(connection, ADMIN_PLAYER, disabled=False)
     return ADMIN_PLAYER

@@ -22,7 +22,8 @@ const refuse = (text) => say("form", text, { tone: "bad", actions: { Dismiss() {
 export function sendInPlace(refresh) {
   document.addEventListener("submit", async (event) => {
     const form = event.target;
-    if (!form.hasAttribute("data-in-place")) return;
+    // A form that asks first goes on to the page with its question.
+    if (!form.hasAttribute("data-in-place") || form.elements.form_question) return;
     event.preventDefault();
     unsay("form");
     const chooser = form.querySelector("input[type=file]");

@@ -1,6 +1,7 @@
 // Bringing the `data-live` parts of a page up to date, without disturbing the reader.
 
 import { send } from "./api.js";
+import { remember } from "./choices.js";
 
 /** A part is replaced when its markup changes or, if its `data-live` has a value, when that does. */
 const source = (part) => part.dataset.live || part.outerHTML;
@@ -15,30 +16,11 @@ function localiseTimes(part) {
 }
 localiseTimes(document);
 
-const controls = (part) => [...part.querySelectorAll("[id]")];
-
-function isEdited(field) {
-  if (field.hasAttribute("data-typed")) return true;
-  if (field.matches("select")) return [...field.options].some((one, n) => n && one.selected !== one.defaultSelected);
-  return field.matches("textarea, input:not([type=file])") && field.value !== field.defaultValue;
-}
-
-/** What was typed, opened or focused is carried over by id. */
 function replace(old, fresh) {
-  const focus = old.contains(document.activeElement) ? document.activeElement : null;
-  const { selectionStart, selectionEnd } = focus ?? {};
+  const restore = remember(old);
   localiseTimes(fresh);
   old.replaceWith(fresh);
-  for (const before of controls(old)) {
-    const after = document.getElementById(before.id);
-    if (!after) continue;
-    if (before.matches("details")) after.open = before.open;
-    if (before.matches("details") && before.contains(focus)) after.firstElementChild.focus({ preventScroll: true });
-    if (before.matches("input[type=file]")) after.files = before.files;
-    if (isEdited(before)) after.value = before.value;
-    if (before === focus) after.focus({ preventScroll: true });
-    if (before === focus && selectionStart != null) after.setSelectionRange(selectionStart, selectionEnd);
-  }
+  restore(fresh);
 }
 
 export const asPage = (text) => new DOMParser().parseFromString(text, "text/html");

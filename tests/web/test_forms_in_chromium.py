@@ -1,0 +1,56 @@
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from tests.harness.processes import turnpost
+from tests.web.browser import assert_accessible
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def as_admin(site, visit, **options):
+    link = turnpost(site.process.folder, "admin", "link").stdout.strip()
+    page = visit(site.url + urlsplit(link).path, **options)
+    press(page, "Sign in")
+    page.wait_for_url(f"{site.url}/")
+    return page
+
+
+def test_choices_outlast_a_refusal_and_live_updates_and_the_act_names_its_target(site, visit):
+    ann, bob, cat, dee = map(site.player, ("Ann", "Bob", "Cat", "Dee"))
+    game = site.game("conquest", [ann, bob, cat, dee])
+    page = as_admin(site, visit)
+    page.goto(site.url + game)
+    for fold in ("controls-list", "act-replace"):
+        page.locator(f"#{fold} > summary").click()
+    seat, address = page.locator("#replace-seat"), page.locator("#replace-email")
+    seat.select_option("Cat")
+    address.fill(bob.email)
+    press(page, "Give a seat to another player")
+    expect(page.locator("h1")).to_contain_text(f"Cat's seat to {bob.email}")
+    assert_accessible(page)
+    press(page, "Yes")
+    expect(page.locator("#problems")).to_contain_text("holds a seat")
+
+    for fold in ("end", "clock", "boot"):
+        page.locator(f"#act-{fold} > summary").click()
+    page.locator("#boot-seat").select_option("Dee")
+    for name in ("Bob", "Dee"):
+        page.locator("#act-end").get_by_label(name).check()
+    page.get_by_label("Deadlines").select_option("schedule")
+    page.get_by_label("Mon", exact=True).uncheck()
+    page.get_by_label("Time zone").fill("Asia/To")
+    site.admin.post(f"/admin{game}/boot", {"seat": "Dee"})
+    expect(page.locator("#replace-seat option")).to_have_count(4)
+    site.admin.post(f"/admin{game}/pause")
+    expect(page.locator("#act-resume")).to_be_visible()
+
+    page.keyboard.type("kyo")
+    expect(page.get_by_label("Time zone")).to_have_value("Asia/Tokyo")
+    expect(page.get_by_label("Mon", exact=True)).not_to_be_checked()
+    expect(seat).to_have_value("Cat")
+    expect(address).to_have_value(bob.email)
+    expect(page.locator("#boot-seat")).to_have_value("Dee")
+    expect(page.locator("#act-end label:has(:checked)")).to_have_text(["Bob", "Dee"])
