@@ -80,7 +80,7 @@ def test_two_browsers_play_a_no_luck_turn_from_their_mailed_links(site, visit):
     for page, name in ((bobs, "Bob"), (anns, "Ann")):
         page.get_by_label("One order on each line").fill(HOLD[name])
         press(page, "Commit")
-    expect(anns.locator("#standing")).to_contain_text("You move 1st next turn")
+    expect(anns.locator("#standing")).to_contain_text("You move 1st this turn")
     anns.locator("#move-order summary").click()
     expect(anns.locator("#move-order li")).to_have_text(["Ann", "Bob"])
     expect(anns.locator("#time-2 summary")).to_have_attribute("title", re.compile("Began.*\nEnded"))

@@ -73,10 +73,10 @@ async def test_nothing_of_the_board_is_sent_before_begin(club, ann, bob, surfer)
     page = await page.press("Commit", {"orders": HOLD["Ann"]})
     assert "Ann Awaited 1 min 30.00 s Began Mon 4 Mar, 12:00:00 UTC" in page.words("#players")
     assert [row.text(strip=True) for row in page.tree.css("#players td:last-child")] == [
-        "2nd",
         "1st",
+        "2nd",
     ]
-    assert "You move 1st next turn" in page.words("#standing")
+    assert "You move 1st this turn" in page.words("#standing")
     assert page.words("#move-order ol") == "Ann Bob"
 
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 
+from turnpost.engine.colours import seat_colours
 from turnpost.engine.dice import Dice
 from turnpost.engine.drawing import Drawing
 from turnpost.engine.events import Outcome, Report
@@ -182,6 +183,10 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
 
     def draw(self, view: View) -> Drawing | None:
         return None
+
+    def colours(self, view: View) -> Mapping[str, str]:
+        """What its board and its picture paint each owner, by name. Owners are mostly seats."""
+        return dict(zip(self.names, seat_colours(self.names), strict=True))
 
     def bot(self, view: View, dice: Dice) -> Sequence[Order]:
         """A list that passes `check`. Leave it out if the game can't be played by a machine."""

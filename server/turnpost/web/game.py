@@ -5,7 +5,6 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 
 from turnpost.engine import codec
-from turnpost.engine.drawing import seat_colour
 from turnpost.http.dependencies import PathId, TheServer
 from turnpost.service.common import Caller, Conflict, NotFound, Server, access
 from turnpost.service.common.schemas import Paging
@@ -50,11 +49,12 @@ async def board_data(
     if seen is None:
         return {"view": None}
     rules = seen.position.rules
+    view = await runner.in_place(server, seen.position.view, seen.seat.number)
     shown = await runner.in_place(server, codec.public_material, rules) if material else {}
     return {
         "game": await summaries.one(server, caller, game),
-        "colours": {seat.name: seat_colour(seat.number) for seat in game.seats},
-        "view": await runner.in_place(server, seen.shown),
+        "colours": rules.colours(view),
+        "view": await runner.in_place(server, codec.show_view, rules, view),
         "material": next(iter(shown.values()), None),
         "list": await orders.read(server, caller, id, game.step),
         "acting": _is_acting(seen),

@@ -12,7 +12,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from turnpost.engine import Material, registry
-from turnpost.engine.drawing import seat_colour
+from turnpost.engine.colours import seat_colours
 from turnpost.http import cookies, dependencies
 from turnpost.service.common import Caller
 from turnpost.service.games import catalogue
@@ -56,7 +56,7 @@ templates = Environment(
     lstrip_blocks=True,
 )
 templates.globals |= {
-    "seat_colour": seat_colour,
+    "seat_colours": seat_colours,
     "rule_set": catalogue.summary,
     "rule_sets": registry.names,
     "has_preview": _has_preview,

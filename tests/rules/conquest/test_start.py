@@ -208,17 +208,3 @@ def test_options_that_cannot_be_played_are_refused_with_the_cause(seats, options
 def test_null_means_no_cards_and_no_wastelands_even_over_a_preset():
     options = Options.model_validate({"preset": "strategic_1v1", "cards": None, "wastelands": None})
     assert (options.cards.earned(), options.wastelands) == ({}, 0)
-
-
-@pytest.mark.parametrize("distribution", ["automatic", "manual"])
-def test_the_cycle_that_the_pages_show_stays_as_the_times_gave_it(distribution):
-    table = on_woods(move_order="no_luck_cycle", distribution=distribution, starts=1)
-    options, rank = table.rules.options.model_dump(mode="json"), table.rules.rankings["Cycle"]
-    assert rank(options, table.phase) == ()
-    if distribution == "manual":
-        table.play({"A": "pick Ash", "B": "pick Ash"}, {"A": 9, "B": 8})
-    else:
-        deploy_all(table, {"A": 9, "B": 8})
-    for _ in range(3):
-        assert rank(options, table.phase) == (1, 0)
-        deploy_all(table)

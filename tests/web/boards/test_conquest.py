@@ -74,8 +74,9 @@ def test_two_browsers_play_no_luck_from_their_mailed_links(site, visit, ann, bo)
     expect_step(fast.page, 2)
 
     # The faster seat got the pick that both wanted, and so moves last on turn 1.
-    expect(slow.page.get_by_text("You move 1st next turn")).to_be_visible()
-    expect(fast.page.get_by_text("You move 2nd next turn")).to_be_visible()
+    expect(slow.page.get_by_text("You move 1st this turn")).to_be_visible()
+    expect(fast.page.get_by_text("You move 2nd this turn")).to_be_visible()
+    expect(slow.page.locator("#players td:last-child")).to_have_text(["1st", "2nd"])
     expect(slow.page.locator("#players [title^=Began]")).to_have_count(2)
     slow.deploy_all("India")
     fast.deploy_all("Brazil")

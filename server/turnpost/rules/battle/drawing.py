@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from turnpost.engine import Drawing
-from turnpost.engine.drawing import Circle, Label, Polygon, Shape, seat_colour
+from turnpost.engine.colours import seat_colour
+from turnpost.engine.drawing import Circle, Label, Polygon, Shape
 from turnpost.engine.text import shorten
 from turnpost.rules.battle.describing import headline
 from turnpost.rules.battle.options import SIDES

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from turnpost.engine import Drawing
-from turnpost.engine.drawing import seat_colour
+from turnpost.engine.colours import seat_colours
 from turnpost.engine.words import count_of
 from turnpost.rules.conquest.fields import NEUTRAL, card_title
 from turnpost.rules.conquest.game import Game
@@ -26,7 +26,7 @@ def describe(game: Game, view: View) -> str:
 
 
 def draw(game: Game, source: Map, view: View) -> Drawing:
-    colours: dict[int | None, str] = {seat: seat_colour(seat) for seat in range(len(game.names))}
+    colours: dict[int | None, str] = dict(enumerate(seat_colours(game.names)))
     legend = [(colours[seat], name) for seat, name in enumerate(game.names) if seat not in view.out]
     colours[NEUTRAL] = NEUTRAL_COLOUR
     if pickable := set(view.pickable):

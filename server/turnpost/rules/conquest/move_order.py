@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf
 from typing import Any, TypeVar
 
-from turnpost.engine import Dice, Phase, Submission
+from turnpost.engine import Dice, Submission
 
 Order = TypeVar("Order")
 Teams = Iterable[Iterable[int]]
@@ -32,13 +32,6 @@ def fastest_first(
 
     ranked = [sorted(dice.shuffled(team), key=slowness) for team in dice.shuffled(teams)]
     return _one_from_each(sorted(ranked, key=lambda team: slowness(team[-1])))
-
-
-def first_cycle(options: Mapping[str, Any], phase: Phase) -> Sequence[int]:
-    """The move order of the timed step. Each step since, picks included, has reversed it."""
-    had_picks = options["distribution"] == "manual" and options.get("position") is None
-    order = phase.move_order or ()
-    return order if (phase.turn + had_picks) % 2 else order[::-1]
 
 
 def weave(

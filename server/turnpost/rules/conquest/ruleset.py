@@ -54,7 +54,7 @@ class Conquest(RuleSet[Options, State, View, Order]):
         "move_order": "Each plays one order in this sequence, then in reverse, and so on.",
         "map_file": "A Warzone, Domination or Conquest map, told apart by its content.",
     }
-    rankings: ClassVar = {"Cycle": move_order.first_cycle}
+    rankings: ClassVar = {"Moves": lambda options, phase: phase.move_order or ()}
     options_type, state_type, view_type, order_type = Options, State, View, AnyOrder
 
     @cached_property

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from turnpost.engine import Drawing
-from turnpost.engine.drawing import Circle, Label, Polygon, Shape, seat_colour
+from turnpost.engine.colours import seat_colours
+from turnpost.engine.drawing import Circle, Label, Polygon, Shape
 from turnpost.rules.front.nameplates import nameplates
 from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.view import Contact, OwnUnit, View
@@ -19,30 +20,33 @@ NEUTRAL = "#ffffff"
 ALARM = "#c81e1e"
 
 Counter = OwnUnit | Contact
+Colours = Sequence[str]
+"""By seat."""
 
 
 def draw_map(theatre: Theatre) -> Drawing:
     """As the scenario starts, without units."""
     layout, scenario = Layout.fit(theatre.grid), theatre.scenario
+    colours = seat_colours([""] * len(scenario.sides))
     shapes = [
-        *_land(theatre, layout, set()),
-        *_cities(theatre, layout, theatre.first_owners()),
+        *_land(theatre, layout, colours, set()),
+        *_cities(theatre, layout, colours, theatre.first_owners()),
         *nameplates(theatre, layout, (), PAPER, GRID),
     ]
-    sides = [(seat_colour(seat), side.name) for seat, side in enumerate(scenario.sides)]
+    sides = [(colours[seat], side.name) for seat, side in enumerate(scenario.sides)]
     return Drawing(layout.width, layout.height, PAPER, shapes, sides + _terrain_key(theatre))
 
 
 def draw_view(theatre: Theatre, view: View, names: Sequence[str]) -> Drawing:
-    layout = Layout.fit(theatre.grid)
+    layout, colours = Layout.fit(theatre.grid), seat_colours(names)
     owners = {city.at: city.owner for city in view.cities if city.owner is not None}
     occupied = {unit.at for units in (view.units, view.contacts) for unit in units if unit.at}
     shapes = [
-        *_land(theatre, layout, fogged=set(theatre.grid.hexes).difference(view.sight)),
-        *_cities(theatre, layout, owners),
-        *(layout.hexagon(at, None, seat_colour(view.seat), 3) for at in view.temporary_sources),
-        *_counters(theatre, layout, 1 - view.seat, view.contacts),
-        *_counters(theatre, layout, view.seat, view.units),
+        *_land(theatre, layout, colours, fogged=set(theatre.grid.hexes).difference(view.sight)),
+        *_cities(theatre, layout, colours, owners),
+        *(layout.hexagon(at, None, colours[view.seat], 3) for at in view.temporary_sources),
+        *_counters(theatre, layout, colours, 1 - view.seat, view.contacts),
+        *_counters(theatre, layout, colours, view.seat, view.units),
         *(
             Circle(layout.point(unit.at, -0.6, -0.6), layout.size * 0.2, ALARM, PAPER)
             for unit in view.units
@@ -50,7 +54,7 @@ def draw_view(theatre: Theatre, view: View, names: Sequence[str]) -> Drawing:
         ),
         *nameplates(theatre, layout, occupied, PAPER, GRID),
     ]
-    key = [(seat_colour(side.seat), f"{names[side.seat]} ({side.side})") for side in view.sides]
+    key = [(colours[side.seat], f"{names[side.seat]} ({side.side})") for side in view.sides]
     key += [
         (ALARM, "out of supply or held"),
         (_fogged(theatre.scenario.terrain["."].colour), "out of sight"),
@@ -66,7 +70,7 @@ def _fogged(colour: str) -> str:
     return "#" + "".join(f"{channel * 3 // 4 + 24:02x}" for channel in bytes.fromhex(colour[1:]))
 
 
-def _land(theatre: Theatre, layout: Layout, fogged: set[Hex]) -> Iterator[Shape]:
+def _land(theatre: Theatre, layout: Layout, colours: Colours, fogged: set[Hex]) -> Iterator[Shape]:
     yield from layout.numbers()
     for at, terrain in theatre.terrain.items():
         yield layout.hexagon(at, _fogged(terrain.colour) if at in fogged else terrain.colour, GRID)
@@ -80,19 +84,21 @@ def _land(theatre: Theatre, layout: Layout, fogged: set[Hex]) -> Iterator[Shape]
             corners = [
                 layout.point(at, *corner) for corner in ((0, -0.8), (0.7, 0.45), (-0.7, 0.45))
             ]
-            yield Polygon(corners, seat_colour(seat), INK)
+            yield Polygon(corners, colours[seat], INK)
 
 
-def _cities(theatre: Theatre, layout: Layout, owners: Mapping[Hex, int]) -> Iterator[Shape]:
+def _cities(
+    theatre: Theatre, layout: Layout, colours: Colours, owners: Mapping[Hex, int]
+) -> Iterator[Shape]:
     for at, city in theatre.cities.items():
-        colour = seat_colour(owners[at]) if at in owners else NEUTRAL
+        colour = colours[owners[at]] if at in owners else NEUTRAL
         yield layout.hexagon(at, None, INK, layout.size * 0.1)
         yield Circle(layout.point(at), layout.size * 0.55, colour, INK)
         yield Label(layout.point(at), str(city.points), layout.size * 0.7)
 
 
 def _counters(
-    theatre: Theatre, layout: Layout, seat: int, units: Sequence[Counter]
+    theatre: Theatre, layout: Layout, colours: Colours, seat: int, units: Sequence[Counter]
 ) -> Iterator[Shape]:
     """One counter for a hex's troops or its ships at sea; a dot for aircraft and ships in port."""
     stacks, dots = defaultdict(list), {}
@@ -109,7 +115,7 @@ def _counters(
         top = max(stack, key=lambda unit: unit.strength)
         symbol = theatre.scenario.kinds[top.kind].symbol
         steps = sum(unit.strength for unit in stack)
-        yield from layout.counter(at, seat_colour(seat), symbol, str(steps), len(stack))
+        yield from layout.counter(at, colours[seat], symbol, str(steps), len(stack))
     for (_, arm), centre in dots.items():
-        yield Circle(centre, layout.size * 0.26, seat_colour(seat), INK)
+        yield Circle(centre, layout.size * 0.26, colours[seat], INK)
         yield Label(centre, arm[0].upper(), layout.size * 0.36)

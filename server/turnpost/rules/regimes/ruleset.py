@@ -142,7 +142,11 @@ class Regimes(RuleSet[Options, State, View, Order]):
         return narrate(report)
 
     def draw(self, view: View) -> Drawing:
-        return drawing.draw(self.atlases[view.chapter], view)
+        return drawing.draw(self.atlases[view.chapter], view, self.names)
+
+    def colours(self, view: View) -> Mapping[str, str]:
+        atlas = self.atlases[view.chapter]
+        return dict(zip(atlas.names, drawing.colours_of(atlas, view, self.names), strict=True))
 
     def bot(self, view: View, dice: Dice) -> Sequence[Order]:
         return choose_orders(self.atlases[view.chapter], view, dice)

@@ -6,7 +6,7 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from turnpost.engine import Model, Name
-from turnpost.engine.drawing import seat_colour
+from turnpost.engine.colours import seat_colour
 from turnpost.engine.models import Note
 from turnpost.rules.hexes.geometry import HexRef
 from turnpost.rules.hexes.rows import Rows
