@@ -62,6 +62,11 @@ def read(table, text):
         (Conquest, "deploy 5 Alaska; 4 Alaska -> Yukon"),
         (Conquest, "deploy 5 Alaska; attack Yukno"),
         (Conquest, "deploy 5 Alaska (and 2 Peru)"),
+        (Conquest, "deploy 5 Alaska, Yukno"),
+        (Conquest, "deploy 5 Alaska (or Kamchtka)"),
+        (Conquest, "deploy 5 Alaska. Rest to Peru"),
+        (Relay, "winners Ann, Bbo"),
+        (Relay, "winners Ann, Bbo, well done"),
         (Conquest, "attack Yukon -> Alaska with 4"),
         (Conquest, "deploy 5 Alaska, then attack 4 Alaska to Yukon (#2)"),
         (Battle, "set rigth to 17"),
@@ -116,7 +121,11 @@ def test_a_pasted_position_refuses_nothing(rule_set):
 
 @pytest.mark.parametrize("rule_set", SOUND)
 @pytest.mark.parametrize(
-    "end", ["", ";", " # attack; move 3", " # not Peru (#3)", "// 4", " (to be safe)", " - why not"]
+    "end",
+    [
+        *("", ";", " # attack; move 3", " # not Peru (#3)", "// 4", " (to be safe)", " - why not"),
+        *("; good luck", ", then we'll see", ". Cheers, all!", " :)", " 🙂"),
+    ],
 )
 def test_semicolons_part_orders_and_a_comment_may_follow(rule_set, end):
     first, *others = SOUND[rule_set]

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from turnpost.engine.contract import Rules
 from turnpost.engine.text import fold
 
@@ -61,9 +64,11 @@ class Lookalikes:
         return ("->" in signs.words or self._opens_with_verb(signs)) and self.resembles_order(line)
 
     def is_plain(self, line: str) -> bool:
-        """It has none of the game's verbs or names, and no number."""
+        """It has no number, and none of the game's verbs or names, even misspelt."""
         signs = self._signs(line)
-        return not (signs.verbs or signs.names or signs.numbers)
+        if signs.verbs or signs.names or signs.numbers:
+            return False
+        return not any(map(self._resembles_name, signs.words))
 
     def suggestion(self, line: str) -> str | None:
         return self._order_within(line) or self._with_a_verb(line)
@@ -103,6 +108,20 @@ class Lookalikes:
                 signs.names += is_name
             at = end
         return signs
+
+    def _resembles_name(self, word: str) -> bool:
+        self._trials += 1
+        if self._trials > MAX_TRIALS:
+            return True
+        slips = 2 if len(word) > 5 else 1 if len(word) > 2 else 0
+        near = process.extractOne(word, self._name_words, scorer=OSA.distance, score_cutoff=slips)
+        return near is not None
+
+    @cached_property
+    def _name_words(self) -> list[str]:
+        """Short words, such as the "of" in a long name, are too common to tell."""
+        words = (words_of(name) for name in self.names)
+        return list({word for name in words for word in name if len(word) > 3 or len(name) == 1})
 
     def _unstuck(self, word: str) -> list[str]:
         """A verb or name apart from a number or an 's, as in `deploy5` and "Bob's next"."""

@@ -26,8 +26,8 @@ COMMENT = re.compile(r"#(?!-?\d| \d+$)|(?<!:)//")
 _BULLET = re.compile(r"^(?:[-*+•◦▪·‣–—]+|\(?\d{1,4}[.)]|o(?= ))\s*")
 _ARROW = re.compile(r"\s?(?:[-‐‑‒–—−=]{1,3}>|[→⇒➔➜➝➞➡⟶⮕]\ufe0f?)\s?")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
-_REMARK = re.compile(r" \((?=[^()]*\)[.!]?$)| [-–—]{1,2} ")
-_MARK_IN_NAME = re.compile(r"#|//| \(| [-–—]")
+_REMARK = re.compile(r" \((?=[^()]*\)[.!]?$)| [-–—]{1,2} |[,;.!] | (?=[:;]-?[()DP]|[^\w\s]+$)")
+_MARK_IN_NAME = re.compile(r"#|//| \(| [-–—]|[,;.!] ")
 _PASS = object()
 
 
@@ -153,7 +153,7 @@ class LineReader:
         if ";" not in line and is_order(found := self._parse(line)):
             yield line, found
             return
-        parts = self._split(self._cut(line, COMMENT)[0])
+        parts = self._split(next(self._cuts(line, COMMENT), (line, ""))[0])
         first = next(parts, "")
         if (found := self._parse_with_remark(first)) is None:
             yield line, None
@@ -172,26 +172,24 @@ class LineReader:
         return filter(None, map(str.strip, parts))
 
     def _parse_with_remark(self, text: str) -> Any:
-        """Plain words in brackets or after a dash are a comment, unless they are the order's."""
+        """Plain words after a mark of punctuation are a comment, unless they are the order's."""
         found = self._parse(text)
         if is_order(found) or len(text) > MAX_LINE:
             return found
-        order, remark = self._cut(text, _REMARK)
-        # A lone verb, as in "Stop - I need to think", is more likely chat.
-        if remark and " " in order and is_order(bare := self._parse(order)):
-            if is_order(whole := self._parse(f"{order} {remark.rstrip(').!')}")):
-                return whole
-            if self.lookalikes.is_plain(remark):
-                return bare
+        for order, remark in reversed(list(self._cuts(text, _REMARK))):
+            # A lone verb, as in "Stop - I need to think", is more likely chat.
+            if " " in order and is_order(bare := self._parse(order)):
+                if is_order(whole := self._parse(f"{order} {remark.rstrip(').!')}")):
+                    return whole
+                return bare if self.lookalikes.is_plain(remark) else found
         return found
 
-    def _cut(self, line: str, marks: re.Pattern[str]) -> tuple[str, str]:
-        """At the first mark that can't be in a name: `Congo (Nort)` must not pass for `Congo`."""
+    def _cuts(self, line: str, marks: re.Pattern[str]) -> Iterator[tuple[str, str]]:
+        """At each mark that can't be in a name: `Congo (Nort)` must not pass for `Congo`."""
         for mark in islice(marks.finditer(line), 10):
             before = line[: mark.start()].rstrip()
             if not fold(before[-MAX_LINE:]).endswith(self._names_up_to_a_mark):
-                return before, line[mark.end() :]
-        return line, ""
+                yield before, line[mark.end() :]
 
     @cached_property
     def _names_up_to_a_mark(self) -> tuple[str, ...]:

@@ -140,6 +140,7 @@ codes = Table(
     Column("expires_at", Time),
     Column("used_at", Time),
     Column("mail", Text),  # the same for all the codes of one mail
+    Column("fingerprint", LargeBinary),  # of that mail's words, if the code is its reply address
 )
 
 # Apart from the tokens, since whoever holds a token can revoke it.
@@ -264,7 +265,7 @@ seats = Table(
     _index_where("vacant", "game_id"),
 )
 
-# When a player last heard of their turn, in each way. `service.games.told` has the rule.
+# When a player last heard of their turn, in each way. `service.games.extra_time` has the rule.
 told = Table(
     "told",
     metadata,

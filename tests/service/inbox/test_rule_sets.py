@@ -54,7 +54,7 @@ async def play(club, game, mails, replies):
 async def assert_quoting_gives_nothing(club, game, name, mail, width):
     seen = await sight(club, game, name)
     rules, view = seen.position.rules, seen.position.view(seen.seat.number)
-    history = await history_of(club.server, seen.game, seen.position, seen.seat.number)
+    history = await history_of(club.server, seen.game, seen.seat)
     for layout, message in replies_to(mail, "", width=width).items():
         incoming = read(message)
         problems, ignored = ReplyText(rules, view, incoming, history).untyped()

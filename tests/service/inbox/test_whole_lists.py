@@ -3,12 +3,14 @@
 import re
 
 import pytest
+from sqlalchemy import update
 
 from tests.harness.club import FACE_OFF
 from tests.harness.post import answer, committed, hand_in, on_one_database, turn_mails
 from tests.mail.layouts import WROTE, addressed, header, prefixed, replies_to, wrapped
 from tests.mail.replies import compose
 from turnpost.mail.letter import END_MARKER
+from turnpost.store import tables
 
 pytestmark = pytest.mark.settings(rate_limit=1000)
 
@@ -80,6 +82,37 @@ async def test_an_order_within_our_mail_or_below_one_with_no_end_refuses(mails, 
         inline = ours.replace("How to reply", f"{line}\nHow to reply")
         assert is_refused_for(line, await send(f"{DEPLOY}\n{header()}\n{inline}"))
         assert is_refused_for(line, await send(f"{old}\n{line}"))
+
+
+@on_one_database
+async def test_an_order_typed_anywhere_in_our_mail_refuses_however_often_it_was_echoed(
+    club, ann, game, mails
+):
+    """From the second time on, the quoted mail is a receipt that repeats the line."""
+    for line in (ATTACK, UNREAD[0], "Alaska attacks Yukon with 4"):
+        mail = mails["Ann"]
+        for quote in (lambda text: f"{header()}\n{text}", prefixed) * 2:
+            marker, _, lead, rest = mail.text.split("\n", 3)
+            typed_in = "\n".join([marker, "", lead, line, rest])
+            [mail] = await hand_in(club, addressed(compose(f"{DEPLOY}\n{quote(typed_in)}"), mail))
+            assert is_refused_for(line, mail), mail.text
+    assert await committed(ann, game) is None
+
+
+@on_one_database
+async def test_an_example_from_which_the_bar_was_deleted_refuses(mails, send):
+    examples = mails["Ann"].text.partition("How to reply")[2]
+    example = re.search(r"(?m)^\| (.*)", examples)[1]
+    edited = mails["Ann"].text.replace(f"| {example}", example)
+    assert "refused" in (await send(f"{DEPLOY}\n{header()}\n{edited}")).subject
+
+
+@on_one_database
+async def test_a_mail_of_which_no_fingerprint_was_kept_can_be_quoted(club, mails, send):
+    await club.server.db.execute(update(tables.codes).values(fingerprint=None))
+    for name, message in replies_to(mails["Ann"], DEPLOY).items():
+        assert "accepted" in (await send(message)).subject, name
+        await club.server.db.execute(update(tables.codes).values(fingerprint=None))
 
 
 @on_one_database

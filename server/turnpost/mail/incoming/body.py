@@ -62,7 +62,7 @@ def read_body(parts: Parts) -> tuple[list[Typed], list[Line]]:
             line, in_signature = "", False
         in_signature = in_signature or line == "-- "
         if _ADVERT.fullmatch(line.strip()):
-            untyped.append(Line(line, Place.OURS))
+            untyped.append(Line(line, Place.PROGRAM))
         else:
             typed.append(Typed(line.split("\n"), in_signature))
     return typed, untyped

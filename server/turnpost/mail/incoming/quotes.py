@@ -1,8 +1,8 @@
 """Telling what a person typed from the earlier mail that their program quoted.
 
 A quote with `>` before each line may have typed lines around it. A quote without runs to the end,
-from our marker or from the lines with which the program introduces it. People type there too, so
-its lines are kept, each with its place. They are never played, but they can refuse a list.
+from our marker or from the lines with which the program introduces it. People type within both, so
+their lines are kept, each with its place. They are never played, but they can refuse a list.
 """
 
 import re
@@ -33,8 +33,12 @@ class Place(Enum):
     TYPED = auto()
     QUOTED = auto()
     """Plainly not typed."""
+    PROGRAM = auto()
+    """Among lines that the mail program wrote."""
     OURS = auto()
-    """Among lines that we or the mail program wrote."""
+    """Among lines that we sent."""
+    OURS_PREFIXED = auto()
+    """The same, behind a `>` that has been taken off."""
     EARLIER = auto()
     """In somebody's earlier words, whose end is known."""
     UNCLOSED = auto()
@@ -70,7 +74,7 @@ def place_lines(texts: Sequence[str]) -> list[Line]:
             _move(lines[start : found.start], Place.UNCLOSED, Place.EARLIER)
             following = next_filled(texts, found.end)
             prefixed = found.prefixed or (is_quoted(following) and MARKER_WORDS.search(following))
-            place = Place.OURS if found.certain or prefixed else Place.UNSURE
+            place = Place.PROGRAM if found.certain or prefixed else Place.UNSURE
             lines[found.start :] = [Line(one, place) for one in texts[found.start : found.end]]
             if not prefixed:
                 region = Place.UNCLOSED if found.certain else Place.UNSURE
@@ -147,20 +151,19 @@ def _runs_on(above: str, line: Line, width: int) -> bool:
 
 
 def _find_typing_in_the_quote(lines: Sequence[Line]) -> None:
-    """An editor takes what is typed at the very end of a quote into the quote."""
-    ends = [
-        at
-        for at, line in enumerate(lines)
-        if _depth(line) == 1 and _unprefixed(line.text) == END_MARKER
-    ]
-    if not ends:
+    """An editor takes what is typed within a quote, or at its very end, into the quote."""
+    quoted = [line for line in lines if _depth(line) == 1]
+    texts = [_unprefixed(line.text) for line in quoted]
+    if END_MARKER not in texts:
         return
-    below = [line for line in lines[ends[-1] + 1 :] if _depth(line) == 1]
-    texts = [_unprefixed(line.text) for line in below]
-    for at, line in enumerate(below):
+    end = len(texts) - 1 - texts[::-1].index(END_MARKER)
+    start = texts.index(MARKER) if MARKER in texts[:end] else end
+    for at in range(start + 1, end):
+        quoted[at].text, quoted[at].place = texts[at], Place.OURS_PREFIXED
+    for at in range(end + 1, len(texts)):
         if introduction_at(texts, at, at) or MARKER in texts[at]:
             break
-        line.text, line.place = texts[at], Place.UNSURE
+        quoted[at].text, quoted[at].place = texts[at], Place.UNSURE
 
 
 def _depth(line: Line) -> int:

@@ -55,7 +55,7 @@ class Move:
             raise NothingDone("not_begun")
         orders.require_to_act(game, seat, game.step)
         position = await positions.latest(self._server, game)
-        self._history = await history_of(self._server, game, position, seat.number)
+        self._history = await history_of(self._server, game, seat)
         if game.phase and game.phase.takes_file:
             await self._prepare_file(position)
         else:

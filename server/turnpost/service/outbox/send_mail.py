@@ -5,6 +5,7 @@ from email.utils import parseaddr
 
 from sqlalchemy import func, update
 
+from turnpost.mail import fingerprint
 from turnpost.mail.letter import Letter, serialise
 from turnpost.mail.smtp_errors import ServerFault
 from turnpost.mail.transport import Transport
@@ -109,6 +110,10 @@ def _serialise(letter: LetterBuilder, to: str) -> bytes:
     unsubscribe = None
     if letter.player and not KINDS[notice.kind].asked_for:
         unsubscribe = letter.url("unsubscribe", unsubscribe_code(letter.player))
+    if letter.reply_token:
+        # The position may be huge, and whoever reads the reply can describe it again.
+        words = f"{letter.subject}\n{letter.body.without_position()}"
+        letter.codes.add_fingerprint(letter.reply_token, fingerprint.of(words))
     text, html = letter.body.render()
     finished = Letter(
         to=to,

@@ -68,6 +68,8 @@ class Code:
     used_at: datetime | None = None
     mail: str | None = None
     """The same for all the codes of one mail. None in those of 0.1.0."""
+    fingerprint: bytes | None = None
+    """Of the mail's words, if this is its reply address."""
 
     def usable(self, now: datetime) -> bool:
         return self.used_at is None and (self.expires_at is None or now < self.expires_at)
@@ -106,6 +108,13 @@ class CodeIssuer:
 
     def withdraw(self, secret: str) -> None:
         self.made = [code for code in self.made if code.hash != keys.hashed(secret)]
+
+    def add_fingerprint(self, secret: str, fingerprint: bytes) -> None:
+        hashed = keys.hashed(secret)
+        self.made = [
+            replace(code, fingerprint=fingerprint) if code.hash == hashed and code.game_id else code
+            for code in self.made
+        ]
 
     async def store(self, connection: Connection) -> None:
         if self.made:

@@ -23,6 +23,7 @@ class _Block:
     lines: list[str]
     mark_up: Callable[[list[str]], str]
     """Given the lines, escaped."""
+    is_position: bool = False
 
 
 class Body:
@@ -50,7 +51,10 @@ class Body:
 
     def lines(self, lines: Iterable[str]) -> None:
         """In a fixed-width font."""
-        self._add(lines, lambda own: f'<pre style="{_PRE}">' + "\n".join(own) + "</pre>")
+        self._add(lines, _fixed_width)
+
+    def position(self, text: str) -> None:
+        self._blocks.append(_Block(text.splitlines(), _fixed_width, is_position=True))
 
     def quote(self, texts: Iterable[str]) -> None:
         """Players' words, or orders. A reply's reader takes a line with a bar for a quote."""
@@ -72,6 +76,13 @@ class Body:
             html.append(block.mark_up([escape(line) for line in safe]))
         return "\n\n".join(text) + "\n", "\n".join([f'<div style="{_PAGE}">', *html, "</div>"])
 
+    def without_position(self) -> str:
+        return "\n".join(line for one in self._blocks if not one.is_position for line in one.lines)
+
     def _add(self, texts: Iterable[str], mark_up: Callable[[list[str]], str]) -> None:
         if lines := [line for text in texts for line in text.splitlines() or [""]]:
             self._blocks.append(_Block(lines, mark_up))
+
+
+def _fixed_width(lines: list[str]) -> str:
+    return f'<pre style="{_PRE}">' + "\n".join(lines) + "</pre>"

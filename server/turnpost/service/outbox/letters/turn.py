@@ -119,7 +119,7 @@ async def _show(letter: LetterBuilder, game: Game, seat: Seat, then: Position) -
             left_out = [f"({len(told) - MAX_EVENTS} earlier events are in the reports.)"]
             body.items(left_out * (len(told) > MAX_EVENTS) + told[-MAX_EVENTS:])
         body.heading("The position")
-        body.lines([rules.describe(view)])
+        body.position(rules.describe(view))
         if isinstance(phase := then.entry.phase, Phase) and phase.move_order:
             body.say(f"This turn's sequence: {', '.join(game.names[n] for n in phase.move_order)}.")
 
