@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import lru_cache
 from itertools import groupby
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import TypeAdapter
 from sqlalchemy import Column, Select, bindparam, delete, exists, insert, select, update
@@ -37,6 +37,8 @@ class SeatStatus(StrEnum):
     SURRENDERED = "surrendered"
     BOOTED = "booted"
 
+
+MailChoice = Literal["all", "turns", "none"]
 
 NOT_SEATED = {SeatStatus.OPEN, SeatStatus.INVITED, SeatStatus.DECLINED}
 OUT = {SeatStatus.ELIMINATED, SeatStatus.SURRENDERED, SeatStatus.BOOTED}
@@ -78,6 +80,14 @@ class Seat:
     """How long it was awaited in the steps that have gone on without it since it last played."""
     awaited_since: datetime | None = None
     """Set while it is `waiting`. Pauses and outages move it, as they do the deadline."""
+    mail: MailChoice = "all"
+    """How much of the game's mail its player wants."""
+    seen_at: datetime | None = None
+    """When its player last played or looked, other than by mail. Kept up only among bots."""
+    missed: dict[str, Any] | None = None
+    """The `turn` that went on without its commit, `how`, and whether it was `late`."""
+    mailed_terms: int | None = None
+    """The notice whose mail told its player the game's terms."""
 
     @property
     def seated(self) -> bool:
@@ -331,6 +341,11 @@ async def claim(db: Database, queue: str, now: datetime, until: datetime) -> Gam
     async with db.write() as connection:
         game_id = await connection.scalar(taken.returning(_games.id), values)
         return await load(connection, game_id) if game_id else None
+
+
+async def mark_seen(db: Database, game: Game, seat: Seat, now: datetime) -> None:
+    """This is no change of the game, so its version stays."""
+    await db.execute(_UPDATE_SEAT, {"game": game.id, "seat": seat.number, "seen_at": now})
 
 
 async def renew_lease(connection: Connection, game: Game, until: datetime) -> None:

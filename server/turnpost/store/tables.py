@@ -261,6 +261,10 @@ seats = Table(
     _required("own_extra_seconds", Float, server_default="0"),
     _required("silent_seconds", Float, server_default="0"),
     Column("awaited_since", Time),
+    _required("mail", Text, server_default="all"),
+    Column("seen_at", Time),
+    Column("missed", Json),
+    Column("mailed_terms", BigInteger),
     Index(None, "player_id", "game_id"),
     _index_where("vacant", "game_id"),
 )
