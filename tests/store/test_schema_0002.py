@@ -69,8 +69,8 @@ async def test_state_moves_out_of_the_outbox_the_log_and_the_alerts(database_url
     try:
         game = await games.get(db, "g")
         assert (game.paused_by, game.reopened_for, game.resolve_at) == ("admin", THEN, None)
-        held = [(seat.former_players, seat.mailed_message) for seat in game.seats]
-        assert held == [(None, 7), (["cat", "dan"], None)]
+        assert [seat.former_players for seat in game.seats] == [None, ["cat", "dan"]]
+        assert await db.rows(select(tables.mailed_messages)) == [("g", "ann", "", 7)]
         assert (await order_lists.of_seat(db, "g", 3, 0)).written_at == THEN
         assert await db.value(select(tables.server.c.restored_at)) == THEN
         assert await db.value(select(tables.files.c.direction)) == "in"

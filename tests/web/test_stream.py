@@ -60,12 +60,13 @@ async def test_the_stream_gives_the_game_at_once_and_on_each_change(club, ann, b
         pass
 
 
-async def test_a_team_message_reaches_the_team_and_stirs_nobody_else(club, ann, bob, listen):
+@pytest.mark.parametrize("to", ["team", ["Ann"]])
+async def test_a_message_reaches_its_readers_and_stirs_nobody_else(club, ann, bob, listen, to):
     teams = {"Ann": "x", "Cy": "x", "Bob": "y"}
     game = await club.game([{"name": name, "team": team} for name, team in teams.items()])
     async with listen(ann, game) as anns, listen(bob, game) as bobs:
         await anext(anns), await anext(bobs)
-        await club.players["Cy"].post(f"{game}/messages", {"text": "Flank", "to": "team"})
+        await club.players["Cy"].post(f"{game}/messages", {"text": "Flank", "to": to})
         assert (await anext(anns))[1]["text"] == "Flank"
         await ann.post(f"{game}/pause")
         assert (await anext(bobs))[1]["status"] == "paused"

@@ -7,11 +7,12 @@ from fastapi import Body
 from turnpost.api import acts
 from turnpost.http.dependencies import PageQuery, PathId, TheCaller, TheServer, routes
 from turnpost.service.common.schemas import Page
-from turnpost.service.games import audit_log
+from turnpost.service.games import audit_log, summaries
 from turnpost.service.games.audit_log import LogLine
+from turnpost.service.games.summaries import GameSummary
 from turnpost.service.hosting import chat, proposals
 from turnpost.service.hosting.acts import Act, Extend, Pause, Replace, Resume, ToHuman
-from turnpost.service.hosting.chat import Message, NewMessage
+from turnpost.service.hosting.chat import Message, NewMessage, PrivateMessages
 from turnpost.service.hosting.proposals import Proposal
 
 router = routes("The table")
@@ -61,6 +62,15 @@ async def read_messages(
 ) -> Page[Message]:
     """Newest first."""
     return await chat.read(server, caller, id, paging)
+
+
+@router.put("/games/{id}/private-messages")
+async def allow_private_messages(
+    server: TheServer, caller: TheCaller, id: PathId, choice: PrivateMessages
+) -> GameSummary:
+    """For the host: turn private messages on or off."""
+    game = await chat.allow_private(server, caller, id, choice.allowed)
+    return await summaries.one(server, caller, game)
 
 
 @router.get("/games/{id}/log")

@@ -66,8 +66,6 @@ class Seat:
     """Its times in the timed step, once that has resolved."""
     mailed_entry: int = -1
     """The last entry whose events it has been mailed."""
-    mailed_message: int | None = None
-    """The last chat message that it has been mailed."""
     former_players: list[str] | None = None
     """The ids of those who gave it up or lost it during play, oldest first."""
     notice_step: int | None = None
@@ -127,6 +125,7 @@ class Game:
     ref_key: str | None
     """`ref` and its creator, which are unique together."""
     created_at: datetime
+    private_messages: bool = True
     status: str = GameStatus.LOBBY
     version: int = 0
     """Goes up with every change, so that a copy read without the lock can be trusted under it."""

@@ -16,6 +16,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     text,
+    true,
 )
 
 from turnpost.store.columns import Json, Packed, Serial, Time
@@ -141,6 +142,7 @@ codes = Table(
     Column("used_at", Time),
     Column("mail", Text),  # the same for all the codes of one mail
     Column("fingerprint", LargeBinary),  # of that mail's words, if the code is its reply address
+    Column("topic", Json),  # what a reply to it answers, such as a message
 )
 
 # Apart from the tokens, since whoever holds a token can revoke it.
@@ -205,6 +207,7 @@ games = Table(
     _player("host_id"),
     Column("ref", Text),
     Column("ref_key", Text),
+    _required("private_messages", Boolean, server_default=true()),
     _required("created_at", Time),
     _required("status", Text),
     _required("version", Integer),
@@ -254,7 +257,6 @@ seats = Table(
     Column("began_at", Time),
     Column("timing", Json),
     _required("mailed_entry", Integer),
-    Column("mailed_message", BigInteger),
     Column("former_players", Json),
     Column("notice_step", Integer),
     _required("extra_seconds", Float, server_default="0"),
@@ -351,9 +353,21 @@ messages = Table(
     _player(nullable=False, index=True),
     _required("seat", Integer),
     Column("team", Text),  # set if only that team may read it
+    Column("readers", Text),  # set if only those players may: their ids, with spaces between
+    Column("to_seats", Json),
     _required("text", Text),
     _required("at", Time),
     sqlite_autoincrement=True,
+)
+
+# The last message of each conversation that a player has been mailed.
+mailed_messages = Table(
+    "mailed_messages",
+    metadata,
+    _game(primary_key=True),
+    _player(primary_key=True),
+    _key("conversation", Text),
+    _required("message_id", BigInteger),
 )
 
 proposals = Table(

@@ -32,7 +32,12 @@ async def settings(server: Server, game: GameSummary) -> list[tuple[str, str, st
     if stored := await pictures.material_of(server, game):
         chosen[stored.source.kind] = stored.value.name
     clock = game.clock.describe() if game.clock else "no deadlines"
-    return [("Clock", clock, ""), *options.described(catalogue.summary(game.rules).options, chosen)]
+    private = "Private messages", "allowed" if game.private_messages else "turned off", ""
+    return [
+        ("Clock", clock, ""),
+        private,
+        *options.described(catalogue.summary(game.rules).options, chosen),
+    ]
 
 
 def _rankings(game: Game) -> dict[str, Sequence[int]]:

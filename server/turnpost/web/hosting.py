@@ -6,6 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from pydantic import TypeAdapter
 
+from turnpost.engine import Problem, Refusal
 from turnpost.http.dependencies import PathId, TheServer
 from turnpost.service.common import Caller, Server
 from turnpost.service.hosting import chat, lobby, permissions, proposals, substitutes
@@ -87,6 +88,26 @@ async def post_message(
         await chat.post(server, caller, id, new)
 
     return await attempt(request, caller, id, post(), message=form["text"], to=form["to"])
+
+
+@router.post("/messages/private")
+async def post_private_message(
+    request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
+) -> Response:
+    async def post() -> None:
+        if not form.every("to"):
+            raise Refusal(Problem("no_reader", "tick the seats that are to read it"))
+        await chat.post(server, caller, id, NewMessage(text=form["text"], to=form.every("to")))
+
+    return await attempt(request, caller, id, post(), private_message=form["text"])
+
+
+@router.post("/private-messages")
+async def allow_private_messages(
+    request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
+) -> Response:
+    allowing = chat.allow_private(server, caller, id, form["allowed"] == "yes")
+    return await attempt(request, caller, id, allowing)
 
 
 @router.post("/proposals/{proposal}")

@@ -20,6 +20,7 @@ _WORDING = {
     "start": "started the game without those who hadn't joined",
     "drop": "dropped a request ({kind}) at which the rules kept failing",
     "cancel": "cancelled the game",
+    "private_messages": "turned private messages {state}",
     "pause": "paused the game",
     "missing_rules": "paused the game until its rule set is installed again",
     "resume": "resumed the game",

@@ -16,7 +16,7 @@ MAX_PER_PLAYER = 20
 MAX_PER_PROCESS = 5000
 
 _games, _messages = tables.games.c, tables.messages.c
-# A message to a team leaves the version as it is.
+# A message that isn't to the table leaves the version as it is.
 _NEWEST_MESSAGE = select(func.max(_messages.id)).where(_messages.game_id == _games.id)
 _MARKS = select(_games.id, _games.version, _NEWEST_MESSAGE.scalar_subquery())
 

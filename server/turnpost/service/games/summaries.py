@@ -49,6 +49,7 @@ class GameSummary(ResponseModel):
     rules: str
     options: dict[str, Any]
     clock: Clock | None
+    private_messages: bool
     status: Literal["lobby", "playing", "paused", "finished"]
     missing_rules: bool
     """Its rule set isn't installed, so it waits with its clock stopped, and shows no options."""
@@ -162,6 +163,7 @@ def _summary(
         rules=game.rules,
         options=options,
         clock=open_step.clock_of(game),
+        private_messages=game.private_messages,
         status=game.status,
         missing_rules=not registry.is_installed(game.rules),
         step=game.step,

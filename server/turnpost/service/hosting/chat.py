@@ -1,75 +1,151 @@
-"""Messages to the table, or to one's team."""
+"""Messages to the table, to one's team, or in private to chosen seats."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
-from sqlalchemy import insert, or_, select
+from pydantic import BeforeValidator, Field
 
-from turnpost.engine import Model, Problem, Refusal
+from turnpost.engine import Model, Name, NameIndex, Problem, Refusal
 from turnpost.engine.models import Note
-from turnpost.service.common import Caller, Server, quotas
+from turnpost.service.common import Caller, Conflict, Forbidden, Server, quotas
 from turnpost.service.common.access import my_game, playing_seat, visible
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
-from turnpost.service.games import open_step
-from turnpost.service.games.transaction import transaction
-from turnpost.store import tables
+from turnpost.service.games import audit_log, open_step
+from turnpost.service.games.transaction import Transaction, transaction
+from turnpost.store import messages
 from turnpost.store.games import Game, Seat
+from turnpost.store.messages import StoredMessage
 
-_messages = tables.messages.c
+Audience = Literal["table", "team"] | list[str]
+
+
+def _named_somebody(to: Any) -> Any:
+    if to not in ("table", "team") and not (isinstance(to, list) and to):
+        raise ValueError("choose the table, your team, or a list of one or more seats")
+    return to
 
 
 class NewMessage(Model):
     text: Note = Field(min_length=1, examples=["A truce until turn 10?"])
-    to: Literal["table", "team"] = "table"
+    to: Annotated[
+        Literal["table", "team"] | Annotated[list[Name], Field(min_length=1, max_length=100)],
+        BeforeValidator(_named_somebody),
+    ] = "table"
+    """A list of seats' names makes it private."""
 
 
 class Message(ResponseModel):
     id: int
+    """Counts the messages that you may read in this game, from 1."""
     at: datetime
     seat: str
-    to: Literal["table", "team"]
+    to: Audience
+    """For a private message, the seats that it went to."""
     text: str
+
+
+class PrivateMessages(Model):
+    allowed: bool
 
 
 async def post(server: Server, caller: Caller, game_id: str, new: NewMessage) -> Message:
     async with transaction(server, game_id) as tx:
-        game = visible(caller, tx.game)
-        seat = playing_seat(caller, game)
-        if new.to == "team" and seat.team is None:
-            raise Refusal(Problem("no_team", "you are in no team", field="to"))
-        await quotas.charge(server, await tx.connection(), quotas.MESSAGES, caller.player_id or "")
-        team = seat.team if new.to == "team" else None
-        row = {"game_id": game.id, "player_id": caller.player_id, "seat": seat.number, "team": team}
-        added = insert(tables.messages).values(**row, text=new.text, at=tx.now)
-        number = (await tx.execute(added.returning(_messages.id))).scalar_one()
-        readers = [
-            other
-            for other in tx.seated
-            if other is not seat and not other.out and may_read(game, other, team)
-        ]
-        tx.mail("message", readers, message=number)
-        if team is None:
-            tx.touch()  # The version is public, and that a team is talking is not.
-    return Message(id=number, at=tx.now, seat=seat.name, to=new.to, text=new.text)
+        seat = playing_seat(caller, visible(caller, tx.game))
+        stored = await add(tx, seat, new)
+        number = await messages.count_for(await tx.connection(), game_id, seat)
+    return _shown(tx.game, stored, number)
 
 
-def may_read(game: Game, seat: Seat, team: str | None) -> bool:
-    """Until it has begun, a seat mustn't be told the board by a teammate either."""
-    return team is None or (seat.team == team and not open_step.must_begin(game, seat))
+async def add(tx: Transaction, seat: Seat, new: NewMessage) -> StoredMessage:
+    game, connection = tx.game, await tx.connection()
+    if new.to == "team" and seat.team is None:
+        raise Refusal(Problem("no_team", "you are in no team", field="to"))
+    team = seat.team if new.to == "team" else None
+    chosen = _chosen(game, seat, new.to) if isinstance(new.to, list) else None
+    await quotas.charge(tx.server, connection, quotas.MESSAGES, seat.player_id or "")
+    stored = await messages.add(
+        connection,
+        game_id=game.id,
+        player_id=seat.player_id,
+        seat=seat.number,
+        text=new.text,
+        at=tx.now,
+        team=team,
+        readers=chosen and messages.readers_of([seat, *chosen]),
+        to_seats=chosen and [one.number for one in chosen],
+    )
+    in_play = [other for other in tx.seated if other is not seat and not other.out]
+    readers = chosen or [other for other in in_play if team in (None, other.team)]
+    tx.mail("message", readers, message=stored.id)
+    if new.to == "table":
+        tx.touch()  # The version is public, and that some seats are talking is not.
+    return stored
 
 
 async def read(server: Server, caller: Caller, game_id: str, paging: Paging) -> Page[Message]:
     """Newest first."""
     game = await my_game(server, caller, game_id)
     seat = playing_seat(caller, game)
-    team = seat.team if may_read(game, seat, seat.team) else None
-    query = select(tables.messages).where(
-        _messages.game_id == game_id, or_(_messages.team.is_(None), _messages.team == team)
-    )
+    query = messages.readable(game_id, seat, held_from(game, seat))
+    number: Any = query.selected_columns.number
+    return await paging.fetch(server.db, query, number, lambda row: _shown(game, row, row.number))
 
-    def message(row: Any) -> Message:
-        to = "team" if row.team else "table"
-        return Message(id=row.id, at=row.at, seat=game.names[row.seat], to=to, text=row.text)
 
-    return await paging.fetch(server.db, query, _messages.id, message)
+async def allow_private(server: Server, caller: Caller, game_id: str, allowed: bool) -> Game:
+    """Those that were sent already stay with their readers."""
+    async with transaction(server, game_id) as tx:
+        game = visible(caller, tx.game)
+        seat = game.seat_of(caller.player_id)
+        if not (caller.admin or (caller.hosts(game) and not (seat and seat.out))):
+            raise Forbidden("only the admin, or a host who isn't out of the game, may do that")
+        if game.private_messages != allowed:
+            if not caller.admin:
+                connection = await tx.connection()
+                await quotas.charge(server, connection, quotas.HOST_ACTS, caller.account())
+            game.private_messages = allowed
+            audit_log.add(tx, caller, "private_messages", state="on" if allowed else "off")
+    return game
+
+
+def held_from(game: Game, seat: Seat) -> list[int]:
+    """Until it has begun, a seat mustn't be told the board by a teammate either."""
+    if seat.team is None or not open_step.must_begin(game, seat):
+        return []
+    return [other.number for other in game.seats if other.team == seat.team and other is not seat]
+
+
+def audience_of_answer(game: Game, seat: Seat, message: StoredMessage) -> Audience:
+    """Those who wrote or got that message, and are still at the table."""
+    if message.readers is None:
+        return "team" if message.team else "table"
+    readers = message.readers.split()
+    others = [one.name for one in game.seats if one is not seat and one.player_id in readers]
+    if not others:
+        raise Conflict("those who had that message have left the game")
+    return others
+
+
+def in_words(to: Audience) -> str:
+    if isinstance(to, list):
+        return f"{' and '.join(to)}, in private"
+    return "your team" if to == "team" else "the table"
+
+
+def _chosen(game: Game, sender: Seat, names: list[str]) -> list[Seat]:
+    if not game.private_messages:
+        raise Forbidden("private messages are turned off in this game")
+    index, numbers = NameIndex("seat", ((seat.name, seat.number) for seat in game.seats)), set()
+    for name in names:
+        if isinstance(found := index.find(name), Problem):
+            raise Refusal(found)
+        seat = game.seats[found]
+        if seat is sender or not (seat.player_id and seat.seated):
+            why = "is your own seat" if seat is sender else "has no player to read it"
+            raise Refusal(Problem("no_reader", f"{seat.name} {why}", field="to"))
+        numbers.add(found)
+    return [game.seats[number] for number in sorted(numbers)]
+
+
+def _shown(game: Game, row: Any, number: int) -> Message:
+    to = [game.names[n] for n in row.to_seats or ()] or ("team" if row.team else "table")
+    return Message(id=number, at=row.at, seat=game.names[row.seat], to=to, text=row.text)

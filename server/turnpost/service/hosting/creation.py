@@ -44,6 +44,8 @@ class NewGame(Model):
     seats: list[NewSeat] = Field(max_length=100)
     options: dict[str, Any] | None = None
     clock: Clock | None = None
+    private_messages: bool = True
+    """Whether seats may write to each other in private."""
     ref: Name | None = None
     """Your own label. Sending it again gives the same game, so a retry is safe."""
     seated: bool = False
@@ -72,6 +74,7 @@ async def create(server: Server, caller: Caller, new: NewGame) -> tuple[Game, bo
         ref=new.ref,
         ref_key=ref_key,
         created_at=server.now(),
+        private_messages=new.private_messages,
     )
     try:
         game = await _store(server, caller, new, game, material)

@@ -23,7 +23,7 @@ async def hand_over(tx: Transaction, seat: Seat, player_id: str) -> None:
     if seat.player_id and game.phase:
         seat.former_players = [*(seat.former_players or ()), seat.player_id]
     seat.player_id, seat.status, seat.vacant = player_id, SeatStatus.INVITED, False
-    seat.misses, seat.mailed_message, seat.own_extra_seconds = 0, None, 0
+    seat.misses, seat.own_extra_seconds = 0, 0
     seat.notice_step = game.step if game.phase else None
     if seat.bot:
         await take_from_bot(tx, seat)

@@ -17,7 +17,7 @@ from turnpost.service.outbox.letters import KINDS, browser_news
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
 from turnpost.service.players import mail_alerts
 from turnpost.service.players.mailed_codes import CodeIssuer, unsubscribe_code
-from turnpost.store import new_browsers, outbox, players, tables, told
+from turnpost.store import messages, new_browsers, outbox, players, tables, told
 from turnpost.store.database import Connection, Unavailable
 from turnpost.store.outbox import Channel, Claimed
 from turnpost.store.players import Player
@@ -151,6 +151,8 @@ async def _note_sent(connection: Connection, letter: LetterBuilder) -> None:
     for column, last in letter.mails_through.items():
         behind = update(tables.seats).where(*theirs, func.coalesce(seats[column], -1) < last)
         await connection.execute(behind.values({column: last}))
+    if letter.last_message:
+        await messages.mark_mailed(connection, notice.player_id, letter.last_message)
     if (game := letter.announces) and (seat := game.seat_of(notice.player_id)):
         late = extra_time.seconds_late(game, now)
         await told.add(connection, game, seat, told.Way.MAILED, late, notice.id)

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
-from typing import Any
+from typing import Any, TypedDict
 
 from sqlalchemy import ColumnElement, delete, exists, insert, select, update
 
@@ -56,6 +56,15 @@ LIFE = {
 }
 
 
+class Topic(TypedDict, total=False):
+    """What a mail was about, where that gives a reply to it its meaning."""
+
+    message: int
+    proposal: str
+    helps: int
+    """How many mails in a row, down to this one, only gave the help."""
+
+
 @dataclass(frozen=True)
 class Code:
     hash: str
@@ -70,6 +79,7 @@ class Code:
     """The same for all the codes of one mail. None in those of 0.1.0."""
     fingerprint: bytes | None = None
     """Of the mail's words, if this is its reply address."""
+    topic: Topic | None = None
 
     def usable(self, now: datetime) -> bool:
         return self.used_at is None and (self.expires_at is None or now < self.expires_at)
@@ -91,12 +101,13 @@ class CodeIssuer:
         step: int | None = None,
         email: str | None = None,
         ending: str = "",
+        topic: Topic | None = None,
     ) -> str:
         # A sign-in code may have to be typed, and 80 bits outlast its half hour by far.
         secret = keys.new_secret(16 if purpose is Purpose.SIGN_IN else SECRET_LENGTH) + ending
         expires_at = self.now + LIFE[purpose] if purpose in LIFE else None
         made = Code(keys.hashed(secret), purpose, self.player_id, game_id, step, email, expires_at)
-        self.made.append(replace(made, mail=self.mail))
+        self.made.append(replace(made, mail=self.mail, topic=topic))
         return secret
 
     def link(self, player: Player, game: Game) -> str:

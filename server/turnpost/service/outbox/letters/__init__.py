@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from turnpost.service.outbox.letters import account, game_news, receipt, turn, webhook
+from turnpost.service.outbox.letters import account, game_news, message, receipt, turn, webhook
 from turnpost.service.outbox.letters.builder import LetterBuilder
 
 
@@ -20,7 +20,7 @@ KINDS = {
     "invitation": Kind(game_news.invitation),
     "declined": Kind(game_news.declined),
     "news": Kind(game_news.news),
-    "message": Kind(game_news.message),
+    "message": Kind(message.message),
     "reminder": Kind(game_news.reminder),
     "webhook_stopped": Kind(webhook.stopped),
     "delayed_turn": Kind(receipt.delayed_turn),

@@ -14,9 +14,10 @@ from turnpost.service.common import Server
 from turnpost.service.games import seat_deadlines
 from turnpost.service.outbox.letters.body import Body
 from turnpost.service.outbox.letters.command_words import command_in
-from turnpost.service.players.mailed_codes import CodeIssuer, Purpose
+from turnpost.service.players.mailed_codes import CodeIssuer, Purpose, Topic
 from turnpost.store import games, tables
 from turnpost.store.games import Game, Seat
+from turnpost.store.messages import StoredMessage
 from turnpost.store.outbox import Claimed, Notice, State
 from turnpost.store.players import Player
 
@@ -54,7 +55,9 @@ class LetterBuilder:
     events_after: int | None = None
     """The last entry whose events it leaves out, as mailed before."""
     mails_through: dict[str, int] = field(default_factory=dict)
-    """What its seat's `mailed_entry` or `mailed_message` is once it has gone."""
+    """What its seat's `mailed_entry` is once it has gone."""
+    last_message: StoredMessage | None = None
+    """The newest of the messages that it holds."""
     unanswered_since: int | None = None
     """For mail that others can cause at will: the step in which its seat last played."""
     calls_to_move: bool = False
@@ -64,6 +67,11 @@ class LetterBuilder:
     @property
     def age(self) -> timedelta:
         return self.server.now() - self.notice.created_at
+
+    @property
+    def is_repeat(self) -> bool:
+        """It is being sent again, on request or because it came back."""
+        return "resent" in self.notice.data or "events_after" in self.notice.data
 
     async def seat(self) -> tuple[Game, Seat]:
         game = await games.get(self.server.db, self.notice.game_id or "")
@@ -107,12 +115,14 @@ class LetterBuilder:
         if self.server.settings.reply_address and not self.reply_token:
             self.reply_token = self.codes.code(Purpose.ANSWER)
 
-    def take_replies(self, game: Game, step: int, purpose: Purpose = Purpose.REPLY) -> bool:
+    def take_replies(
+        self, game: Game, step: int, purpose: Purpose = Purpose.REPLY, topic: Topic | None = None
+    ) -> bool:
         """Let a reply to the letter act on that step, if this server reads replies."""
         if self.reply_token:
             self.codes.withdraw(self.reply_token)
         if self.server.settings.reply_address:
-            self.reply_token = self.codes.code(purpose, game.id, step)
+            self.reply_token = self.codes.code(purpose, game.id, step, topic=topic)
         return self.reply_token is not None
 
     def keep_apart_from_orders(self, rules: Rules, view: Any = None) -> None:

@@ -8,14 +8,13 @@ from sqlalchemy import select
 
 from turnpost.engine import codec, journal
 from turnpost.service.games import audit_log, open_step, positions
-from turnpost.service.hosting import chat
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
 from turnpost.store import games, tables
 from turnpost.store.games import Game, GameStatus, Seat, SeatStatus
 
 MAX_DIGEST = 50
 
-_messages, _seats = tables.messages.c, tables.seats.c
+_seats = tables.seats.c
 
 
 async def invitation(letter: LetterBuilder) -> None:
@@ -80,41 +79,14 @@ async def news(letter: LetterBuilder) -> None:
     letter.body.lead(sentence)
     if line["act"] == "propose":
         letter.body.say("It needs your consent.")
-    await _how_it_stands(letter, game, seat)
-
-
-async def message(letter: LetterBuilder) -> None:
-    game, seat = await letter.seat()
-    if await letter.overtaken_by("message"):
-        raise Obsolete
-    newest, mailed = letter.notice.data["message"], seat.mailed_message or 0
-    # A mail that is sent again holds at least the message that caused it.
-    unsent = _messages.id.between(min(mailed + 1, newest), newest)
-    letter.mails_through["mailed_message"] = newest
-    query = (
-        select(tables.messages).where(_messages.game_id == game.id, unsent).order_by(_messages.id)
-    )
-    found = [
-        row
-        for row in await letter.server.db.rows(query)
-        if row.seat != seat.number and chat.may_read(game, seat, row.team)
-    ]
-    if not found:
-        raise Obsolete
-    letter.subject = f"[{game.name}] Message from {game.names[found[-1].seat]}"
-    for row in found[-MAX_DIGEST:]:
-        letter.body.say(
-            f"From {game.names[row.seat]}, to {'your team' if row.team else 'the table'}:"
-        )
-        letter.body.quote([row.text])
-    await _how_it_stands(letter, game, seat)
+    await how_it_stands(letter, game, seat)
 
 
 async def link(letter: LetterBuilder) -> None:
     game, seat = await letter.seat()
     letter.subject = f"[{game.name}] A fresh link"
     letter.body.say(f"Here is a fresh link to your seat in {game.name}. It works once.")
-    await _how_it_stands(letter, game, seat)
+    await how_it_stands(letter, game, seat)
     letter.unanswered_since = None
 
 
@@ -144,7 +116,7 @@ async def reminder(letter: LetterBuilder) -> None:
         letter.body.say("To play by mail, reply to that game's own turn mail, not to this one.")
 
 
-async def _how_it_stands(letter: LetterBuilder, game: Game, seat: Seat) -> None:
+async def how_it_stands(letter: LetterBuilder, game: Game, seat: Seat) -> None:
     """Read as the mail goes, so that it never promises time which is no longer given."""
     letter.keep_apart_from_orders(await positions.rules_of(letter.server, game))
     letter.unanswered_since = 0
