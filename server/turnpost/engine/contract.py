@@ -40,6 +40,8 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     summary: ClassVar[str]
     version: ClassVar[int] = 1
     """Goes up when the same inputs would give other states, events, views or bots' lists."""
+    also_replays: ClassVar[Sequence[int]] = ()
+    """Earlier versions whose steps all play the same in this one, which only allows more lists."""
     seat_range: ClassVar[tuple[int, int]] = (2, 40)
     quick_below: ClassVar[int] = 0
     """A step takes milliseconds if its state, lists and map have fewer characters of JSON than
@@ -57,7 +59,9 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     idioms: ClassVar[Sequence[str]] = ()
     """Everyday phrases that hold one of `verbs` and mean no order, such as "next week"."""
     examples: ClassVar[Sequence[str]]
-    """One line of text for each kind of order, shown as help."""
+    """One line of text for each kind of order, shown as help where there is no view."""
+    pass_means: ClassVar[str | None] = None
+    """The order, as text, that the word `pass` stands for. Without one it is an empty list."""
     board_folders: ClassVar[Sequence[Path]] = ()
     """The folder with its `board.js`, then any with modules that it shares with other boards."""
     page_texts: ClassVar[Mapping[str, str]] = {}
@@ -168,6 +172,13 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
         Without them, that takes a number, or words after a verb that `parse` reads as an order.
         """
         return ()
+
+    def example_orders(self, view: View) -> Iterable[Iterable[Order]] | None:
+        """For each example to show this seat, a few orders to try. The first legal one is shown.
+
+        None shows `examples` to every seat.
+        """
+        return None
 
     @abstractmethod
     def write(self, view: View, order: Order) -> str:

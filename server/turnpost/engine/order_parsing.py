@@ -203,7 +203,9 @@ class LineReader:
 
     def _parse(self, text: str) -> Any:
         if text.casefold().rstrip(".!") == "pass":
-            return _PASS
+            if self._rules.pass_means is None:
+                return _PASS
+            text = self._rules.pass_means
         return parse_line(self._rules, self._view, text)
 
     def _unread(self, text: str) -> Problem:

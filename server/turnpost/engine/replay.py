@@ -1,7 +1,7 @@
 """Playing a record again, and stopping at the first entry that doesn't come out as recorded."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import ValidationError
 
@@ -44,8 +44,8 @@ def rules_of(record: Record, seats: Sequence[SeatInfo]) -> Rules:
 
 def replay(record: Record) -> Iterator[Replayed]:
     """Each entry in turn, once it has been checked. Raises `Difference`."""
-    version = registry.rule_set(record.rules).version
-    playable = any(result.version == version for result in record.results)
+    versions = _replayable(registry.rule_set(record.rules))
+    playable = any(result.version in versions for result in record.results)
     game = _Game(record, rules_of(record, record.seats)) if playable else None
     acted = (0,) * len(record.seats)
     for number, (given, result) in enumerate(zip(record.orders, record.results, strict=True)):
@@ -54,7 +54,7 @@ def replay(record: Record) -> Iterator[Replayed]:
         if isinstance(given, Orders):
             played = {one.seat for one in given.lists}
             acted = tuple(result.step if seat in played else was for seat, was in enumerate(acted))
-        entry = game.play(number) if game and result.version == version else None
+        entry = game.play(number) if game and result.version in versions else None
         if record.link(number) != result.chain:
             raise Difference(result.step, "its link in the chain doesn't follow from the last")
         if game:
@@ -62,6 +62,10 @@ def replay(record: Record) -> Iterator[Replayed]:
         yield Replayed(number, acted, entry)
     if not any(event.kind == "game_over" for event in record.results[-1].events):
         raise Difference(record.results[-1].step, "the record stops before the game is over")
+
+
+def _replayable(rules: Rules | type[Rules]) -> set[int]:
+    return {rules.version, *rules.also_replays}
 
 
 def _restart(record: Record, number: int, acted: tuple[int, ...]) -> Entry | None:
@@ -101,7 +105,8 @@ class _Game:
             self.openings[opens] = entry
 
     def play(self, number: int) -> Entry:
-        step = self.record.results[number].step
+        result = self.record.results[number]
+        step = result.step
         try:
             if number == 0:
                 entry = journal.start(self.rules, self.record.seed)
@@ -110,6 +115,8 @@ class _Game:
         except Exception as error:
             # A rule set may raise anything on an input that no honest server would give it.
             raise Difference(step, f"it can't be replayed: {error}") from error
+        # The link covers the version, which may be an earlier one. `replay` checks the link next.
+        entry = replace(entry, version=result.version, chain=result.chain)
         replayed, recorded = journal.sealed(entry), self.record.sealed(number)
         for part in replayed:
             if codec.canonical(replayed[part]) != codec.canonical(recorded[part]):
@@ -149,7 +156,7 @@ class _Game:
         """A list may date from any moment of its step, so it need only be right at one."""
         faults = []
         for entry in self.step:
-            if entry is None or entry.version != self.rules.version:
+            if entry is None or entry.version not in _replayable(self.rules):
                 return
             faults.append(self._fault(one, entry))
             if faults[-1] is None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any
 
-from turnpost.engine import codec, order_parsing, saves
+from turnpost.engine import codec, examples, order_parsing, saves
 from turnpost.engine.contract import Rules
 from turnpost.engine.dice import Dice
 from turnpost.engine.orders import FileOrder
@@ -33,6 +33,7 @@ def check_arguments_unchanged(table: Table, name: str, orders: list[Any]) -> Non
         "describe": lambda: rules.describe(view),
         "draw": lambda: rules.draw(view),
         "order_names": lambda: list(rules.order_names(view)),
+        "example_orders": lambda: examples.for_view(rules, view),
         "bot": lambda: _bot(table, rules, name, view),
     }
 
@@ -67,6 +68,7 @@ def check_offline(table: Table, name: str, lists: Sequence[list[Any]]) -> None:
             order_parsing.parse_line(rules, view, order_parsing.tidy(line)) for line in lines
         ],
         "order_names": lambda rules, view: sorted(rules.order_names(view)),
+        "example_orders": examples.for_view,
         "bot": lambda rules, view: _bot(table, rules, name, view),
     }
     for method, ask in questions.items():

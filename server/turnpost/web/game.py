@@ -96,6 +96,8 @@ async def _plain(server: Server, caller: Caller, seen: SeatPosition) -> dict[str
         "acting": _is_acting(seen),
         "list": await orders.read(server, caller, game.id, game.step),
     }
+    if plain["acting"]:
+        plain["examples"] = await runner.in_place(server, position.examples, seat)
     if not rules.passes_files:
         return plain
     may_recall = game.phase is not None and game.phase.may_take_back == seat

@@ -117,7 +117,6 @@ def test_wrong_moves_are_each_refused_with_their_cause():
         "attack 0706 with Foot": "wrong_phase",
     }
     assert game.refusals(*lines) == list(lines.values())
-    assert game.refusals("end phase", "move Foot to 0406") == ["after_end_phase"]
 
 
 @pytest.mark.parametrize(

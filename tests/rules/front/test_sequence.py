@@ -57,7 +57,8 @@ def test_a_tie_keeps_the_initiative_where_it_is():
 
 
 def test_a_city_changes_hands_as_phase_a_ends():
-    game = Field(red("Guard", "infantry", "1006")).order("pass")
+    game = Field(red("Guard", "infantry", "1006"))
+    game.play({"A": []})
     assert game.owner("Midtown") is None
     assert game.end().owner("Midtown") == "B"
 
@@ -278,7 +279,9 @@ def test_a_seats_clock_runs_until_the_move_passes_on():
 
 
 def test_the_waiting_seat_is_told_only_at_the_end_of_a_turn():
-    game = duel().next_turn().order("pass").until("f").end("attack 0806 with Guard")
+    game = duel().next_turn()
+    game.play({"A": []})
+    game.until("f").end("attack 0806 with Guard")
     told = {
         number: entry.phase.tell for number, entry in enumerate(game.entries) if entry.phase.tell
     }

@@ -161,8 +161,8 @@ def test_any_line_is_an_order_a_problem_or_chat(verb, words):
 
 def test_the_manuals_first_turn_can_be_played():
     page = (Path(__file__).parents[3] / "server/turnpost/rules/front/help/rules.md").read_text()
-    deploy, move, combat = re.findall(r"```text\n(.*?)```", page, re.DOTALL)
+    deploy, move = re.findall(r"```text\n(.*?)```", page, re.DOTALL)
     table = Table(Front)
-    for lists in ({"A": deploy}, {}, {"A": move}, {"A": combat}):
+    for lists in ({"A": deploy}, {}, {"A": move}):
         table.play(lists)
     assert table.view("A").sides[0].attacks == 1

@@ -17,7 +17,7 @@ from turnpost.engine import (
 )
 from turnpost.rules.battle import describing, drawing, narrating, notation, screen
 from turnpost.rules.battle.options import EXAMPLE_FACTIONS, Options
-from turnpost.rules.battle.orders import Order
+from turnpost.rules.battle.orders import LEADS_TO, Order, Place, Press, SetDie
 from turnpost.rules.battle.state import GM, FactionState, State, UnitState, View, view_of
 
 
@@ -80,6 +80,13 @@ class Battle(RuleSet[Options, State, View, Order]):
 
     def order_names(self, view: View) -> Iterable[str]:
         return [faction.name for faction in view.factions]
+
+    def example_orders(self, view: View) -> Iterable[Iterable[Order]]:
+        pool = [faction.name for faction in view.factions if faction.side is None]
+        yield (Place(faction=name, side="left") for name in pool)
+        yield (Place(faction=name, side="right") for name in pool[1:])
+        yield [SetDie(side="right", value=17)]
+        yield from ([Press(type=button)] for button in LEADS_TO)
 
     def write(self, view: View, order: Order) -> str:
         return notation.write(order)

@@ -17,7 +17,16 @@ from turnpost.engine import (
     RuleSet,
     Submission,
 )
-from turnpost.rules.conquest import bot, checks, describing, ending, move_order, sequence, start
+from turnpost.rules.conquest import (
+    bot,
+    checks,
+    describing,
+    ending,
+    examples,
+    move_order,
+    sequence,
+    start,
+)
 from turnpost.rules.conquest.atlas import atlas_of
 from turnpost.rules.conquest.game import Game
 from turnpost.rules.conquest.maps import Maps
@@ -131,6 +140,9 @@ class Conquest(RuleSet[Options, State, View, Order]):
 
     def order_names(self, view: View) -> Iterable[str]:
         return self._parser.names
+
+    def example_orders(self, view: View) -> Iterable[Iterable[Order]]:
+        return examples.to_try(self.game, view)
 
     def write(self, view: View, order: Order) -> str:
         return write(self.game, order)

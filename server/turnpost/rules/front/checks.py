@@ -35,13 +35,14 @@ def offer(plan: Plan, order: orders.Order) -> Problem | None:
 
 
 def _admit(plan: Plan, order: orders.Order) -> None:
-    view = plan.view
-    if not view.can_order:
+    if not plan.view.can_order:
         refuse("not_your_phase", "it is not your phase")
-    if plan.orders and isinstance(plan.orders[-1], orders.EndPhase):
-        refuse("after_end_phase", "nothing can follow `end phase`; send it in the next list")
-    if order.type not in view.can_order:
-        refuse("wrong_phase", f"{order.type} orders can't be given in a {view.phase} phase")
+    if plan.phase is None:
+        refuse("after_end_phase", "nothing can follow the end of a deploy or combat phase")
+    if isinstance(order, orders.Attack) and plan.phase == "move":
+        refuse("wrong_phase", "write `end phase` between your moves and your attacks")
+    if order.type not in orders.ALLOWED[plan.phase]:
+        refuse("wrong_phase", f"{order.type} orders can't be given in a {plan.phase} phase")
     match order:
         case orders.Move():
             _move(plan, order)
@@ -55,6 +56,8 @@ def _admit(plan: Plan, order: orders.Order) -> None:
             _replace(plan, order)
         case orders.Place():
             _place(plan, order)
+        case orders.EndPhase():
+            plan.phase = "combat" if plan.phase == "move" else None
 
 
 def _move(plan: Plan, order: orders.Move) -> None:
@@ -100,7 +103,7 @@ def _attack(plan: Plan, order: orders.Attack) -> None:
             refuse("cannot_attack", f"{unit.name} has no attack factor")
         if distance(start, order.at) != 1:
             refuse("not_adjacent", f"{unit.name} is not beside {there}")
-        if order.at not in unit.targets:
+        if order.at not in plan.theatre.costs(plan.kind(unit))[start]:
             refuse("impassable", f"{unit.name} can't enter {there}, so can't attack it")
     plan.attacked.add(order.at)
     for number in order.units:

@@ -4,13 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from turnpost.rules.front.narrating import tally
-from turnpost.rules.front.notation import EXAMPLES
 from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.view import OwnUnit, View
 from turnpost.rules.hexes.geometry import Hex, hex_name
 from turnpost.rules.hexes.rows import symbols, write_rows
 
-_VERBS = {"mission": ("fly", "sail"), "assign_reserve": ("assign",), "end_phase": ("end",)}
+_ADVICE = {
+    "deploy": "Send all of it as one list, with `end phase` last. The enemy can count your lists.",
+    "move": "One list can hold your moves, `end phase`, your attacks, and `end phase` again.",
+    "combat": "Put `end phase` last, or leave it out to see how an attack goes before the next.",
+}
 
 
 def describe(theatre: Theatre, view: View, names: Sequence[str]) -> str:
@@ -21,9 +24,7 @@ def describe(theatre: Theatre, view: View, names: Sequence[str]) -> str:
         "Your units": (_unit(theatre, view, unit) for unit in view.units),
         "Reinforcements": _reinforcements(view),
         "Enemy in sight": _contacts(theatre, view),
-        "Orders now look like": (
-            EXAMPLES[verb] for kind in view.can_order for verb in _VERBS.get(kind, (kind,))
-        ),
+        "Your phase": [_ADVICE[view.phase]] if view.phase and view.can_order else [],
     }
     written = {title: "\n".join(lines) for title, lines in sections.items()}
     return "\n\n".join(f"{title}\n{body}".lstrip("\n") for title, body in written.items() if body)

@@ -2,13 +2,38 @@
 
 from collections.abc import Sequence
 
-from turnpost.rules.front import combat, orders, sequence
+from turnpost.rules.front import checks, combat, orders, sequence, viewing
 from turnpost.rules.front.marching import March
 from turnpost.rules.front.war import War
 from turnpost.rules.hexes.geometry import distance, hex_name
 
 
 def execute(war: War, side: int, given: Sequence[orders.Order]) -> None:
+    """Combat orders that follow the moves are played all as planned, or not at all."""
+    end = given.index(orders.EndPhase()) + 1 if orders.EndPhase() in given else len(given)
+    first, rest = given[:end], given[end:]
+    _play_phase(war, side, first)
+    if rest and (cause := _upset(war, side, first, rest)):
+        war.confide("combat_put_off", side, why=cause)
+    else:
+        _play_phase(war, side, rest)
+
+
+def _upset(
+    war: War, side: int, moves: Sequence[orders.Order], fights: Sequence[orders.Order]
+) -> str | None:
+    """Why the combat orders no longer fit, as far as their side can see."""
+    units = war.state.forces[side].units
+    goals = {order.unit: order.to for order in moves if isinstance(order, orders.Move)}
+    attackers = (n for order in fights if isinstance(order, orders.Attack) for n in order.units)
+    for number in attackers:
+        if number in goals and units[number].at != goals[number]:
+            return f"{war.name(units[number])} didn't reach {hex_name(goals[number])}"
+    problems = checks.check(war.theatre, viewing.view(war, side), fights)
+    return problems[0].message if problems else None
+
+
+def _play_phase(war: War, side: int, given: Sequence[orders.Order]) -> None:
     units = war.state.forces[side].units
     march = None
     for order in given:

@@ -9,6 +9,9 @@ _SENTENCES = {
     "phase_ended": "{seat} ended the {phase} phase.",
     "no_orders": "{seat} gave no orders. The {phase} phase goes on until `end phase`.",
     "order_lapsed": "The order for {subject} lapsed: earlier orders didn't go as planned.",
+    "combat_put_off": (
+        "None of your combat orders were played, since {why}. Your combat phase is still open."
+    ),
     "mission": "{unit} has its mission: {mission}, {at}.",
     "reserve_assigned": "{unit} is assigned to {to} for this turn.",
     "replaced": "{unit} took {steps} of replacements, and has {strength}.",

@@ -28,17 +28,17 @@ from turnpost.rules.hexes.geometry import Hex, hex_name, parse_hex
 
 T = TypeVar("T")
 
-EXAMPLES = {
-    "move": "move 1st Infantry -> 0705",
-    "attack": "attack 0805 with 1st Armour, 1st Infantry advance 2",
-    "fly": "fly 1st Bombers: bomb 0805",
-    "sail": "sail Convoy: transport 0902 with Marines",
-    "assign": "assign Heavy Guns to 1st Armour",
-    "replace": "replace 2 steps in 2nd Infantry",
-    "place": "place 4th Infantry at Westport",
+_FORMS = {
+    "move": "move UNIT -> HEX",
+    "attack": "attack HEX with UNIT, UNIT",
+    "fly": "fly UNIT: MISSION HEX",
+    "sail": "sail UNIT: MISSION HEX",
+    "assign": "assign RESERVE to UNIT",
+    "replace": "replace 2 steps in UNIT",
+    "place": "place UNIT at HEX",
     "end": "end phase",
 }
-VERBS = tuple(EXAMPLES)
+VERBS = tuple(_FORMS)
 
 _MISSION_WORDS: dict[str, MissionName] = {
     "reconnoitre": "recon",
@@ -71,7 +71,9 @@ def names(view: View) -> list[str]:
 
 def _end(view: View, rest: str) -> EndPhase | Problem | None:
     named = rest.removeprefix("of ").removeprefix("the ").removeprefix("my ")
-    if named in ("phase", view.phase, f"{view.phase} phase"):
+    # A list of the move phase may go on to end the combat phase too.
+    phases = ("move", "combat") if view.phase == "move" else (view.phase,)
+    if named == "phase" or named.removesuffix(" phase") in phases:
         return EndPhase()
     if (
         re.match(r"$|turn(?: \d+)?$|(phase|deploy|move|combat)", named)
@@ -137,7 +139,7 @@ class _Reader:
                     refusals.append((not self._is_unit(text[:start]), refusal))
         if refusals:
             raise min(refusals, key=lambda one: one[0])[1]
-        hint = f"write it like `{EXAMPLES[self._verb]}`"
+        hint = f"write it like `{_FORMS[self._verb]}`"
         if self._verb in ("fly", "sail"):
             missions = MISSIONS["air" if self._verb == "fly" else "naval"]
             hint += f"; the missions are {', '.join(missions).replace('_', ' ')}"

@@ -67,7 +67,7 @@ class Place(OrderModel):
 
 
 class EndPhase(OrderModel):
-    """End the phase. It comes last in its list."""
+    """End the phase. Only after a move phase may the list go on, with the combat phase."""
 
     type: Literal["end_phase"] = "end_phase"
 

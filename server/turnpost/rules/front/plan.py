@@ -22,6 +22,8 @@ class Plan:
         self.theatre = theatre
         self.view = view
         self.orders: list[Order] = []
+        self.phase = view.phase if view.can_order else None
+        """The one that takes the next order. None once the move has passed on."""
         self.units = {unit.id: copy(unit) for unit in view.units}
         self.replacements = view.replacements
         self.weather = [zone.weather for zone in view.weather]

@@ -23,6 +23,7 @@ from turnpost.rules.front import (
     checks,
     describing,
     drawing,
+    examples,
     narrating,
     notation,
     sequence,
@@ -47,6 +48,7 @@ class Options(Model):
 
 class Front(RuleSet[Options, State, View, Order]):
     name = "front"
+    version, also_replays = 2, (1,)
     quick_below = 100_000
     title = "Front"
     summary = "A two-sided hex wargame on land, at sea and in the air, fought for the initiative."
@@ -54,7 +56,8 @@ class Front(RuleSet[Options, State, View, Order]):
     material_type = Scenarios()
     board_folders = (Path(__file__).with_name("board"), BOARD_FOLDER)
     verbs = notation.VERBS
-    examples = tuple(notation.EXAMPLES.values())
+    examples = examples.IN_THE_TUTORIAL
+    pass_means = "end phase"
     options_type, state_type, view_type, order_type = Options, State, View, OrderType
 
     @cached_property
@@ -118,6 +121,9 @@ class Front(RuleSet[Options, State, View, Order]):
 
     def order_names(self, view: View) -> Iterable[str]:
         return notation.names(view)
+
+    def example_orders(self, view: View) -> Iterable[Iterable[Order]]:
+        return examples.to_try(self.theatre, view)
 
     def write(self, view: View, order: Order) -> str:
         return notation.write(self.theatre, view, order)

@@ -28,15 +28,16 @@ from turnpost.rules.regimes.orders import (
 from turnpost.rules.regimes.scenario.values import POLITICAL, SUPPLY
 from turnpost.rules.regimes.view import View
 
-EXAMPLES = {
-    "move": "move 1st Rifles -> 0504",
-    "attack": "attack 0604 with 1st Rifles, 2nd Rifles",
-    "produce": "produce 60% supply, 40% rifles at Aldmoor for Army HQ",
-    "transfer": "transfer 10 rifles from Army HQ to 1st Rifles by land",
-    "assign": "assign 1st Rifles to Army HQ",
-    "play": "play Air raid on 0604",
+_FORMS = {
+    "move": "move UNIT -> HEX",
+    "attack": "attack HEX with UNIT, UNIT",
+    "produce": "produce 60% supply, 40% TROOPS at LOCATION for HQ",
+    "transfer": "transfer 10 TROOPS from HQ to UNIT by land",
+    "assign": "assign UNIT to HQ",
+    "play": "play CARD on HEX",
     "end": "end turn",
 }
+VERBS = tuple(_FORMS)
 
 MAX_SPLITS = 4
 
@@ -105,7 +106,7 @@ def _end(rest: str) -> EndTurn | Problem | None:
 
 
 def _usage(verb: str) -> Problem:
-    return Problem("bad_order", f"write it like: {EXAMPLES[verb]}")
+    return Problem("bad_order", f"write it like: {_FORMS[verb]}")
 
 
 Readings = Iterator[Callable[[], Order]]

@@ -20,7 +20,7 @@ from turnpost.engine import (
     Submission,
 )
 from turnpost.rules.hexes import BOARD_FOLDER
-from turnpost.rules.regimes import checks, drawing, notation, play, sequence
+from turnpost.rules.regimes import checks, drawing, examples, notation, play, sequence
 from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.bot import choose_orders
 from turnpost.rules.regimes.describing import describe
@@ -47,8 +47,8 @@ class Regimes(RuleSet[Options, State, View, Order]):
     seat_range = (1, 12)
     material_type = Scenarios()
     board_folders = (Path(__file__).with_name("board"), BOARD_FOLDER)
-    verbs = tuple(notation.EXAMPLES)
-    examples = tuple(notation.EXAMPLES.values())
+    verbs = notation.VERBS
+    examples = examples.IN_THE_TUTORIAL
     options_type, state_type, view_type, order_type = Options, State, View, Order
 
     material: Scenario
@@ -131,6 +131,9 @@ class Regimes(RuleSet[Options, State, View, Order]):
 
     def order_names(self, view: View) -> Iterable[str]:
         return notation.names(self.atlases[view.chapter], view)
+
+    def example_orders(self, view: View) -> Iterable[Iterable[Order]]:
+        return examples.to_try(view)
 
     def write(self, view: View, order: Order) -> str:
         return notation.write(order)

@@ -120,6 +120,12 @@ class Relay(RuleSet[Options, State, View, Order]):
     def order_names(self, view: View) -> Iterable[str]:
         return self.names
 
+    def example_orders(self, view: View) -> Iterable[Iterable[Order]]:
+        others = [seat for seat in view.playing if seat != view.to_move]
+        yield (Next(seat=seat) for seat in others)
+        yield (Winners(seats=[seat]) for seat in others)
+        yield [Winners(seats=[])]
+
     def write(self, view: View, order: Order) -> str:
         match order:
             case Next():

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from turnpost.engine import codec, registry
+from turnpost.engine import codec, examples, registry
 from turnpost.engine.contract import Rules
 from turnpost.engine.journal import Entry
 from turnpost.service.common import Conflict, NotFound, Server
@@ -29,6 +29,9 @@ class Position:
 
     def view(self, seat: int) -> Any:
         return self.rules.view(self.state, seat)
+
+    def examples(self, seat: int) -> list[str]:
+        return examples.for_view(self.rules, self.view(seat))
 
 
 def rule_set_of(game: Game) -> type[Rules]:

@@ -82,7 +82,7 @@ async def present(letter: LetterBuilder, game: Game, seat: Seat, then: Position)
     if to_act and replies:
         body.heading("How to reply")
         body.say(await runner.in_place(letter.server, _how_to_reply, game, seat, then))
-        body.quote(then.rules.examples)
+        body.quote(await runner.in_place(letter.server, then.examples, seat.number))
 
 
 def where(phase: Phase) -> str:
