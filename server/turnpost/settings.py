@@ -15,6 +15,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator, model_v
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from turnpost import env_file
+from turnpost.engine.validation import cause_of
 
 PREFIX = "TURNPOST_"
 MEGABYTE = 1024 * 1024
@@ -163,7 +164,7 @@ def load_settings() -> Settings:
     except ValidationError as error:
         first = error.errors()[0]
         name = "".join(f"{PREFIX}{str(part).upper()}: " for part in first["loc"])
-        raise SetupError(name + first["msg"].removeprefix("Value error, ")) from None
+        raise SetupError(name + cause_of(first)) from None
 
 
 def _pass_on_to_libraries(values: dict[str, str]) -> None:

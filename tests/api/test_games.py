@@ -64,7 +64,7 @@ async def test_a_typo_never_starts_a_game(ann):
         "only one seat": {"seats": [ME, twice]},
         "exactly one of": {"seats": [ME, {"name": "Bob"}]},
         "2 to 40 seats": {"seats": [ME]},
-        "@-sign": {"seats": [ME, {"name": "Bob", "email": "bob"}]},
+        "one mail address": {"seats": [ME, {"name": "Bob", "email": "bob"}]},
     }.items():
         assert cause in (await ann.post("/games", new_game(**fields), 422))["detail"]
     assert (await ann.get("/games"))["items"] == []

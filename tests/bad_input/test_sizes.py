@@ -108,7 +108,7 @@ REFUSED = {
     ),
 }
 WITHIN_LIMITS = {
-    "one long field": ("POST /sign-in", lambda: {"a" * MEGABYTE: 0}, "Field required"),
+    "one long field": ("POST /sign-in", lambda: {"a" * MEGABYTE: 0}, "is missing"),
     "empty objects": ("POST /games", lambda: battle(MAX_BRACKETS // 2000 - 1, {}), "required"),
     "wrong values": ("POST /games", lambda: battle(MAX_VALUES // 2000 - 1, 0), "dictionary"),
     "unknown fields": (

@@ -109,12 +109,12 @@ async def test_what_is_turned_down_is_one_line(club, admin):
     await club.game(options=FACE_OFF)
     for words, cause in [
         ("extend test P1D", "this step has no deadline"),
-        ("extend test 2days", "by: must be an ISO 8601 duration"),
+        ("extend test 2days", "by: must be a length of time"),
         ("force test 7", "step 7 isn't open"),
         ("rewind test 99999999999", "to_step: "),
         ("boot test Bobb", "did you mean Bob?"),
         ("clock test", "give a clock"),
-        ("clock test --at 20:00", "time_zone: Field required"),
+        ("clock test --at 20:00", "time zone: this is missing"),
         ("start test", "has left the lobby"),
         ("add-player nobody Nobody", "email: "),
         ("player who@club.test", "no player has the address"),

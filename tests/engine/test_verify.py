@@ -256,7 +256,7 @@ def test_a_state_to_restart_from_must_be_the_one_in_the_chain(run, upgraded):
         (b"[" * 100_000, "nested too deeply"),
         ([], "no format number"),
         ({"format": 2}, "needs a newer Turnpost"),
-        ({"format": 1}, "game: Field required"),
+        ({"format": 1}, "game: this is missing"),
         (usual().record() | {"results": []}, "8 orders but 0 results"),
         (usual().record() | {"options": {"turns": "x"}}, "can't read this record's set-up"),
         (usual().record() | {"map": {}, "scenario": {}}, "both a map and a scenario"),

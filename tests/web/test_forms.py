@@ -95,3 +95,21 @@ async def test_the_admin_cannot_lock_themselves_out(club, admin):
     await question.press("Yes", status=401)
     await admin.sign_in_as_admin()
     await admin.get("/admin")
+
+
+async def test_a_refusal_is_in_plain_words(club, ann, admin, surfer):
+    game = await club.game(clock={"limit": "P1D"})
+    await surfer.sign_in(ann)
+    settings, acts = await surfer.get("/settings"), await admin.get(f"/admin{game}")
+    limit, days = {"clock": "limit"}, "must be from 1 second to 366 days."
+    for page, button, typed, said in [
+        (settings, "Save", {"start": "22:00"}, "Quiet hours, end: this is missing."),
+        (settings, "Save", {"start": "22:00", "end": "7"}, "a time of day, such as 20:00."),
+        (settings, "Go on vacation", {"days": "x"}, "Days: must be a whole number."),
+        (settings, "Change", {"email": "ann"}, "Email: must be one mail address"),
+        (acts, "Extend the deadline", {"amount": "400"}, f"By: {days}"),
+        (acts, "Extend the deadline", {"amount": "9" * 9, "unit": "hours"}, f"By: {days}"),
+        (acts, "Change the clock", limit | {"clock.misses": "101"}, "misses: must be at most 100."),
+        (acts, "Change the clock", limit | {"clock.misses": "2"}, "is never booted"),
+    ]:
+        assert said in (await page.press(button, typed, 422)).words("#problems")

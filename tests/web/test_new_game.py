@@ -85,7 +85,7 @@ async def test_an_uploaded_map_is_previewed_and_played_on(form, ann, surfer):
 async def test_each_mistake_is_named_and_what_was_typed_stays(form, ann):
     mistakes = {
         "Luck isn't a number": {"options.luck": "0,5"},
-        "Starts: Input should be greater": {"options.starts": "0"},
+        "Starts: must be at least 1": {"options.starts": "0"},
         "Position isn't valid JSON": {"options.position": "[{"},
         "Seat 2, email": {"seats.1.holder": "email", "seats.1.email": "bob"},
         "whole number": {"clock": "limit", "clock.amount": "1.5"},

@@ -10,7 +10,7 @@ from typing import IO, Annotated, Any
 from fastapi import Query, Request, Response
 from pydantic import Field
 
-from turnpost.engine import Model, Name, Problem, Refusal, decode
+from turnpost.engine import Model, Name, Problem, Refusal, decode, explained
 from turnpost.engine.orders import FileName
 from turnpost.http import bodies
 from turnpost.http.dependencies import PageQuery, PathId, PathNumber, TheCaller, TheServer, routes
@@ -25,7 +25,7 @@ from turnpost.store.database import Unavailable
 
 router = routes("Playing", "/games/{id}")
 
-SaveName = Annotated[Name, Field(pattern=r"^[^/\\]+$")]
+SaveName = Annotated[Name, Field(pattern=r"^[^/\\]+$"), explained("must not hold a slash")]
 
 
 class OrderList(Model):

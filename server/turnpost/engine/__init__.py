@@ -14,6 +14,7 @@ from turnpost.engine.phase import GameOver, Gate, Phase
 from turnpost.engine.problems import Problem, Refusal
 from turnpost.engine.seats import Seat, SeatInfo
 from turnpost.engine.text import NameIndex, decode, fold
+from turnpost.engine.validation import explained
 
 __all__ = [
     "Count",
@@ -40,6 +41,7 @@ __all__ = [
     "SeatInfo",
     "Submission",
     "decode",
+    "explained",
     "fold",
     "seat_ref",
 ]

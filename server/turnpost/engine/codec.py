@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from types import GenericAlias
 from typing import Any
@@ -87,9 +86,7 @@ def read_options(
     try:
         return rule_set.options_type.model_validate(options, context=names)
     except ValidationError as error:
-        found = problems_of(error)
-        named = (replace(p, message=f"options.{p.message}") if p.field else p for p in found)
-        raise Refusal(*named) from None
+        raise Refusal(*problems_of(error)) from None
 
 
 def show_options(rules: Rules) -> Json:

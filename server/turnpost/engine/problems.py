@@ -5,6 +5,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from turnpost.engine.validation import cause_of, place_of
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -48,10 +50,6 @@ def problems_of(error: ValidationError, index: int | None = None) -> list[Proble
 
 def problem_of(detail: Any, index: int | None = None) -> Problem:
     """One of pydantic's errors, in words that name the field."""
-    field = ".".join(map(str, detail["loc"]))
-    message = detail["msg"].removeprefix("Value error, ")
-    if detail["type"] == "extra_forbidden":
-        message = "there is no such field"
-    return Problem(
-        detail["type"], f"{field}: {message}" if field else message, index, field=field or None
-    )
+    place, cause = place_of(detail), cause_of(detail)
+    message = cause if not place or cause.startswith(f"{place} ") else f"{place}: {cause}"
+    return Problem(detail["type"], message, index, field=".".join(map(str, detail["loc"])) or None)

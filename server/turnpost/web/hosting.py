@@ -4,9 +4,10 @@ from collections.abc import Awaitable
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from turnpost.engine import Problem, Refusal
+from turnpost.engine.problems import problem_of
 from turnpost.http.dependencies import PathId, TheServer
 from turnpost.service.common import Caller, Server
 from turnpost.service.hosting import chat, lobby, permissions, proposals, substitutes
@@ -135,4 +136,13 @@ async def perform(server: Server, caller: Caller, game_id: str, form: Form) -> N
     if form["act"] == "end":
         fields["winners"] = form.every("winners")
     do = proposals.propose if form["propose"] else permissions.perform
-    await do(server, caller, game_id, _ACT.validate_python(fields))
+    await do(server, caller, game_id, _act(fields))
+
+
+def _act(fields: dict[str, Any]) -> Act:
+    try:
+        return _ACT.validate_python(fields)
+    except ValidationError as error:
+        # Each place begins with the act's name, which the form doesn't show.
+        found = (problem_of({**one, "loc": one["loc"][1:]}) for one in error.errors())
+        raise Refusal(*found) from None

@@ -1,6 +1,5 @@
 """The form for a new game. Every button posts it, so it needs no script."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -141,14 +140,4 @@ async def _show(request: Request, server: Server, plan: Plan) -> Response:
             material = await materials.find(
                 server, source.kind, plan.typed["material"], plan.rules.name
             )
-    if refused := getattr(request.state, "refused", None):
-        request.state.refused = refused[0], [_for_people(str(problem)) for problem in refused[1]]
     return await pages.render(request, "new_game.html", plan=plan, material=material)
-
-
-def _for_people(message: str) -> str:
-    """`seats.1.email: ...` as `seat 2, email: ...`."""
-    path, colon, rest = message.removeprefix("options.").partition(": ")
-    if " " not in path:
-        path = re.sub(r"s?\.(\d+)\b", lambda row: f" {int(row[1]) + 1}", path).replace(".", ", ")
-    return path + colon + rest

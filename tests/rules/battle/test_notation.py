@@ -46,7 +46,7 @@ def test_chat_is_not_an_order(line):
         ("place Revers left", "did you mean Reavers?"),
         ("place Reavers", "place FACTION left"),
         ("place Reavers lft", "place FACTION left"),
-        ("set left 21", "less than or equal to 20"),
+        ("set left 21", "must be at most 20"),
         ("set left", "set left 17"),
         ("set lef 3", "set left 17"),
         ("next rond", "alone"),

@@ -193,10 +193,10 @@ def test_the_schema_offers_every_preset():
         ("A B", {"position": position_of("Ash A 1, ash B 1")}, "Ash is listed twice"),
         ("A B", {"position": position_of("Ash A 1, Birck B 1")}, "did you mean Birch"),
         ("A B", {"position": position_of("Ash A 1, Elm Z 1")}, "no seat is called 'Z'"),
-        ("A B", {"position": position_of("Ash A 1000000001")}, "less than or equal"),
+        ("A B", {"position": position_of("Ash A 1000000001")}, "must be at most"),
         ("A B", {"custom_start": True}, "give a `position` or `hands`"),
-        ("A B", {"cards": {"nuke": {}}}, "options.cards.nuke: there is no such field"),
-        ("A B", {"luck": 16}, "options.luck"),
+        ("A B", {"cards": {"nuke": {}}}, "cards, nuke: there is no such field"),
+        ("A B", {"luck": 16}, "luck: must be at most 1"),
         ("A B", {"preset": "duel"}, "strategic_1v1"),
     ],
 )

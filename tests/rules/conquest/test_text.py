@@ -77,7 +77,7 @@ def test_a_line_reads_as_its_order(line, order):
         ("deploy five Pay", "a whole number in digits"),
         ("deploy 2.5 Pay", "a whole number in digits"),
         ("deploy -2 Pay", "a whole number in digits"),
-        ("deploy 0 Pay", "greater than or equal to 1"),
+        ("deploy 0 Pay", "must be at least 1"),
         ("deploy 50% Pay", "not a share"),
         ("attack Pay from Île Verte", "write `attack ARMIES TERRITORY to TERRITORY`"),
         ("move 5 Pay", "write `move ARMIES TERRITORY to TERRITORY`"),

@@ -100,7 +100,7 @@ def test_chat_is_not_an_order(line):
         ("move 10th Rifles to 0905", "no unit called"),
         ("attack 0905", "write it like"),
         ("fly 1st Bombers: strafe 0905", "the missions are"),
-        ("replace 0 steps in Marines", "greater than or equal to 1"),
+        ("replace 0 steps in Marines", "must be at least 1"),
         ("end turn", "end phase"),
         ("end move phase", "this deploy phase"),
     ],

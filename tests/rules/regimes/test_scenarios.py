@@ -90,7 +90,7 @@ def test_an_accent_is_the_same_however_it_is_encoded():
         ({"events": [event("round", {"type": "owner", "at": "4040"})]}, "4040 is off the map"),
         ({"events": [event("round", {"type": "scout"})]}, "only a card can choose one"),
         ({"events": [event("round", {"type": "variable", "variable": "x"})]}, "no variable called"),
-        ({"events": [event("round", {"type": "python", "code": "1"})]}, "does not match any"),
+        ({"events": [event("round", {"type": "python", "code": "1"})]}, "must be one of"),
         ({"events": [event("round", WAKE, conditions=[{"type": "round"}])]}, "give at_least"),
         (
             {

@@ -83,7 +83,7 @@ def test_chat_is_not_an_order(line):
         ("move 1st Rifles to 402", "is not a hex"),
         ("move the lads to Weston", "no unit called 'the lads'"),
         ("produce 50% riffles at Weston", "did you mean rifles"),
-        ("produce 150% rifles at Weston", "less than or equal to 100"),
+        ("produce 150% rifles at Weston", "must be at most 100"),
         ("transfer 5 trucks to Army HQ", "write it like: transfer"),
         ("play Eyes on hihg", "did you mean Eyes on high"),
         ("end trun", "end turn"),

@@ -127,3 +127,9 @@ async def test_a_game_master_is_sent_each_next_position_in_the_receipt(club):
     assert [len(mail.files) for mail in sent] == [1, 1]
     for width in (40, 72):
         await assert_quoting_gives_nothing(club, game, "Ann", sent[0], width)
+
+
+async def test_a_number_out_of_range_is_refused_in_plain_words(club):
+    _, mails = await start(club, "conquest")
+    [refusal] = await answer(club, mails["Ann"], "deploy 0 Alaska")
+    assert "armies: must be at least 1" in refusal.text

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from turnpost.engine import Model, Name
+from turnpost.engine import Model, Name, explained
 from turnpost.engine.models import Note
 from turnpost.rules.front import tables
 from turnpost.rules.front.tables import (
@@ -26,7 +26,9 @@ ZONES = 5
 
 Points = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
 Hexes = Annotated[list[HexRef], Field(fail_fast=True)]
-Symbol = Annotated[str, StringConstraints(pattern=r"^\S$")]
+Symbol = Annotated[
+    str, StringConstraints(pattern=r"^\S$"), explained("must be one character, not a space")
+]
 
 
 class Side(Model):

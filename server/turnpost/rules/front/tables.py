@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
-from turnpost.engine import Model, Name
+from turnpost.engine import Model, Name, explained
 
 Arm = Literal["ground", "air", "naval"]
 Weather = Literal["clear", "rain", "mud", "snow", "storm"]
@@ -62,7 +62,11 @@ class Terrain(Model):
     defence: Annotated[Percent, Field(ge=10)] = 100
     """Percent of their usual value that defenders have here."""
     sea: bool = False
-    colour: Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")] = "#ece7cf"
+    colour: Annotated[
+        str,
+        StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$"),
+        explained("must be a colour, such as #ece7cf"),
+    ] = "#ece7cf"
 
 
 class Kind(Model):

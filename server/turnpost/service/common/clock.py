@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Annotated, Literal, Self, get_args
 from zoneinfo import ZoneInfo
@@ -33,15 +34,12 @@ def in_words(duration: str) -> str:
 
 
 def _duration(text: str) -> str:
-    try:
-        if (
-            re.fullmatch(r"P[0-9.TYMWDHS]+", text)
-            and 1 <= span(text).total_seconds() <= 366 * 86400
-        ):
+    if not re.fullmatch(r"P(?=.)([\d.]+[YMWD])*(T([\d.]+[HMS])+)?", text):
+        raise ValueError("must be a length of time, such as P3D for 3 days or PT36H for 36 hours")
+    with suppress(ValueError):
+        if 1 <= span(text).total_seconds() <= 366 * 86400:
             return text
-    except ValueError:
-        pass
-    raise ValueError("must be an ISO 8601 duration from PT1S to P366D, such as PT36H or P3D")
+    raise ValueError("must be from 1 second to 366 days")
 
 
 Duration = Annotated[str, Field(max_length=40, examples=["P3D"]), AfterValidator(_duration)]
@@ -79,7 +77,7 @@ class Clock(Model):
         if (self.limit is None) == (self.schedule is None):
             raise ValueError("a clock has a limit or a schedule, not both and not neither")
         if self.misses and self.on_timeout == "wait":
-            raise ValueError("with on_timeout `wait` nobody is booted, so leave out `misses`")
+            raise ValueError("a seat that is waited for is never booted, so leave out the misses")
         return self
 
     @property

@@ -8,7 +8,7 @@ import email_validator
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 from sqlalchemy import Column, Select
 
-from turnpost.engine import Model, Problem, Refusal
+from turnpost.engine import Model, Problem, Refusal, explained
 from turnpost.store.database import Database
 
 T = TypeVar("T")
@@ -18,9 +18,12 @@ email_validator.SPECIAL_USE_DOMAIN_NAMES.clear()
 
 
 def _address(text: str) -> str:
-    checked = email_validator.validate_email(
-        text, check_deliverability=False, globally_deliverable=False
-    )
+    try:
+        checked = email_validator.validate_email(
+            text, check_deliverability=False, globally_deliverable=False
+        )
+    except email_validator.EmailNotValidError:
+        raise ValueError("must be one mail address, such as ann@club.example") from None
     return checked.ascii_email or checked.normalized
 
 
@@ -40,7 +43,11 @@ Email = Annotated[
 TimeZone = Annotated[
     str, Field(max_length=64, examples=["Europe/Berlin"]), AfterValidator(_time_zone)
 ]
-TimeOfDay = Annotated[str, Field(pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9]$", examples=["20:00"])]
+TimeOfDay = Annotated[
+    str,
+    Field(pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9]$", examples=["20:00"]),
+    explained("must be a time of day, such as 20:00"),
+]
 ID_PATTERN = r"^[\x21-\x7e]{1,100}$"
 Id = Annotated[str, Field(pattern=ID_PATTERN)]
 Step = Annotated[int, Field(ge=0, lt=2**31)]

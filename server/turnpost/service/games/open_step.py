@@ -21,7 +21,7 @@ def clock_of(game: Game) -> Clock | None:
 
 def check_clock(rules: Rules, clock: Clock | None) -> None:
     if clock and clock.on_timeout == "bot" and not rules.has_bot():
-        message = f"{rules.name} has no bot, so on_timeout can't be `bot`"
+        message = f"{rules.name} has no bot, so none can play for a late seat"
         raise Refusal(Problem("no_bot", message, field="clock.on_timeout"))
     if clock and clock.skips and not rules.can_skip():
         message = "this game can't go on past a skipped seat, so its clock must wait or boot"

@@ -130,7 +130,7 @@ class MapBuilder:
         try:
             return _NAME.validate_python(spaced or otherwise)
         except ValidationError as error:
-            cause = problems_of(error)[0].message.replace("String should", "must")
+            cause = problems_of(error)[0].message
             self.complain(line, "bad_name", f"the name {shorten(spaced)!r}: {cause}")
             return otherwise
 

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints
 
+from turnpost.engine import explained
+
 SUPPLY = "supply"
 POLITICAL = "political"
 """What a location can make besides troops."""
@@ -33,8 +35,16 @@ Title = Annotated[
     StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TITLE),
     AfterValidator(_speakable),
 ]
-Symbol = Annotated[str, StringConstraints(pattern=r"^[!-~]$")]
-Colour = Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")]
+Symbol = Annotated[
+    str,
+    StringConstraints(pattern=r"^[!-~]$"),
+    explained("must be one ASCII character, not a space"),
+]
+Colour = Annotated[
+    str,
+    StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$"),
+    explained("must be a colour, such as #ece7cf"),
+]
 
 Percent = Annotated[int, Field(strict=True, ge=0, le=100)]
 Rating = Annotated[int, Field(strict=True, ge=0, le=1000)]
