@@ -20,6 +20,7 @@ class Player:
     email_key: str | None
     name: str
     created_at: datetime
+    named: bool = True
     may_invite: bool = False
     disabled: bool = False
     time_zone: str = "UTC"

@@ -66,6 +66,7 @@ server = Table(
     _required("games_finished", BigInteger),
     Column("mailbox_read_at", Time),  # all that reached the IMAP mailbox before this is stored
     Column("mailbox_back_at", Time),  # when it was first read again after the last break
+    Column("listen_url", Text),  # of the last `turnpost serve`
 )
 
 alerts = Table(
@@ -93,6 +94,7 @@ players = Table(
     Column("email", Text),
     Column("email_key", Text, unique=True),  # the address in lower case
     _required("name", Text),
+    _required("named", Boolean, server_default=true()),  # false while the name is only a guess
     _required("may_invite", Boolean),
     _required("disabled", Boolean),
     _required("time_zone", Text),

@@ -33,14 +33,13 @@ async def attempt(
     game_id: str,
     act: Awaitable[Any],
     done: str = "",
-    **typed: str,
 ) -> Response:
     """Back to the game's page: afresh if the act worked, or else with the reason."""
     with errors.shown_on_form(request):
         await act
         return back_to(request, game_id, done)
     server = request.app.state.server
-    return await game.render(request, server, caller, game_id, **typed)
+    return await game.render(request, server, caller, game_id)
 
 
 @router.post("/join")
@@ -88,7 +87,7 @@ async def post_message(
         new = NewMessage.model_validate({"text": form["text"], **form.filled("to")})
         await chat.post(server, caller, id, new)
 
-    return await attempt(request, caller, id, post(), message=form["text"], to=form["to"])
+    return await attempt(request, caller, id, post())
 
 
 @router.post("/messages/private")
@@ -100,7 +99,7 @@ async def post_private_message(
             raise Refusal(Problem("no_reader", "tick the seats that are to read it"))
         await chat.post(server, caller, id, NewMessage(text=form["text"], to=form.every("to")))
 
-    return await attempt(request, caller, id, post(), private_message=form["text"])
+    return await attempt(request, caller, id, post())
 
 
 @router.post("/private-messages")

@@ -59,8 +59,7 @@ async def upload_save(
     async with visitors.upload(request, limit, "a save file") as form:
         caller = await visitors.identify(request, form)
         sending = _upload(server, caller, id, step, form)
-        typed = form.filled("note", "lines")
-        return await attempt(request, caller, id, sending, "uploaded", **typed)
+        return await attempt(request, caller, id, sending, "uploaded")
 
 
 async def _upload(server: Server, caller: Caller, game_id: str, step: int, form: Form) -> None:
