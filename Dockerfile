@@ -5,6 +5,7 @@ RUN pip install --no-cache-dir --require-hashes -r requirements-build.txt \
     && python -m venv /opt/turnpost \
     && /opt/turnpost/bin/pip install --no-cache-dir --require-hashes -r requirements.txt
 COPY pyproject.toml README.md ./
+COPY docs docs
 COPY migrations migrations
 COPY server server
 RUN python -m hatchling build --target wheel \

@@ -50,8 +50,10 @@ def turnpost(folder, *arguments, stdin=None, **settings):
 class Process:
     """`turnpost serve` on a free port, or `turnpost worker`. It can be started again."""
 
-    def __init__(self, folder, *arguments, command="serve", extra_env=None, **settings):
-        self.folder = folder
+    def __init__(
+        self, folder, *arguments, command="serve", extra_env=None, python=sys.executable, **settings
+    ):
+        self.folder, self._python = folder, python
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = folder / f"{command}-{next(_numbers)}.log"
@@ -67,7 +69,7 @@ class Process:
     def launch(self):
         with self.log.open("ab") as log:
             self.popen = subprocess.Popen(
-                [sys.executable, "-m", "turnpost", *self._arguments],
+                [self._python, "-m", "turnpost", *self._arguments],
                 cwd=self.folder,
                 env=self._environment,
                 stdout=log,

@@ -8,7 +8,10 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import httpx
 import pytest
+
+from tests.harness.processes import Process
 
 ROOT = Path(__file__).parents[2]
 
@@ -43,7 +46,7 @@ def files_in(folder):
 def source(tmp_path):
     """A copy of the working tree, so that work not yet committed is tested too."""
     copy = tmp_path / "source"
-    for name in ("server", "migrations"):
+    for name in ("server", "migrations", "docs"):
         shutil.copytree(ROOT / name, copy / name)
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, copy)
@@ -81,12 +84,16 @@ def install(venv, what):
 def test_an_installed_copy_is_complete_and_runs_the_demo(tmp_path, source, packed):
     venv = tmp_path / "venv"
     package = install(venv, packed(source))
-    migrations = {f"migrations/{name}" for name in files_in(source / "migrations")}
-    assert files_in(package) == files_in(source / "server" / "turnpost") | migrations
+    added = {f"{top}/{name}" for top in ("migrations", "docs") for name in files_in(source / top)}
+    assert files_in(package) == files_in(source / "server" / "turnpost") | added
     shutil.rmtree(source)
 
     places = run(tmp_path, venv / "bin" / "python", "-c", LOAD_MATERIALS).splitlines()
     assert places == [str(package / "__init__.py"), str(package / "migrations")]
+    with Process(tmp_path, python=venv / "bin" / "python", extra_env={"PYTHONPATH": ""}) as server:
+        assert "/help/rules/conquest" in httpx.get(f"{server.url}/help/maps").text
+        assert "/help/limits" in httpx.get(f"{server.url}/help/rules/battle").text
+        assert httpx.get(f"{server.url}/help/rules/conquest/board.png").is_success
     shown = run(tmp_path, venv / "bin" / "turnpost", "demo", TMPDIR=str(tmp_path))
     assert "The game is over: Red won." in shown
     assert Path(re.search(r"Save file: (.+)", shown)[1]).is_file()

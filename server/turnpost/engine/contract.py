@@ -64,6 +64,8 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     """The order, as text, that the word `pass` stands for. Without one it is an empty list."""
     board_folders: ClassVar[Sequence[Path]] = ()
     """The folder with its `board.js`, then any with modules that it shares with other boards."""
+    help_folder: ClassVar[Path | None] = None
+    """The folder with its `rules.md`, and any other pages and pictures, which the site serves."""
     page_texts: ClassVar[Mapping[str, str]] = {}
     """Its own sentences for the pages and mails, by the keys in docs/writing-rules.md."""
     rankings: ClassVar[Mapping[str, Callable[[Mapping[str, Any], Phase], Sequence[int]]]] = {}

@@ -12,6 +12,7 @@ from turnpost.web import (
     home,
     hosting,
     links,
+    manual,
     new_game,
     pictures,
     play,
@@ -19,7 +20,7 @@ from turnpost.web import (
 )
 
 PLAYERS_PAGES = game, play, hosting, pictures, home, links, new_game, account, reference
-ROUTERS = *PLAYERS_PAGES, admin, admin_mail
+ROUTERS = *PLAYERS_PAGES, manual, admin, admin_mail
 
 
 def mount(app: FastAPI) -> None:

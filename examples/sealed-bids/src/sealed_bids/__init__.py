@@ -24,6 +24,7 @@ class SealedBids(RuleSet[Options, State, View, Bid]):
     verbs = ("bid",)
     examples = ("bid 4",)
     board_folders = (Path(__file__).with_name("board"),)
+    help_folder = Path(__file__).with_name("help")
     options_type, state_type, view_type, order_type = Options, State, View, Bid
 
     def setup(self, dice: Dice) -> Outcome[State]:

@@ -31,6 +31,7 @@ class Battle(RuleSet[Options, State, View, Order]):
         "border_war": {"factions": EXAMPLE_FACTIONS}
     }
     board_folders = (Path(__file__).with_name("board"),)
+    help_folder = Path(__file__).with_name("help")
     verbs = notation.VERBS
     idioms = ("next time", "next week")
     examples = ("place Reavers left", "start", "set right 17", "fight", "next", "stop", "finish")

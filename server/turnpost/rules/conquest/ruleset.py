@@ -48,6 +48,7 @@ class Conquest(RuleSet[Options, State, View, Order]):
     material_type = Maps()
     presets = PRESETS
     board_folders = (Path(__file__).with_name("board"),)
+    help_folder = Path(__file__).with_name("help")
     verbs = VERBS
     examples = (
         "pick Alaska",

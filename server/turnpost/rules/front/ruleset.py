@@ -55,6 +55,7 @@ class Front(RuleSet[Options, State, View, Order]):
     seat_range = (2, 2)
     material_type = Scenarios()
     board_folders = (Path(__file__).with_name("board"), BOARD_FOLDER)
+    help_folder = Path(__file__).with_name("help")
     verbs = notation.VERBS
     examples = examples.IN_THE_TUTORIAL
     pass_means = "end phase"

@@ -47,6 +47,7 @@ class Regimes(RuleSet[Options, State, View, Order]):
     seat_range = (1, 12)
     material_type = Scenarios()
     board_folders = (Path(__file__).with_name("board"), BOARD_FOLDER)
+    help_folder = Path(__file__).with_name("help")
     verbs = notation.VERBS
     examples = examples.IN_THE_TUTORIAL
     options_type, state_type, view_type, order_type = Options, State, View, Order

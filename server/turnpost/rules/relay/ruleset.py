@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import ClassVar
 
 from turnpost.engine import (
@@ -32,6 +33,7 @@ class Relay(RuleSet[Options, State, View, Order]):
     verbs = ("next", "winners")
     idioms = IDIOMS
     examples = ("next NAME", "winners NAME, NAME", "winners none")
+    help_folder = Path(__file__).with_name("help")
     page_texts: ClassVar[Mapping[str, str]] = {
         "no_file": "The file comes to you when it is your move.",
         "take_back": "Your file is passed on. "

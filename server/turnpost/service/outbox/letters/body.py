@@ -64,6 +64,11 @@ class Body:
         button = f'<p><a href="{escape(url)}" style="{_BUTTON}">{escape(label)}</a></p>'
         self._add([f"{label}:", url], lambda lines: button)
 
+    def minor_link(self, label: str, url: str) -> None:
+        """For further reading, so it isn't a button."""
+        anchor = f'<p><a href="{escape(url)}">{escape(label)}</a></p>'
+        self._add([f"{label}:", url], lambda lines: anchor)
+
     def picture(self) -> None:
         image = '<p><img src="cid:map" alt="The map as you see it" style="max-width:100%"></p>'
         self._blocks.append(_Block([], lambda lines: image))

@@ -115,6 +115,9 @@ class LetterBuilder:
         if self.server.settings.reply_address and not self.reply_token:
             self.reply_token = self.codes.code(Purpose.ANSWER)
 
+    def link_to_rules(self, game: Game) -> None:
+        self.body.minor_link("The rules", self.url("help/rules", game.rules))
+
     def take_replies(
         self, game: Game, step: int, purpose: Purpose = Purpose.REPLY, topic: Topic | None = None
     ) -> bool:

@@ -35,6 +35,7 @@ async def invitation(letter: LetterBuilder) -> None:
     letter.link_to(game, "See the invitation")
     if letter.take_replies(game, 0) and not seat.seated:
         body.say("Or reply with the word join, alone on a line.")
+    letter.link_to_rules(game)
     body.heading("Seats")
     body.items(_seat_line(one) for one in game.seats)
     body.heading("Settings")

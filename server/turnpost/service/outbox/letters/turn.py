@@ -43,6 +43,7 @@ async def of_step(letter: LetterBuilder, game: Game, seat: Seat, step: int) -> N
         if step == game.step and (awaited := [one.name for one in game.seats if one.waiting]):
             letter.body.say(f"Waiting for: {', '.join(awaited)}")
     await present(letter, game, seat, then)
+    letter.link_to_rules(game)
 
 
 async def end(letter: LetterBuilder) -> None:
