@@ -18,7 +18,7 @@ const UPKEEP = ["loop", "recovery", "models", "repaired"];
 
 export function read(atlas, table, openLoop) {
   const { held, view } = withHeld(table, secrets(atlas));
-  const powers = view.regimes.map((power, n) => ({ ...power, colour: colours[power.name], mark: atlas.scenario.regimes[n].symbol }));
+  const powers = view.regimes.map((power, n) => ({ ...power, colour: table.colours[power.name], mark: atlas.scenario.regimes[n].symbol }));
   const { symbols } = new Grid(view.owners);
   const ownerOf = (hex) => powers.find((power) => power.mark === symbols.get(hex));
   const lands = groupBy(atlas.grid.hexes, ownerOf);
