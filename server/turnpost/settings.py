@@ -56,7 +56,7 @@ class Settings(BaseSettings):
     admin_token: SecretStr | None = Field(None, min_length=8)
     public_url: str | None = None
     listen_url: str = "http://127.0.0.1:8000"
-    """Set by `turnpost serve` from its host and port."""
+    """Set by `turnpost serve` from its host and port. Other commands take the last one's."""
 
     smtp_url: SecretStr | None = None
     smtp_password: SecretStr | None = None

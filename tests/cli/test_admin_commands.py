@@ -47,6 +47,16 @@ def row(output, *cells):
     return re.search(".*".join(map(re.escape, cells)), output) is not None
 
 
+async def test_stuck_games_are_listed_first_and_can_be_searched_for(club, admin):
+    await club.game(name="Old")
+    await club.wait(hours=1)
+    await club.game(("Ann", "Cy"), name="New")
+    assert re.findall("Old|New", await admin("games", "--order", "waiting")) == ["Old", "New"]
+    assert re.findall("Old|New", await admin("games", "--search", "CY@")) == ["New"]
+    assert await admin("games", "--trouble", "failed") == "No games.\n"
+    assert "search: can't be empty" in await admin("games", "--search", " ", fails=True)
+
+
 async def test_each_act_takes_effect_and_is_in_the_games_log(club, ann, admin):
     game = await club.game(["Ann", "Bob", "Cy"], options={"distribution": "automatic"})
     assert "is paused at step 1" in await admin("pause", "test")

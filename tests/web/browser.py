@@ -10,7 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.harness.club import Mail
-from tests.harness.processes import ADMIN_TOKEN, Process, wait_until
+from tests.harness.processes import ADMIN_TOKEN, Process, turnpost, wait_until
 
 DESKTOP = {"viewport": {"width": 1366, "height": 850}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
@@ -108,7 +108,7 @@ class Visits:
     def seat(self, person, **options):
         """The game's page, by the newest link in their mail. It joins if they are only invited."""
         page = self(link := person.link(), **options)
-        button = page.get_by_role("main").get_by_role("button")
+        button = page.get_by_role("main").get_by_role("button").first
         # The link has lapsed if they have played by the API since it was mailed.
         while button.inner_text() == "Mail me a fresh link":
             button.click()
@@ -126,6 +126,19 @@ class Visits:
         missing = "status of 404" in message.text and "/static/" not in message.location["url"]
         if message.type == "error" and not missing and not any(e in message.text for e in expected):
             self.complaints.append(f"{message.text} ({message.location['url']})")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def as_admin(site, visit, **options):
+    link = turnpost(site.process.folder, "admin", "link").stdout.strip()
+    assert link.startswith(f"{site.url}/")
+    page = visit(link, **options)
+    press(page, "Sign in")
+    page.wait_for_url(f"{site.url}/")
+    return page
 
 
 def assert_accessible(page):

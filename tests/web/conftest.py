@@ -7,3 +7,10 @@ from tests.web.surfer import Surfer
 @pytest.fixture
 def surfer(club):
     return Surfer(club)
+
+
+@pytest.fixture
+async def admin(club):
+    surfer = Surfer(club)
+    await surfer.sign_in_as_admin()
+    return surfer

@@ -62,12 +62,11 @@ class Surfer:
         return await self.request("GET", url, status, **options)
 
     async def follow(self, link):
-        """Open a mailed link, and press its one button unless it leads straight on."""
+        """Open a mailed link, and press its first button unless it leads straight on."""
         page = await self.get(link)
         if page.answer.history:
             return page
-        [button] = page.buttons
-        return await page.press(button)
+        return await page.press(page.buttons[0])
 
     async def sign_in(self, player):
         await (await self.get("/sign-in")).press("Mail me a link", {"email": player.email})

@@ -1,18 +1,10 @@
-import pytest
-
 from tests.harness.club import FACE_OFF
 from tests.harness.post import act, hand_in
 from tests.web.surfer import Surfer
 from turnpost.mail.transport import open_transport
 from turnpost.service.common import alerts
 from turnpost.service.outbox import send_mail
-
-
-@pytest.fixture
-async def admin(club):
-    surfer = Surfer(club)
-    await surfer.sign_in_as_admin()
-    return surfer
+from turnpost.store import players
 
 
 async def fill_maildir(club):
@@ -75,7 +67,7 @@ async def test_a_player_is_added_found_disabled_and_erased(club, admin):
     await page.press("Add", {"name": "Eve", "email": "eve@club.test"}, 409)
     bearer = {"Authorization": f"Bearer {token}"}
     await admin.get("/api/v1/me", headers=bearer)
-    [found] = (await admin.get("/admin/players?email=EVE@club.test")).tree.css("tbody a")
+    [found] = (await admin.get("/admin/players?search=EVE@club")).tree.css("tbody a")
     page = await (await admin.get(found.attrs["href"])).press("Disable")
     await admin.get("/api/v1/me", 401, headers=bearer)
     assert "eve@club.test" not in (await page.press("Erase their personal data")).html
@@ -116,3 +108,26 @@ async def test_mail_that_was_set_aside_is_listed_downloaded_retried_and_deleted(
     await act(club)
     await (await admin.get("/admin/set-aside")).press("Delete")
     assert (await club.admin.get("/admin/mail/inbox"))["items"] == []
+
+
+async def test_each_count_and_alert_leads_to_its_rows(club, ann, bob, admin):
+    late = await club.game(name="Late", clock={"limit": "P1D"})
+    await club.wait(days=9)
+    await club.admin.post(f"/admin{await club.game(name='Held')}/pause")
+    await club.lobby(name="Asked")
+    async with club.server.db.write() as connection:
+        await players.change(connection, bob.id, mail_problem="no such mailbox")
+        for subject in (f"address {bob.id}", f"game {late.removeprefix('/games/')} step 1"):
+            await alerts.raise_once(club.server, connection, subject, "Trouble.")
+    status = await admin.get("/admin")
+    for figure in status.tree.css(".figures a"):
+        rows = (await admin.get(figure.attrs["href"])).tree.css("tbody a, .lines .spread")
+        count, *name = figure.text().split()
+        # The admin's own player is listed too, but has no address.
+        assert len(rows) == int(count) + (name == ["Players"]), name
+    shown = [await admin.get(link.attrs["href"]) for link in status.tree.css(".notice a")]
+    assert [page.words("h1") for page in shown] == ["Bob", "Late"]
+
+    rows = (await admin.get("/admin/games")).words("tbody tr:first-child")
+    assert rows.startswith("Late Conquest, turn 1 9 days Playing Ann, Bob")
+    assert (await admin.get("/admin/games?search=+hELD%00")).words("tbody a") == "Held"

@@ -1,18 +1,8 @@
 """Every form keeps what was chosen, and a harmful one names its target and asks first."""
 
-import pytest
-
 from tests.harness.club import TRIO, statuses
-from tests.web.surfer import Surfer
 
 REPLACE = "Give a seat to another player"
-
-
-@pytest.fixture
-async def admin(club):
-    surfer = Surfer(club)
-    await surfer.sign_in_as_admin()
-    return surfer
 
 
 async def test_a_refused_form_keeps_its_seat_and_so_shuts_out_the_right_player(club, ann, surfer):

@@ -1,21 +1,6 @@
-from urllib.parse import urlsplit
-
 from playwright.sync_api import expect
 
-from tests.harness.processes import turnpost
-from tests.web.browser import assert_accessible
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def as_admin(site, visit, **options):
-    link = turnpost(site.process.folder, "admin", "link").stdout.strip()
-    page = visit(site.url + urlsplit(link).path, **options)
-    press(page, "Sign in")
-    page.wait_for_url(f"{site.url}/")
-    return page
+from tests.web.browser import as_admin, assert_accessible, press
 
 
 def test_choices_outlast_a_refusal_and_live_updates_and_the_act_names_its_target(site, visit):

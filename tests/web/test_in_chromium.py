@@ -10,11 +10,7 @@ from playwright.sync_api import expect
 
 from tests.harness.club import FACE_OFF, HOLD
 from tests.harness.processes import turnpost
-from tests.web.browser import assert_accessible
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+from tests.web.browser import assert_accessible, press
 
 
 def by_text(page):

@@ -28,7 +28,7 @@ async def test_an_invitation_shows_the_settings_and_only_its_button_joins(club, 
     url = link(await club.mail("Bob"))
     await Surfer(club).get(url)
     page = await surfer.get(url)
-    assert page.buttons == ["Join"]
+    assert page.buttons == ["Join", "Decline"]
     assert "Fog dense" in page.words() and "Kamchatka" not in page.html
     assert (await ann.get(game))["status"] == "lobby"
 

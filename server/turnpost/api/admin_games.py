@@ -1,29 +1,30 @@
 """The admin's care of games."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import Query
 
 from turnpost.api import acts
 from turnpost.http.dependencies import PageQuery, PathId, TheAdmin, TheServer, routes
-from turnpost.service.admin import manage_games
+from turnpost.service.admin import game_list, manage_games
+from turnpost.service.admin.game_list import GameFilter, ListedGame
 from turnpost.service.common.schemas import Page, Paging
-from turnpost.service.games import results, summaries
+from turnpost.service.games import results
 from turnpost.service.games.results import GameResult
-from turnpost.service.games.summaries import GameSummary
 
 router = routes("Admin: games", "/admin")
 
 
-class GamesQuery(Paging):
-    status: Literal["lobby", "playing", "paused", "finished"] | None = None
+class GamesQuery(GameFilter, Paging):
+    pass
 
 
 @router.get("/games")
 async def list_all_games(
     server: TheServer, admin: TheAdmin, asked: Annotated[GamesQuery, Query()]
-) -> Page[GameSummary]:
-    return await summaries.every(server, admin, asked, asked.status)
+) -> Page[ListedGame]:
+    """With `order=waiting`, the games that are stuck come first."""
+    return await game_list.listed(server, admin, asked, asked)
 
 
 @router.get("/results")

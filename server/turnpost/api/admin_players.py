@@ -7,8 +7,8 @@ from fastapi import Body, Query
 from turnpost.api.accounts import OutboxQuery
 from turnpost.http.dependencies import PathId, PathNumber, TheAdmin, TheServer, routes
 from turnpost.service.admin import members
-from turnpost.service.admin.members import NewPlayer, PlayerChanges, PlayerWithToken
-from turnpost.service.common.schemas import Email, Id, Page, Paging
+from turnpost.service.admin.members import NewPlayer, PlayerChanges, PlayerFilter, PlayerWithToken
+from turnpost.service.common.schemas import Id, Page, Paging
 from turnpost.service.outbox import history
 from turnpost.service.outbox.history import OutboxItem
 from turnpost.service.players.accounts import Profile
@@ -16,8 +16,8 @@ from turnpost.service.players.accounts import Profile
 router = routes("Admin: players", "/admin")
 
 
-class PlayersQuery(Paging):
-    email: Email | None = None
+class PlayersQuery(PlayerFilter, Paging):
+    pass
 
 
 class AdminOutboxQuery(OutboxQuery):
@@ -37,7 +37,7 @@ async def create_player(
 async def list_players(
     server: TheServer, admin: TheAdmin, asked: Annotated[PlayersQuery, Query()]
 ) -> Page[Profile]:
-    return await members.every(server, admin, asked, asked.email)
+    return await members.every(server, admin, asked, asked)
 
 
 @router.get("/players/{id}")

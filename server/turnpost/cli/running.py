@@ -13,6 +13,7 @@ from turnpost.engine import Refusal
 from turnpost.engine.problems import problems_of
 from turnpost.service.common import Denied, Server
 from turnpost.settings import SetupError, load_settings
+from turnpost.store import listening
 
 T = TypeVar("T")
 
@@ -30,6 +31,7 @@ def with_server(
                 _require_a_database(server)
             if migrate:
                 await server.open()
+                await _learn_where_it_listens(server)
             return await work(server)
         finally:
             await server.close()
@@ -40,6 +42,12 @@ def with_server(
         fail(str(error))
     except ValidationError as error:
         fail(str(Refusal(*problems_of(error))))
+
+
+async def _learn_where_it_listens(server: Server) -> None:
+    settings = server.settings
+    if "listen_url" not in settings.model_fields_set:
+        settings.listen_url = await listening.last_url(server.db) or settings.listen_url
 
 
 def _require_a_database(server: Server) -> None:

@@ -21,6 +21,7 @@ from turnpost.service.admin import metrics, restore
 from turnpost.service.common import Server, outages
 from turnpost.service.players import first_admin
 from turnpost.settings import SetupError
+from turnpost.store import listening
 from turnpost.worker import loops, work
 
 _FIRST_GAME = """
@@ -79,6 +80,7 @@ def worker() -> None:
 
 async def _greet(server: Server) -> None:
     settings = server.settings
+    await listening.note(server.db, settings.listen_url)
     print(f"Turnpost is starting at {settings.base_url}")
     print(f"Games are kept in {server.db.path or 'Postgres'}")
     await _say_how_mail_stands(server)

@@ -68,7 +68,14 @@ async def add(
     return player if await connection.scalar(statement.returning(_players.id)) else None
 
 
+async def add_unnamed(connection: Connection, email: str, now: datetime) -> Player | None:
+    """The start of their address stands in for a name until they give one."""
+    return await add(connection, email, email.partition("@")[0][:100], now, named=False)
+
+
 async def change(connection: Connection, player_id: str, **values: Any) -> None:
+    if "name" in values:
+        values["named"] = True
     if values:
         await connection.execute(update(tables.players).where(_players.id == player_id), values)
 

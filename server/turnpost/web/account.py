@@ -55,6 +55,12 @@ async def change_profile(server: TheServer, caller: Poster, form: Posted) -> Res
     return pages.redirect("/settings", done="saved")
 
 
+@router.post("/name")
+async def give_name(server: TheServer, caller: Poster, form: Posted) -> Response:
+    await accounts.change(server, caller, AccountChanges(name=form["name"]))
+    return pages.redirect("/", done="saved")
+
+
 @router.post("/subscription")
 async def subscribe(server: TheServer, caller: Poster, form: Posted) -> Response:
     await accounts.change(server, caller, AccountChanges(unsubscribed=form["mail"] == "off"))

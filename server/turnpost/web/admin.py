@@ -1,18 +1,19 @@
 """The admin's pages: the server's status, games and players."""
 
 import json
+from typing import Literal, get_args
 
 from fastapi import APIRouter, Request, Response
 
 from turnpost.http.dependencies import PathId, TheServer
-from turnpost.service.admin import manage_games, members, restore, status
-from turnpost.service.admin.members import NewPlayer, PlayerChanges
+from turnpost.service.admin import game_list, manage_games, members, restore, status
+from turnpost.service.admin.game_list import GameFilter, Trouble
+from turnpost.service.admin.members import NewPlayer, PlayerChanges, PlayerFilter
 from turnpost.service.admin.restore import Release
 from turnpost.service.common import Caller, Server, access
-from turnpost.service.games import summaries
 from turnpost.store.games import GameStatus
 from turnpost.web import game_context, hosting, pages
-from turnpost.web.visitors import Admin, AdminPoster, PageCursor, Posted
+from turnpost.web.visitors import Admin, AdminPoster, PageCursor, Posted, given
 
 router = APIRouter(prefix="/admin")
 
@@ -42,12 +43,15 @@ async def list_games(
     server: TheServer,
     admin: Admin,
     paging: PageCursor,
-    only: GameStatus | None = None,
+    only: GameStatus | Trouble | None = None,
+    search: str = "",
 ) -> Response:
-    page = await summaries.every(server, admin, paging, only)
-    return await pages.render(
-        request, "admin/games.html", page=page, only=only, kinds=list(GameStatus)
-    )
+    asked = given(only=only, search=search)
+    narrowed = {"status" if isinstance(only, GameStatus) else "trouble": only}
+    wanted = GameFilter(order="waiting", search=asked.get("search"), **narrowed)
+    page = await game_list.listed(server, admin, paging, wanted)
+    kinds = [*GameStatus, *get_args(Trouble)]
+    return await pages.render(request, "admin/games.html", page=page, asked=asked, kinds=kinds)
 
 
 @router.get("/games/{game}")
@@ -79,11 +83,16 @@ async def delete_game(server: TheServer, admin: AdminPoster, game: PathId) -> Re
 
 @router.get("/players")
 async def list_players(
-    request: Request, server: TheServer, admin: Admin, paging: PageCursor, email: str = ""
+    request: Request,
+    server: TheServer,
+    admin: Admin,
+    paging: PageCursor,
+    only: Literal["dead_address", "disabled"] | None = None,
+    search: str = "",
 ) -> Response:
-    find = email.strip().replace("\0", "")
-    page = await members.every(server, admin, paging, find)
-    return await pages.render(request, "admin/players.html", page=page, find=find)
+    asked = given(only=only, search=search)
+    page = await members.every(server, admin, paging, PlayerFilter(**asked))
+    return await pages.render(request, "admin/players.html", page=page, asked=asked)
 
 
 @router.post("/players")

@@ -10,8 +10,9 @@ from turnpost.service.common import NotFound
 from turnpost.service.inbox import set_aside
 from turnpost.service.outbox import history
 from turnpost.service.outbox.history import NoticeState
+from turnpost.store.outbox import Channel
 from turnpost.web import pages
-from turnpost.web.visitors import Admin, AdminPoster, PageCursor, Posted
+from turnpost.web.visitors import Admin, AdminPoster, PageCursor, Posted, given
 
 router = APIRouter(prefix="/admin")
 
@@ -23,11 +24,12 @@ async def show_outbox(
     admin: Admin,
     paging: PageCursor,
     only: NoticeState | None = None,
+    channel: Channel | None = None,
 ) -> Response:
-    page = await history.items(server, None, paging, only)
-    addresses = await lookup.addresses(server, admin)
+    page = await history.items(server, None, paging, only, channel)
+    addresses, asked = await lookup.addresses(server, admin), given(only=only, channel=channel)
     return await pages.render(
-        request, "admin/outbox.html", page=page, only=only, addresses=addresses
+        request, "admin/outbox.html", page=page, asked=asked, addresses=addresses
     )
 
 

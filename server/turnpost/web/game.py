@@ -10,7 +10,7 @@ from turnpost.service.common import Caller, Conflict, NotFound, Server, access
 from turnpost.service.common.schemas import Paging
 from turnpost.service.games import audit_log, files, runner, summaries, views
 from turnpost.service.games.views import SeatPosition
-from turnpost.service.hosting import chat, proposals
+from turnpost.service.hosting import chat, newcomers, proposals
 from turnpost.service.turns import orders
 from turnpost.store.games import Game
 from turnpost.web import assets, game_context, pages
@@ -75,6 +75,7 @@ async def render(
         "game.html",
         typed=typed,
         **await game_context.of(server, caller, game),
+        unnamed=bool(seat and not seat.seated) and await newcomers.is_unnamed(server, caller),
         has_board=board is not None,
         board=None if view == "text" else board,
         board_style=assets.board_file(game.rules, "board.css"),

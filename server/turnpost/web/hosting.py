@@ -15,6 +15,7 @@ from turnpost.service.hosting.acts import Act
 from turnpost.service.hosting.chat import NewMessage
 from turnpost.service.turns import begin_and_surrender
 from turnpost.web import clocks, errors, game, pages
+from turnpost.web.invitations import Answer
 from turnpost.web.visitors import Form, Posted, Poster
 
 router = APIRouter(prefix="/games/{id}")
@@ -46,8 +47,7 @@ async def attempt(
 async def join(
     request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
 ) -> Response:
-    # Whoever fails to get a vacant seat has no game's page to go back to.
-    await lobby.join(server, caller, id, form["seat"] or None)
+    await Answer(form).give(server, caller, id)
     return back_to(request, id)
 
 

@@ -12,10 +12,11 @@ from turnpost.http.dependencies import ClientAddress, PathId, TheServer
 from turnpost.service.common import Caller, Conflict, Server, access
 from turnpost.service.games import summaries
 from turnpost.service.games.summaries import GameSummary
-from turnpost.service.hosting import lobby
+from turnpost.service.hosting import newcomers
 from turnpost.service.players import addresses, authentication
 from turnpost.service.players.mailed_codes import Code
 from turnpost.web import game_context, pages, visitors
+from turnpost.web.invitations import Answer
 from turnpost.web.visitors import Posted
 
 router = APIRouter()
@@ -36,11 +37,18 @@ async def open_link(
         await authentication.renew_link(server, code)
         text = "It goes to the address that this seat's mail goes to."
         return await pages.notice(request, "A fresh link is on its way", text)
-    return await _follow(request, server, code, pressed=True, join=bool(form["join"]))
+    return await _follow(
+        request, server, code, pressed=True, answer=Answer(form) if form["answer"] else None
+    )
 
 
 async def _follow(
-    request: Request, server: Server, code: str, *, pressed: bool = False, join: bool = False
+    request: Request,
+    server: Server,
+    code: str,
+    *,
+    pressed: bool = False,
+    answer: Answer | None = None,
 ) -> Response:
     link = await authentication.find_link(server, code)
     game_id, known = link.game_id or "", await dependencies.cookie_holders(request)
@@ -60,18 +68,20 @@ async def _follow(
         if opened is None:
             return await pages.render(request, "used_link.html")
         cookies.keep_seat(request, response, *opened)
-    if join:
+    if answer:
         # The link is spent by now, so the browser gets its seat even if the game has ended.
         with suppress(Conflict):
-            await lobby.join(server, _seat_of(link), game_id)
+            await answer.give(server, _seat_of(link), game_id)
     return response
 
 
 async def _offer(request: Request, server: Server, link: Code) -> Response:
     game = await summaries.one(server, _seat_of(link), link.game_id or "")
-    invited = _is_invited(game)
+    invited, unnamed = _is_invited(game), await newcomers.is_unnamed(server, _seat_of(link))
     settings = await game_context.settings(server, game) if invited else None
-    return await pages.render(request, "link.html", game=game, invited=invited, settings=settings)
+    return await pages.render(
+        request, "link.html", game=game, invited=invited, unnamed=unnamed, settings=settings
+    )
 
 
 @router.get("/sign-in/{code}")

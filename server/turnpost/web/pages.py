@@ -1,6 +1,7 @@
 """Turning a template into an answer."""
 
 import secrets
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from turnpost.engine.colours import seat_colours
 from turnpost.http import cookies, dependencies
 from turnpost.service.common import Caller
 from turnpost.service.games import catalogue
+from turnpost.service.hosting import newcomers
 from turnpost.service.players import accounts
 from turnpost.web import clocks, wording
 from turnpost.web.refill import refill
@@ -48,6 +50,11 @@ def _has_preview(rules: str) -> bool:
     return source is not None and type(source).preview is not Material.preview
 
 
+def _with_query(path: str, query: Mapping[str, str], **changes: str | None) -> str:
+    given = urlencode({name: value for name, value in {**query, **changes}.items() if value})
+    return f"{path}?{given}" if given else path
+
+
 templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=True,
@@ -65,7 +72,8 @@ templates.globals |= {
     "DAYS": clocks.DAYS,
     "UNITS": clocks.UNITS,
 }
-templates.filters |= {one.__name__: one for one in wording.FILTERS}
+templates.filters |= {one.__name__: one for one in wording.FILTERS} | {"with_query": _with_query}
+templates.tests["default_seat_name"] = newcomers.has_default_name
 
 
 async def render(request: Request, template: str, **values: Any) -> HTMLResponse:
@@ -121,5 +129,4 @@ async def secret(request: Request, title: str, value: str, back: str) -> HTMLRes
 
 
 def redirect(path: str, **query: str) -> RedirectResponse:
-    given = urlencode({name: value for name, value in query.items() if value})
-    return RedirectResponse(f"{path}?{given}" if given else path, 303)
+    return RedirectResponse(_with_query(path, query), 303)

@@ -40,6 +40,12 @@ class Form:
         return value if isinstance(value, UploadFile) and value.filename else None
 
 
+def given(**parameters: str | None) -> dict[str, str]:
+    """Those of a page's parameters that are set, each as one short line."""
+    lines = {name: "".join(filter(str.isprintable, v or "")) for name, v in parameters.items()}
+    return {name: line.strip()[:100] for name, line in lines.items() if line.strip()}
+
+
 class Unconfirmed(Exception):
     """The form asks before it acts, and its sender hasn't said yes."""
 

@@ -1,7 +1,7 @@
 """Values as people read them: the templates' filters."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from jinja2 import pass_context
@@ -17,11 +17,15 @@ def local(context: Context, moment: datetime, exact: bool = False) -> str:
 
 @pass_context
 def from_now(context: Context, moment: datetime) -> str:
-    seconds = (moment - context["now"]).total_seconds()
+    ahead = moment - context["now"]
+    return f"in {roughly(ahead)}" if ahead > timedelta() else f"{roughly(ahead)} ago"
+
+
+def roughly(span: timedelta) -> str:
+    seconds = abs(span.total_seconds())
     sizes = (("day", 86400), ("hour", 3600), ("minute", 60))
-    unit, length = next((pair for pair in sizes if abs(seconds) >= 4 * pair[1]), sizes[-1])
-    span = counted(max(1, int(abs(seconds) // length)), unit)
-    return f"in {span}" if seconds > 0 else f"{span} ago"
+    unit, length = next((pair for pair in sizes if seconds >= 4 * pair[1]), sizes[-1])
+    return counted(max(1, int(seconds // length)), unit)
 
 
 def counted(count: int, noun: str) -> str:
@@ -60,4 +64,4 @@ def prose(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-FILTERS = local, from_now, counted, stopwatch, ordinal, label, sentence, prose, as_choice
+FILTERS = local, from_now, roughly, counted, stopwatch, ordinal, label, sentence, prose, as_choice

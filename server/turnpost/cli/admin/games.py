@@ -12,7 +12,8 @@ from turnpost.cli.admin.showing import facts, flags, say, table, words
 from turnpost.cli.running import fail, with_server
 from turnpost.engine import decode
 from turnpost.http import bodies
-from turnpost.service.admin import lookup, manage_games
+from turnpost.service.admin import game_list, lookup, manage_games
+from turnpost.service.admin.game_list import GameFilter, ListedGame, Order, Trouble
 from turnpost.service.common import ADMIN, Caller, Server
 from turnpost.service.common.schemas import Page
 from turnpost.service.games import audit_log, summaries
@@ -25,12 +26,21 @@ app = typer.Typer()
 
 
 @app.command()
-def games(status: GameStatus | None = None, limit: Limit = ROWS) -> None:
-    """List games, newest first."""
+def games(
+    status: GameStatus | None = None,
+    order: Annotated[Order, typer.Option(help="`waiting` puts stuck games first.")] = "newest",
+    trouble: Trouble | None = None,
+    search: Annotated[str | None, typer.Option(help="A game, seat, player or address.")] = None,
+    limit: Limit = ROWS,
+) -> None:
+    """List games, newest first or by how long they have waited."""
+
+    async def find(server: Server) -> Page[ListedGame]:
+        wanted = GameFilter(status=status, order=order, trouble=trouble, search=search)
+        return await up_to(limit, partial(game_list.listed, server, ADMIN, wanted=wanted))
+
     table(
-        with_server(
-            lambda server: up_to(limit, partial(summaries.every, server, ADMIN, status=status))
-        ),
+        with_server(find),
         {
             "Id": lambda game: game.id,
             "Name": lambda game: game.name,
@@ -38,6 +48,7 @@ def games(status: GameStatus | None = None, limit: Limit = ROWS) -> None:
             "Status": lambda game: game.status,
             "Step": lambda game: game.step,
             "Waits for": lambda game: game.waiting_for,
+            "Since": lambda game: game.waiting_since,
             "Deadline": lambda game: game.due,
         },
         "No games.",

@@ -1,7 +1,9 @@
 """The admin's care of players."""
 
+from typing import Literal
+
 from pydantic import Field
-from sqlalchemy import delete, select, true
+from sqlalchemy import delete, select
 
 from turnpost.engine import Model, Name, fold, registry
 from turnpost.service.common import Caller, Conflict, Server
@@ -11,7 +13,7 @@ from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.players import addresses, mail_alerts, tokens
 from turnpost.service.players.accounts import Profile, existing
 from turnpost.service.players.authentication import ADMIN_PLAYER
-from turnpost.store import keys, players, tables
+from turnpost.store import keys, players, search, tables
 from turnpost.store.games import GameStatus, Seat, SeatStatus
 
 _players, _seats = tables.players.c, tables.seats.c
@@ -32,6 +34,16 @@ class PlayerChanges(Model):
     disabled: bool = Field(default_factory=bool)
 
 
+class PlayerFilter(Model):
+    email: Email | None = None
+    search: Name | None = None
+    """Part of their name or address."""
+    only: Literal["dead_address", "disabled"] | None = None
+
+
+_EVERYONE = PlayerFilter()
+
+
 class PlayerWithToken(Profile):
     token: str
     """Shown only this once."""
@@ -48,10 +60,12 @@ async def create(server: Server, caller: Caller, new: NewPlayer) -> PlayerWithTo
 
 
 async def every(
-    server: Server, caller: Caller, paging: Paging, email: str | None = None
+    server: Server, caller: Caller, paging: Paging, wanted: PlayerFilter = _EVERYONE
 ) -> Page[Profile]:
     caller.require_admin()
-    query = select(tables.players).where(_players.email_key == email.lower() if email else true())
+    query = select(tables.players).where(
+        *search.players_where(server.db, wanted.email, wanted.search, wanted.only)
+    )
     profile = Profile.model_validate
     return await paging.fetch(server.db, query, _players.id, profile, oldest_first=True)
 

@@ -9,7 +9,7 @@ from turnpost.service.admin import restore
 from turnpost.service.common import Caller, Conflict, NotFound, Server, alerts, outages
 from turnpost.service.common.schemas import ResponseModel
 from turnpost.service.games import seat_deadlines
-from turnpost.store import games, tables
+from turnpost.store import games, search, tables
 from turnpost.store.database import Connection
 from turnpost.store.outbox import Channel, State
 
@@ -26,6 +26,8 @@ class Alert(ResponseModel):
     subject: str
     text: str
     raised_at: datetime
+    page: str | None
+    """The path of the admin's page that has what it is about."""
 
 
 class Queue(ResponseModel):
@@ -73,7 +75,7 @@ async def status(server: Server, caller: Caller) -> Status:
         incoming = await _tally(connection, _inbox.state, _inbox.state != "done")
         first_due = min(filter(None, (await connection.execute(_FIRST_DUE)).one()), default=None)
         return Status(
-            alerts=[Alert.model_validate(row) for row in raised],
+            alerts=[Alert(**row._asdict(), page=alerts.page_of(row.subject)) for row in raised],
             held=state.restored_at is not None,
             worker_running=state.alive_at is not None and now - state.alive_at < outages.OUTAGE,
             worker_seen_at=state.alive_at,
@@ -86,7 +88,7 @@ async def status(server: Server, caller: Caller) -> Status:
             dead_addresses=await _count(connection, _players.mail_problem.is_not(None)),
             games={name.value: by_status.get(name, 0) for name in games.GameStatus},
             overdue_steps=len(overdue),
-            failed_steps=await _count(connection, _games.failures > 0),
+            failed_steps=await _count(connection, search.FAILED),
             worker_lag_seconds=0 if state.restored_at else _seconds_since(first_due, now),
         )
 

@@ -41,7 +41,9 @@ class Caller:
             raise Forbidden("this takes the admin's token")
 
     def hosts(self, game: Game) -> bool:
-        return self.player_id is not None and game.host_id == self.player_id and not self.only_game
+        """A mailed link has the host's powers only in the lobby, where no play is at stake."""
+        may = not self.only_game or game.status == GameStatus.LOBBY
+        return self.player_id is not None and game.host_id == self.player_id and may
 
 
 ADMIN = Caller(admin=True, token_id="admin")

@@ -1,5 +1,7 @@
 """Trouble that needs the admin: logged, listed in the status, and mailed, each only once."""
 
+from urllib.parse import quote
+
 import structlog
 from sqlalchemy import delete
 
@@ -12,6 +14,22 @@ from turnpost.store.games import Game
 QUEUE = "queue"
 """The subject of the alert that mail is still queued at a deadline."""
 
+_PAGES = {
+    "game": "games/{}",
+    "rules": "games?search={}",
+    "address": "players/{}",
+    "refusal": "players/{}",
+    "mail": "outbox?only=queued&channel=mail",
+    QUEUE: "outbox?only=queued&channel=mail",
+    "outbox": "outbox?only=failed",
+    "webhook": "outbox?channel=webhook",
+    "inbox": "set-aside",
+    "restored": "games?only=playing",
+    "serving": "games?only=playing",
+    "imap": "games?only=overdue",
+}
+"""By the first word of a subject. Its second word fills the gap."""
+
 _alerts = tables.alerts.c
 
 log = structlog.get_logger()
@@ -20,6 +38,12 @@ log = structlog.get_logger()
 def about_step(game: Game) -> str:
     """The subject of the alert that the rules fail at a game's open step."""
     return f"game {game.id} step {game.step}"
+
+
+def page_of(subject: str) -> str | None:
+    """The path of the admin's page that has what an alert is about."""
+    kind, name, *_ = [*subject.split(" "), ""]
+    return f"/admin/{_PAGES[kind].format(quote(name))}" if kind in _PAGES else None
 
 
 async def raise_once(server: Server, connection: Connection, subject: str, text: str) -> None:

@@ -82,7 +82,7 @@ class GameSummary(ResponseModel):
 async def one(server: Server, caller: Caller, game: Game | str) -> GameSummary:
     if isinstance(game, str):
         game = await my_game(server, caller, game)
-    return (await _summaries(server, caller, [game]))[0]
+    return (await many(server, caller, [game]))[0]
 
 
 async def mine(
@@ -90,7 +90,8 @@ async def mine(
 ) -> Page[GameSummary]:
     """Newest first: those where the caller has a seat, or is the host."""
     if caller.player_id is None and not waiting:
-        return await every(server, caller, paging)
+        caller.require_admin()
+        return await _page(server, caller, paging, select(_games.id))
     seated = select(_seats.game_id).where(_seats.player_id == caller.account())
     if waiting:
         return await _page(server, caller, paging, seated.where(_seats.waiting))
@@ -105,14 +106,6 @@ async def with_vacant_seats(server: Server, caller: Caller, paging: Paging) -> P
     return await _page(server, caller, paging, vacant)
 
 
-async def every(
-    server: Server, caller: Caller, paging: Paging, status: str | None = None
-) -> Page[GameSummary]:
-    caller.require_admin()
-    query = select(_games.id).where(_games.status == status) if status else select(_games.id)
-    return await _page(server, caller, paging, query)
-
-
 async def _page(
     server: Server, caller: Caller, paging: Paging, *queries: Select[Any]
 ) -> Page[GameSummary]:
@@ -123,10 +116,10 @@ async def _page(
         rows = await server.db.rows(older.order_by(game_id.desc()).limit(paging.limit + 1))
         ids.update(row[0] for row in rows)
     found = await games.get_many(server.db, sorted(ids, reverse=True)[: paging.limit + 1])
-    return paging.page(await _summaries(server, caller, found), lambda game: game.id)
+    return paging.page(await many(server, caller, found), lambda game: game.id)
 
 
-async def _summaries(server: Server, caller: Caller, found: Sequence[Game]) -> list[GameSummary]:
+async def many(server: Server, caller: Caller, found: Sequence[Game]) -> list[GameSummary]:
     overseen = {
         seat.player_id
         for game in found

@@ -183,7 +183,7 @@ class Replace(SeatAct):
         game, seat = tx.game, self.about(tx.game)
         arranging = game.status == GameStatus.LOBBY and by.hosts(game)
         guest, _ = await invitations.guest(
-            tx.server, await tx.connection(), by, self.email, seat.name
+            tx.server, await tx.connection(), invitations.inviter(by, game, seat), self.email
         )
         await substitutes.hand_over(tx, seat, guest.id)
         if arranging:

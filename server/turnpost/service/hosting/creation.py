@@ -138,9 +138,7 @@ async def _seats(
         if wanted.me:
             seat.player_id = caller.account()
         elif wanted.email:
-            guest, known = await invitations.guest(
-                server, connection, caller, wanted.email, seat.name
-            )
+            guest, known = await invitations.guest(server, connection, caller, wanted.email)
             seat.player_id = guest.id
             if guest.id != caller.player_id and not (new.seated and known):
                 seat.status = SeatStatus.INVITED

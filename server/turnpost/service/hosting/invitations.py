@@ -1,16 +1,28 @@
 """Who may invite whom, and how often."""
 
+from dataclasses import replace
+
 from turnpost.engine import Problem, Refusal
 from turnpost.service.common import Caller, Forbidden, Server, quotas
 from turnpost.store import players
 from turnpost.store.database import Connection
+from turnpost.store.games import Game, Seat
 from turnpost.store.players import Player
 
 
+def inviter(caller: Caller, game: Game, seat: Seat) -> Caller:
+    """In the lobby a host's mailed link may invite too, but never gives the host's seat away."""
+    if caller.hosts(game) and seat.player_id != caller.player_id:
+        return replace(caller, only_game=None)
+    return caller
+
+
 async def guest(
-    server: Server, connection: Connection, caller: Caller, email: str, name: str
+    server: Server, connection: Connection, caller: Caller, email: str
 ) -> tuple[Player, bool]:
     """The player to invite, made if need be, and whether they were known before."""
+    if not caller.admin:
+        caller.account()
     known = await players.by_email(connection, email)
     if known and known.disabled:
         raise Refusal(Problem("bad_seats", f"{email} can't be invited", field="seats"))
@@ -24,7 +36,7 @@ async def guest(
         await quotas.charge(server, connection, quotas.INVITATIONS_RECEIVED, to)
     player = (
         known
-        or await players.add(connection, email, name, server.now())
+        or await players.add_unnamed(connection, email, server.now())
         or await players.by_email(connection, email)
     )
     assert player is not None

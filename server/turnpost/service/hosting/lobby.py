@@ -11,6 +11,7 @@ from turnpost.service.hosting import substitutes
 from turnpost.service.turns import advance, resolve
 from turnpost.store import tables
 from turnpost.store.games import Game, GameStatus, Seat, SeatStatus
+from turnpost.store.outbox import Notice
 
 
 async def join(server: Server, caller: Caller, game_id: str, name: str | None = None) -> Game:
@@ -45,10 +46,11 @@ async def decline(server: Server, caller: Caller, game_id: str) -> Game:
             raise Conflict("the game has started; surrender, or ask for a substitute")
         if seat.status != SeatStatus.DECLINED:
             seat.status = SeatStatus.DECLINED
-            host = [other for other in tx.seated if other.player_id == game.host_id]
             pair = f"{caller.player_id} {game.host_id}"
-            if await quotas.allows(server, await tx.connection(), quotas.DECLINES, pair):
-                tx.mail("declined", host, player=caller.player_id)
+            tell = game.host_id not in {None, caller.player_id}
+            if tell and await quotas.allows(server, await tx.connection(), quotas.DECLINES, pair):
+                who = {"player": caller.player_id}
+                tx.notices.append(Notice("declined", game.host_id, game.id, game.step, who))
     return game
 
 

@@ -35,7 +35,11 @@ class OutboxItem(ResponseModel):
 
 
 async def items(
-    server: Server, player_id: str | None, paging: Paging, state: NoticeState | None = None
+    server: Server,
+    player_id: str | None,
+    paging: Paging,
+    state: NoticeState | None = None,
+    channel: Channel | None = None,
 ) -> Page[OutboxItem]:
     """Newest first: one player's or, for None, everyone's."""
     query = select(tables.outbox)
@@ -43,6 +47,8 @@ async def items(
         query = query.where(_outbox.player_id == player_id)
     if state:
         query = query.where(_outbox.state == state)
+    if channel:
+        query = query.where(_outbox.channel == channel)
     return await paging.fetch(server.db, query, _outbox.id, OutboxItem.model_validate)
 
 

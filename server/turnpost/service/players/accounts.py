@@ -24,6 +24,8 @@ class Profile(ResponseModel):
     id: str
     email: str | None
     name: str
+    named: bool
+    """False until they give a name. The start of their address stands in for it."""
     may_invite: bool
     """May invite an address that isn't a member yet."""
     disabled: bool

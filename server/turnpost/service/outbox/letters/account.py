@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from sqlalchemy import select
 
+from turnpost.service.common import alerts
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
 from turnpost.service.players.mailed_codes import Purpose
 from turnpost.store import tables
@@ -50,3 +51,5 @@ async def alert(letter: LetterBuilder) -> None:
     letter.body.say(f"At {letter.local(letter.notice.created_at)}: {letter.notice.data['text']}")
     if not await letter.server.db.value(standing):
         letter.body.say("This has cleared up since.")
+    elif page := alerts.page_of(subject):
+        letter.body.link("See what it is about", letter.server.settings.base_url + page)

@@ -53,7 +53,9 @@ async def invitation(letter: LetterBuilder) -> None:
 
 
 async def declined(letter: LetterBuilder) -> None:
-    game, _ = await letter.seat()
+    game = await games.get(letter.server.db, letter.notice.game_id or "")
+    if game is None or game.host_id != letter.notice.player_id or game.result:
+        raise Obsolete
     guest = game.seat_of(letter.notice.data["player"])
     if (
         guest is None
@@ -65,8 +67,14 @@ async def declined(letter: LetterBuilder) -> None:
     letter.subject = f"[{game.name}] {guest.name} declined"
     declining = ", ".join(s.name for s in game.seats if s.status == SeatStatus.DECLINED)
     letter.body.say(f"The invitation to {game.name} was declined by {declining}.")
-    letter.body.say("You can give the seat to somebody else, start without it, or cancel the game.")
-    letter.link_to(game, "Open the game")
+    if game.status == GameStatus.LOBBY:
+        letter.body.say("You can give the seat to somebody else, start without it, or cancel.")
+    else:
+        letter.body.say("The seat has nobody to play it. You can propose what becomes of it.")
+    if game.seat_of(game.host_id):
+        letter.link_to(game, "Open the game")
+    else:
+        letter.body.link("Sign in and open the game", letter.url("games", game.id))
 
 
 async def news(letter: LetterBuilder) -> None:
