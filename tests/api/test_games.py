@@ -39,7 +39,7 @@ async def test_an_unknown_address_becomes_a_player_who_gets_one_mail_until_joini
     await club.wait(days=40)
     assert len(await club.mail("new")) == 1
     [player] = (await club.admin.get("/admin/players", email="new@club.test"))["items"]
-    assert (player["name"], player["may_invite"]) == ("New", False)
+    assert (player["name"], player["may_invite"]) == ("new", False)
 
 
 async def test_a_ref_belongs_to_its_creator(club, ann, bob):

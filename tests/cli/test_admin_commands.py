@@ -121,7 +121,7 @@ async def test_what_is_turned_down_is_one_line(club, admin):
         ("extend test P1D", "this step has no deadline"),
         ("extend test 2days", "by: must be a length of time"),
         ("force test 7", "step 7 isn't open"),
-        ("rewind test 99999999999", "to_step: "),
+        ("rewind test 99999999999", "to step: "),
         ("boot test Bobb", "did you mean Bob?"),
         ("clock test", "give a clock"),
         ("clock test --at 20:00", "time zone: this is missing"),

@@ -27,7 +27,8 @@ async def test_games_are_listed_by_how_long_they_have_waited(club, ann, bob):
         ("Over", None),
     ]
     assert await names(club, trouble="overdue") == ["Stuck"]
-    assert await names(club, order="waiting", status="playing") == ["Stuck", "Lively"]
+    playing = await club.admin.get("/admin/games?order=waiting&status=playing")
+    assert [game["name"] for game in playing["items"]] == ["Stuck", "Lively"]
     await ann.get("/admin/games", 403, order="waiting")
 
 
