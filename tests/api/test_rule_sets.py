@@ -38,7 +38,7 @@ async def test_front_mails_only_as_the_move_passes_and_as_the_turn_ends(club, an
         {},
         {"bob": ["after-4.json"]},
         {},
-        {"ann": ["after-6.json"], "bob": ["after-6.json"]},
+        {"ann": ["after-6.json"], "bob": ["Test-Bob-turn-2-step-7.json"]},
     ]
     assert hours_left == [24, 24, 23, 24, 23, 24]
     for player in (ann, bob):

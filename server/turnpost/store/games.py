@@ -103,8 +103,6 @@ class Pending:
     input: Input
     log_line: dict[str, Any] | None = None
     """Written once the input has been played."""
-    by_mail: bool = False
-    """Its seat gets a receipt that shows the result, and so no turn mail."""
     after_step: int | None = None
     """A step that had closed already, and is played first unless it is paused or fails."""
 
@@ -278,6 +276,15 @@ async def past_deadline(db: Database, now: datetime) -> tuple[list[str], list[st
     # A stored deadline doesn't yet allow for the time lost since its game was last saved.
     late = [row for row in await db.rows(query) if (now - row.deadline).total_seconds() > row.lost]
     return [r.id for r in late if not r.timeout_at], [r.id for r in late if r.timeout_at]
+
+
+async def names_for(db: Database, player_id: str | None) -> list[tuple[str, str]]:
+    """The id and name of each game in which the player has a seat."""
+    query = select(_games.id, _games.name).join(tables.seats)
+    return [
+        (row[0], row[1])
+        for row in await db.rows(query.where(_seats.player_id == (player_id or "")))
+    ]
 
 
 async def save(connection: Connection, game: Game) -> None:

@@ -38,5 +38,11 @@ async def of_seat(db: Database, game_id: str, step: int, seat: int) -> StoredLis
     return StoredList(*rows[0]) if rows else None
 
 
+async def save_names(db: Database, game_id: str, before: int) -> list[str]:
+    """Those that lists gave before that step."""
+    named = _lists.game_id == game_id, _lists.step < before, _lists.save_as.is_not(None)
+    return [row[0] for row in await db.rows(select(_lists.save_as).where(*named))]
+
+
 def put(writer: GameWriter, step: int, stored: StoredList) -> None:
     writer.add(tables.order_lists, {"game_id": writer.game.id, "step": step, **vars(stored)})

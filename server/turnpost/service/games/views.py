@@ -1,20 +1,18 @@
 """What a seat may read of a game: its view, reports, saves and, at the end, the record."""
 
 import json
-import re
 from dataclasses import dataclass
 from functools import partial
 
 from turnpost.engine import Drawing, FileOrder, Gate, codec, journal, saves
 from turnpost.engine.codec import Json
-from turnpost.engine.inputs import Orders
 from turnpost.engine.record import make_record
 from turnpost.engine.reports import report as report_of
 from turnpost.service.common import Caller, Conflict, NotFound, Server
 from turnpost.service.common.access import my_game, playing_seat
-from turnpost.service.games import extra_time, jobs, open_step, positions, runner
+from turnpost.service.games import extra_time, jobs, open_step, positions, runner, save_names
 from turnpost.service.games.positions import Position
-from turnpost.store import entries, order_lists
+from turnpost.store import entries
 from turnpost.store.games import Game, GameStatus, Seat
 
 MAX_NEWS_STEPS = 50
@@ -99,17 +97,14 @@ async def save_of(server: Server, game: Game, seat: Seat, then: Position) -> Sav
     opening = then.entry
     since = await entries.during(server.db, game.id, opening.acted[seat.number], opening.step)
     events = [event for entry in since for event in entry.events]
-    cause = await order_lists.of_step(server.db, game.id, opening.step)
-    played = cause.values() if isinstance(opening.input, Orders) else ()
-    chosen = [one.save_as for one in played if one.committed_at and one.save_as]
 
     def write() -> bytes:
         seed_hash = journal.seed_hash(game.seed)
         made = saves.make_save(then.rules, game.id, seed_hash, opening, events, seat.number)
         return json.dumps(made, ensure_ascii=False, separators=(",", ":")).encode()
 
-    default = f"{_slug(game.name)}-{_slug(seat.name)}-turn-{opening.phase.turn}.json"
-    return SaveFile(chosen[0] if chosen else default, await runner.in_place(server, write))
+    name = await save_names.of(server, game, seat, opening)
+    return SaveFile(name, await runner.in_place(server, write))
 
 
 async def record(server: Server, caller: Caller, game_id: str) -> Json:
@@ -128,7 +123,3 @@ async def since_last_move(server: Server, seen: SeatPosition) -> list[str]:
     events = [event for entry in found if entry.number <= latest.number for event in entry.events]
     tell = partial(report_of, seen.position.rules, events, seat, routine=False)
     return [event["text"] for event in await runner.in_place(server, tell)]
-
-
-def _slug(name: str) -> str:
-    return re.sub(r"\W+", "-", name).strip("-")[:40] or "game"

@@ -13,6 +13,7 @@ from turnpost.service.games import open_step
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.hosting import lobby
 from turnpost.service.inbox import acknowledge
+from turnpost.service.inbox.begin_first import begin_first
 from turnpost.service.inbox.order_reply import Move
 from turnpost.service.inbox.sender import Reply
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome, Verdict
@@ -50,14 +51,25 @@ async def _choose_and_act(server: Server, reply: Reply) -> Game:
     if not seat.seated:
         return await _tell(server, reply, ReplyOutcome("not_joined", 0))
     if reply.says("begin") and open_step.must_begin(game, seat) and max(step, 1) == game.step:
-        return await _try(server, reply, game.step, partial(_begin, reply, game.step))
+        return await _begin_and_play(server, reply, seat)
     if game.phase is None or step != game.step:
         return await _tell(server, reply, ReplyOutcome("closed", step))
     return await _play(server, reply, seat)
 
 
-async def _play(server: Server, reply: Reply, seat: Seat) -> Game:
-    move = Move(server, reply, seat)
+async def _begin_and_play(server: Server, reply: Reply, seat: Seat) -> Game:
+    """Behind a timer, orders that came with `begin` would have taken no time, so none count."""
+    step, phase = reply.game.step, reply.game.phase
+    if phase and phase.gate is Gate.TURN:
+        if (game := await begin_first(server, reply)) is None:
+            return reply.game
+        if await _has_just_begun(server, game, reply, step):
+            return await _play(server, replace(reply, game=game), game.seats[seat.number], True)
+    return await _try(server, reply, step, partial(_begin, reply, step))
+
+
+async def _play(server: Server, reply: Reply, seat: Seat, began: bool = False) -> Game:
+    move = Move(server, reply, seat, began)
     try:
         await move.prepare()
         return await _commit(server, reply, move.store)
@@ -69,13 +81,14 @@ async def _play(server: Server, reply: Reply, seat: Seat) -> Game:
 
 async def _step_meant(server: Server, reply: Reply) -> int:
     """Where beginning uses up a step, the mail that asked for it serves for the next one too."""
-    game = reply.game
-    if game.step == reply.step + 1:
-        opening = await entries.opening(server.db, game.id, game.step)
-        began = opening.input if opening else None
-        if isinstance(began, Begin) and game.seats[began.seat].player_id == reply.player.id:
-            return game.step
-    return reply.step
+    return reply.step + await _has_just_begun(server, reply.game, reply, reply.step)
+
+
+async def _has_just_begun(server: Server, game: Game, reply: Reply, step: int) -> bool:
+    """Whether the sender's beginning in that step opened the one that the game is at."""
+    opening = game.step == step + 1 and await entries.opening(server.db, game.id, game.step)
+    began = opening.input if opening else None
+    return isinstance(began, Begin) and game.seats[began.seat].player_id == reply.player.id
 
 
 def _confirms_surrender(server: Server, reply: Reply) -> bool:
@@ -112,7 +125,7 @@ async def _join(server: Server, reply: Reply, step: int) -> Game:
 
 async def _begin(reply: Reply, step: int, tx: Transaction, seat: Seat) -> ReplyOutcome:
     takes_a_step = open_step.require_open(tx.game, step).gate is Gate.TURN
-    begin_and_surrender.pass_gate(tx, seat, by_mail=True)
+    begin_and_surrender.pass_gate(tx, seat)
     ignored = acknowledge.brief(reply.incoming.lines)
     return ReplyOutcome("begun", step, ignored=ignored, alone=takes_a_step)
 

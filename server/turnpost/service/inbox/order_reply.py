@@ -42,12 +42,14 @@ class NothingDone(Refusal):
 class Move:
     """`prepare` does the slow part with no lock held, and `store` the rest under it."""
 
-    def __init__(self, server: Server, reply: Reply, seat: Seat) -> None:
+    def __init__(self, server: Server, reply: Reply, seat: Seat, began: bool = False) -> None:
         self._server, self._reply, self._seat = server, reply, seat
         self._game, self._incoming = reply.game, reply.incoming
         self._lines: list[str] = []
         self._file_id: str | None = None
-        self._receipt = ReplyOutcome("refused", reply.game.step, winmail=reply.incoming.has_winmail)
+        self._receipt = ReplyOutcome(
+            "refused", reply.game.step, winmail=reply.incoming.has_winmail, began=began
+        )
 
     async def prepare(self) -> None:
         game, seat = self._game, self._seat
@@ -114,7 +116,9 @@ class Move:
             both = "there are orders both in your text and in an attached file; send one list"
             raise Refusal(Problem("two_lists", both))
         if read.is_blank and attached.is_blank and not misplaced:
-            raise NothingDone("begun_before" if self._reply.says("begin") else "no_orders")
+            if self._reply.says("begin"):
+                raise NothingDone("begun" if self._receipt.began else "begun_before")
+            raise NothingDone("no_orders")
         if read.is_blank:
             read, self._lines = attached, list(incoming.attached_lines)
         read.problems += misplaced

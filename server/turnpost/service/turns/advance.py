@@ -73,7 +73,7 @@ async def store_result(
         await finish(tx)
     elif entry.opens:
         new_clock = _open(tx, before, given, entry.phase)
-        mailed = await _notify(tx, before, played, entry.phase, lists)
+        mailed = await _notify(tx, before, given, entry.phase, lists)
         for seat in game.seats if new_clock else ():
             untold = seat in mailed or await _awaits_invitation(tx, seat)
             seat.notice_step, seat.extra_seconds = game.step if untold else None, 0
@@ -156,17 +156,18 @@ def _open(tx: Transaction, before: Phase | None, given: Input, phase: Phase) -> 
 async def _notify(
     tx: Transaction,
     before: Phase | None,
-    played: Pending,
+    given: Input,
     phase: Phase,
     lists: Mapping[int, StoredList],
 ) -> list[Seat]:
     """Gives the seats that have yet to hear that it is their turn."""
-    given = played.input
 
     def goes_on_alone(seat: Seat) -> bool:
         """It has the answer to what it just did, or a receipt if it did that by mail."""
-        if before is None or not isinstance(given, Orders) or phase.gate is not Gate.NONE:
+        if before is None or phase.gate is not Gate.NONE:
             return False
+        if not isinstance(given, Orders):
+            return given == Begin(seat.number)
         own = lists.get(seat.number)
         committed = own is not None and own.committed_at is not None
         return committed and before.actors == phase.actors == (seat.number,)
@@ -180,8 +181,6 @@ async def _notify(
         or (seat.out and before is not None and seat.number not in before.out)
         or isinstance(given, Rewind)
     ]
-    answered = given.seat if isinstance(given, Begin) and played.by_mail else None
-    tx.mail("turn", [seat for seat in readers if seat.number != answered])
-    just_began = before is not None and before.gate is Gate.TURN and before.actors == phase.actors
-    await webhook_events.queue(tx, "your_turn", [] if just_began else actors)
+    tx.mail("turn", readers)
+    await webhook_events.queue(tx, "your_turn", actors)
     return actors

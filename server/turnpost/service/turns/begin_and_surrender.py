@@ -16,12 +16,12 @@ async def begin(server: Server, caller: Caller, game_id: str) -> Game:
     return await resolve.wait_for_result(tx)
 
 
-def pass_gate(tx: Transaction, seat: Seat, *, by_mail: bool = False) -> None:
+def pass_gate(tx: Transaction, seat: Seat) -> None:
     game, given = tx.game, Begin(seat.number)
     if not open_step.must_begin(game, seat) or given in (one.input for one in game.pending):
         return
     if open_step.require_open(game, game.step).gate is Gate.TURN:
-        advance.record(tx, Pending(given, by_mail=by_mail))
+        advance.record(tx, Pending(given))
     else:
         seat.began_at = tx.now
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from turnpost.engine import Phase
 from turnpost.engine.text import shorten
-from turnpost.service.games import open_step, positions
+from turnpost.service.games import open_step, positions, runner
 from turnpost.service.outbox.letters import turn
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete, RetryLater
 from turnpost.service.outbox.letters.reply_outcome import UNCHANGED, WORDS, ReplyOutcome
@@ -41,7 +41,7 @@ async def receipt(letter: LetterBuilder) -> None:
     if await _shows_position(letter, game, seat, told):
         step = game.step
         await _present(letter, game, seat, told)
-    else:
+    elif not await _show_result(letter, game, seat, told):
         await _say_what_next(letter, game, seat, told, step)
     if game.status != GameStatus.FINISHED:
         letter.take_replies(game, step, Purpose.SURRENDER if told.asks_surrender else Purpose.REPLY)
@@ -83,6 +83,8 @@ async def _say_verdict(letter: LetterBuilder, game: Game, told: ReplyOutcome) ->
         "cause": told.cause,
     }
     subject, text = (part.format_map(words) for part in WORDS[told.verdict])
+    if told.began and told.verdict not in {"accepted", "begun"}:
+        text = f"You have begun. {text.replace('othing was changed', 'othing else was changed')}"
     if told.verdict == "closed" and game.phase is None:
         over = game.status == GameStatus.FINISHED
         subject = "The game is over" if over else "The game hasn't started"
@@ -144,6 +146,21 @@ async def _present(letter: LetterBuilder, game: Game, seat: Seat, told: ReplyOut
         letter.subject = f"[{game.name}] Orders accepted. Your move: {turn.where(game.phase)}"
     now = await positions.opening(letter.server, game, game.step)
     await turn.present(letter, game, seat, now)
+
+
+async def _show_result(letter: LetterBuilder, game: Game, seat: Seat, told: ReplyOutcome) -> bool:
+    """What came of a list that was played at once. True if that took the whole new position."""
+    played_at_once = told.verdict == "accepted" and told.alone and not told.file
+    if not played_at_once or game.step == told.step or open_step.must_begin(game, seat):
+        return False
+    now = await positions.opening(letter.server, game, game.step)
+    if now.entry.step == told.step and turn.reports_own_step(seat, now):
+        await turn.present(letter, game, seat, now)
+        return True
+    found = await entries.during(letter.server.db, game.id, told.step, told.step)
+    events = [event for entry in found for event in entry.events]
+    await runner.in_place(letter.server, turn.list_events, letter, now.rules, events, seat)
+    return False
 
 
 async def _say_what_next(

@@ -41,10 +41,13 @@ class ReplyOutcome:
     alone: bool = False
     """The seat was its step's one actor, so no turn mail follows if it is to act alone again."""
     closed_the_step: bool = False
+    began: bool = False
+    """The reply began the seat's turn, whatever came of the orders in it."""
 
     @property
     def moves_the_game_on(self) -> bool:
-        return self.closed_the_step or self.verdict in {"joined", "begun", "surrendered"}
+        acted = self.closed_the_step or self.began
+        return acted or self.verdict in {"joined", "begun", "surrendered"}
 
     def to_json(self) -> dict[str, Any]:
         return {"receipt": _OUTCOME.dump_python(self, mode="json", exclude_defaults=True)}

@@ -1,11 +1,14 @@
 """The letters that carry a save file: a turn, and the end of the game."""
 
-from turnpost.engine import FileOrder, GameOver, Gate, Phase, RuleSet
+from collections.abc import Iterable
+
+from turnpost.engine import Event, FileOrder, GameOver, Gate, Phase, RuleSet
+from turnpost.engine.contract import Rules
 from turnpost.engine.reports import report
 from turnpost.mail.letter import Attachment
 from turnpost.service.games import files, jobs, open_step, positions, runner, views
 from turnpost.service.games.positions import Position
-from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
+from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete, RetryLater
 from turnpost.settings import MEGABYTE
 from turnpost.store import entries
 from turnpost.store.games import Game, GameStatus, Seat
@@ -28,6 +31,8 @@ async def of_step(letter: LetterBuilder, game: Game, seat: Seat, step: int) -> N
     then = await positions.opening(letter.server, game, step)
     phase = then.entry.phase
     assert isinstance(phase, Phase)
+    if not letter.notice.data.keys() & {"resent", "events_after"}:
+        await _drop_if_known(letter, game, seat, then)
     if step - then.entry.acted[seat.number] > QUIET_STEPS:
         letter.unanswered_since = then.entry.acted[seat.number]
     elif seat.bot or seat.misses > QUIET_STEPS:
@@ -76,7 +81,9 @@ async def present(letter: LetterBuilder, game: Game, seat: Seat, then: Position)
         body.say("The position stays hidden until you begin." + _timer_warning(game, then).rstrip())
         letter.link_to(game, "Open the game")
         if replies:
-            body.say("Or reply with the word begin, alone on a line.")
+            takes_orders = game.phase is not None and game.phase.gate is Gate.TURN
+            more = " Your orders may follow it." * takes_orders
+            body.say(f"Or reply with the word begin, alone on a line.{more}")
         return
     letter.link_to(game, "Open the game")
     await _show(letter, game, seat, then)
@@ -99,6 +106,34 @@ async def say_deadline(letter: LetterBuilder, game: Game, seat: Seat) -> None:
         letter.body.say(f"Deadline: {await letter.deadline(game, seat)}")
 
 
+def list_events(letter: LetterBuilder, rules: Rules, events: Iterable[Event], seat: Seat) -> None:
+    if told := [one["text"] for one in report(rules, events, seat.number, routine=False)]:
+        letter.body.heading("What happened")
+        left_out = [f"({len(told) - MAX_EVENTS} earlier events are in the reports.)"]
+        letter.body.items(left_out * (len(told) > MAX_EVENTS) + told[-MAX_EVENTS:])
+
+
+def reports_own_step(seat: Seat, then: Position) -> bool:
+    """Whether the rules have the seat told of a step that its own list brought about."""
+    entry, phase = then.entry, then.entry.phase
+    if not isinstance(phase, Phase) or seat.number in phase.actors or then.rules.passes_files:
+        return False
+    return seat.number in phase.tell and 0 < entry.acted[seat.number] == entry.step
+
+
+async def _drop_if_known(letter: LetterBuilder, game: Game, seat: Seat, then: Position) -> None:
+    """A call to begin once the seat has, and a report that went with its receipt."""
+    entry, phase = then.entry, then.entry.phase
+    assert isinstance(phase, Phase)
+    if phase.gate is Gate.TURN and seat.number in phase.actors and entry.opens != game.step:
+        raise Obsolete
+    if reports_own_step(seat, then):
+        if await letter.is_coming("receipt", entry.step):
+            raise RetryLater
+        if seat.mailed_entry >= entry.number:
+            raise Obsolete
+
+
 async def _show(letter: LetterBuilder, game: Game, seat: Seat, then: Position) -> None:
     rules, body = then.rules, letter.body
     # A letter that is sent again tells of the same events as the first time.
@@ -115,10 +150,7 @@ async def _show(letter: LetterBuilder, game: Game, seat: Seat, then: Position) -
         letter.keep_apart_from_orders(rules, view)
         if letter.picture:
             body.picture()
-        if told := [one["text"] for one in report(rules, events, seat.number, routine=False)]:
-            body.heading("What happened")
-            left_out = [f"({len(told) - MAX_EVENTS} earlier events are in the reports.)"]
-            body.items(left_out * (len(told) > MAX_EVENTS) + told[-MAX_EVENTS:])
+        list_events(letter, rules, events, seat)
         body.heading("The position")
         body.position(rules.describe(view))
         if isinstance(phase := then.entry.phase, Phase) and phase.move_order:
