@@ -84,7 +84,7 @@ async def test_after_lost_play_the_step_reopens_under_a_number_that_was_never_us
         for lost in (1, 2, 3):
             await bob.send(game, lost, HOLD["Bob"], 409)
         (mail,) = await new.mail("Ann")
-        assert f'"step":{step}' in mail.files["Test-Ann-turn-1.json"].decode().replace(" ", "")
+        assert f'"step":{step}' in mail.files[f"Test-Ann-turn-1-step-{step}.json"].decode()
 
         await bob.send(game, step, HOLD["Bob"])
         await new.wait(hours=25)
