@@ -78,8 +78,14 @@ def read_lines(
 ) -> ParsedOrders:
     """Orders among chat. A line that looks like an order is understood, or is a problem."""
     reading, reader = ParsedOrders(), reader or LineReader(rules, view)
+    passed = None
     for number, raw in enumerate(lines, 1):
         for text, found in reader.read(tidy(raw)):
+            # Whoever writes `pass`, and then the order that it stands for, means that order once.
+            if passed is not None and found == passed and not _is_pass(text):
+                passed = None
+                continue
+            passed = found if _is_pass(text) else passed if found is None else None
             if found is _PASS:
                 reading.passes = True
                 continue
@@ -202,7 +208,7 @@ class LineReader:
         return set(map(tidy, self._rules.describe(self._view).splitlines()))
 
     def _parse(self, text: str) -> Any:
-        if text.casefold().rstrip(".!") == "pass":
+        if _is_pass(text):
             if self._rules.pass_means is None:
                 return _PASS
             text = self._rules.pass_means
@@ -217,6 +223,10 @@ class LineReader:
             f"{shorten(text)!r} looks like an order, but can't be read as one; {hint} "
             "If it is only chat, start it with # and a space",
         )
+
+
+def _is_pass(text: str) -> bool:
+    return text.casefold().rstrip(".!") == "pass"
 
 
 def is_order(found: Any) -> bool:

@@ -64,6 +64,11 @@ def test_pass_ends_the_phase():
     assert Field().order("pass").state.letter == "b"
 
 
+def test_pass_with_end_phase_costs_no_combat_phase():
+    assert approach().order("pass", "", "Nothing to move.", "end phase").state.letter == "d"
+    assert approach().order("end phase", "pass").state.letter == "e"
+
+
 def test_steps_of_the_first_version_are_still_replayed(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Front, "version", 1)

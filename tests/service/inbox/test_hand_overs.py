@@ -6,13 +6,12 @@ import pytest
 
 from tests.harness.post import act, answer, heads, on_one_database, post, reply_to, turn_mails
 from tests.rules.front.field import always, blue, red, scenario
-from turnpost.service.common import Caller
 from turnpost.service.inbox import order_reply, process
 from turnpost.service.outbox import send_mail
-from turnpost.service.turns import orders, resolve
+from turnpost.service.turns import resolve
 from turnpost.store.database import Unavailable
 
-MISSIONS = ["fly 1st Bombers: support 0805", "fly 1st Fighters: hunt aircraft 0805"]
+MISSIONS = [{"type": "mission", "unit": n, "mission": "recon", "at": "0805"} for n in (8, 9)]
 ASSAULT = "move 1st Armour -> 0705\nend phase\nattack 0805 with 1st Armour\nend phase"
 MARCH = "move 1st Rifles -> 0504"
 
@@ -79,11 +78,11 @@ async def test_the_enemy_sees_the_same_however_many_missions_are_given(club, ann
     for given in ([], MISSIONS):
         game = await club.game(rules="front", name=f"With {len(given)}")
         await club.mail()
-        for count in range(len(given)):
-            text = "\n".join(given[: count + 1])
-            caller = Caller(ann.id)
-            await orders.submit(club.server, caller, game.split("/")[-1], 1, text, commit=False)
-        await ann.send(game, 1, "\n".join([*given, "end phase"]))
+        for count in (1, 2):
+            await club.wait(minutes=5)
+            if given:
+                await ann.send(game, 1, given[:count], commit=False)
+        await ann.send(game, 1, [*given, {"type": "end_phase"}])
         [mail], summary = await club.mail(), await bob.get(game)
         told = mail.text.partition("The position")[2].partition("Your save file")[0]
         report = await bob.get(f"{game}/steps/1/report")

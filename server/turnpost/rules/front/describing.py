@@ -11,7 +11,10 @@ from turnpost.rules.hexes.rows import symbols, write_rows
 
 _ADVICE = {
     "deploy": "Send all of it as one list, with `end phase` last. The enemy can count your lists.",
-    "move": "One list can hold your moves, `end phase`, your attacks, and `end phase` again.",
+    "move": (
+        "One list can hold your moves, `end phase`, your attacks, and `end phase` again.\n"
+        "An attack is written `attack HEX with UNIT, UNIT`, from where the moves end."
+    ),
     "combat": "Put `end phase` last, or leave it out to see how an attack goes before the next.",
 }
 

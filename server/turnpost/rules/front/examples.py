@@ -30,7 +30,7 @@ IN_THE_TUTORIAL = (
 
 
 def to_try(theatre: Theatre, view: View) -> Iterator[Iterable[Order]]:
-    units, fighters = view.units, [unit for unit in view.units if not unit.reserve]
+    units = sorted(view.units, key=lambda unit: not unit.attack)
     yield (Move(unit=unit.id, to=to) for unit in units for to in _ways(theatre, unit)[-1:])
     yield (
         Attack(at=at, units=[one.id for one in units if at in one.targets][:2])
@@ -43,8 +43,8 @@ def to_try(theatre: Theatre, view: View) -> Iterator[Iterable[Order]]:
         AssignReserve(unit=reserve.id, to=unit.id)
         for reserve in units
         if reserve.reserve and not reserve.assigned_to
-        for unit in fighters
-        if unit.hq == reserve.hq and unit.in_command
+        for unit in units
+        if not unit.reserve and unit.hq == reserve.hq and unit.in_command
     )
     yield (Replace(unit=unit.id) for unit in units if unit.strength < unit.full)
     yield (Place(unit=unit.id, at=at) for unit in view.reinforcements for at in unit.places)
