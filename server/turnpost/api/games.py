@@ -9,8 +9,9 @@ from turnpost.http.dependencies import PathId, TheCaller, TheServer, routes
 from turnpost.service.common.schemas import Page, Paging
 from turnpost.service.games import summaries
 from turnpost.service.games.summaries import GameSummary
-from turnpost.service.hosting import creation, lobby, substitutes
+from turnpost.service.hosting import creation, lobby, mail_choice, substitutes
 from turnpost.service.hosting.creation import NewGame
+from turnpost.service.hosting.mail_choice import MailWanted
 
 router = routes("Games", "/games")
 
@@ -90,4 +91,13 @@ async def ask_for_substitute(server: TheServer, caller: TheCaller, id: PathId) -
 @router.delete("/{id}/substitute")
 async def keep_my_seat(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
     game = await substitutes.ask_for_substitute(server, caller, id, False)
+    return await summaries.one(server, caller, game)
+
+
+@router.put("/{id}/mail")
+async def choose_mail(
+    server: TheServer, caller: TheCaller, id: PathId, wanted: MailWanted
+) -> GameSummary:
+    """Choose how much of this game's mail I get."""
+    game = await mail_choice.choose(server, caller, id, wanted.mail)
     return await summaries.one(server, caller, game)

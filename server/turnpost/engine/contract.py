@@ -68,6 +68,8 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     """The folder with its `rules.md`, and any other pages and pictures, which the site serves."""
     page_texts: ClassVar[Mapping[str, str]] = {}
     """Its own sentences for the pages and mails, by the keys in docs/writing-rules.md."""
+    endings: ClassVar[Mapping[str, str]] = {}
+    """A sentence for each `GameOver.reason`, to say why the game ended."""
     rankings: ClassVar[Mapping[str, Callable[[Mapping[str, Any], Phase], Sequence[int]]]] = {}
     """Public columns of the players' table, by heading. Each ranks seats, given the options."""
 
@@ -96,6 +98,10 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     def can_skip(self) -> bool:
         """Whether the game can go on when a seat's step is skipped."""
         return True
+
+    def turn_limit(self, state: State | None) -> int | None:
+        """The last turn that can be played, which every seat is told. No state yet in a lobby."""
+        return None
 
     # From state to state
 

@@ -83,7 +83,7 @@ class Seat:
     seen_at: datetime | None = None
     """When its player last played or looked, other than by mail. Kept up only among bots."""
     missed: dict[str, Any] | None = None
-    """The `turn` that went on without its commit, `how`, and whether it was `late`."""
+    """The `turn` and `entry` that went on without its commit, `how`, and if it was `late`."""
     mailed_terms: int | None = None
     """The notice whose mail told its player the game's terms."""
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from turnpost.service.common import Caller, Server
 from turnpost.service.common.schemas import Paging
-from turnpost.service.games import audit_log, catalogue, summaries
+from turnpost.service.games import audit_log, catalogue, endings, option_words, summaries
 from turnpost.service.games.summaries import GameSummary
 from turnpost.store.games import Game
-from turnpost.web import clocks, options, pictures
+from turnpost.web import clocks, pictures
 
 
 async def of(server: Server, caller: Caller, game: Game) -> dict[str, Any]:
@@ -18,6 +18,7 @@ async def of(server: Server, caller: Caller, game: Game) -> dict[str, Any]:
         "game": summary,
         "rules": catalogue.summary(game.rules),
         "phase": game.phase,
+        "why_over": await endings.why(server, game),
         "seat": next((seat for seat in summary.seats if seat.name == summary.you), None),
         "settings": await settings(server, summary),
         "texts": catalogue.rule_set(game.rules).page_texts,
@@ -36,7 +37,7 @@ async def settings(server: Server, game: GameSummary) -> list[tuple[str, str, st
     return [
         ("Clock", clock, ""),
         private,
-        *options.described(catalogue.summary(game.rules).options, chosen),
+        *option_words.described(catalogue.summary(game.rules).options, chosen),
     ]
 
 

@@ -66,7 +66,9 @@ async def post_form(request: Request, server: TheServer, rules: PathId, _: Visit
                 stored = await materials.upload(server, caller, source.kind, data, rules)
                 plan.typed["material"] = stored.id
             if form["do"] in {"", "create"}:
-                game, _new = await creation.create(server, caller, _wanted(plan, form))
+                game, _new = await creation.create(
+                    server, caller, _wanted(plan, form), in_browser=True
+                )
                 return pages.redirect(f"/games/{game.id}")
     return await _show(request, server, plan)
 

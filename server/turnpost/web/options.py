@@ -1,14 +1,14 @@
-"""A rule set's options as form fields, and as a list to read, both made from their JSON Schema."""
+"""A rule set's options as form fields, made from their JSON Schema."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from turnpost.engine import Problem, Refusal
 from turnpost.engine.codec import Json
+from turnpost.engine.words import label
 from turnpost.http import bodies
-from turnpost.web.wording import label
 
 _DEEPEST_GROUP = 3
 _YES_OR_NO = (True, False)
@@ -91,36 +91,6 @@ def values(options: Sequence[Option], typed: Mapping[str, str]) -> Json:
         elif option.optional:
             found[option.key] = None
     return found
-
-
-def described(schema: Json, chosen: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
-    """Each option that is set: its label, its value in words, and what it means."""
-    for key, value in chosen.items():
-        about = schema.get("properties", {}).get(key, {})
-        if value is not None and (value or not about.get("readOnly")):
-            yield label(key), _in_words(value), about.get("description", "")
-
-
-def _in_words(value: Any) -> str:
-    match value:
-        case bool():
-            return "yes" if value else "no"
-        case float():
-            return f"{value:g}"
-        case list():
-            named = [one.get("name", one) if isinstance(one, dict) else one for one in value]
-            return ", ".join(one if isinstance(one, str) else _in_words(one) for one in named)
-        case dict():
-            parts = [
-                f"{label(key)}: {_in_words(one)}"
-                if isinstance(one, dict)
-                else f"{label(key).lower()} {_in_words(one)}"
-                for key, one in value.items()
-                if one is not None
-            ]
-            nested = any(isinstance(one, dict) for one in value.values())
-            return ("\n" if nested else ", ").join(parts) or "none"
-    return str(value).replace("_", " ")
 
 
 def _value(option: Option, text: str) -> Any:

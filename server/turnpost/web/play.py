@@ -8,6 +8,8 @@ from turnpost.http.dependencies import PathId, PathNumber, TheServer
 from turnpost.http.downloads import save_response
 from turnpost.service.common import Caller, Server, access
 from turnpost.service.games import summaries, views
+from turnpost.service.hosting import mail_choice
+from turnpost.service.hosting.mail_choice import MailWanted
 from turnpost.service.turns import begin_and_surrender, orders, uploads
 from turnpost.settings import MEGABYTE
 from turnpost.web import errors, game, pages, visitors
@@ -88,6 +90,17 @@ async def show_report(
     events = await views.report(server, caller, id, step)
     summary = await summaries.one(server, caller, id)
     return await pages.render(request, "game/report.html", game=summary, step=step, events=events)
+
+
+@router.post("/mail")
+async def choose_mail(
+    request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
+) -> Response:
+    async def choose() -> None:
+        wanted = MailWanted.model_validate({"mail": form["mail"]})
+        await mail_choice.choose(server, caller, id, wanted.mail)
+
+    return await attempt(request, caller, id, choose(), "saved")
 
 
 @router.get("/record")

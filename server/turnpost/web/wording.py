@@ -8,6 +8,8 @@ from jinja2 import pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
+from turnpost.engine.words import label
+
 
 @pass_context
 def local(context: Context, moment: datetime, exact: bool = False) -> str:
@@ -41,12 +43,6 @@ def stopwatch(seconds: float) -> str:
 def ordinal(number: int) -> str:
     endings = {} if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}
     return f"{number}{endings.get(number % 10, 'th')}"
-
-
-def label(name: object) -> str:
-    """`time_zone` as `Time zone`."""
-    words = str(name).replace("_", " ").replace("-", " ")
-    return words[:1].upper() + words[1:]
 
 
 def as_choice(value: str, as_is: bool = False) -> tuple[str, str]:

@@ -105,8 +105,8 @@ async def test_a_replaced_player_is_shut_out_with_links_and_queued_mail(club, an
     await browser.get(f"{game}/view", 401)
     assert await authentication.open_link(club.server, unopened) is None
     mails = await club.mail()
-    assert [list(m.files) for m in mails if m.to != ann.email] == [["Test-Bob-turn-2.json"]]
-    assert bob.email not in {mail.to for mail in mails}
+    assert [list(m.files) for m in mails if m.to == cat.email] == [["Test-Bob-turn-2.json"]]
+    assert [m.subject for m in mails if m.to == bob.email] == ["[Test] You were replaced"]
     assert await club.time_left(game) == DAY
     await cat.send(game, 2, "pass")
 

@@ -136,7 +136,8 @@ async def test_replaced_and_disabled_players_are_shut_out(club, ann, bob, game, 
     await post(club, reply_to(mails["Ann"], HOLD["Ann"]))
     await club.admin.post(f"/admin{game}/replace", {"seat": "Ann", "email": "cy@club.test"})
     await club.admin.json("PATCH", f"/admin/players/{bob.id}", {"disabled": True})
-    [turn] = await answer(club, mails["Bob"], HOLD["Bob"])
+    replaced, turn = await answer(club, mails["Bob"], HOLD["Bob"])
+    assert heads([replaced]) == [("ann", "You were replaced")]
     assert (await club.admin.get(game))["waiting_for"] == ["Ann", "Bob"]
     assert heads(await answer(club, turn, HOLD["Ann"])) == [
         ("cy", "Orders accepted: turn 1 (orders)")

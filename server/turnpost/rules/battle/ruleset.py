@@ -35,6 +35,9 @@ class Battle(RuleSet[Options, State, View, Order]):
     verbs = notation.VERBS
     idioms = ("next time", "next week")
     examples = ("place Reavers left", "start", "set right 17", "fight", "next", "stop", "finish")
+    endings: ClassVar[Mapping[str, str]] = {
+        "finished": "The GM finished it.",
+    }
     options_type, state_type, view_type, order_type = Options, State, View, Order
 
     def can_skip(self) -> bool:

@@ -65,6 +65,11 @@ class Conquest(RuleSet[Options, State, View, Order]):
         "map_file": "A Warzone, Domination or Conquest map, told apart by its content.",
     }
     rankings: ClassVar = {"Moves": lambda options, phase: phase.move_order or ()}
+    endings: ClassVar[Mapping[str, str]] = {
+        "victory": "No opponent has any land left.",
+        "turn_limit": "The turn limit was reached, so income decided it, and then land.",
+        "no_survivors": "Nobody has any land left.",
+    }
     options_type, state_type, view_type, order_type = Options, State, View, AnyOrder
 
     @cached_property
@@ -80,6 +85,9 @@ class Conquest(RuleSet[Options, State, View, Order]):
 
     def public_options(self) -> Options:
         return self.options.model_copy(update={"position": None, "hands": None})
+
+    def turn_limit(self, state: State | None) -> int:
+        return self.options.turn_limit
 
     def setup(self, dice: Dice) -> Outcome[State]:
         return start.set_up(self.game, dice)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
 
 from turnpost.engine import (
     Dice,
@@ -59,11 +60,18 @@ class Front(RuleSet[Options, State, View, Order]):
     verbs = notation.VERBS
     examples = examples.IN_THE_TUTORIAL
     pass_means = "end phase"
+    endings: ClassVar[Mapping[str, str]] = {
+        "victory": "The last turn has been played, and the victory points decided it.",
+        "stalemate": "The last turn has been played, and neither side has the points to win.",
+    }
     options_type, state_type, view_type, order_type = Options, State, View, OrderType
 
     @cached_property
     def theatre(self) -> Theatre:
         return Theatre(self.material)
+
+    def turn_limit(self, state: State | None) -> int:
+        return int(self.material.turns)
 
     def setup(self, dice: Dice) -> Outcome[State]:
         war = War(self.theatre, starting_state(self.theatre), dice)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
 
 from turnpost.engine import (
     Dice,
@@ -50,6 +51,13 @@ class Regimes(RuleSet[Options, State, View, Order]):
     help_folder = Path(__file__).with_name("help")
     verbs = notation.VERBS
     examples = examples.IN_THE_TUTORIAL
+    endings: ClassVar[Mapping[str, str]] = {
+        "victory points": "The victory points that the scenario asks for were reached.",
+        "last round": "The last round has been played, and the victory points decided it.",
+        "last side standing": "Only one side is left standing.",
+        "scripted victory": "One of the scenario's events decided it.",
+        "every regime is asleep": "Every regime is asleep, so the victory points decided it.",
+    }
     options_type, state_type, view_type, order_type = Options, State, View, Order
 
     material: Scenario
@@ -67,6 +75,10 @@ class Regimes(RuleSet[Options, State, View, Order]):
             message = f"{self.material.name} takes at most {most} seats, not {len(self.seats)}"
             raise Refusal(Problem("bad_seats", message, field="seats"))
         return self.options
+
+    def turn_limit(self, state: State | None) -> int | None:
+        scenario = self.atlases[state.chapter if state else None].scenario
+        return None if scenario.is_campaign_room else scenario.last_round
 
     def setup(self, dice: Dice) -> Outcome[State]:
         game = self._game(play.first_state(self.atlases, None, left=[]), dice)

@@ -39,6 +39,10 @@ class Relay(RuleSet[Options, State, View, Order]):
         "take_back": "Your file is passed on. "
         "You may take it back until the next seat has sent theirs.",
     }
+    endings: ClassVar[Mapping[str, str]] = {
+        "victory": "The winners were named with the last file.",
+        "draw": "The last file came with the word that nobody won.",
+    }
     options_type, state_type, view_type, order_type = Options, State, View, Order
 
     def can_skip(self) -> bool:

@@ -91,12 +91,14 @@ class Clock(Model):
     def deadline(self, start: datetime) -> datetime:
         return self.schedule.after(start) if self.schedule else start + span(self.limit or "")
 
-    def describe(self) -> str:
+    def timing(self) -> str:
         if plan := self.schedule:
             days = "every day" if len(set(plan.days)) == 7 else ", ".join(plan.days)
-            timing = f"{days} at {plan.at} {plan.time_zone}"
-        else:
-            timing = f"{in_words(self.limit or '')} for each step"
+            return f"{days} at {plan.at} {plan.time_zone}"
+        return f"{in_words(self.limit or '')} for each step"
+
+    def describe(self) -> str:
+        timing = self.timing()
         late = {"wait": "is waited for", "bot": "is played by a bot"}.get(self.on_timeout)
         if self.boots_at == 1:
             return f"{timing}; a late seat is booted"

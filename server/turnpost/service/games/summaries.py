@@ -14,7 +14,7 @@ from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.games import open_step, positions, results, runner, seat_deadlines
 from turnpost.service.games.seat_deadlines import Cause, Deadline
 from turnpost.store import games, tables
-from turnpost.store.games import Game, GameStatus, Seat
+from turnpost.store.games import Game, GameStatus, MailChoice, Seat
 
 _games, _seats, _players = tables.games.c, tables.seats.c, tables.players.c
 
@@ -70,6 +70,8 @@ class GameSummary(ResponseModel):
     seats: list[SeatSummary]
     you: str | None
     """Your seat's name."""
+    mail: MailChoice | None
+    """How much of this game's mail you get."""
     must_begin: bool
     """You see nothing of the position until you begin."""
     hosting: bool
@@ -179,6 +181,7 @@ def _summary(
             for seat in game.seats
         ],
         you=you and you.name,
+        mail=you.mail if you else None,
         must_begin=you is not None and open_step.must_begin(game, you),
         hosting=caller.hosts(game),
         ref=game.ref if oversees else None,

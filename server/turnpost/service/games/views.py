@@ -10,7 +10,15 @@ from turnpost.engine.record import make_record
 from turnpost.engine.reports import report as report_of
 from turnpost.service.common import Caller, Conflict, NotFound, Server
 from turnpost.service.common.access import my_game, playing_seat
-from turnpost.service.games import extra_time, jobs, open_step, positions, runner, save_names
+from turnpost.service.games import (
+    extra_time,
+    jobs,
+    open_step,
+    positions,
+    presence,
+    runner,
+    save_names,
+)
 from turnpost.service.games.positions import Position
 from turnpost.store import entries
 from turnpost.store.games import Game, GameStatus, Seat
@@ -42,6 +50,7 @@ async def seat_position(
     """`step` is the one that the caller asks about, if not the open one."""
     game = await my_game(server, caller, game_id)
     seat = playing_seat(caller, game)
+    await presence.note(server, game, seat)
     if step in (None, game.step):
         await extra_time.note_fetch(server, game, seat)
     open_step.require_begun(game, seat)

@@ -52,8 +52,10 @@ class NewGame(Model):
     """For the admin: known players are seated at once, with no invitation."""
 
 
-async def create(server: Server, caller: Caller, new: NewGame) -> tuple[Game, bool]:
-    """The game, and whether it is new."""
+async def create(
+    server: Server, caller: Caller, new: NewGame, *, in_browser: bool = False
+) -> tuple[Game, bool]:
+    """The game, and whether it is new. A creator who is `in_browser` goes straight to its page."""
     creator = "admin" if caller.player_id is None else caller.account()
     ref_key = new.ref and f"{creator} {new.ref}"
     if earlier := await _with_ref(server, ref_key):
@@ -77,7 +79,7 @@ async def create(server: Server, caller: Caller, new: NewGame) -> tuple[Game, bo
         private_messages=new.private_messages,
     )
     try:
-        game = await _store(server, caller, new, game, material)
+        game = await _store(server, caller, new, game, material, in_browser)
     except IntegrityError:
         if earlier := await _with_ref(server, ref_key):
             return earlier, False
@@ -106,7 +108,12 @@ async def _rules_for(server: Server, new: NewGame) -> tuple[Rules, materials.Sto
 
 
 async def _store(
-    server: Server, caller: Caller, new: NewGame, game: Game, material: materials.Stored | None
+    server: Server,
+    caller: Caller,
+    new: NewGame,
+    game: Game,
+    material: materials.Stored | None,
+    in_browser: bool,
 ) -> Game:
     async with transaction(server, game) as tx:
         game, connection = tx.game, await tx.connection()
@@ -115,6 +122,8 @@ async def _store(
         if material:
             await materials.keep(server, connection, material)
         game.seats = await _seats(server, connection, caller, new)
+        if in_browser and (own := game.seat_of(caller.player_id)):
+            own.seen_at = tx.now
         game.seconds_lost = await connection.scalar(select(tables.server.c.seconds_lost)) or 0
         tx.mail("invitation", [s for s in game.seats if s.status == SeatStatus.INVITED])
         advance.take_lease(tx)

@@ -20,10 +20,13 @@ async def hand_over(tx: Transaction, seat: Seat, player_id: str) -> None:
         raise Conflict(f"{seat.name} is leaving the game")
     if seat.player_id:
         await _shut_out(tx, seat.player_id)
+    if seat.seated and seat.mail != "none":
+        tx.mail("replaced", [seat], seat=seat.name, offered=seat.vacant)
     if seat.player_id and game.phase:
         seat.former_players = [*(seat.former_players or ()), seat.player_id]
     seat.player_id, seat.status, seat.vacant = player_id, SeatStatus.INVITED, False
     seat.misses, seat.own_extra_seconds = 0, 0
+    seat.mail, seat.seen_at, seat.missed, seat.mailed_terms = "all", None, None, None
     seat.notice_step = game.step if game.phase else None
     if seat.bot:
         await take_from_bot(tx, seat)

@@ -164,6 +164,7 @@ async def _record(tx: Transaction, reply: Reply, seat: Seat, receipt: ReplyOutco
     if not await inbox.mark(connection, reply.message.id, *done, message_key=reply.key):
         raise AlreadyHandled
     if reply.from_its_player:
+        seat.seen_at = None  # They play by mail, so no mail is to wait for them to leave a page.
         await mailed_codes.spend_links_beside(connection, reply.code, tx.now)
         in_play = tx.game.phase is not None and seat.seated and not seat.out
         in_play = in_play and receipt.verdict != "surrendered"

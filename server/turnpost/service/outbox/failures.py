@@ -11,7 +11,7 @@ from turnpost.mail.incoming import Bounce
 from turnpost.mail.smtp_errors import AddressRefused, FileRefused, SendError, ServerFault
 from turnpost.service.common import Server, TooOften, alerts, outages
 from turnpost.service.games import pool
-from turnpost.service.outbox.letters.builder import Obsolete, RetryLater
+from turnpost.service.outbox.letters.builder import Obsolete, RetryLater, StillPlaying, Unwanted
 from turnpost.service.players import addresses, mail_alerts
 from turnpost.store import games, keys, outbox, players, tables, told
 from turnpost.store.database import Connection
@@ -45,6 +45,13 @@ async def not_sent(
 ) -> None:
     now, cause = server.now(), str(error)
     match error:
+        case Unwanted():
+            await outbox.mark(connection, notice.id, State.DROPPED, last_error=cause)
+            if error.choice == "none":
+                await _waive_notice(connection, notice)
+            await mail_alerts.end_refusal(connection, notice.player_id or "")
+        case StillPlaying():
+            await outbox.put_off(connection, notice.id, error.until, None, attempts=0)
         case Obsolete():
             await outbox.mark(connection, notice.id, State.DROPPED)
             await mail_alerts.end_refusal(connection, notice.player_id or "")

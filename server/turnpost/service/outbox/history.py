@@ -10,7 +10,7 @@ from turnpost.service.common import Caller, Conflict, NotFound, Server, quotas
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.outbox import send_mail
 from turnpost.service.outbox.failures import Blocked
-from turnpost.service.outbox.letters.builder import Obsolete, RetryLater
+from turnpost.service.outbox.letters.builder import Obsolete, RetryLater, Unwanted
 from turnpost.store import keys, tables
 from turnpost.store.outbox import Channel, Claimed, State
 
@@ -89,5 +89,7 @@ async def _require_sendable(server: Server, notice: Claimed) -> None:
             await send_mail.compose(server, notice)
     except Blocked as blocked:
         raise Conflict(f"this player gets only mail that they ask for: {blocked}") from None
+    except Unwanted as unwanted:
+        raise Conflict(str(unwanted)) from None
     except Obsolete:
         raise Conflict("this mail is out of date, or its reader has left") from None

@@ -63,9 +63,12 @@ async def compose(server: Server, notice: Claimed) -> tuple[LetterBuilder, str]:
     async with server.db.read() as connection:
         player = await players.by_id(connection, notice.player_id) if notice.player_id else None
     to = _recipient(server, notice, player)
-    letter = LetterBuilder(server, notice, player, CodeIssuer(server.now(), notice.player_id))
+    kind, codes = KINDS[notice.kind], CodeIssuer(server.now(), notice.player_id)
+    letter = LetterBuilder(
+        server, notice, player, codes, "none" if kind.asked_for else kind.goes_with
+    )
     await browser_news.add_to(letter)
-    await KINDS[notice.kind].write(letter)
+    await kind.write(letter)
     return letter, to
 
 

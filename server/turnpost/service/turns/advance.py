@@ -12,7 +12,7 @@ from turnpost.engine.journal import Entry
 from turnpost.service.common import alerts
 from turnpost.service.games import audit_log, files, open_step, positions, webhook_events
 from turnpost.service.games.transaction import Transaction
-from turnpost.service.turns import rewind
+from turnpost.service.turns import misses, rewind
 from turnpost.store import entries, tables, told
 from turnpost.store.games import Game, GameStatus, Pending, Seat, SeatStatus
 from turnpost.store.order_lists import StoredList
@@ -69,18 +69,22 @@ async def store_result(
     game.pending = [one for one in later if _still_applies(game, one.input, entry)]
     if played.log_line:
         audit_log.write(tx, played.log_line)
+    if isinstance(given, Leave) and given.reason == "boot" and played.log_line:
+        booted = [seat for seat in tx.seated if seat.number == given.seat]
+        tx.mail("booted", booted, by=played.log_line["actor"])
+    absent = misses.note(game, before, entry, lists)
     if isinstance(entry.phase, GameOver):
         await finish(tx)
     elif entry.opens:
         new_clock = _open(tx, before, given, entry.phase)
-        mailed = await _notify(tx, before, given, entry.phase, lists)
+        mailed = await _notify(tx, before, given, entry.phase, lists, absent)
         for seat in game.seats if new_clock else ():
             untold = seat in mailed or await _awaits_invitation(tx, seat)
-            seat.notice_step, seat.extra_seconds = game.step if untold else None, 0
+            seat.notice_step = game.step if untold and seat.mail != "none" else None
+            seat.extra_seconds = 0
     elif played.log_line:
-        # No step opens, so no turn mail tells of this. A missed deadline is news to its seat only.
-        leaver, by = played.log_line["data"]["about"], played.log_line["actor"]
-        readers = [s for s in tx.seated if s.number == leaver or not (s.out or by == "server")]
+        # No step opens, so no turn mail tells the others. A missed deadline is no news to them.
+        readers = [s for s in tx.seated if not (s.out or played.log_line["actor"] == "server")]
         tx.mail("news", readers, line=played.log_line)
     open_step.close_if_ready(game)
 
@@ -159,6 +163,7 @@ async def _notify(
     given: Input,
     phase: Phase,
     lists: Mapping[int, StoredList],
+    absent: list[Seat],
 ) -> list[Seat]:
     """Gives the seats that have yet to hear that it is their turn."""
 
@@ -178,6 +183,7 @@ async def _notify(
         for seat in tx.seated
         if seat in actors
         or seat.number in phase.tell
+        or (seat in absent and not seat.overdue)  # A missed span is told of once, as it ends.
         or (seat.out and before is not None and seat.number not in before.out)
         or isinstance(given, Rewind)
     ]

@@ -15,7 +15,7 @@ from turnpost.engine.order_parsing import ParsedOrders
 from turnpost.service.common import Caller, Conflict, NotFound, Server
 from turnpost.service.common.access import my_game, playing_seat, visible
 from turnpost.service.common.schemas import ResponseModel
-from turnpost.service.games import audit_log, open_step, positions, runner
+from turnpost.service.games import audit_log, open_step, positions, presence, runner
 from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.players import mailed_codes
@@ -78,6 +78,7 @@ async def submit(
 
     game = await my_game(server, caller, game_id)
     seat = playing_seat(caller, game)
+    await presence.note(server, game, seat)
     position = await positions.latest(server, game)
     try:
         require_to_act(game, seat, step)

@@ -26,7 +26,8 @@ async def remind(tx: Transaction) -> None:
         recent = timedelta(days=1)
         waited = now - game.clock_started_at
         game.remind_at = now + min(max(waited, open_step.NUDGE_AFTER), MAX_GAP)
-    for player_id in sorted(s.player_id for s in tx.seated if s.waiting and s.player_id):
+    awaited = [seat for seat in tx.seated if seat.waiting and seat.mail != "none"]
+    for player_id in sorted(seat.player_id for seat in awaited if seat.player_id):
         not_lately = or_(_players.reminded_at.is_(None), _players.reminded_at <= now - recent)
         due = update(tables.players).where(_players.id == player_id, not_lately)
         is_due = await connection.scalar(due.values(reminded_at=now).returning(_players.id))

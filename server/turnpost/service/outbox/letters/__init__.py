@@ -3,8 +3,17 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from turnpost.service.outbox.letters import account, game_news, message, receipt, turn, webhook
+from turnpost.service.outbox.letters import (
+    account,
+    game_news,
+    message,
+    receipt,
+    seat_news,
+    turn,
+    webhook,
+)
 from turnpost.service.outbox.letters.builder import LetterBuilder
+from turnpost.store.games import MailChoice
 
 
 @dataclass(frozen=True)
@@ -12,19 +21,23 @@ class Kind:
     write: Callable[[LetterBuilder], Awaitable[None]]
     asked_for: bool = False
     """Its reader has just asked for it, so it goes even to one who has unsubscribed."""
+    goes_with: MailChoice = "all"
+    """The least of a game's mail that a player may choose and still get it, unasked."""
 
 
 KINDS = {
-    "turn": Kind(turn.turn),
-    "end": Kind(turn.end),
-    "invitation": Kind(game_news.invitation),
-    "declined": Kind(game_news.declined),
-    "news": Kind(game_news.news),
+    "turn": Kind(turn.turn, goes_with="turns"),
+    "end": Kind(turn.end, goes_with="turns"),
+    "booted": Kind(seat_news.booted, goes_with="turns"),
+    "replaced": Kind(seat_news.replaced),
+    "invitation": Kind(game_news.invitation, goes_with="none"),
+    "declined": Kind(game_news.declined, goes_with="turns"),
+    "news": Kind(game_news.news, goes_with="turns"),
     "message": Kind(message.message),
     "reminder": Kind(game_news.reminder),
     "webhook_stopped": Kind(webhook.stopped),
-    "delayed_turn": Kind(receipt.delayed_turn),
-    "wrong_sender": Kind(receipt.wrong_sender),
+    "delayed_turn": Kind(receipt.delayed_turn, goes_with="turns"),
+    "wrong_sender": Kind(receipt.wrong_sender, goes_with="none"),
     "receipt": Kind(receipt.receipt, asked_for=True),
     "link": Kind(game_news.link, asked_for=True),
     "sign_in": Kind(account.sign_in, asked_for=True),

@@ -11,17 +11,18 @@ from turnpost.engine import order_parsing, registry
 from turnpost.engine.contract import Rules
 from turnpost.mail.letter import Attachment
 from turnpost.service.common import Server
-from turnpost.service.games import seat_deadlines
+from turnpost.service.games import presence, seat_deadlines
 from turnpost.service.outbox.letters.body import Body
 from turnpost.service.outbox.letters.command_words import command_in
 from turnpost.service.players.mailed_codes import CodeIssuer, Purpose, Topic
 from turnpost.store import games, tables
-from turnpost.store.games import Game, Seat
+from turnpost.store.games import Game, MailChoice, Seat
 from turnpost.store.messages import StoredMessage
 from turnpost.store.outbox import Claimed, Notice, State
 from turnpost.store.players import Player
 
 _outbox = tables.outbox.c
+_CHOICES = "none", "turns", "all"
 _CAUSES = {
     "late_mail": "your turn mail was held up",
     "vacation": "your clock stops for your vacation",
@@ -37,12 +38,30 @@ class RetryLater(Exception):
     """The notice waits for a step to resolve, or for its game's rule set."""
 
 
+class Unwanted(Obsolete):
+    """Its reader has chosen less of this game's mail."""
+
+    def __init__(self, choice: MailChoice) -> None:
+        super().__init__("the player has chosen less mail for this game")
+        self.choice = choice
+
+
+class StillPlaying(RetryLater):
+    """Its reader is at the game, against bots alone."""
+
+    def __init__(self, until: datetime) -> None:
+        super().__init__()
+        self.until = until
+
+
 @dataclass
 class LetterBuilder:
     server: Server
     notice: Claimed
     player: Player | None
     codes: CodeIssuer
+    goes_with: MailChoice
+    """The least mail that a player may choose and still get this kind."""
     subject: str = ""
     body: Body = field(default_factory=Body)
     attachments: list[Attachment] = field(default_factory=list)
@@ -55,7 +74,7 @@ class LetterBuilder:
     events_after: int | None = None
     """The last entry whose events it leaves out, as mailed before."""
     mails_through: dict[str, int] = field(default_factory=dict)
-    """What its seat's `mailed_entry` is once it has gone."""
+    """What its seat's `mailed_entry` or `mailed_terms` is once it has gone."""
     last_message: StoredMessage | None = None
     """The newest of the messages that it holds."""
     unanswered_since: int | None = None
@@ -80,7 +99,23 @@ class LetterBuilder:
             raise Obsolete
         if not registry.is_installed(game.rules):
             raise RetryLater
+        self.require_choice(seat, self.goes_with)
         return game, seat
+
+    def require_choice(self, seat: Seat, least: MailChoice) -> None:
+        wants_less = _CHOICES.index(seat.mail) < _CHOICES.index(least)
+        if wants_less and not self.notice.data.get("asked_for"):
+            raise Unwanted(seat.mail)
+
+    def wait_until_away(self, game: Game, seat: Seat) -> None:
+        until = presence.mail_waits_until(game, seat)
+        if until and until > self.server.now() and not self.notice.data.get("resent"):
+            raise StillPlaying(until)
+
+    def last_mailed_entry(self, seat: Seat) -> int:
+        """A letter that is sent again tells of the same events as the first time."""
+        before: int | None = self.notice.data.get("events_after")
+        return seat.mailed_entry if before is None else min(before, seat.mailed_entry)
 
     async def overtaken_by(self, *kinds: str) -> bool:
         """Whether a later notice of those kinds goes to the same seat."""

@@ -1,13 +1,9 @@
 """The other letters about a game: invitations, news, messages, reminders and fresh links."""
 
-import json
-from collections.abc import Iterator
-from typing import Any
-
 from sqlalchemy import select
 
-from turnpost.engine import codec, journal
-from turnpost.service.games import audit_log, open_step, positions
+from turnpost.service.games import audit_log, positions
+from turnpost.service.outbox.letters import terms
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
 from turnpost.store import games, tables
 from turnpost.store.games import Game, GameStatus, Seat, SeatStatus
@@ -24,7 +20,7 @@ async def invitation(letter: LetterBuilder) -> None:
     ):
         raise Obsolete
     rules, body = await positions.rules_of(letter.server, game), letter.body
-    host, clock = game.seat_of(game.host_id), open_step.clock_of(game)
+    host = game.seat_of(game.host_id)
     letter.keep_apart_from_orders(rules)
     letter.announces = None if seat.seated else game
     letter.subject = f"[{game.name}] Invitation to play {rules.title}"
@@ -36,16 +32,7 @@ async def invitation(letter: LetterBuilder) -> None:
     if letter.take_replies(game, 0) and not seat.seated:
         body.say("Or reply with the word join, alone on a line.")
     letter.link_to_rules(game)
-    body.heading("Seats")
-    body.items(_seat_line(one) for one in game.seats)
-    body.heading("Settings")
-    body.lines(
-        [
-            f"clock: {clock.describe() if clock else 'no deadlines'}",
-            *_option_lines(codec.show_options(rules)),
-            f"seed hash: {journal.seed_hash(game.seed)}",
-        ]
-    )
+    await terms.state(letter, game, rules)
     if not seat.seated:
         body.say(
             "If you don't want to play, do nothing: you will get no more mail about this game."
@@ -83,6 +70,9 @@ async def news(letter: LetterBuilder) -> None:
     about_the_clock = line["act"] in {"pause", "resume", "extend", "propose"}
     if about_the_clock and (letter.notice.step != game.step or game.closed):
         raise Obsolete
+    concerns_them = line["act"] == "propose" or line["data"].get("about") == seat.number
+    if not (concerns_them or seat.waiting):
+        letter.require_choice(seat, "all")
     _, sentence = audit_log.describe(game, line)
     letter.subject = f"[{game.name}] {sentence}"
     letter.body.lead(sentence)
@@ -107,6 +97,7 @@ async def reminder(letter: LetterBuilder) -> None:
         for game in await games.get_many(letter.server.db, ids)
         if game.status == GameStatus.PLAYING
         if (seat := game.seat_of(letter.notice.player_id)) and seat.waiting and seat.seated
+        if seat.mail != "none"
     ]
     if not awaited or await letter.overtaken_by("reminder"):
         raise Obsolete
@@ -138,15 +129,3 @@ async def how_it_stands(letter: LetterBuilder, game: Game, seat: Seat) -> None:
     elif seat.waiting and game.deadline:
         letter.body.say(f"Your deadline: {await letter.deadline(game, seat)}")
     letter.link_to(game, "Open the game")
-
-
-def _seat_line(seat: Seat) -> str:
-    team = f", team {seat.team}" if seat.team else ""
-    return f"{seat.name} ({'bot' if seat.bot else seat.status}{team})"
-
-
-def _option_lines(options: dict[str, Any]) -> Iterator[str]:
-    for name, value in options.items():
-        if value is not None:
-            shown = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-            yield f"{name}: {shown}"

@@ -6,8 +6,18 @@ from turnpost.engine import Event, FileOrder, GameOver, Gate, Phase, RuleSet
 from turnpost.engine.contract import Rules
 from turnpost.engine.reports import report
 from turnpost.mail.letter import Attachment
-from turnpost.service.games import files, jobs, open_step, positions, runner, views
+from turnpost.service.games import (
+    endings,
+    files,
+    jobs,
+    open_step,
+    positions,
+    presence,
+    runner,
+    views,
+)
 from turnpost.service.games.positions import Position
+from turnpost.service.outbox.letters import seat_news, terms
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete, RetryLater
 from turnpost.settings import MEGABYTE
 from turnpost.store import entries
@@ -21,10 +31,13 @@ QUIET_STEPS = 5
 
 async def turn(letter: LetterBuilder) -> None:
     game, seat = await letter.seat()
-    step = letter.notice.step or game.step
+    step, resent = letter.notice.step or game.step, letter.notice.data.get("resent")
     if await letter.overtaken_by("turn", "end") and not await _is_a_copy(letter, game, seat, step):
         raise Obsolete
-    await of_step(letter, game, seat, step)
+    letter.wait_until_away(game, seat)
+    # Mail that waited for its reader to leave shows where they left off.
+    left_off = seat.waiting and presence.mail_waits_until(game, seat) and step < game.step
+    await of_step(letter, game, seat, game.step if left_off and not resent else step)
 
 
 async def of_step(letter: LetterBuilder, game: Game, seat: Seat, step: int) -> None:
@@ -42,24 +55,30 @@ async def of_step(letter: LetterBuilder, game: Game, seat: Seat, step: int) -> N
         letter.subject = f"[{game.name}] Your move: {where(phase)}"
         letter.body.lead(f"Your move, {seat.name}: {where(phase)} of {game.name}.")
     else:
+        if not (seat.out or seat_news.untold_miss(letter, seat)):
+            letter.require_choice(seat, "all")
         letter.subject = f"[{game.name}] Report: {where(phase)}"
         out = " You are out of the game." if seat.out else ""
         letter.body.lead(f"Here is {where(phase)} of {game.name}, {seat.name}.{out}")
         if step == game.step and (awaited := [one.name for one in game.seats if one.waiting]):
             letter.body.say(f"Waiting for: {', '.join(awaited)}")
+    seat_news.say_what_was_missed(letter, game, seat)
     await present(letter, game, seat, then)
     letter.link_to_rules(game)
 
 
 async def end(letter: LetterBuilder) -> None:
     game, seat = await letter.seat()
+    letter.wait_until_away(game, seat)
     then = await positions.opening(letter.server, game, game.step)
     result = then.entry.phase
     assert isinstance(result, GameOver)
     winners = " and ".join(game.names[number] for number in result.winners)
-    verdict = f"{winners} won" if winners else f"no seat won ({result.reason})"
+    verdict = f"{winners} won" if winners else "no seat won"
     letter.subject = f"[{game.name}] Game over: {verdict}"
     letter.body.lead(f"The game {game.name} is over: {verdict}.")
+    letter.body.say(await endings.why(letter.server, game))
+    seat_news.say_what_was_missed(letter, game, seat)
     await present(letter, game, seat, then)
     if not then.rules.passes_files:
         letter.body.say(
@@ -69,8 +88,18 @@ async def end(letter: LetterBuilder) -> None:
 
 
 async def present(letter: LetterBuilder, game: Game, seat: Seat, then: Position) -> None:
+    """The position, and after it the terms for a reader whom no invitation has told them."""
+    await _position(letter, game, seat, then)
+    if game.phase and seat.mailed_terms in {None, letter.notice.id}:
+        await terms.state(letter, game, then.rules)
+
+
+async def _position(letter: LetterBuilder, game: Game, seat: Seat, then: Position) -> None:
     """The deadline, the link and, unless the seat must begin first, all that it may know."""
-    step, body = then.entry.open_step, letter.body
+    step, phase, body = then.entry.open_step, then.entry.phase, letter.body
+    limit = await runner.in_place(letter.server, lambda: then.rules.turn_limit(then.state))
+    if isinstance(phase, Phase) and phase.turn == limit:
+        body.say("This is the last turn: the game ends when it has been played.")
     to_act = step == game.step and game.phase is not None and seat.number in game.phase.actors
     if to_act:
         letter.announces = game
@@ -136,9 +165,7 @@ async def _drop_if_known(letter: LetterBuilder, game: Game, seat: Seat, then: Po
 
 async def _show(letter: LetterBuilder, game: Game, seat: Seat, then: Position) -> None:
     rules, body = then.rules, letter.body
-    # A letter that is sent again tells of the same events as the first time.
-    before = letter.notice.data.get("events_after")
-    after = seat.mailed_entry if before is None else min(before, seat.mailed_entry)
+    after = letter.last_mailed_entry(seat)
     events = await entries.events_after(letter.server.db, game.id, after, then.entry)
     letter.events_after, letter.mails_through["mailed_entry"] = after, then.entry.number
     if type(rules).draw is not RuleSet.draw:
