@@ -11,6 +11,7 @@ import structlog
 from turnpost.mail.transport import open_transport
 from turnpost.service.admin import cleanup
 from turnpost.service.common import Server, outages
+from turnpost.service.hosting import reviews
 from turnpost.service.inbox import imap_poller, process, receive
 from turnpost.service.outbox import send_mail, webhooks
 from turnpost.service.turns import deadlines, missing_rules, resolve
@@ -50,6 +51,7 @@ def loops(server: Server) -> list[Loop]:
         Loop("heartbeat", beat, 1),
         Loop("rule sets", partial(missing_rules.pause_or_resume, server), 3600),
         *clocks,
+        Loop("reviews", partial(reviews.review_next, server)),
         Loop("rules", partial(resolve.start_next, server)),
         *replies,
         Loop(Channel.MAIL, send_next_mail, close=transport.close),

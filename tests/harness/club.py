@@ -12,6 +12,7 @@ from sqlalchemy import update
 from tests.harness.processes import ADMIN_TOKEN
 from turnpost.app import create_app
 from turnpost.service.common.server import Server
+from turnpost.service.hosting import reviews
 from turnpost.service.outbox import send_mail
 from turnpost.service.turns import deadlines, resolve
 from turnpost.settings import Settings
@@ -159,8 +160,10 @@ class Club:
     async def work(self):
         """See to every game that is due."""
         await self.server.drain()
-        while await deadlines.process_due_game(self.server) or await resolve.start_next(
-            self.server
+        while (
+            await deadlines.process_due_game(self.server)
+            or await resolve.start_next(self.server)
+            or await reviews.review_next(self.server)
         ):
             await self.server.drain()
 

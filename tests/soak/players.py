@@ -43,7 +43,7 @@ SLEEPERS = [_sleeper(on_timeout) for on_timeout in ("skip", "bot", "boot")]
 KINDS = [
     DUEL,
     Kind("teams", teams=("East", "West", "East", "West"), clock=SLOW_CLOCK),
-    Kind("relay", "relay", {"copy_to_all": True}, teams=(None,) * 3),
+    Kind("relay", "relay", {"copy_to_all": True}),
     Kind("no luck", options={"turn_limit": 4, "move_order": "no_luck_cycle"}, clock=SLOW_CLOCK),
     Kind("front", "front", {}),
     Kind("picks", options={"turn_limit": 3, "preset": "strategic_1v1"}, clock=SLOW_CLOCK),
@@ -124,7 +124,9 @@ class Table:
             # Some are larger than one stored chunk.
             size = self._dice.choice([300, 20_000, 20_000, 600_000])
             file = random.Random(f"{self._ref}/{step}").randbytes(size)
-            params = {"filename": f"{step}.sav"} | ({"winners": name} if step >= LAST_FILE else {})
+            params = {"filename": f"{step}.sav"}
+            if step >= LAST_FILE:
+                [params["winners"]] = set(self._names) - {name}
             digest = hashlib.sha256(file).hexdigest()
             return name, "save", digest, {"content": file, "params": params}
         self._ledger.fetched.setdefault((self._id, step, name), time.time())

@@ -44,18 +44,18 @@ async def test_the_admin_steps_into_a_game_and_a_look_is_logged(club, ann, admin
     page = stale = await admin.get(f"/admin{game}")
     assert await log_of(ann, game) == [] and "Kamchatka" not in (await admin.get(game)).html
 
-    page = await page.press("Resolve this step now")
-    await stale.press("Resolve this step now", status=409)
+    page = await page.press("Go on without the missing seats")
+    await stale.press("Go on without the missing seats", status=409)
     page = await page.press("Change the clock", {"clock": "limit", "clock.amount": "2"})
-    page = await page.press("Rewind", {"to_step": "1"})
+    page = await page.press("Rewind", {"to_turn": "1"})
     page = await page.press("Hand a seat to a bot", {"seat": "Bob"})
     assert "Hidden state" in (await page.press("Look at the hidden state")).words()
     assert await log_of(ann, game) == [
-        "The admin looked at the hidden state of step 3.",
+        "The admin looked at the hidden state of turn 1.",
         "The admin handed Bob's seat to a bot.",
-        "The admin rewound the game to step 1.",
-        "The admin changed the clock.",
-        "The admin forced step 1.",
+        "The admin rewound the game to turn 1.",
+        "The admin changed the clock: 2 days for each step; a late seat is waited for.",
+        "The admin went on with turn 1 without the missing seats.",
     ]
     await page.press("Delete the game")
     await ann.get(game, 404)

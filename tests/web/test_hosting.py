@@ -44,7 +44,7 @@ async def test_the_host_pauses_and_extends_alone_and_the_log_says_so(club, ann, 
     page = await page.press("Resume")
     page = await page.press("Extend the deadline", {"amount": "3", "unit": "hours"})
     assert (await ann.get(game))["deadline"] == "2030-03-05T15:00:00Z"
-    assert "Ann extended step 1 by 3 hours" in page.words("#log")
+    assert "Ann extended turn 1 by 3 hours" in page.words("#log")
 
 
 async def test_a_proposal_is_made_and_agreed_to_and_the_record_is_offered(club, ann, surfer):

@@ -123,9 +123,9 @@ def test_a_relay_is_played_by_upload_and_download(site, visit):
     press(bobs, "Upload")
     expect(bobs.get_by_text("did you save your turn?")).to_be_visible()
     bobs.get_by_label("Your save file").set_input_files(save | {"buffer": b"two"})
-    bobs.get_by_label("Orders, if any").fill("winners Bob")
+    bobs.get_by_label("Orders, if any").fill("winners Ann")
     press(bobs, "Upload")
-    expect(anns.get_by_role("heading", name="Bob won.")).to_be_visible()
+    expect(anns.get_by_role("heading", name="Ann won.")).to_be_visible()
 
 
 def test_a_guest_who_never_set_a_zone_reads_the_deadline_in_the_browsers(site, visit):

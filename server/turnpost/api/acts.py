@@ -3,6 +3,7 @@
 from typing import Any, get_args
 
 from fastapi import APIRouter
+from pydantic import ValidationError
 
 from turnpost.http.dependencies import PathId, TheServer
 from turnpost.service.games import summaries
@@ -15,8 +16,10 @@ ACTS: tuple[Any, ...] = get_args(get_args(Act)[0])
 
 def add_route(router: APIRouter, kind: Any, who: Any, name_prefix: str = "") -> None:
     """`who` is the dependency that gives the caller."""
-    needs_body = any(field.is_required() for field in kind.model_fields.values())
-    default = ... if needs_body else kind()
+    try:
+        default = kind()
+    except ValidationError:
+        default = ...  # It needs a body.
 
     async def endpoint(
         server: TheServer, caller: who, id: PathId, act: kind = default

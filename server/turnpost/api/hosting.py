@@ -26,7 +26,7 @@ async def propose(
     server: TheServer,
     caller: TheCaller,
     id: PathId,
-    act: Annotated[Act, Body(examples=[{"act": "rewind", "to_step": 4}, {"act": "end"}])],
+    act: Annotated[Act, Body(examples=[{"act": "rewind", "to_turn": 4}, {"act": "end"}])],
 ) -> Proposal:
     """Propose any of the admin's acts, or a vote to end. It is done once all others agree."""
     return await proposals.propose(server, caller, id, act)

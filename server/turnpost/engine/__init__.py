@@ -9,7 +9,7 @@ from turnpost.engine.drawing import Drawing
 from turnpost.engine.events import Event, Glimpse, Outcome, Report, SeatFile, seat_ref
 from turnpost.engine.material import Material
 from turnpost.engine.models import Count, Model, Name, OrderModel
-from turnpost.engine.orders import FileOrder, Submission
+from turnpost.engine.orders import FileOrder, ProposedEnd, Submission
 from turnpost.engine.phase import GameOver, Gate, Phase
 from turnpost.engine.problems import Problem, Refusal
 from turnpost.engine.seats import Seat, SeatInfo
@@ -33,6 +33,7 @@ __all__ = [
     "Outcome",
     "Phase",
     "Problem",
+    "ProposedEnd",
     "Refusal",
     "Report",
     "RuleSet",

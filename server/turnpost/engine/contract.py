@@ -12,7 +12,7 @@ from turnpost.engine.dice import Dice
 from turnpost.engine.drawing import Drawing
 from turnpost.engine.events import Outcome, Report
 from turnpost.engine.material import Material
-from turnpost.engine.orders import FileOrder, Submission
+from turnpost.engine.orders import FileOrder, ProposedEnd, Submission
 from turnpost.engine.phase import GameOver, Phase
 from turnpost.engine.problems import Problem
 from turnpost.engine.seats import SeatInfo
@@ -119,6 +119,12 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
 
         Each list passed `check`, but perhaps before another seat left.
         """
+
+    def proposed_end(
+        self, state: State, seat: int, orders: Sequence[Order]
+    ) -> ProposedEnd[Order] | None:
+        """Asked of each list before `resolve`, where only the players know who has won."""
+        return None
 
     def begin(self, state: State, seat: int, dice: Dice) -> Outcome[State]:
         """The actor passes a `Gate.TURN`."""

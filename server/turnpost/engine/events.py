@@ -39,6 +39,8 @@ class Event:
     glimpses: tuple[Glimpse, ...] = ()
     routine: bool = False
     """Listed in reports, but not worth a line in a mail."""
+    wording: dict[str, Any] | None = None
+    """For the journal's own events: more to say than the chain has always covered."""
 
     def seen_by(self, seat: int | None, names: list[str]) -> "Report | None":
         """What `seat` may know of this. For None, all of it."""

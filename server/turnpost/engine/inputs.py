@@ -47,6 +47,8 @@ class Rewind:
     to_step: int
     skip: int = 0
     """Step numbers to leave out, where play that a restore lost may have used them."""
+    taken_back_by: int | None = None
+    """The seat, if it is taking its move back. Only for the report's words."""
     kind: Literal["rewind"] = "rewind"
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, TypeAdapter
 
 from turnpost.engine import chain, codec
-from turnpost.engine.contract import Rules
+from turnpost.engine.contract import Rules, RuleSet
 from turnpost.engine.dice import Dice
 from turnpost.engine.events import Event, Outcome, SeatFile, seat_ref
 from turnpost.engine.inputs import Begin, End, Input, Leave, OrderList, Orders, Rewind, SetUp
@@ -37,6 +37,8 @@ class Entry:
     chain: str
     files: Annotated[Sequence[SeatFile], Field(exclude=True)] = ()
     """The server stores these apart."""
+    proposed: Annotated[Sequence[tuple[int, Sequence[int]]], Field(exclude=True)] = ()
+    """Each seat whose list proposed an end, with its winners. The server puts them to the vote."""
 
     @property
     def open_step(self) -> int:
@@ -86,8 +88,10 @@ def advance(rules: Rules, seed: str, last: Entry, given: Input, back: Entry | No
     if isinstance(last.phase, GameOver):
         raise ValueError("the game is over")
     step, number = last.open_step, last.number + 1
-    state = codec.load_state(rules, (back or last).state)
-    outcome = _apply(rules, state, last.phase, given, Dice(seed, f"{step}/{number}"))
+    start = back or last
+    assert isinstance(start.phase, Phase)
+    state = codec.load_state(rules, start.state)
+    outcome = _apply(rules, state, start.phase, given, Dice(seed, f"{step}/{number}"))
     phase: PhaseOrResult
     if isinstance(given, End):
         phase = GameOver(last.phase.turn, given.winners, given.reason, last.phase.out)
@@ -111,6 +115,20 @@ def advance(rules: Rules, seed: str, last: Entry, given: Input, back: Entry | No
     return replace(entry, chain=chain.next_link(seed, last.chain, sealed(entry)))
 
 
+def set_proposals_aside(
+    rules: Rules, last: Entry, given: Orders
+) -> tuple[Orders, list[tuple[int, Sequence[int]]]]:
+    """The lists as they are played, and what `Entry.proposed` is to hold."""
+    if type(rules).proposed_end is RuleSet.proposed_end:
+        return given, []
+    state, lists, proposed = codec.load_state(rules, last.state), [], []
+    for one in given.lists:
+        end = rules.proposed_end(state, one.seat, codec.load_orders(rules, one.orders))
+        lists.append(replace(one, orders=codec.dump_orders(rules, end.rest)) if end else one)
+        proposed += [(one.seat, end.winners)] if end else []
+    return Orders(tuple(lists)), proposed
+
+
 def bot_list(rules: Rules, seed: str, last: Entry, state: Any, seat: int) -> OrderList:
     """A bot's orders. It has dice of its own, so that its choices shift nobody's rolls."""
     dice = Dice(seed, f"{last.open_step}/bot/{seat}")
@@ -129,7 +147,8 @@ def _apply(rules: Rules, state: Any, phase: Phase, given: Input, dice: Dice) -> 
         case Leave(seat, reason):
             return _after([Event(reason, seat)], rules.leave(state, seat, dice))
         case Rewind(to_step):
-            return Outcome(state, [Event("rewind", data={"to_step": to_step})])
+            wording = {"turn": phase.turn, "taken_back_by": given.taken_back_by}
+            return Outcome(state, [Event("rewind", data={"to_step": to_step}, wording=wording)])
         case End():
             return rules.end(state)
         case SetUp():

@@ -24,6 +24,15 @@ class Submission(Generic[Order]):
     """From the first `begin` to the last commit, behind a `Gate.TIMER`; otherwise None."""
 
 
+@dataclass(frozen=True)
+class ProposedEnd(Generic[Order]):
+    """An end of the game that a list asks for, and that the other seats must agree to."""
+
+    winners: Sequence[int]
+    rest: Sequence[Order]
+    """The list without the orders that ask for it. This is played, so it must pass `check`."""
+
+
 def _printable(name: str) -> str:
     if any(character < " " or character == "\x7f" for character in name):
         raise ValueError("a file's name must not hold a line break or control character")

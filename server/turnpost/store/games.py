@@ -77,7 +77,7 @@ class Seat:
     silent_seconds: float = 0
     """How long it was awaited in the steps that have gone on without it since it last played."""
     awaited_since: datetime | None = None
-    """Set while it is `waiting`. Pauses and outages move it, as they do the deadline."""
+    """Set while it keeps the game waiting. Pauses and outages move it, like the deadline."""
     mail: MailChoice = "all"
     """How much of the game's mail its player wants."""
     seen_at: datetime | None = None
@@ -94,6 +94,9 @@ class Seat:
     @property
     def out(self) -> bool:
         return self.status in OUT
+
+    def forget_absence(self) -> None:
+        self.misses, self.silent_seconds, self.awaited_since = 0, 0, None
 
 
 @dataclass(frozen=True)
@@ -228,6 +231,19 @@ class Game:
         self.deadline = self.deadline and self.deadline + by
         self.timeout_at = self.timeout_at and self.timeout_at + by
         self.remind_at = self.remind_at and self.remind_at + by
+        for seat in self.seats:
+            seat.awaited_since = seat.awaited_since and seat.awaited_since + by
+
+    def note_changes(self, now: datetime) -> None:
+        """Before it is saved: time those it waits for, and have its proposals looked at again."""
+        for seat in self.seats:
+            # A player who was late goes on being silent while a bot stands in.
+            is_awaited = seat.waiting or (seat.bot and seat.misses > 0)
+            seat.awaited_since = (
+                (seat.awaited_since or self.paused_at or now) if is_awaited else None
+            )
+        if self.review_at and self.stored and _for_votes(*self.stored) != _for_votes(*_rows(self)):
+            self.review_at = min(self.review_at, now)
 
 
 _STANDING: TypeAdapter[PhaseOrResult] = TypeAdapter(PhaseOrResult)
@@ -327,13 +343,14 @@ def _first_due(column: Column[Any]) -> Select[Any]:
 # A clock's claim is part of the game, so that the next save replaces it. A lease outlasts saves.
 _QUEUES = {
     "clocks": (_first_due(_games.due_at), "due_at", 1),
+    "reviews": (_first_due(_games.review_at), "review_at", 0),
     "people": (_first_due(_games.resolve_at).where(_HAS_PEOPLE), "resolve_at", 0),
     "bots": (_first_due(_games.resolve_at).where(~_HAS_PEOPLE), "resolve_at", 0),
 }
 
 
 async def claim(db: Database, queue: str, now: datetime, until: datetime) -> Game | None:
-    """A game whose clock is due, or that has an input for people or bots alone to wait for.
+    """A game whose clock or review is due, or with an input that people or only bots wait for.
 
     No other worker is given it before `until`.
     """
@@ -375,6 +392,13 @@ def _assemble(rows: Sequence[Sequence[Any]]) -> Game:
 def _rows(game: Game) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     game_row = {name: getattr(game, name) for name in _GAME_FIELDS}
     return game_row, [dict(vars(seat)) for seat in game.seats]
+
+
+def _for_votes(game: dict[str, Any], seats: list[dict[str, Any]]) -> list[Any]:
+    """What bears on a vote. A review changes the version, so nothing secret may cause one."""
+    of_seats = ("player_id", "status", "bot", "waiting", "misses")
+    of_game = ("entry", "status", "paused_by", "timeout_at", "host_seconds")
+    return [game[name] for name in of_game] + [seat[name] for seat in seats for name in of_seats]
 
 
 def _changes(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:

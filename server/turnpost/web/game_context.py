@@ -9,7 +9,7 @@ from turnpost.service.common.schemas import Paging
 from turnpost.service.games import audit_log, catalogue, endings, option_words, summaries
 from turnpost.service.games.summaries import GameSummary
 from turnpost.store.games import Game
-from turnpost.web import clocks, pictures
+from turnpost.web import clocks, pictures, powers
 
 
 async def of(server: Server, caller: Caller, game: Game) -> dict[str, Any]:
@@ -22,6 +22,7 @@ async def of(server: Server, caller: Caller, game: Game) -> dict[str, Any]:
         "seat": next((seat for seat in summary.seats if seat.name == summary.you), None),
         "settings": await settings(server, summary),
         "texts": catalogue.rule_set(game.rules).page_texts,
+        "powers": powers.of(game, caller, server.now()),
         "rankings": _rankings(game),
         "clock_fields": clocks.fields(summary.clock),
         "log": await audit_log.read(server, caller, game.id, Paging(limit=10)),

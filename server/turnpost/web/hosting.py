@@ -127,7 +127,7 @@ async def step_in(
 
 async def perform(server: Server, caller: Caller, game_id: str, form: Form) -> None:
     """Does the act or, if its button said so, proposes it."""
-    fields: dict[str, Any] = form.filled("act", "step", "to_step", "seat", "email")
+    fields: dict[str, Any] = form.filled("act", "step", "to_turn", "move_of", "seat", "email")
     if form["act"] == "extend":
         fields["by"] = clocks.duration(form["amount"], form["unit"])
     if form["act"] == "clock":

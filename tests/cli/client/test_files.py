@@ -33,9 +33,9 @@ def test_a_file_goes_round_with_its_bytes_and_its_name(ann, bob, game):
     assert ann.get(f"{game}/files")["items"][0]["downloads"] == 1
     assert "did you save your turn?" in ann.run("upload", "Test", ann.saves / name, code=1)
     (ann.saves / name).write_bytes(b"the last move")
-    ann.run("upload", "Test", ann.saves / name, "--winners", "Ann")
+    ann.run("upload", "Test", ann.saves / name, "--winners", "Bob")
     ann.reach(game, 3)
-    assert ann.get(game)["winners"] == ["Ann"]
+    assert ann.get(game)["winners"] == ["Bob"]
 
 
 def test_a_name_from_the_server_is_never_a_path(ann, bob, game):

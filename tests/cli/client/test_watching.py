@@ -35,9 +35,9 @@ def test_a_watcher_plays_move_after_move_until_the_game_ends(ann, bob, game, lin
     (ann.saves / "next.sav.tmp").write_bytes(b"Ann 4")
     (ann.saves / "next.sav.tmp").rename(ann.saves / "next.sav")
     assert received(bob, game, 5) == b"Ann 4"
-    bob.upload(game, 5, "war.sav", b"Bob 5", winners="Bob")
+    bob.upload(game, 5, "war.sav", b"Bob 5", winners="Ann")
     assert watcher.end() == 0
-    watcher.says("won by Bob")
+    watcher.says("won by Ann")
 
 
 def test_a_watcher_started_again_keeps_the_move_that_was_played_meanwhile(ann, game):

@@ -78,7 +78,7 @@ async def test_after_lost_play_the_step_reopens_under_a_number_that_was_never_us
         step = now["step"]
         assert (step, now["turn"], now["waiting_for"]) == (1122, 1, ["Ann", "Bob"])
         assert await time_left(new, game) == timedelta(days=1)
-        assert await log(new, game) == ["The server reopened step 1 after a restore from a backup."]
+        assert await log(new, game) == ["The server reopened turn 1 after a restore from a backup."]
         draft = await ann.get(f"{game}/steps/{step}/orders")
         assert (draft["orders"], draft["committed"]) == (sent, False)
         for lost in (1, 2, 3):

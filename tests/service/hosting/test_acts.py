@@ -29,7 +29,7 @@ async def test_a_resumed_game_goes_on_with_the_time_that_was_left(club, ann, toy
     game = await toy(clock=SKIPPING)
     await club.wait(hours=20)
     await ann.post(f"{game}/pause")
-    await club.wait(days=9)
+    await club.wait(days=6)
     await ann.post(f"{game}/extend", {"step": 1, "by": "PT1H"})
     await ann.post(f"{game}/resume")
     assert await club.time_left(game) == timedelta(hours=5)
@@ -73,6 +73,7 @@ async def test_a_rewind_deletes_nothing_rolls_fresh_dice_and_tells_everyone(
     for player in (ann, bob, cat):
         await player.send(game, 1, "bid 5")
     await cat.post(f"{game}/surrender")
+    await club.mail()
     await ann.send(game, 2, "bid 1")
     await club.wait(hours=3)
     await club.admin.post(f"/admin{game}/rewind", {"to_step": 3}, 409)
@@ -80,7 +81,7 @@ async def test_a_rewind_deletes_nothing_rolls_fresh_dice_and_tells_everyone(
     rewound = await club.admin.post(f"/admin{game}/rewind", {"to_step": 1})
     assert (rewound["step"], rewound["turn"], rewound["waiting_for"]) == (3, 1, list(TRIO))
     assert (await ann.get(f"{game}/view"), await club.time_left(game)) == (start, DAY)
-    assert ["rewound to step 1" in mail.text for mail in await club.mail()] == [True] * 3
+    assert ["rewound to turn 1" in mail.text for mail in await club.mail()] == [True] * 3
     for stale in (1, 2):
         await bob.send(game, stale, "bid 9", 409)
     for player in (ann, bob, cat):

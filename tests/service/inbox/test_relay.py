@@ -30,7 +30,11 @@ async def test_a_file_goes_on_unchanged_with_the_note_but_not_its_orders(club, a
 async def test_a_cheer_ends_no_game_and_named_winners_do(club, ann, game, mails):
     *_, turn = await answer(club, mails["Ann"], "Winners!\nwinners:\nNext", files={"1.sav": b"1"})
     assert (await ann.get(game))["waiting_for"] == ["Bob"]
-    _, *ends = await answer(club, turn, "Winners: Ann and Cy", files={"2.sav": b"2"})
+    await answer(club, turn, "Winners: Ann and Cy", files={"2.sav": b"2"})
+    [proposal] = (await ann.get(f"{game}/proposals"))["items"]
+    for name in ("Ann", "Cy"):
+        await club.players[name].post(f"{game}/proposals/{proposal['id']}/agree")
+    ends = await club.mail()
     assert [(mail.subject, mail.files) for mail in ends] == [
         ("[Test] Game over: Ann and Cy won", {"2.sav": b"2"})
     ] * 3

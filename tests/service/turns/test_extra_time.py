@@ -79,7 +79,7 @@ async def test_a_providers_refusal_boots_nobody_and_loses_no_mail(
     assert (statuses(now), now["deadline"]) == (["joined", "joined"], deadline)
     assert (await bob.get("/me"))["mail_problem"] is None
     assert refusal[1] in (await alerts(club))[f"refusal {bob.id}"]
-    said = "The server gave Bob extra time for step 1, since their mail is being refused."
+    said = "The server gave Bob extra time for turn 1, since their mail is being refused."
     assert said in await club.log(game)
 
     smtp.behave()

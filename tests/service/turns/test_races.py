@@ -152,7 +152,7 @@ async def test_of_two_forces_the_second_is_refused(club, game, queue_behind, els
     force = f"/admin{game}/force", {"step": 1}
     await queue_behind(elsewhere(club.admin).post(*force, 200), club.admin.post(*force, 409))
     assert await club.step(game) == 2
-    assert await club.log(game) == ["The admin forced step 1."]
+    assert await club.log(game) == ["The admin went on with turn 1 without the missing seats."]
 
 
 @pytest.mark.parametrize("point", [At.WRITE, At.RESULT])

@@ -70,15 +70,23 @@ def clock(
 
 
 @app.command()
-def force(game: GameName, step: Annotated[int, typer.Argument(help="The open step.")]) -> None:
-    """Resolve a step without the missing seats, or try again one whose rules failed."""
-    _perform(game, acts.Force, step=step)
+def force(
+    game: GameName,
+    step: Annotated[int | None, typer.Argument(help="Only if this step is the open one.")] = None,
+) -> None:
+    """Go on without the missing seats, or try again where the rules failed."""
+    _perform(game, acts.Force, step=on_game(game, my_game).step if step is None else step)
 
 
 @app.command()
-def rewind(game: GameName, to_step: int) -> None:
-    """Reopen an earlier position as a new step, with fresh dice."""
-    _perform(game, acts.Rewind, to_step=to_step)
+def rewind(
+    game: GameName,
+    step: Annotated[int | None, typer.Argument(help="Instead of --turn, as in the API.")] = None,
+    turn: Annotated[int | None, typer.Option(help="To the start of this turn.")] = None,
+    move_of: Annotated[str | None, typer.Option(help="Only to this seat's move in it.")] = None,
+) -> None:
+    """Reopen an earlier position, with fresh dice."""
+    _perform(game, acts.Rewind, to_turn=turn, move_of=move_of, to_step=step)
 
 
 @app.command()

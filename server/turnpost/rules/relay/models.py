@@ -23,7 +23,7 @@ class Next(OrderModel):
 
 
 class Winners(OrderModel):
-    """Ends the game."""
+    """Proposes to end the game, or concedes it to the sender's only opponent."""
 
     type: Literal["winners"] = "winners"
     seats: list[Seat] = Field([], max_length=MAX_SEATS)

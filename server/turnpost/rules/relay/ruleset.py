@@ -13,6 +13,7 @@ from turnpost.engine import (
     Outcome,
     Phase,
     Problem,
+    ProposedEnd,
     Report,
     RuleSet,
     Submission,
@@ -68,6 +69,16 @@ class Relay(RuleSet[Options, State, View, Order]):
             may_take_back=state.sender if state.fresh else None,
         )
 
+    def proposed_end(
+        self, state: State, seat: int, orders: Sequence[Order]
+    ) -> ProposedEnd[Order] | None:
+        """To name one's only opponent is to concede, which needs nobody's consent."""
+        winners = _winners(orders)
+        opponents = [other for other in self._playing(state) if other != seat]
+        if winners is None or (winners == opponents and len(opponents) == 1):
+            return None
+        return ProposedEnd(winners, [order for order in orders if not isinstance(order, Winners)])
+
     def resolve(
         self, state: State, submissions: Mapping[int, Submission[Order]], dice: Dice
     ) -> Outcome[State]:
@@ -77,13 +88,11 @@ class Relay(RuleSet[Options, State, View, Order]):
         if file is None:
             return self._pass_on(state)
         state.file, state.sender, state.fresh = file, sender, True
-        endings = [order for order in orders if isinstance(order, Winners)]
-        if endings:
-            state.winners = sorted({seat for ending in endings for seat in ending.seats})
-        else:
+        state.winners = _winners(orders)
+        if state.winners is None:
             named = (order.seat for order in orders if isinstance(order, Next))
             self._hand_to(state, next(named, sender + 1))
-        to = None if endings else seat_ref(state.to_move)
+        to = seat_ref(state.to_move) if state.winners is None else None
         data = {"name": file.name, "size": file.size, "note": file.note, "to": to}
         return Outcome(state, [Event("upload", sender, data)])
 
@@ -167,3 +176,8 @@ class Relay(RuleSet[Options, State, View, Order]):
         skipped, state.fresh = state.to_move, False
         self._hand_to(state, skipped + 1)
         return Outcome(state, [Event("pass_on", skipped, {"to": seat_ref(state.to_move)})])
+
+
+def _winners(orders: Sequence[Order]) -> list[int] | None:
+    endings = [order for order in orders if isinstance(order, Winners)]
+    return sorted({seat for ending in endings for seat in ending.seats}) if endings else None

@@ -77,10 +77,12 @@ async def show(server: Server, caller: Caller, player_id: str) -> Profile:
 
 
 async def change(server: Server, caller: Caller, player_id: str, changes: PlayerChanges) -> Profile:
-    before = await show(server, caller, player_id)
+    await show(server, caller, player_id)
     if changes.disabled and player_id == ADMIN_PLAYER:
         raise Conflict("this is the admin's own player; disabling it would lock the admin out")
-    if changes.email and changes.email.lower() != (before.email or "").lower():
+    async with server.db.read() as connection:
+        moves = changes.email and await addresses.is_new(connection, player_id, changes.email)
+    if moves:
         await tell_their_games(server, caller, player_id, "address")
     async with server.db.write() as connection:
         await players.change(

@@ -25,12 +25,16 @@ def span(duration: str) -> timedelta:
 
 
 def in_words(duration: str) -> str:
-    left, parts = int(span(duration).total_seconds()), []
+    return time_in_words(span(duration))
+
+
+def time_in_words(time: timedelta) -> str:
+    left, parts = int(time.total_seconds()), []
     for unit, seconds in (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)):
         count, left = divmod(left, seconds)
         if count:
             parts.append(count_of(count, unit))
-    return " ".join(parts)
+    return " ".join(parts) or "no time"
 
 
 def _duration(text: str) -> str:

@@ -51,6 +51,7 @@ class Server:
         self.now = self._clock.now if self._clock else now or _wall_clock
         self.rules: LRUCache[Any, Rules] = LRUCache(256)
         self.positions: LRUCache[Any, Any] = LRUCache(2 * MEGABYTE, _weight(2 * MEGABYTE))
+        self.openings: LRUCache[Any, Any] = LRUCache(10_000)
         self.materials = _MaterialCache(self.rules, self.positions)
         self.wakeups: dict[str, asyncio.Event] = {}
         self.jobs: dict[Any, asyncio.Task[Any]] = {}

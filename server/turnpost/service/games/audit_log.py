@@ -7,15 +7,15 @@ from sqlalchemy import select
 
 from turnpost.service.common import Caller, Server
 from turnpost.service.common.access import my_game
-from turnpost.service.common.clock import in_words
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
+from turnpost.service.games import log_words
 from turnpost.service.games.transaction import Transaction
 from turnpost.store import tables
 from turnpost.store.games import Game
 
 _log = tables.log.c
 
-# `about` is a seat's number in the data, and its name here.
+# `log_words` fills in the blanks. A wording that starts with a capital has its own subject.
 _WORDING = {
     "start": "started the game without those who hadn't joined",
     "drop": "dropped a request ({kind}) at which the rules kept failing",
@@ -23,29 +23,34 @@ _WORDING = {
     "private_messages": "turned private messages {state}",
     "pause": "paused the game",
     "missing_rules": "paused the game until its rule set is installed again",
-    "resume": "resumed the game",
-    "extend": "extended step {step} by {by}",
-    "clock": "changed the clock",
-    "force": "forced step {step}",
-    "rewind": "rewound the game to step {to_step}",
-    "restore": "reopened step {to_step} after a restore from a backup",
-    "replace": "gave {about}'s seat to another player",
+    "resume": "resumed the game{why}",
+    "extend": "extended {turn} by {by}",
+    "clock": "changed the clock{clock}",
+    "force": "went on with {turn} without the missing seats",
+    "rewind": "rewound the game to {position}{returning}",
+    "restore": "reopened {position} after a restore from a backup",
+    "replace": "gave {about}'s seat to {newcomer}",
     "bot": "handed {about}'s seat to a bot",
     "human": "handed {about}'s seat back to its player",
     "boot": "booted {about}",
-    "extra_time": "gave {about} extra time for step {step}, since {why}",
-    "end": "ended the game",
-    "inspect": "looked at the hidden state of step {step}",
+    "extra_time": "gave {about} extra time for {turn}, since {why}",
+    "end": "ended the game{winners}",
+    "inspect": "looked at the hidden state of {turn}",
     "token": "issued a token for {about}'s player",
     "address": "changed the address of {about}'s player",
     "read_mail": "read a mail that was meant for {about}",
-    "take_back": "took back what they sent in step {step}",
+    "take_back": "took back what they sent in {turn}",
     "ask_substitute": "asked for a substitute",
+    "keep_seat": "no longer asks for a substitute",
+    "decline": "The player who was invited to {about}'s seat declined. Any member may take it",
+    "surrender": "surrendered",
     "substitute": "took over this seat as a substitute",
     "erase": "erased the personal data of {about}'s player",
-    "download": "downloaded the file of step {step} ({count} so far)",
+    "download": "downloaded the file of {turn} ({count} so far)",
     "propose": "proposed to {proposal}",
     "reject": "turned down the proposal to {proposal}",
+    "withdraw": "withdrew the proposal to {proposal}",
+    "lapse": "A proposal lapsed: to {proposal}",
 }
 
 
@@ -58,13 +63,16 @@ class LogLine(ResponseModel):
     text: str
 
 
+def actor_of(game: Game, caller: Caller) -> str:
+    return "admin" if caller.admin else "seat" if game.seat_of(caller.player_id) else "host"
+
+
 def line_of(game: Game, by: Caller | str, act: str, /, **data: Any) -> dict[str, Any]:
     """`by` is a caller, `server` or `seats`. Gives the line as `describe` takes it."""
     line: dict[str, Any] = {"actor": by, "seat": None, "act": act, "data": data}
     if isinstance(by, Caller):
         seat = game.seat_of(by.player_id)
-        line["actor"] = "admin" if by.admin else "seat" if seat else "host"
-        line["seat"] = seat and seat.number
+        line["actor"], line["seat"] = actor_of(game, by), seat and seat.number
     return line
 
 
@@ -78,27 +86,23 @@ def add(tx: Transaction, by: Caller | str, act: str, /, **data: Any) -> dict[str
     return write(tx, line_of(tx.game, by, act, **data))
 
 
-def describe(game: Game, line: dict[str, Any]) -> tuple[str, str]:
+async def describe(server: Server, game: Game, line: dict[str, Any]) -> tuple[str, str]:
     """Who did it, and the whole sentence."""
-    data = dict(line["data"])
-    if data.get("about") is not None:
-        data["about"] = game.names[data["about"]]
-    if "by" in data:
-        data["by"] = in_words(data["by"])
-    if "proposal" in data:
-        data["proposal"] = data["proposal"].replace("{about}", data["about"] or "")
+    wording = _WORDING[line["act"]]
+    said = await log_words.fill_in(server, game, wording, line["data"])
     by = line["actor"] if line["actor"] != "seat" else game.names[line["seat"]]
     subject = by if line["actor"] == "seat" else f"The {by}"
-    return by, f"{subject} {_WORDING[line['act']].format_map(data)}."
+    return by, f"{said}." if wording[0].isupper() else f"{subject} {said}."
 
 
 async def read(server: Server, caller: Caller, game_id: str, paging: Paging) -> Page[LogLine]:
     """Newest first."""
     game = await my_game(server, caller, game_id)
 
-    def line(row: Any) -> LogLine:
-        by, text = describe(game, row._asdict())
-        return LogLine(id=row.id, at=row.at, by=by, act=row.act, text=text)
+    async def line(row: dict[str, Any]) -> LogLine:
+        by, text = await describe(server, game, row)
+        return LogLine(id=row["id"], at=row["at"], by=by, act=row["act"], text=text)
 
     query = select(tables.log).where(_log.game_id == game_id)
-    return await paging.fetch(server.db, query, _log.id, line)
+    rows = await paging.fetch(server.db, query, _log.id, lambda row: row._asdict())
+    return Page(items=[await line(row) for row in rows.items], next=rows.next)

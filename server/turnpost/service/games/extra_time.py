@@ -30,11 +30,11 @@ class ExtraTime:
 
 
 def seconds_late(game: Game, now: datetime) -> float:
-    """How far past the deadline a clock would run that started now."""
-    clock = open_step.clock_of(game)
+    """How far past the deadline a clock would run that started now. With none, the step's age."""
+    clock, now = open_step.clock_of(game), game.paused_at or now
     if clock is None or game.deadline is None:
-        return 0
-    return max(0, (clock.deadline(game.paused_at or now) - game.deadline).total_seconds())
+        return max(0, (now - (game.clock_started_at or now)).total_seconds())
+    return max(0, (clock.deadline(now) - game.deadline).total_seconds())
 
 
 async def of_seat(server: Server, game: Game, seat: Seat, player: Player | None) -> ExtraTime:

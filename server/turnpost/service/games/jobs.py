@@ -34,8 +34,11 @@ def play(
     """
     if last is None:
         entry = journal.start(rules, seed)
+    elif isinstance(given, Orders):
+        lists = _lists(rules, seed, last, given, bots)
+        lists, proposed = journal.set_proposals_aside(rules, last, lists)
+        entry = replace(journal.advance(rules, seed, last, lists), proposed=proposed)
     else:
-        given = _lists(rules, seed, last, given, bots) if isinstance(given, Orders) else given
         entry = journal.advance(rules, seed, last, given, back)
     return slim(entry), journal.ENTRY.dump_json(replace(entry, state="")).decode()
 

@@ -27,7 +27,7 @@ async def of_seat(server: Server, game: Game, seat: Seat) -> Deadline | None:
     """When its time runs out, or None without a clock. While paused, compare with `paused_at`."""
     if game.deadline is None:
         return None
-    extra = await _extra_time(server, game, seat)
+    extra = await extra_time_of(server, game, seat)
     return await with_extra_time(server, game, seat, extra.seconds * extra.is_worth_saying)
 
 
@@ -51,7 +51,7 @@ async def as_shown(
     for game, seat in awaited:
         seconds = seat.extra_seconds
         if seat is game.seat_of(reader_id):
-            extra = await _extra_time(server, game, seat)
+            extra = await extra_time_of(server, game, seat)
             # That of a seat which has yet to be told grows by the second.
             seconds = extra.seconds if extra.is_told and extra.is_worth_saying else seconds
         shown[game.id][seat.number] = _put_off(game, seconds, away.get(seat.player_id or ""))
@@ -70,7 +70,7 @@ async def overdue_games(server: Server) -> list[str]:
     return overdue
 
 
-async def _extra_time(server: Server, game: Game, seat: Seat) -> extra_time.ExtraTime:
+async def extra_time_of(server: Server, game: Game, seat: Seat) -> extra_time.ExtraTime:
     if seat.notice_step is None:
         return extra_time.ExtraTime()
     async with server.db.read() as connection:

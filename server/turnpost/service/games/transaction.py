@@ -62,6 +62,7 @@ async def transaction(server: Server, game: Game | str) -> AsyncIterator[Transac
                 tx.game.resolve_at = None
             elif tx.game.failures <= len(RETRY_GAPS):
                 tx.game.resolve_at = tx.game.resolve_at or tx.now
+            tx.game.note_changes(tx.now)
             tx.add(tables.outbox, *outbox.rows_of(tx.notices, tx.now))
             await tx.save()
     except Deleted:

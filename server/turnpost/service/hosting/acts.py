@@ -1,38 +1,51 @@
-"""The ways to step into a game, and what each does. `permissions` decides who may."""
+"""The ways to step into a game, and what each does. `consent` decides who may."""
 
-from typing import Annotated, ClassVar, Literal
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import ConfigDict, Field, model_validator
 
 from turnpost.engine import Model, Name, NameIndex, Problem, Refusal
 from turnpost.engine import inputs as played
-from turnpost.service.common import Caller, Conflict
+from turnpost.service.common import Caller, Conflict, Server
 from turnpost.service.common.clock import Clock, Duration, span
 from turnpost.service.common.schemas import Email, Step
-from turnpost.service.games import open_step, positions
+from turnpost.service.games import open_step, positions, turn_names
 from turnpost.service.games.transaction import Transaction
-from turnpost.service.hosting import invitations, lobby, substitutes
-from turnpost.store import entries
+from turnpost.service.hosting import host_time, invitations, lobby, substitutes
+from turnpost.service.turns import attendance
+from turnpost.store import players
 from turnpost.store.games import Game, GameStatus, Seat
+
+# A pause takes the place of one by anybody further to the left.
+_PAUSERS = ("seat", "host", "seats", "admin")
+
+
+@dataclass(frozen=True)
+class Doer:
+    caller: Caller
+    """For an act by consent, its proposer."""
+    role: str
+    """As in the log: `admin`, `seats` by consent, `seat` for a host who plays, or else `host`."""
 
 
 class BaseAct(Model):
-    hosts_may: ClassVar[bool] = False
-    """The host needs nobody's consent."""
-    wording: ClassVar[str]
-    """As a proposal, after "to". `{about}` is the seat that it is about."""
-
     def about(self, game: Game) -> Seat | None:
         return None
 
-    def check(self, game: Game) -> None:
-        """Raise if this isn't the moment."""
-        open_step.require_under_way(game)
+    async def check(self, tx: Transaction, by: Caller) -> None:
+        """Raise for all that would make `perform` fail, so that nobody is asked in vain."""
+        open_step.require_under_way(tx.game)
 
-    def changes_nothing(self, game: Game) -> bool:
+    def changes_nothing(self, game: Game, role: str) -> bool:
         return False
 
-    async def perform(self, tx: Transaction, by: Caller) -> played.Input | None:
+    async def facts(self, server: Server, game: Game) -> dict[str, Any]:
+        """For the log, which keeps them for good, so with no name or address."""
+        about = self.about(game)
+        return {"about": about and about.number, **self.model_dump(include={"step", "by", "clock"})}
+
+    async def perform(self, tx: Transaction, by: Doer) -> played.Input | None:
         """Gives the input that the rules are to play, if the act is one."""
         raise NotImplementedError
 
@@ -43,9 +56,9 @@ class SeatAct(BaseAct):
     def about(self, game: Game) -> Seat:
         return game.seats[_number(game, self.seat)]
 
-    def check(self, game: Game) -> None:
-        super().check(game)
-        if self.about(game).out:
+    async def check(self, tx: Transaction, by: Caller) -> None:
+        await super().check(tx, by)
+        if self.about(tx.game).out:
             raise Conflict(f"{self.seat} is out of the game")
 
 
@@ -53,29 +66,36 @@ class Pause(BaseAct):
     """Stop the clock. The game takes orders, but resolves nothing. The host may too."""
 
     act: Literal["pause"] = "pause"
-    hosts_may = True
-    wording = "pause the game"
 
-    def changes_nothing(self, game: Game) -> bool:
-        return game.status == GameStatus.PAUSED
+    def changes_nothing(self, game: Game, role: str) -> bool:
+        return game.status == GameStatus.PAUSED and (
+            game.paused_by not in _PAUSERS[: _PAUSERS.index(role)]
+        )
 
-    async def perform(self, tx: Transaction, by: Caller) -> None:
-        tx.game.status, tx.game.paused_at = GameStatus.PAUSED, tx.now
+    async def perform(self, tx: Transaction, by: Doer) -> None:
+        game = tx.game
+        game.status, game.paused_at = GameStatus.PAUSED, game.paused_at or tx.now
+        if host_time.is_running(game):
+            host_time.charge(game, tx.now - game.paused_at)
+        game.paused_by = by.role
+        if host_time.is_running(game):
+            game.review_at = tx.now
 
 
 class Resume(BaseAct):
     """Go on with the time that was left. The host may too."""
 
     act: Literal["resume"] = "resume"
-    hosts_may = True
-    wording = "resume the game"
 
-    def changes_nothing(self, game: Game) -> bool:
+    async def check(self, tx: Transaction, by: Caller) -> None:
+        await super().check(tx, by)
+        positions.rule_set_of(tx.game)
+
+    def changes_nothing(self, game: Game, role: str) -> bool:
         return game.status == GameStatus.PLAYING
 
-    async def perform(self, tx: Transaction, by: Caller) -> None:
-        positions.rule_set_of(tx.game)
-        open_step.resume(tx.game, tx.now)
+    async def perform(self, tx: Transaction, by: Doer) -> None:
+        host_time.resume(tx.game, tx.now)
 
 
 class Extend(BaseAct):
@@ -84,19 +104,20 @@ class Extend(BaseAct):
     act: Literal["extend"] = "extend"
     step: Step
     by: Duration
-    hosts_may = True
-    wording = "extend step {step} by {by}"
 
-    def check(self, game: Game) -> None:
+    async def check(self, tx: Transaction, by: Caller) -> None:
+        game = tx.game
         open_step.require_open(game, self.step)
         if game.deadline is None:
-            raise Conflict("this step has no deadline")
+            raise Conflict("this game has no deadlines")
+        if game.deadline - (game.paused_at or tx.now) > span("P366D"):
+            raise Conflict("the deadline is more than a year away already")
 
-    async def perform(self, tx: Transaction, by: Caller) -> None:
+    async def perform(self, tx: Transaction, by: Doer) -> None:
         game, now = tx.game, tx.game.paused_at or tx.now
         assert game.deadline is not None and game.phase is not None
-        if game.deadline - now > span("P366D"):
-            raise Conflict("the deadline is more than a year away already")
+        if by.role == "seat":
+            host_time.charge(game, span(self.by))
         # Time that has already gone by is no extension.
         open_step.set_deadline(game, max(game.deadline, now) + span(self.by), now)
         for seat in game.seats:
@@ -111,15 +132,14 @@ class SetClock(BaseAct):
     act: Literal["clock"] = "clock"
     clock: Clock | None = Field(examples=[{"limit": "P3D", "on_timeout": "skip"}])
     """The open step starts afresh on it."""
-    wording = "change the clock: {clock}"
 
-    def check(self, game: Game) -> None:
-        if game.status != GameStatus.LOBBY:
-            super().check(game)
-
-    async def perform(self, tx: Transaction, by: Caller) -> None:
-        game = tx.game
+    async def check(self, tx: Transaction, by: Caller) -> None:
+        if tx.game.status != GameStatus.LOBBY:
+            await super().check(tx, by)
         open_step.check_clock(await positions.rules_of(tx.server, tx.game), self.clock)
+
+    async def perform(self, tx: Transaction, by: Doer) -> None:
+        game = tx.game
         game.clock = self.clock.model_dump() if self.clock else None
         if game.phase:
             for seat in game.seats:
@@ -133,38 +153,68 @@ class Force(BaseAct):
 
     act: Literal["force"] = "force"
     step: Step
-    wording = "resolve step {step} without the missing seats"
 
-    def check(self, game: Game) -> None:
+    async def check(self, tx: Transaction, by: Caller) -> None:
+        game = tx.game
         if not (game.failures and game.step == self.step):
             open_step.require_open(game, self.step)
         if game.status == GameStatus.PAUSED:
             raise Conflict("the game is paused; resume it first")
-
-    async def perform(self, tx: Transaction, by: Caller) -> None:
-        if tx.game.closed or (tx.game.failures and tx.game.next_input):
-            return
-        if not (await positions.rules_of(tx.server, tx.game)).can_skip():
+        if not (_is_retry(game) or (await positions.rules_of(tx.server, game)).can_skip()):
             raise Conflict("this game can't go on past a skipped seat; replace or boot it")
-        open_step.close(tx.game)
+
+    async def perform(self, tx: Transaction, by: Doer) -> None:
+        if not _is_retry(tx.game):
+            for seat in tx.game.seats:
+                if seat.waiting:
+                    await attendance.go_on_without(tx.server, tx.game, seat, tx.now)
+            open_step.close(tx.game)
 
 
 class Rewind(BaseAct):
     """Reopen an earlier position as a new step, with fresh dice."""
 
+    model_config = ConfigDict(json_schema_extra={"examples": [{"to_turn": 1}]})
+
     act: Literal["rewind"] = "rewind"
-    to_step: Step
-    wording = "rewind the game to step {to_step}"
+    to_turn: Step | None = None
+    """To the start of that turn."""
+    move_of: Name | None = None
+    """With `to_turn`: only as far as that seat's first move in it."""
+    to_step: Step | None = None
+    """Instead of `to_turn`: to where that step opened."""
 
-    def check(self, game: Game) -> None:
-        super().check(game)
-        if not 1 <= self.to_step <= game.step:
-            raise Conflict(f"this game has had no step {self.to_step}")
+    @model_validator(mode="after")
+    def _one_target(self) -> Self:
+        if (self.to_turn is None) == (self.to_step is None) or (self.move_of and self.to_step):
+            raise ValueError("name the turn to go back to, or else the step")
+        return self
 
-    async def perform(self, tx: Transaction, by: Caller) -> played.Rewind:
-        if await entries.opening(tx.db, tx.game.id, self.to_step) is None:
-            raise Conflict(f"this game has had no step {self.to_step}")  # A restore skipped it.
+    async def by_step(self, server: Server, game: Game) -> "Rewind":
+        """The other methods need this form. Finding it may take long, so hold no lock."""
+        if self.to_turn is None:
+            return self
+        seat = game.seats[_number(game, self.move_of)] if self.move_of else None
+        return Rewind(to_step=await turn_names.first_step(server, game, self.to_turn, seat))
+
+    async def check(self, tx: Transaction, by: Caller) -> None:
+        await super().check(tx, by)
+        await self._opening(tx.server, tx.game)
+
+    async def facts(self, server: Server, game: Game) -> dict[str, Any]:
+        out, then = list(game.phase.out if game.phase else ()), await self._opening(server, game)
+        returning = [number for number in out if number not in then.out]
+        return {"to_step": self.to_step, "out": out, "returning": returning}
+
+    async def perform(self, tx: Transaction, by: Doer) -> played.Rewind:
+        assert self.to_step is not None
         return played.Rewind(self.to_step)
+
+    async def _opening(self, server: Server, game: Game) -> turn_names.Opening:
+        found = await turn_names.opening(server, game, self.to_step or 0)
+        if found is None:
+            raise Conflict(f"this game has had no step {self.to_step}")
+        return found
 
 
 class Replace(SeatAct):
@@ -172,23 +222,30 @@ class Replace(SeatAct):
 
     act: Literal["replace"] = "replace"
     email: Email
-    wording = "give {about}'s seat to another player"
 
-    def check(self, game: Game) -> None:
-        self.about(game)
-        if game.status != GameStatus.LOBBY:
-            super().check(game)
-
-    async def perform(self, tx: Transaction, by: Caller) -> None:
+    async def check(self, tx: Transaction, by: Caller) -> None:
         game, seat = tx.game, self.about(tx.game)
-        arranging = game.status == GameStatus.LOBBY and by.hosts(game)
+        if game.status != GameStatus.LOBBY:
+            await super().check(tx, by)
+        inviter = invitations.inviter(by, game, seat)
+        known = await invitations.check(await tx.connection(), inviter, self.email)
+        substitutes.check_hand_over(game, seat, known.id if known else None)
+
+    async def facts(self, server: Server, game: Game) -> dict[str, Any]:
+        async with server.db.read() as connection:
+            known = await players.by_email(connection, self.email)
+        return {**await super().facts(server, game), "newcomer": known and known.id}
+
+    async def perform(self, tx: Transaction, by: Doer) -> None:
+        game, seat, caller = tx.game, self.about(tx.game), by.caller
+        arranging = game.status == GameStatus.LOBBY and caller.hosts(game)
         guest, _ = await invitations.guest(
-            tx.server, await tx.connection(), invitations.inviter(by, game, seat), self.email
+            tx.server, await tx.connection(), invitations.inviter(caller, game, seat), self.email
         )
         await substitutes.hand_over(tx, seat, guest.id)
         if arranging:
-            game.host_id = by.player_id  # even after giving their own seat away
-        if by.admin and game.phase:
+            game.host_id = caller.player_id  # even after giving their own seat away
+        if caller.admin and game.phase:
             await lobby.accept(tx, seat)
         else:
             tx.mail("invitation", [seat])
@@ -198,15 +255,20 @@ class ToBot(SeatAct):
     """Hand a seat to a bot."""
 
     act: Literal["bot"] = "bot"
-    wording = "hand {about}'s seat to a bot"
 
-    def changes_nothing(self, game: Game) -> bool:
-        return self.about(game).bot
-
-    async def perform(self, tx: Transaction, by: Caller) -> None:
+    async def check(self, tx: Transaction, by: Caller) -> None:
+        await super().check(tx, by)
         if not positions.rule_set_of(tx.game).has_bot():
             raise Refusal(Problem("no_bot", f"{tx.game.rules} has no bot"))
+
+    def changes_nothing(self, game: Game, role: str) -> bool:
+        return self.about(game).bot
+
+    async def perform(self, tx: Transaction, by: Doer) -> None:
         seat = self.about(tx.game)
+        # It counts as a miss, so that a player who has vanished can still be replaced.
+        if await attendance.is_late(tx.server, tx.game, seat, tx.now):
+            seat.misses = max(1, seat.misses)
         seat.bot, seat.waiting, seat.overdue = True, False, False
         open_step.close_if_ready(tx.game)
 
@@ -215,15 +277,18 @@ class ToHuman(SeatAct):
     """Take a seat back from the bot. Its own player may too."""
 
     act: Literal["human"] = "human"
-    wording = "hand {about}'s seat back to its player"
 
-    def changes_nothing(self, game: Game) -> bool:
+    async def check(self, tx: Transaction, by: Caller) -> None:
+        await super().check(tx, by)
+        if (seat := self.about(tx.game)).bot and seat.player_id is None:
+            raise Conflict(f"{seat.name} has no player; use replace to give it one")
+
+    def changes_nothing(self, game: Game, role: str) -> bool:
         return not self.about(game).bot
 
-    async def perform(self, tx: Transaction, by: Caller) -> None:
+    async def perform(self, tx: Transaction, by: Doer) -> None:
         seat = self.about(tx.game)
-        if seat.player_id is None:
-            raise Conflict(f"{seat.name} has no player; use replace to give it one")
+        seat.forget_absence()
         await substitutes.take_from_bot(tx, seat)
         if seat.seated:
             await substitutes.welcome(tx, seat)
@@ -233,9 +298,8 @@ class Boot(SeatAct):
     """Put a seat out of the game."""
 
     act: Literal["boot"] = "boot"
-    wording = "boot {about}"
 
-    async def perform(self, tx: Transaction, by: Caller) -> played.Leave:
+    async def perform(self, tx: Transaction, by: Doer) -> played.Leave:
         return played.Leave(self.about(tx.game).number, "boot")
 
 
@@ -244,23 +308,29 @@ class End(BaseAct):
 
     act: Literal["end"] = "end"
     winners: list[Name] = Field(default=[], max_length=100)
-    wording = "end the game"
 
-    def check(self, game: Game) -> None:
-        super().check(game)
-        self.winning(game)
+    async def check(self, tx: Transaction, by: Caller) -> None:
+        await super().check(tx, by)
+        self._winning(tx.game)
 
-    def winning(self, game: Game) -> tuple[int, ...]:
-        return tuple(sorted({_number(game, name) for name in self.winners}))
+    async def facts(self, server: Server, game: Game) -> dict[str, Any]:
+        return {"winners": self._winning(game)}
 
-    async def perform(self, tx: Transaction, by: Caller) -> played.End:
-        return played.End("admin" if by.admin else "vote", self.winning(tx.game))
+    async def perform(self, tx: Transaction, by: Doer) -> played.End:
+        return played.End("admin" if by.caller.admin else "vote", tuple(self._winning(tx.game)))
+
+    def _winning(self, game: Game) -> list[int]:
+        return sorted({_number(game, name) for name in self.winners})
 
 
 Act = Annotated[
     Pause | Resume | Extend | SetClock | Force | Rewind | Replace | ToBot | ToHuman | Boot | End,
     Field(discriminator="act"),
 ]
+
+
+def _is_retry(game: Game) -> bool:
+    return game.closed or bool(game.failures and game.next_input)
 
 
 def _number(game: Game, name: str) -> int:

@@ -17,19 +17,26 @@ def inviter(caller: Caller, game: Game, seat: Seat) -> Caller:
     return caller
 
 
-async def guest(
-    server: Server, connection: Connection, caller: Caller, email: str
-) -> tuple[Player, bool]:
-    """The player to invite, made if need be, and whether they were known before."""
+async def check(connection: Connection, caller: Caller, email: str) -> Player | None:
+    """Raise unless the caller may invite that address. Gives its player, if it has one."""
     if not caller.admin:
         caller.account()
     known = await players.by_email(connection, email)
     if known and known.disabled:
         raise Refusal(Problem("bad_seats", f"{email} can't be invited", field="seats"))
-    if not caller.admin and not (known and known.id == caller.player_id):
+    if not (known or caller.admin):
         host = await players.by_id(connection, caller.account())
-        if not known and not (host and host.may_invite):
+        if not (host and host.may_invite):
             raise Forbidden(f"{email} isn't a member, and you may invite only members")
+    return known
+
+
+async def guest(
+    server: Server, connection: Connection, caller: Caller, email: str
+) -> tuple[Player, bool]:
+    """The player to invite, made if need be, and whether they were known before."""
+    known = await check(connection, caller, email)
+    if not caller.admin and not (known and known.id == caller.player_id):
         to = quotas.normalised_address(email)
         await quotas.charge(server, connection, quotas.INVITATIONS_SENT, caller.account())
         await quotas.charge(server, connection, quotas.INVITATIONS_BETWEEN, caller.account() + to)

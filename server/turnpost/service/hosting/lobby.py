@@ -31,7 +31,7 @@ async def accept(tx: Transaction, seat: Seat) -> None:
         return
     if game.status == GameStatus.FINISHED:
         raise Conflict("the game is over")
-    seat.status = SeatStatus.JOINED
+    seat.status, seat.vacant = SeatStatus.JOINED, False
     if game.status == GameStatus.LOBBY:
         advance.take_lease(tx)  # The last to join sets the game up.
     else:
@@ -44,7 +44,10 @@ async def decline(server: Server, caller: Caller, game_id: str) -> Game:
         seat = my_seat(caller, game)
         if game.status == GameStatus.FINISHED or (game.status != GameStatus.LOBBY and seat.seated):
             raise Conflict("the game has started; surrender, or ask for a substitute")
-        if seat.status != SeatStatus.DECLINED:
+        if game.phase and seat.status != SeatStatus.DECLINED:
+            seat.status = SeatStatus.DECLINED
+            substitutes.note_declined(tx, caller, seat)
+        elif seat.status != SeatStatus.DECLINED:
             seat.status = SeatStatus.DECLINED
             pair = f"{caller.player_id} {game.host_id}"
             tell = game.host_id not in {None, caller.player_id}

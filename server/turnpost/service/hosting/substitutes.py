@@ -6,26 +6,32 @@ from turnpost.service.common import Caller, Conflict, Server, quotas
 from turnpost.service.common.access import playing_seat, visible
 from turnpost.service.games import audit_log, open_step, webhook_events
 from turnpost.service.games.transaction import Transaction, transaction
-from turnpost.store import order_lists, tables
+from turnpost.store import order_lists, proposals, tables
 from turnpost.store.games import Game, Seat, SeatStatus
 from turnpost.store.outbox import State
+
+
+def check_hand_over(game: Game, seat: Seat, player_id: str | None) -> None:
+    if game.seat_of(player_id):
+        raise Conflict("that player holds a seat in this game already")
+    if game.is_leaving(seat):
+        raise Conflict(f"{seat.name} is leaving the game")
 
 
 async def hand_over(tx: Transaction, seat: Seat, player_id: str) -> None:
     """The new player is invited, and the old one shut out at once."""
     game = tx.game
-    if game.seat_of(player_id):
-        raise Conflict("that player holds a seat in this game already")
-    if game.is_leaving(seat):
-        raise Conflict(f"{seat.name} is leaving the game")
+    check_hand_over(game, seat, player_id)
+    await proposals.overtake(await tx.connection(), game.id, seat.number)
     if seat.player_id:
         await _shut_out(tx, seat.player_id)
     if seat.seated and seat.mail != "none":
         tx.mail("replaced", [seat], seat=seat.name, offered=seat.vacant)
-    if seat.player_id and game.phase:
+    if seat.player_id and seat.seated and game.phase:
         seat.former_players = [*(seat.former_players or ()), seat.player_id]
     seat.player_id, seat.status, seat.vacant = player_id, SeatStatus.INVITED, False
-    seat.misses, seat.own_extra_seconds = 0, 0
+    seat.own_extra_seconds = 0
+    seat.forget_absence()
     seat.mail, seat.seen_at, seat.missed, seat.mailed_terms = "all", None, None, None
     seat.notice_step = game.step if game.phase else None
     if seat.bot:
@@ -39,6 +45,13 @@ async def welcome(tx: Transaction, seat: Seat) -> None:
     seat.notice_step = tx.game.step
     tx.mail("turn", [seat])
     await webhook_events.queue(tx, "your_turn", [seat] if seat.waiting else [])
+
+
+def note_declined(tx: Transaction, caller: Caller, seat: Seat) -> None:
+    """A substitute has said no, so any member may take the seat."""
+    seat.vacant = not seat.out
+    line = audit_log.add(tx, caller, "decline", about=seat.number)
+    tx.mail("news", [other for other in tx.seated if not other.out], line=line)
 
 
 async def take_from_bot(tx: Transaction, seat: Seat) -> None:
@@ -70,6 +83,8 @@ async def ask_for_substitute(server: Server, caller: Caller, game_id: str, wante
             await quotas.charge(server, await tx.connection(), quotas.HOST_ACTS, player_id)
             line = audit_log.add(tx, caller, "ask_substitute")
             tx.mail("news", [other for other in tx.seated if other is not seat], line=line)
+        elif seat.vacant and not wanted:
+            audit_log.add(tx, caller, "keep_seat")
         seat.vacant = wanted
     return game
 

@@ -40,12 +40,17 @@ async def confirm(server: Server, secret: str) -> None:
     server.wake(Channel.MAIL)
 
 
-async def move(server: Server, connection: Connection, player_id: str, email: str) -> None:
+async def is_new(connection: Connection, player_id: str, email: str) -> bool:
+    """False if it is theirs already. Raises if it is another player's."""
     holder = await players.by_email(connection, email)
-    player = await players.by_id(connection, player_id)
     if holder and holder.id != player_id:
         raise Conflict("another player has that address")
-    if holder is None and player is not None:
+    return holder is None
+
+
+async def move(server: Server, connection: Connection, player_id: str, email: str) -> None:
+    player = await players.by_id(connection, player_id)
+    if await is_new(connection, player_id, email) and player is not None:
         # Whoever reads the old mailbox must no longer get in by what is in it.
         theirs = tables.codes.c.player_id == player_id, tables.codes.c.purpose != Purpose.REPLY
         await connection.execute(delete(tables.codes).where(*theirs))

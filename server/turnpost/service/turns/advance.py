@@ -10,7 +10,7 @@ from turnpost.engine import GameOver, Gate, Phase
 from turnpost.engine.inputs import Begin, End, Input, Leave, Orders, Rewind
 from turnpost.engine.journal import Entry
 from turnpost.service.common import alerts
-from turnpost.service.games import audit_log, files, open_step, positions, webhook_events
+from turnpost.service.games import audit_log, files, open_step, positions, proposing, webhook_events
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.turns import misses, rewind
 from turnpost.store import entries, tables, told
@@ -73,6 +73,8 @@ async def store_result(
         booted = [seat for seat in tx.seated if seat.number == given.seat]
         tx.mail("booted", booted, by=played.log_line["actor"])
     absent = misses.note(game, before, entry, lists)
+    for number, winners in entry.proposed:
+        await proposing.put_end(tx, number, winners)
     if isinstance(entry.phase, GameOver):
         await finish(tx)
     elif entry.opens:
@@ -132,7 +134,8 @@ def _mark_who_is_out(game: Game, given: Input, out: tuple[int, ...]) -> None:
         elif seat.number in out and not seat.out:
             seat.status = SeatStatus.ELIMINATED
         elif isinstance(given, Rewind) and seat.number not in out and seat.out:
-            seat.status, seat.misses = SeatStatus.JOINED, 0
+            seat.status = SeatStatus.JOINED
+            seat.forget_absence()
         if seat.out:
             seat.waiting = seat.vacant = False
 

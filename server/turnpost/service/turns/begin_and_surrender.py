@@ -4,7 +4,7 @@ from turnpost.engine import Gate
 from turnpost.engine.inputs import Begin, Leave
 from turnpost.service.common import Caller, Conflict, Server
 from turnpost.service.common.access import my_game, playing_seat, visible
-from turnpost.service.games import open_step
+from turnpost.service.games import audit_log, open_step
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.turns import advance, resolve
 from turnpost.store.games import Game, Pending, Seat, SeatStatus
@@ -39,4 +39,5 @@ def give_up(tx: Transaction, seat: Seat) -> None:
         return
     if seat.out:
         raise Conflict("you are out of this game already")
-    advance.record(tx, Pending(Leave(seat.number)))
+    line = audit_log.line_of(tx.game, Caller(seat.player_id), "surrender", about=seat.number)
+    advance.record(tx, Pending(Leave(seat.number), line))

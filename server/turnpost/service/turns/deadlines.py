@@ -19,7 +19,7 @@ from turnpost.service.games import (
 )
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.players import mail_alerts
-from turnpost.service.turns import advance, reminders, resolve, unread_replies
+from turnpost.service.turns import advance, attendance, reminders, resolve, unread_replies
 from turnpost.store import games, inbox, order_lists, players
 from turnpost.store.database import Unavailable
 from turnpost.store.games import Game, Pending, Seat
@@ -28,8 +28,6 @@ from turnpost.store.players import Player
 CLAIM = timedelta(seconds=30)
 LOOK_AGAIN = timedelta(hours=1)
 """A seat's quiet hours and vacation may change while they hold its timeout off."""
-REPLY_GRACE = timedelta(minutes=1)
-"""How long after its arrival a reply that is still queued may hold its seat's timeout off."""
 
 log = structlog.get_logger()
 
@@ -83,7 +81,8 @@ async def _expire(tx: Transaction, clock: Clock, as_of: datetime) -> None:
     times = []
     for seat in awaited:
         at = await _timeout_of(tx, seat)
-        replied = await inbox.has_queued(tx.db, seat.player_id, as_of - REPLY_GRACE, at)
+        lately = as_of - unread_replies.REPLY_GRACE
+        replied = await inbox.has_queued(tx.db, seat.player_id, lately, at)
         times.append((seat, max(at, as_of + timedelta(seconds=1)) if replied else at))
     later = [at for _, at in times if at > as_of]
     game.timeout_at = min(*later, tx.now + LOOK_AGAIN) if later else None
@@ -124,8 +123,10 @@ async def _time_out(tx: Transaction, late: list[Seat]) -> None:
             now = await positions.latest(tx.server, tx.game)
             asked = now.rules, now.state, seat.number, draft.orders
             played = await runner.in_place(tx.server, jobs.is_playable, *asked)
-        seat.waiting, seat.overdue = False, True
-        seat.misses = 0 if played else seat.misses + 1
+        await attendance.go_on_without(tx.server, tx.game, seat, tx.now)
+        seat.overdue, seat.misses = True, seat.misses + 1
+        if played:
+            seat.forget_absence()
 
 
 def _boot(tx: Transaction, seats: list[Seat]) -> None:

@@ -145,7 +145,8 @@ async def store(
             if theirs != await _teammates_lists(tx.server, game, checked):
                 raise Stale
         stored = replace(stored, committed_at=stored.committed_at or tx.now)
-        seat.waiting, seat.overdue, seat.misses = False, False, 0
+        seat.waiting = seat.overdue = False
+        seat.forget_absence()
         open_step.close_if_ready(game)
         advance.take_lease(tx)
     order_lists.put(tx, step, stored)
@@ -159,7 +160,7 @@ async def take_back(server: Server, caller: Caller, game_id: str, step: int) -> 
         stored = await order_lists.of_seat(tx.db, game.id, step, seat.number)
         if await rewind.may_recall(tx, seat, step):
             line = audit_log.line_of(game, caller, "take_back", step=step)
-            advance.record(tx, Pending(Rewind(step), line))
+            advance.record(tx, Pending(Rewind(step, taken_back_by=seat.number), line))
         else:
             require_to_act(game, seat, step)
             if stored is None:

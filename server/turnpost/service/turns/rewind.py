@@ -6,13 +6,13 @@ from turnpost.engine.inputs import Orders, Rewind
 from turnpost.service.common import Conflict
 from turnpost.service.games import positions
 from turnpost.service.games.transaction import Transaction
-from turnpost.store import entries, order_lists, tables
+from turnpost.store import entries, order_lists, proposals, tables
 from turnpost.store.games import Seat
 
 MAX_RECALLS = 3
-"""Of one move, in a game with a clock: each starts the clock afresh."""
+"""Of one move. Each starts the wait for it afresh."""
 
-_files, _proposals = tables.files.c, tables.proposals.c
+_files = tables.files.c
 
 
 async def may_recall(tx: Transaction, seat: Seat, step: int) -> bool:
@@ -26,15 +26,16 @@ async def may_recall(tx: Transaction, seat: Seat, step: int) -> bool:
     answers = await order_lists.of_step(tx.db, game.id, game.step)
     if any(answer.committed_at for answer in answers.values()):
         return False
-    if game.clock and await _reopened_too_often(tx, step):
-        raise Conflict(f"with a clock, a move can be taken back only {MAX_RECALLS} times")
+    if await _reopened_too_often(tx, step):
+        raise Conflict(f"a move can be taken back only {MAX_RECALLS} times")
     return True
 
 
 async def undo_side_effects(tx: Transaction, to_step: int) -> None:
-    """Open proposals lapse, and only the files that led to that step count as sent."""
-    undecided = _proposals.game_id == tx.game.id, _proposals.state == "open"
-    await tx.execute(update(tables.proposals).where(*undecided).values(state="lapsed"))
+    """Proposals lapse, waits start afresh, and only the files that led there count as sent."""
+    await proposals.overtake(await tx.connection(), tx.game.id)
+    for seat in tx.game.seats:
+        seat.awaited_since = None
     if positions.rule_set_of(tx.game).passes_files:
         await _mark_rewound_files(tx, to_step)
 

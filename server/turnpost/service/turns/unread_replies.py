@@ -9,10 +9,22 @@ from turnpost.store import mailbox, tables
 from turnpost.store.games import Game
 
 MAX_HOLD = timedelta(days=7)
+REPLY_GRACE = timedelta(minutes=1)
+"""How long after its arrival a reply that is still queued may hold its seat's timeout off."""
 SOONEST_LOOK = timedelta(seconds=1)
 LATEST_LOOK = timedelta(seconds=30)
 
 _games = tables.games.c
+
+
+async def read_until(server: Server, game: Game, now: datetime) -> datetime:
+    """The time up to which the game's players are taken to have been heard."""
+    if not server.settings.imap_url:
+        return now
+    read_at = await mailbox.read_at(server.db)
+    if read_at is None or await mailbox.has_queued(server.db, game, read_at):
+        return now - MAX_HOLD
+    return max(min(read_at, now), now - MAX_HOLD)
 
 
 async def judging_time(server: Server, game: Game, now: datetime) -> datetime | None:

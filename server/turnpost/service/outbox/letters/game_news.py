@@ -1,8 +1,12 @@
 """The other letters about a game: invitations, news, messages, reminders and fresh links."""
 
+from typing import Any
+
 from sqlalchemy import select
 
+from turnpost.service.common import Caller
 from turnpost.service.games import audit_log, positions
+from turnpost.service.hosting import proposals
 from turnpost.service.outbox.letters import terms
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
 from turnpost.store import games, tables
@@ -67,18 +71,34 @@ async def declined(letter: LetterBuilder) -> None:
 async def news(letter: LetterBuilder) -> None:
     game, seat = await letter.seat()
     line = letter.notice.data["line"]
-    about_the_clock = line["act"] in {"pause", "resume", "extend", "propose"}
+    about_the_clock = line["act"] in {"pause", "resume", "extend"}
     if about_the_clock and (letter.notice.step != game.step or game.closed):
         raise Obsolete
     concerns_them = line["act"] == "propose" or line["data"].get("about") == seat.number
     if not (concerns_them or seat.waiting):
         letter.require_choice(seat, "all")
-    _, sentence = audit_log.describe(game, line)
+    _, sentence = await audit_log.describe(letter.server, game, line)
     letter.subject = f"[{game.name}] {sentence}"
     letter.body.lead(sentence)
     if line["act"] == "propose":
-        letter.body.say("It needs your consent.")
+        await _ask_consent(letter, game, seat, line["data"])
     await how_it_stands(letter, game, seat)
+
+
+async def _ask_consent(
+    letter: LetterBuilder, game: Game, seat: Seat, facts: dict[str, Any]
+) -> None:
+    standing = await proposals.open_in(letter.server, Caller(seat.player_id), game)
+    # A notice of 0.1.0's doesn't say which proposal it is about.
+    proposal = next((one for one in standing if facts.get("proposal_id", one.id) == one.id), None)
+    if proposal is None:
+        raise Obsolete
+    if seat.name in proposal.waiting_for:
+        letter.body.say("It needs your consent.")
+    else:
+        letter.body.say(f"As things stand, it waits only for {', '.join(proposal.waiting_for)}.")
+    if facts.get("about") == seat.number and facts.get("proposed") != "human":
+        letter.body.say("If the game waits too long for your move, it can be carried without you.")
 
 
 async def link(letter: LetterBuilder) -> None:

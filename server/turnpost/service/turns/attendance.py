@@ -1,0 +1,53 @@
+"""Whether a seat is late, and how long it has been silent.
+
+Neither counts time for which its player isn't to blame: a pause, an outage, a vacation, the wait
+for a turn mail, or the wait for the server to read a reply.
+"""
+
+from datetime import datetime, timedelta
+
+from turnpost.service.common import Server
+from turnpost.service.games import seat_deadlines
+from turnpost.service.turns import unread_replies
+from turnpost.store import absences, inbox
+from turnpost.store.games import Game, Seat
+
+LONG_SILENCE = timedelta(days=14)
+
+
+async def is_late(server: Server, game: Game, seat: Seat, as_of: datetime) -> bool:
+    """For the open step. With no clock, a long silence stands for the deadline."""
+    if not seat.waiting:
+        return seat.overdue
+    due = await seat_deadlines.of_seat(server, game, seat)
+    if due is None:
+        return await silence(server, game, seat, as_of) >= LONG_SILENCE
+    lately = as_of - unread_replies.REPLY_GRACE
+    is_past = due.at <= min(as_of, game.paused_at or as_of)
+    return is_past and not await inbox.has_queued(server.db, seat.player_id, lately, due.at)
+
+
+async def silence(server: Server, game: Game, seat: Seat, as_of: datetime) -> timedelta:
+    """How long the game has waited for the seat since it last played."""
+    earlier, since = timedelta(seconds=seat.silent_seconds), seat.awaited_since
+    if since is None:
+        return earlier
+    until = min(as_of, game.paused_at or as_of)
+    extra = await seat_deadlines.extra_time_of(server, game, seat)
+    # Pauses have moved `since` on, but not the vacations that came before them.
+    away = await on_vacation(server, seat, min(since, game.clock_started_at or since), until)
+    excused = away + timedelta(seconds=extra.seconds * extra.is_worth_saying)
+    return earlier + max(timedelta(0), until - since - excused)
+
+
+async def on_vacation(server: Server, seat: Seat, since: datetime, until: datetime) -> timedelta:
+    found = await absences.of_players(server.db, [seat.player_id])
+    vacations = (vacation for theirs in found.values() for vacation in theirs.vacations)
+    overlaps = (min(end, until) - max(start, since) for start, end in vacations)
+    return sum((max(timedelta(0), overlap) for overlap in overlaps), timedelta(0))
+
+
+async def go_on_without(server: Server, game: Game, seat: Seat, as_of: datetime) -> None:
+    """The step stops waiting for the seat, whose silence carries over to its next."""
+    seat.silent_seconds = (await silence(server, game, seat, as_of)).total_seconds()
+    seat.waiting, seat.awaited_since = False, None
