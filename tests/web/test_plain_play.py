@@ -132,3 +132,28 @@ async def test_a_file_over_the_limit_is_refused_by_name(club, surfer):
     for size in (2**20 + 1, 4 * 2**20):
         refused = await page.press("Upload", status=413, files={"file": ("big", b"x" * size)})
         assert "at most 1 MB" in refused.words()
+
+
+async def test_a_paused_games_page_says_where_each_file_is(club, ann, bob, surfer):
+    game = await club.game(["Ann", "Bob", "Cy"], "relay")
+    other = Surfer(club)
+    await other.sign_in(bob)
+    await surfer.sign_in(ann)
+    await (await surfer.get(game)).press("Upload", files={"file": ("a.sav", b"Ann's")})
+    await club.admin.post(f"/admin{game}/pause")
+    typed, file = {"lines": "next Ann"}, {"file": ("b.sav", b"Bob's")}
+    page = await (await other.get(game)).press("Upload", typed, files=file)
+    assert "goes nowhere until the game resumes" in page.words() and "next Ann" in page.words()
+    assert "passed on" not in page.words() + (await surfer.get(game)).words()
+
+    async def linked(reader):
+        links = (await reader.get(game)).tree.css("#position td a")
+        return {a.text(): (await reader.get(a.attrs["href"])).html for a in links}
+
+    assert await linked(other) == {"b.sav": "Bob's"}
+    await other.get(f"{game}/steps/1/uploads/0", 404)
+    await bob.post(f"{game}/surrender")
+    assert await linked(other) == {}
+    assert "never played" in (await other.get(game)).words("#position")
+    await ann.post(f"{game}/surrender")
+    assert await linked(other) == {"a.sav": "Ann's"}

@@ -13,6 +13,12 @@ from turnpost.service.games import files, views
 
 async def save_response(server: Server, caller: Caller, game_id: str, step: int) -> Response:
     save = await views.save(server, caller, game_id, step)
+    return await file_response(server, caller, game_id, save)
+
+
+async def file_response(
+    server: Server, caller: Caller, game_id: str, save: views.SaveFile | FileOrder
+) -> Response:
     plain = re.sub(r"[^A-Za-z0-9._ -]", "_", save.name)
     encoded = f"; filename*=UTF-8''{quote(save.name, safe='')}" if plain != save.name else ""
     headers = {"Content-Disposition": f'attachment; filename="{plain}"{encoded}'}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, delete, select
 
 from turnpost.store import tables
 from turnpost.store.asyncpg_pool import Prepared
@@ -46,3 +46,8 @@ async def save_names(db: Database, game_id: str, before: int) -> list[str]:
 
 def put(writer: GameWriter, step: int, stored: StoredList) -> None:
     writer.add(tables.order_lists, {"game_id": writer.game.id, "step": step, **vars(stored)})
+
+
+async def remove(writer: GameWriter, step: int, seat: int) -> None:
+    theirs = delete(tables.order_lists).where(*_OF_STEP, _lists.seat == seat)
+    await (await writer.connection()).execute(theirs, {"game": writer.game.id, "step": step})

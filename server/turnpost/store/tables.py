@@ -319,7 +319,7 @@ files = Table(
     _required("name", Text),
     _required("digest", Text),
     _required("size", BigInteger),
-    _required("state", Text),  # uploading, published, rewound or pruned
+    _required("state", Text),  # uploading, published, rewound, unplayed or pruned
     _required("downloads", Integer),
     _required("direction", Text, server_default="in"),  # in from its seat, or out to it
     _required("created_at", Time),

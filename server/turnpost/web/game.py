@@ -101,7 +101,9 @@ async def _plain(server: Server, caller: Caller, seen: SeatPosition) -> dict[str
         plain["examples"] = await runner.in_place(server, position.examples, seat)
     if not rules.passes_files:
         return plain
-    may_recall = game.phase is not None and game.phase.may_take_back == seat
+    # In a paused game the answer to a file may be in, although its step is still open.
+    unanswered = any(other.waiting for other in game.seats)
+    may_recall = unanswered and game.phase is not None and game.phase.may_take_back == seat
     return plain | {
         "file": await views.file_of(server, position, seen.seat),
         "recall_step": position.entry.step if may_recall else None,

@@ -5,9 +5,9 @@ from fastapi.responses import JSONResponse
 
 from turnpost.engine import Problem, Refusal
 from turnpost.http.dependencies import PathId, PathNumber, TheServer
-from turnpost.http.downloads import save_response
+from turnpost.http.downloads import file_response, save_response
 from turnpost.service.common import Caller, Server, access
-from turnpost.service.games import summaries, views
+from turnpost.service.games import files, summaries, views
 from turnpost.service.hosting import mail_choice
 from turnpost.service.hosting.mail_choice import MailWanted
 from turnpost.service.turns import begin_and_surrender, orders, uploads
@@ -81,6 +81,20 @@ async def download_save(
     # Downloads of an uploaded file are counted in the log, where no other site may add to them.
     visitors.refuse_other_sites(request)
     return await save_response(server, caller, id, step)
+
+
+@router.get("/steps/{step}/uploads/{seat}")
+async def download_upload(
+    request: Request,
+    server: TheServer,
+    caller: Visitor,
+    id: PathId,
+    step: PathNumber,
+    seat: PathNumber,
+) -> Response:
+    visitors.refuse_other_sites(request)
+    file = await files.upload_of(server, caller, id, step, seat)
+    return await file_response(server, caller, id, file)
 
 
 @router.get("/steps/{step}/report")

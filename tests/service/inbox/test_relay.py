@@ -77,3 +77,11 @@ async def test_copies_reach_everyone_even_once_a_later_file_has_come(club, ann, 
     await ann.request("PUT", f"{game}/steps/1/save?filename=1.sav", content=b"1")
     await bob.request("PUT", f"{game}/steps/2/save?filename=2.sav", content=b"2")
     assert [mail.files for mail in await club.mail("Cy")] == [{"1.sav": b"1"}, {"2.sav": b"2"}]
+
+
+async def test_a_paused_game_takes_a_reply_that_corrects_only_the_orders(club, ann, game, mails):
+    await club.admin.post(f"/admin{game}/pause")
+    for typed in ("winners Bob", "next Cy"):
+        told = await answer(club, mails["Ann"], typed, files={"1.sav": b"1"})
+        assert ("ann", "File accepted: turn 1 (move)") in heads(told)
+    assert (await club.admin.post(f"/admin{game}/resume"))["waiting_for"] == ["Cy"]

@@ -75,3 +75,28 @@ async def test_old_files_are_pruned_and_still_known(club, ann, bob, game):
     await download(bob, game, 2, 404)
     await upload(ann, game, 4, b"Ann", 422)
     assert await stored(club, tables.file_chunks) == 2
+
+
+async def test_a_paused_game_takes_the_same_file_with_corrected_orders(club, ann, game):
+    await club.admin.post(f"/admin{game}/pause")
+    await upload(ann, game, 1, b"save", winners="Bob")
+    corrected = await upload(ann, game, 1, b"save", next="Cy")
+    assert await upload(ann, game, 1, b"save", next="Cy") == corrected
+    shown = await club.admin.post(f"/admin{game}/resume")
+    assert (shown["status"], shown["waiting_for"]) == ("playing", ["Cy"])
+    assert await stored(club, tables.files) == 1
+
+    assert await upload(ann, game, 1, b"save", next="Cy", filename="copy.sav") == corrected
+    assert "other orders" in (await upload(ann, game, 1, b"save", 409, next="Bob"))["detail"]
+
+
+async def test_a_file_that_is_taken_back_in_a_pause_is_not_played_at_the_deadline(club, ann):
+    clock = {"limit": "P1D", "on_timeout": "skip"}
+    game = await club.game(["Ann", "Bob", "Cy"], "relay", clock=clock)
+    await club.admin.post(f"/admin{game}/pause")
+    await upload(ann, game, 1, b"wrong", next="Cy")
+    await ann.json("DELETE", f"{game}/steps/1/commit")
+    await club.admin.post(f"/admin{game}/resume")
+    await club.wait(days=1)
+    assert (await ann.get(f"{game}/view"))["file"] is None
+    assert (await ann.get(f"{game}/files"))["items"] == []

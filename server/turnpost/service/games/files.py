@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, delete, select, update
 
 from turnpost.engine import FileOrder, SeatFile
 from turnpost.service.common import Caller, NotFound, Server
-from turnpost.service.common.access import my_game, visible
+from turnpost.service.common.access import my_game, playing_seat, visible
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.games import audit_log, catalogue
 from turnpost.service.games.transaction import Transaction, transaction
@@ -30,7 +30,7 @@ class FileSummary(ResponseModel):
     name: str
     size: int
     state: str
-    """published, rewound, or pruned once its bytes are no longer kept."""
+    """published, rewound, unplayed if its step ended without it, or pruned: no longer kept."""
     downloads: int
     created_at: datetime
 
@@ -57,6 +57,17 @@ async def add_made(tx: Transaction, step: int, made: Sequence[SeatFile]) -> None
             tx.add(tables.file_chunks, chunk)
 
 
+async def remove_upload(tx: Transaction, step: int, seat: int) -> None:
+    """One that is replaced or taken back before its step has closed."""
+    await tx.execute(delete(tables.files).where(*_uploads(tx.game.id, step), _files.seat == seat))
+
+
+async def mark_unplayed(tx: Transaction, step: int) -> None:
+    """That step has ended without its lists, as when a seat's leaving decides the game."""
+    unplayed = update(tables.files).where(*_uploads(tx.game.id, step))
+    await tx.execute(unplayed.values(state="unplayed"))
+
+
 async def prune(tx: Transaction, step: int) -> None:
     """Keep the bytes of the last few steps that have files, that one included."""
     if keep := tx.server.settings.keep_files:
@@ -72,7 +83,7 @@ async def prune(tx: Transaction, step: int) -> None:
 async def download(
     server: Server, caller: Caller, game_id: str, order: FileOrder
 ) -> AsyncIterator[bytes]:
-    """For a file that `views.save` has given this caller. Everyone sees that it was fetched."""
+    """For a file that this caller may have. Everyone sees that it was fetched."""
     async with transaction(server, game_id) as tx:
         visible(caller, tx.game)
         file_id = await find(server, game_id, order)
@@ -84,6 +95,18 @@ async def download(
             step, count = (await tx.execute(counted)).one()
             audit_log.add(tx, caller, "download", step=step, count=count)
     return chunks(server, file_id, order.size)
+
+
+async def upload_of(
+    server: Server, caller: Caller, game_id: str, step: int, sender: int
+) -> FileOrder:
+    """A file of the history: the caller's own or, once the game is over, anyone's."""
+    game = await my_game(server, caller, game_id)
+    if playing_seat(caller, game).number == sender or game.result:
+        query = select(tables.files).where(*_uploads(game.id, step), _files.seat == sender)
+        for row in await server.db.rows(query):
+            return FileOrder(digest=row.digest, name=row.name, size=row.size)
+    raise NotFound("there is no such file for you")
 
 
 async def find(server: Server, game_id: str, order: FileOrder) -> str | None:
@@ -111,7 +134,10 @@ async def history(
 ) -> Page[FileSummary]:
     """The uploads, newest first. Until the game is over they are secret, unless they are shared."""
     game = await my_game(server, caller, game_id)
-    uploaded = in_state(game_id, "published", "rewound", "pruned"), _files.direction == "in"
+    uploaded = (
+        in_state(game_id, "published", "rewound", "unplayed", "pruned"),
+        _files.direction == "in",
+    )
     query = select(tables.files).where(*uploaded)
     if game.phase and not catalogue.rule_set(game.rules).shares_files:
         seat = game.seat_of(caller.player_id)
@@ -121,3 +147,7 @@ async def history(
         return FileSummary.model_validate({**row._asdict(), "seat": game.names[row.seat]})
 
     return await paging.fetch(server.db, query, _files.id, summary)
+
+
+def _uploads(game_id: str, step: int) -> tuple[ColumnElement[bool], ...]:
+    return in_state(game_id, "published"), _files.step == step, _files.direction == "in"

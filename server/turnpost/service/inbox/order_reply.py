@@ -12,7 +12,7 @@ from turnpost.engine.contract import Rules
 from turnpost.engine.order_parsing import LineReader, ParsedOrders
 from turnpost.engine.text import shorten
 from turnpost.mail.incoming import File, Incoming
-from turnpost.service.common import Conflict, Server
+from turnpost.service.common import Server
 from turnpost.service.games import open_step, positions, runner
 from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction
@@ -80,10 +80,6 @@ class Move:
                 raise NothingDone("overtaken")
             if stored == earlier:
                 order_lists.put(tx, step, replace(stored, written_at=written))
-        if stored.orders != self._checked.stored.orders and self._file_id:
-            raise Conflict(
-                "that file is in already; take it back first to change what goes with it"
-            )
         return replace(
             self._receipt,
             verdict="accepted",

@@ -61,6 +61,8 @@ async def store_result(
         await files.add_made(tx, entry.step, entry.files)
     if isinstance(given, Rewind):
         await rewind.undo_side_effects(tx, given.to_step)
+    elif before and before.takes_file and entry.opens and not isinstance(given, Orders):
+        await files.mark_unplayed(tx, entry.step)
     if game.status == GameStatus.LOBBY:
         game.status = GameStatus.PLAYING
     game.entry, game.step, game.resolve_at = entry.number, entry.open_step, None

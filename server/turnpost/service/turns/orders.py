@@ -15,7 +15,7 @@ from turnpost.engine.order_parsing import ParsedOrders
 from turnpost.service.common import Caller, Conflict, NotFound, Server
 from turnpost.service.common.access import my_game, playing_seat, visible
 from turnpost.service.common.schemas import ResponseModel
-from turnpost.service.games import audit_log, open_step, positions, presence, runner
+from turnpost.service.games import audit_log, files, open_step, positions, presence, runner
 from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.players import mailed_codes
@@ -134,7 +134,7 @@ async def store(
         earlier = await order_lists.of_seat(tx.db, game.id, step, seat.number)
         if earlier and earlier.committed_at and not commit:
             raise Conflict("your list is committed; take the commit back before saving a draft")
-        if earlier and earlier.committed_at and earlier.digest == stored.digest:
+        if earlier and earlier.committed_at and earlier.orders == stored.orders:
             return earlier, False
     require_to_act(game, seat, step)
     if commit:
@@ -168,13 +168,22 @@ async def take_back(server: Server, caller: Caller, game_id: str, step: int) -> 
             if stored.committed_at:
                 connection = await tx.connection()
                 await mailed_codes.spend_lapsed_links(connection, seat.player_id, game.id, tx.now)
-                order_lists.put(tx, step, replace(stored, committed_at=None))
+                await _uncommit(tx, step, stored)
                 seat.waiting = True
                 # A deadline that passed while it was committed still holds for it.
                 game.timeout_at = game.deadline
     await resolve.wait_for_result(tx)
     assert stored is not None
     return receipt(step, replace(stored, committed_at=None))
+
+
+async def _uncommit(tx: Transaction, step: int, stored: StoredList) -> None:
+    if tx.game.phase and tx.game.phase.takes_file:
+        # As a draft it would be played at the deadline, and no page can edit one that has a file.
+        await order_lists.remove(tx, step, stored.seat)
+        await files.remove_upload(tx, step, stored.seat)
+    else:
+        order_lists.put(tx, step, replace(stored, committed_at=None))
 
 
 async def read(

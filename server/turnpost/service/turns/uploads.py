@@ -53,7 +53,9 @@ async def upload(
     game = await my_game(server, caller, game_id)
     seat = playing_seat(caller, game)
     earlier = await order_lists.of_seat(server.db, game.id, step, seat.number)
-    if earlier and earlier.committed_at and earlier.digest == order.digest:
+    has_gone = step != game.step or game.closed
+    if has_gone and earlier and earlier.committed_at and earlier.digest == order.digest:
+        await _require_repeat(server, game, seat, step, earlier, order, lines)
         return orders.receipt(step, earlier)
     _require_file_step(game, seat, step)
     checked = await check(server, await positions.latest(server, game), seat, order, lines)
@@ -126,8 +128,7 @@ async def publish(
     stored, is_new = await orders.store(tx, seat, step, checked, commit=True)
     # Otherwise it is a retry that raced the first upload, whose file may be being downloaded.
     if is_new:
-        own = _files.step == step, _files.seat == seat.number, _files.direction == "in"
-        await tx.execute(delete(tables.files).where(files.in_state(tx.game.id, "published"), *own))
+        await files.remove_upload(tx, step, seat.number)
         await tx.execute(update(tables.files).where(_files.id == file_id).values(state="published"))
         await files.prune(tx, step)
     return stored
@@ -143,3 +144,19 @@ def _require_file_step(game: Game, seat: Seat, step: int) -> None:
     orders.require_to_act(game, seat, step)
     if not (game.phase and game.phase.takes_file):
         raise Conflict("this step takes orders, not a file")
+
+
+async def _require_repeat(
+    server: Server,
+    game: Game,
+    seat: Seat,
+    step: int,
+    earlier: StoredList,
+    order: FileOrder,
+    lines: Sequence[str],
+) -> None:
+    """A retry gets the first receipt again, but a correction must not pass for one."""
+    same_name = order.model_copy(update={"name": earlier.orders[0]["name"]})
+    again = await check(server, await positions.opening(server, game, step), seat, same_name, lines)
+    if again.stored.orders != earlier.orders:
+        raise Conflict("that file has gone already, with other orders or another note")
