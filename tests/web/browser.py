@@ -153,6 +153,11 @@ def assert_accessible(page):
     assert not serious, serious
 
 
+def assert_fits(page):
+    """Nothing makes the page scroll sideways."""
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+
+
 def expect_step(page, step):
     """Wait until the board has been given that step."""
     expect(page.locator("#board")).to_have_attribute("data-step", str(step))

@@ -109,7 +109,8 @@ def test_a_unit_at_its_ht_adds_nothing_but_still_rolls(counts, strength):
 
 
 def test_a_faction_with_no_units_left_can_still_take_the_field():
-    view = rolled(f"{START}\n{TIE}", [20], factions=[faction("L"), faction("R", 0)])
+    sides = [faction("L", 0, ht=1), faction("R", 0)]
+    view = rolled(f"{START}\n{TIE}\nstop\n{START}\n{TIE}", [1, 20, 20], factions=sides)
     assert view["strength"] == {"left": 5, "right": 7}
 
 

@@ -4,7 +4,8 @@ from tests.rules.battle.screen import after
 from turnpost.engine import order_parsing
 
 NAMES = ("Reavers", "Hill Clans", "The Left", "March On", "A→B")
-TABLE = after(factions=[{"name": name, "units": []} for name in NAMES])
+LEVY = {"name": "Levy", "offense": 1, "defense": 1, "ht": 1}
+TABLE = after(factions=[{"name": name, "units": [LEVY]} for name in NAMES])
 
 
 def parse(line):

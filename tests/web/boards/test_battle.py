@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser import assert_accessible, expect_step
+from tests.web.browser import assert_accessible, assert_fits, expect_step
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -82,6 +82,8 @@ def test_a_battle_is_fought_by_mouse_with_only_the_right_things_enabled(gm, game
     expect_screen(page, [], pools=True, dice=False, round=None)
     expect(pool(page, "Faction").locator(".faction")).to_contain_text(["0 units", "1 unit"])
     expect(page.locator(".advice")).to_contain_text("Levy")
+    expect(button(page, "Send Rebels to the left")).to_be_disabled()
+    expect(page.locator("[draggable=true]")).to_contain_text(["Crown"])
     button(page, "Finish the game").click()
     button(page, "Finish for good").click()
     expect(page.locator(".advice")).to_have_text("The game is over.")
@@ -129,3 +131,43 @@ def test_a_watcher_follows_the_battle_and_names_stay_text(site, gm, visit):
     expect_screen(page, [], pools=False, dice=False, round=1)
     expect(page.locator("#board").get_by_role("button", disabled=False)).to_have_count(0)
     expect(page.locator("#board img")).to_have_count(0)
+
+
+def test_the_battle_that_was_fought_is_on_a_phones_screen_with_its_sums(site, gm, visit):
+    game = site.game("battle", [gm])
+    page = visit.seat(gm, phone=True, viewport={"width": 320, "height": 568})
+    button(page, "Send Reavers to the left").tap()
+    button(page, "Send Wardens to the right").tap()
+    assert_fits(page)
+    button(page, "Start Battle").tap()
+    left = page.get_by_label("Left side")
+    expect(left).to_contain_text("Die + 3 Order + 4 mean offence + 2 more characters")
+    gm.send(game, "set left 9; set right 20")
+    expect(left).to_contain_text("Die set")
+
+    page.evaluate("scrollTo(0, 0)")
+    button(page, "Fight").tap()
+    expect(left).to_contain_text("Strength 18")
+    expect(left).to_contain_text("9 die + 3 Order + 4 mean offence + 2 more characters")
+    reavers, wardens, _ = gm.get(f"{game}/view")["factions"]
+    for faction, target in (reavers, 15), (wardens, 10):
+        first = faction["units"][0]
+        roll, defense = first["roll"], first["defense"]
+        sum_ = f"{roll} + {defense} Def = {roll + defense}, needs {target}"
+        expect(unit(page, first["name"])).to_contain_text(sum_)
+    for part in page.locator(".advice"), unit(page, "Axemen"), button(page, "Next Round"):
+        expect(part).to_be_in_viewport(ratio=0.95)
+    assert_fits(page)
+
+
+def test_the_form_refuses_a_faction_with_no_units(gm, site, visit):
+    page = visit(f"{site.url}/sign-in")
+    page.get_by_label("address").fill(gm.email)
+    page.get_by_role("button", name="Mail me a link").click()
+    page.goto(gm.link("sign-in"))
+    page.get_by_role("main").get_by_role("button").click()
+    page.goto(f"{site.url}/new/battle")
+    for _ in "Scouts", "Spearmen":
+        page.locator(".rows .rows").last.get_by_role("button", name="Remove").last.click()
+    page.get_by_role("button", name="Create").last.click()
+    expect(page.locator("#problems")).to_contain_text("Hill Clans needs at least one unit")

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import ceil, floor
 
 from turnpost.engine import Dice, Event
-from turnpost.rules.battle.options import SIDES, Faction, Options, Side
+from turnpost.rules.battle.options import SIDES, Faction, Options, Side, Unit
 from turnpost.rules.battle.orders import D20
 from turnpost.rules.battle.state import FactionState, State
 
@@ -24,7 +24,7 @@ def fight(options: Options, state: State, dice: Dice) -> list[Event]:
     parts = {}
     for side, enemy in zip(SIDES, reversed(SIDES), strict=True):
         state.dice[side] = die = state.dice[side] or dice.roll(D20)
-        parts[side] = {"die": die, **_modifiers(options, armies[side], armies[enemy])}
+        parts[side] = {"die": die, **modifiers(options, armies[side], armies[enemy])}
     strength = {side: sum(parts[side].values()) for side in SIDES}
     state.strength.update(strength)
     tied = strength["left"] == strength["right"]
@@ -33,8 +33,7 @@ def fight(options: Options, state: State, dice: Dice) -> list[Event]:
     events = [Event("fight", data={"round": state.round, "victor": state.victor} | sides)]
     for card, faction in zip(options.factions, state.factions, strict=True):
         if faction.side and faction.units:
-            lost = state.victor not in (None, faction.side)
-            target = options.loser_check_target if lost else options.check_target
+            target = check_target(options, state.victor, faction.side)
             events.append(_casualties(options, card, faction, target, dice))
     return events
 
@@ -42,19 +41,27 @@ def fight(options: Options, state: State, dice: Dice) -> list[Event]:
 def _army(options: Options, state: State, side: Side) -> Army:
     paired = zip(options.factions, state.factions, strict=True)
     present = [(card, faction) for card, faction in paired if faction.side == side]
+    units = [(card.units[one.number], one.hits) for card, each in present for one in each.units]
+    return muster(options, [card for card, _ in present], units)
+
+
+def muster(options: Options, cards: list[Faction], units: list[tuple[Unit, int]]) -> Army:
+    """Each unit comes with its hits before the round."""
     return Army(
-        order_skill=max(card.order_skill for card, _ in present),
-        characters=sum(card.characters for card, _ in present),
+        order_skill=max(card.order_skill for card in cards),
+        characters=sum(card.characters for card in cards),
         offenses=[
-            card.units[unit.number].offense
-            for card, faction in present
-            for unit in faction.units
-            if options.spent_units_fight or unit.hits < card.units[unit.number].ht
+            unit.offense for unit, hits in units if options.spent_units_fight or hits < unit.ht
         ],
     )
 
 
-def _modifiers(options: Options, army: Army, enemy: Army) -> dict[str, int]:
+def check_target(options: Options, victor: Side | None, side: Side) -> int:
+    lost = victor not in (None, side)
+    return options.loser_check_target if lost else options.check_target
+
+
+def modifiers(options: Options, army: Army, enemy: Army) -> dict[str, int]:
     mean = Fraction(sum(army.offenses), len(army.offenses) or 1)
     rounded = {"down": floor(mean), "nearest": floor(mean + Fraction(1, 2)), "up": ceil(mean)}
     return {

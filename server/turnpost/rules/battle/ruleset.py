@@ -11,6 +11,7 @@ from turnpost.engine import (
     Outcome,
     Phase,
     Problem,
+    Refusal,
     Report,
     RuleSet,
     Submission,
@@ -19,6 +20,7 @@ from turnpost.rules.battle import describing, drawing, narrating, notation, scre
 from turnpost.rules.battle.options import EXAMPLE_FACTIONS, Options
 from turnpost.rules.battle.orders import LEADS_TO, Order, Place, Press, SetDie
 from turnpost.rules.battle.state import GM, FactionState, State, UnitState, View, view_of
+from turnpost.rules.battle.sums import Sums, sums
 
 
 class Battle(RuleSet[Options, State, View, Order]):
@@ -39,6 +41,17 @@ class Battle(RuleSet[Options, State, View, Order]):
         "finished": "The GM finished it.",
     }
     options_type, state_type, view_type, order_type = Options, State, View, Order
+
+    def settle(self) -> Options:
+        # The options' own model lets these pass, since stored games may have them.
+        problems = [
+            Problem("no_units", f"the faction {card.name} needs at least one unit", field="options")
+            for card in self.options.factions
+            if not card.units
+        ]
+        if problems:
+            raise Refusal(*problems)
+        return self.options
 
     def can_skip(self) -> bool:
         return False
@@ -78,6 +91,11 @@ class Battle(RuleSet[Options, State, View, Order]):
 
     def check(self, view: View, orders: Sequence[Order]) -> list[Problem]:
         return list(screen.problems(view, orders))
+
+    def forecast(
+        self, view: View, orders: Sequence[Order], teammates: Mapping[int, Submission[Order]]
+    ) -> Sums | None:
+        return sums(self.options, view)
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
         return notation.parse(view, line)

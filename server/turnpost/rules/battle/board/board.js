@@ -1,6 +1,7 @@
 // The battle screen. Every act is one list, which the server executes at once.
 
 import { button, html, sentence } from "/static/js/dom.js";
+import { bringIntoView } from "/static/js/scroll.js";
 import { flank } from "./field.js";
 import { pools } from "./pools.js";
 
@@ -34,7 +35,7 @@ function finishing(finish) {
   return [button("Finish the game", () => dialog.showModal(), { class: "small danger" }), dialog];
 }
 
-export function mount(root, table) {
+export async function mount(root, table) {
   const { draft } = table;
   let queue = Promise.resolve();
 
@@ -61,15 +62,17 @@ export function mount(root, table) {
   const [prompt, losses, problem] = [html("p"), html("p"), html("p", { class: "problem", role: "alert" })];
   const [finish, dialog] = finishing(() => act("finish"));
 
-  root.append(html("div", { class: "battle" },
+  const controls = html("div", { class: "controls", role: "group", "aria-label": "Battle controls" }, buttons, round);
+  const field = html("div", { class: "battlefield" }, flanks.map((one) => one.element));
+  const screen = html("div", { class: "battle" },
     factions.top,
-    html("div", { class: "controls", role: "group", "aria-label": "Battle controls" }, buttons, round),
+    controls,
     html("div", { class: "advice" }, html("div", { role: "status" }, losses, prompt), problem),
     factions.left,
-    html("div", { class: "battlefield" }, flanks.map((one) => one.element)),
+    field,
     factions.right,
     html("div", { class: "ending" }, finish, dialog),
-  ));
+  );
   draft.subscribe(() => (problem.textContent = draft.problems.map(({ message }) => sentence(message)).join(" ")));
 
   /** Deleted units are gone from the view, so only the report can name them. */
@@ -81,8 +84,11 @@ export function mount(root, table) {
     if (stop && game.step === table.game.step) losses.textContent = stop.text;
   }
 
-  function update() {
-    const { view } = table;
+  async function update() {
+    const { view, game } = table;
+    const fighting = ["rolling", "fought"].includes(view.phase);
+    const sums = fighting ? await table.api.forecast(game.step, []).catch(() => null) : null;
+    screen.classList.toggle("fighting", fighting);
     const pressed = buttons.find((one) => one === document.activeElement);
     for (const one of buttons) one.disabled = !view.enabled.includes(one.value);
     if (pressed?.disabled) buttons.find((one) => !one.disabled && one.value !== "stop")?.focus({ preventScroll: true });
@@ -91,10 +97,12 @@ export function mount(root, table) {
     prompt.textContent = advice(view, table.you);
     finish.hidden = view.gm !== table.you || view.phase === "finished";
     finish.disabled = !view.enabled.includes("finish");
-    for (const part of [factions, ...flanks]) part.draw(view);
+    for (const part of [factions, ...flanks]) part.draw(view, sums);
+    if (view.phase === "fought") bringIntoView(controls, field);
+    tellLosses();
   }
 
-  update();
-  tellLosses();
-  return { update: (change) => change.view && (update(), void tellLosses()) };
+  await update();
+  root.append(screen);
+  return { update: (change) => change.view && update() };
 }

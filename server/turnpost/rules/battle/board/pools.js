@@ -12,12 +12,14 @@ const POOLS = [
 const countOf = (count, noun) => `${count}\u00a0${noun}${count === 1 ? "" : "s"}`;
 
 function card(faction, number, enabled, place) {
+  const canGo = (side) => enabled && (side === null || faction.units.length > 0);
   const sender = ({ side, label, where }) =>
-    button(label, () => place(number, side), { class: "small", disabled: !enabled, "aria-label": `Send ${faction.name} ${where}` });
+    button(label, () => place(number, side), { class: "small", disabled: !canGo(side), "aria-label": `Send ${faction.name} ${where}` });
   const ondragstart = (event) => event.dataTransfer.setData(DRAGGED, number);
-  return html("li", { class: "faction", "data-faction": String(number), draggable: String(enabled), ondragstart },
+  return html("li", { class: "faction", "data-faction": String(number), draggable: String(canGo("left")), ondragstart },
     html("h3", {}, faction.name),
     html("p", {}, `Order ${faction.order_skill} · ${countOf(faction.characters, "character")} · ${countOf(faction.units.length, "unit")}`),
+    !faction.units.length && html("p", {}, "It can't fight without units."),
     html("div", { class: "senders" }, POOLS.filter(({ side }) => side !== faction.side).map(sender)),
   );
 }

@@ -5,6 +5,7 @@ import { sentence } from "./dom.js";
 import { sendInPlace } from "./forms.js";
 import { freshPage, oneAtATime, updateFrom } from "./live.js";
 import { say } from "./notices.js";
+import { bringIntoView } from "./scroll.js";
 import { listen } from "./stream.js";
 import { hostBoard } from "./table.js";
 import { keepTypedOrders } from "./typed-orders.js";
@@ -15,6 +16,7 @@ const standing = () => document.getElementById("standing");
 const { game: gameId, version } = standing().dataset;
 const root = document.getElementById("board");
 let begun = false;
+let awaitedBegin = false;
 let { step } = standing().dataset;
 
 function noticeNewStep() {
@@ -25,6 +27,13 @@ function noticeNewStep() {
   for (const old of document.querySelectorAll("#done, #problems")) old.remove();
 }
 
+/** The board that it replaces was longer, so the page may be scrolled past it. */
+function showBegin() {
+  const dialog = document.getElementById("begin")?.closest("dialog");
+  if (dialog && !awaitedBegin) bringIntoView(dialog);
+  awaitedBegin = Boolean(dialog);
+}
+
 const refresh = oneAtATime(async () => {
   const pressed = begun;
   try {
@@ -32,6 +41,7 @@ const refresh = oneAtATime(async () => {
     await Promise.all([updateBoard?.({ begun: pressed }), page.then(updateFrom)]);
     checkTypedOrders();
     noticeNewStep();
+    showBegin();
     if (pressed) begun = false;
   } catch (error) {
     if (error instanceof ApiError) return void (error.passing && setTimeout(refresh, RETRY_AFTER_MS));
