@@ -16,7 +16,7 @@ from turnpost.http import bodies
 from turnpost.http.dependencies import PageQuery, PathId, PathNumber, TheCaller, TheServer, routes
 from turnpost.http.downloads import save_response
 from turnpost.service.common.schemas import Page, ResponseModel
-from turnpost.service.games import files, summaries, views
+from turnpost.service.games import files, news, summaries, views
 from turnpost.service.games.summaries import GameSummary
 from turnpost.service.turns import begin_and_surrender, forecasts, orders, uploads
 from turnpost.service.turns.orders import OwnOrders, Receipt
@@ -51,6 +51,16 @@ class ReportedEvent(ResponseModel):
 
 class StepReport(ResponseModel):
     events: list[ReportedEvent]
+
+
+class StepNews(StepReport):
+    step: int
+    mine: bool
+    """I played a list in it."""
+
+
+class News(ResponseModel):
+    steps: list[StepNews]
 
 
 _ORDERS_BODY = {
@@ -128,6 +138,17 @@ async def get_report(
 ) -> StepReport:
     """What I may see of how a step resolved. Step 0 is the set-up."""
     return StepReport.model_validate({"events": await views.report(server, caller, id, step)})
+
+
+@router.get("/news")
+async def get_news(
+    server: TheServer,
+    caller: TheCaller,
+    id: PathId,
+    since: Annotated[int | None, Query(ge=0, lt=2**31)] = None,
+) -> News:
+    """The reports from my last list of an earlier turn until now, or from the step `since`."""
+    return News.model_validate({"steps": await news.read(server, caller, id, since)})
 
 
 @router.get("/steps/{step}/save", responses={200: {"content": {"application/octet-stream": {}}}})

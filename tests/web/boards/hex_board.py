@@ -46,9 +46,15 @@ class HexBoard:
 
     def press(self, name):
         self.root.get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def settle(self):
+        """Wait for whatever the board has asked of the rules."""
+        expect(self.root.locator(".hex-orders[aria-busy=true]")).to_have_count(0)
 
     def choose(self, name):
         self.root.locator(".hex-panel .hex-entry", has_text=name).click()
+        self.settle()
 
     def on_screen(self, at):
         self.map.scroll_into_view_if_needed()
@@ -61,6 +67,7 @@ class HexBoard:
     def point(self, at):
         touch = self.page.evaluate("navigator.maxTouchPoints")
         (self.page.touchscreen.tap if touch else self.page.mouse.click)(*self.on_screen(at))
+        self.settle()
 
     def marked(self, columns, rows):
         hexes = [f"{c:02}{r:02}" for c in range(1, columns + 1) for r in range(1, rows + 1)]
@@ -69,6 +76,7 @@ class HexBoard:
     def keys(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
+            self.settle()
 
     def carry_out(self, verb=None, by=None):
         """Press the proposal's button, or do `by`, and wait until the next order can be given."""

@@ -133,6 +133,7 @@ def test_replacements_and_a_reinforcement_are_ordered_by_keyboard(sit):
     expect(board.map).to_be_focused()
     board.keys("ArrowLeft", *["ArrowUp"] * 3, "Enter")
     board.root.get_by_role("button", name="Replacements").press("Enter")
+    board.settle()
     board.keys("Shift+Tab", "ArrowUp", "Tab")
     board.hold(by=lambda: board.keys("Enter"))
     expect(board.root).to_contain_text("Replacement points: 1")
@@ -178,7 +179,7 @@ def test_a_double_click_or_a_second_look_at_a_friend_gives_no_order(sit):
     assert board.step == step
 
 
-def test_an_army_too_large_for_listed_reaches_is_told_of_a_move_too_far(sit):
+def test_an_army_too_large_for_listed_reaches_asks_for_each_units(sit):
     hexes = [f"{column:02}{row:02}" for column in range(1, 14) for row in range(3, 11)]
     hexes.remove("0110")
     host = [blue(f"Host {n}", "infantry", hexes[n // 3]) for n in range(MAX_LISTED_REACHES)]
@@ -187,8 +188,7 @@ def test_an_army_too_large_for_listed_reaches_is_told_of_a_move_too_far(sit):
     assert board.unit("Scout")["reach"] is None
 
     board.choose("Scout")
-    board.point("2405")
-    expect(board.orders.get_by_role("alert")).to_contain_text("can't reach 2405")
+    assert {"2205", "2405"} & board.marked(24, 10) == {"2205"}
     board.point("2205")
     board.carry_out("Move")
     assert board.unit("Scout")["at"] == "2205"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from turnpost.rules.front.movement import Lines
 from turnpost.rules.front.orders import Attack
-from turnpost.rules.front.tables import Column, Weather, read_result
+from turnpost.rules.front.tables import Column, Weather, WeatherEffect, read_result
 from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.war import War
 from turnpost.rules.hexes.geometry import Hex, distance, hex_name
@@ -17,6 +17,11 @@ def attack_total(
     across = theatre.house.river_attack
     total = sum(value * (across if (at, target) in theatre.rivers else 100) for at, value in values)
     return total * theatre.weather_at(weather, target).attack // 10_000
+
+
+def support_value(weather: WeatherEffect, mission: str | None, attack: int) -> int:
+    """The weather hinders aircraft, but not ships' guns."""
+    return attack * (weather.air if mission == "support" else 100) // 100
 
 
 def column(table: Sequence[Column], attack: int, defence: int) -> Column:
@@ -74,8 +79,7 @@ def _support(war: War, side: int, at: Hex, missions: Sequence[str], most: int) -
             and unit.mission in missions
             and distance(unit.target, at) <= war.house.support_radius
         ):
-            weather = war.weather(at).air if unit.mission == "support" else 100
-            value = war.attack_value(unit) * weather // 100
+            value = support_value(war.weather(at), unit.mission, war.attack_value(unit))
             total += value
             unit.mission = None
             unit.battles += 1

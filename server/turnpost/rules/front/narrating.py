@@ -91,6 +91,10 @@ def tally(steps: dict[Any, int]) -> str:
     return ", ".join(f"{count} {arm}" for arm, count in sorted(steps.items())) or "none"
 
 
+def ratio(odds: int) -> str:
+    return f"{odds / 100:g}:1" if odds >= 100 else f"1:{100 / odds:.2g}"
+
+
 def _worded(key: str, value: Any) -> Any:
     match key:
         case "lost" | "steps" | "attacker_lost" | "defender_lost":
@@ -98,7 +102,7 @@ def _worded(key: str, value: Any) -> Any:
         case "attackers" | "defenders":
             return ", ".join(value)
         case "odds":
-            return f"{value / 100:g}:1" if value >= 100 else f"1:{100 / value:.2g}"
+            return ratio(value)
         case "cause":
             return "it had the worst of the fight" if value == "combat" else "the hex was occupied"
         case "mission":

@@ -31,6 +31,7 @@ from turnpost.rules.front import (
     viewing,
 )
 from turnpost.rules.front.executing import execute
+from turnpost.rules.front.forecast import forecast
 from turnpost.rules.front.material import Scenarios
 from turnpost.rules.front.orders import EndPhase, Order, OrderType
 from turnpost.rules.front.plan import Plan
@@ -124,6 +125,11 @@ class Front(RuleSet[Options, State, View, Order]):
 
     def check(self, view: View, orders: Sequence[Order]) -> Sequence[Problem]:
         return checks.check(self.theatre, view, orders)
+
+    def forecast(
+        self, view: View, orders: Sequence[Order], teammates: Mapping[int, Submission[Order]]
+    ) -> Model | None:
+        return forecast(Plan(self.theatre, view), orders)
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
         return notation.parse(self.theatre, view, line)

@@ -13,6 +13,11 @@ from turnpost.rules.front.theatre import SIDES, Formation, Theatre
 from turnpost.rules.hexes.geometry import Hex, distance
 
 
+def combat_value(raw: int, tem: int, command: int, supply: int = 100) -> int:
+    """`command` and `supply` are percentages."""
+    return (raw * (50 + 10 * tem) * command * supply + 500_000) // 1_000_000
+
+
 class Position:
     """Reads a state, and never changes it."""
 
@@ -93,8 +98,7 @@ class Position:
         """A combat factor times strength, as TEM, command and supply change it."""
         command = 100 + self.house.command_bonus * self.in_command(unit)
         supply = unsupplied if unit.cut_off else 100
-        millionths = unit.strength * factor * (50 + 10 * unit.tem) * command * supply
-        return (millionths + 500_000) // 1_000_000
+        return combat_value(unit.strength * factor, unit.tem, command, supply)
 
     def attack_value(self, unit: Unit) -> int:
         return self.value(unit, self.kind(unit).attack, self.house.unsupplied_attack)

@@ -36,6 +36,11 @@ def uncrowded_percent(atlas: Atlas, weight: int, earlier: int) -> int:
     return 50 + 50 * fresh // weight
 
 
+def most_rounds(atlas: Atlas, attackers: list[Unit]) -> int:
+    paid_for = min(unit.ap for unit in attackers) // atlas.rules.round_ap
+    return min(atlas.rules.battle_rounds, paid_for)
+
+
 def loss_per_mille(atlas: Atlas, own: int, opposed: int) -> int:
     return min(WORST_ROUND, 10 * atlas.rules.round_losses * opposed // max(1, own))
 
@@ -103,8 +108,7 @@ def _fight(game: Game, at: Hex, attackers: Side, defenders: Side) -> int:
     weight = sum(atlas.total(unit.troops, "weight") for _, unit in attackers.members)
     uncrowded = uncrowded_percent(atlas, weight, stacked.get(at, 0))
     stacked[at] = stacked.get(at, 0) + weight
-    paid_for = min(unit.ap for _, unit in attackers.members) // atlas.rules.round_ap
-    most, rounds = min(atlas.rules.battle_rounds, paid_for), 0
+    most, rounds = most_rounds(atlas, [unit for _, unit in attackers.members]), 0
     while rounds < most and not (attackers.broken or defenders.broken):
         blow = sum(strength(atlas, game.active.models, u, "attack") for _, u in attackers.members)
         blow = blow * uncrowded // 100

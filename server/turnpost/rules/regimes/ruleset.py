@@ -25,6 +25,7 @@ from turnpost.rules.regimes import checks, drawing, examples, notation, play, se
 from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.bot import choose_orders
 from turnpost.rules.regimes.describing import describe
+from turnpost.rules.regimes.forecast import forecast
 from turnpost.rules.regimes.game import Game, Position
 from turnpost.rules.regimes.material import Scenarios
 from turnpost.rules.regimes.narrating import narrate
@@ -138,6 +139,11 @@ class Regimes(RuleSet[Options, State, View, Order]):
 
     def check(self, view: View, orders: Sequence[Order]) -> Sequence[Problem]:
         return checks.check(Outlook(self.atlases[view.chapter], view), orders)
+
+    def forecast(
+        self, view: View, orders: Sequence[Order], teammates: Mapping[int, Submission[Order]]
+    ) -> Model | None:
+        return forecast(Outlook(self.atlases[view.chapter], view), orders)
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
         return notation.parse(self.atlases[view.chapter], view, line)

@@ -1,8 +1,6 @@
-// Missions of aircraft and ships. The marked hexes are a guide: the server checks each proposal.
+// Missions of aircraft and ships.
 
 import { capital, checklist, count, muted, spaced } from "./hexes/widgets.js";
-
-const ON_LAND = ["bomb", "support", "supply", "fire_support", "transport"];
 
 const effects = (house, arm) => ({
   patrol: arm === "air"
@@ -22,33 +20,16 @@ const effects = (house, arm) => ({
 
 export const missionLabel = (mission) => capital(spaced(mission));
 
-function inRange(theatre, view, unit, mission) {
-  if (unit.arm === "air") {
-    const flyable = (hex) => theatre.weatherAt(view, hex).air > 0;
-    return flyable(unit.at) ? theatre.grid.within(unit.at, unit.moves).filter(flyable) : [];
-  }
-  if (["supply", "transport"].includes(mission) && theatre.terrainAt(unit.at).sea) return [];
-  const waters = theatre.waters(unit.at, unit.moves);
-  return mission === "patrol" ? waters : waters.flatMap((hex) => theatre.grid.beside(hex));
+function hold(view, { cargo, room }) {
+  const troops = view.units.filter((unit) => cargo.includes(unit.id));
+  return checklist(`Troops to carry, ${count(room, "step")} at most`, troops, (unit) => `${unit.name} (${unit.strength})`, (unit) => unit === troops[0]);
 }
 
-function targets(theatre, view, unit, mission) {
-  const hexes = inRange(theatre, view, unit, mission);
-  if (ON_LAND.includes(mission)) return hexes.filter((hex) => !theatre.terrainAt(hex).sea);
-  const need = { rebase: "airfield", return_to_port: "port" }[mission];
-  const held = new Set(view.cities.filter((city) => city.owner === view.seat).map((city) => city.at));
-  return need ? hexes.filter((hex) => held.has(hex) && theatre.cities.get(hex)[need] && hex !== unit.at) : hexes;
-}
+export const brief = (theatre, view, unit, mission, desk) =>
+  desk.ask({ type: "mission", unit: unit.id, mission, at: unit.at }, (reach) => desk.takeAim(briefing(theatre, view, unit, mission, reach)));
 
-function hold(theatre, view, ship) {
-  const embarked = view.units.flatMap((unit) => unit.cargo);
-  const troops = view.units.filter((unit) => unit.arm === "ground" && unit.at === ship.at && !embarked.includes(unit.id));
-  const legend = `Troops to carry, ${count(ship.strength * theatre.kind(ship).carries, "step")} at most`;
-  return checklist(legend, troops, (unit) => `${unit.name} (${unit.strength})`, (unit) => unit === troops[0]);
-}
-
-export function briefing(theatre, view, unit, mission) {
-  const hexes = new Set(targets(theatre, view, unit, mission));
+function briefing(theatre, view, unit, mission, reach) {
+  const hexes = new Set(reach?.hexes);
   const [label, effect] = [missionLabel(mission), effects(theatre.house, unit.arm)[mission]];
   const hindrance = unit.arm === "air" ? "range and the weather allow no hex" : "there is no hex in range, or it must first load in a port";
   return {
@@ -57,7 +38,7 @@ export function briefing(theatre, view, unit, mission) {
       : `${unit.name} can't take this mission now: ${hindrance}.`,
     hexes,
     propose(at) {
-      const cargo = mission === "transport" ? hold(theatre, view, unit) : null;
+      const cargo = mission === "transport" ? hold(view, reach) : null;
       return {
         title: `${unit.name}: ${spaced(mission)} at ${at}?`,
         verb: "Give the mission",

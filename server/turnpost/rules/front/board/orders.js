@@ -1,32 +1,31 @@
 // Moves, reserves, replacements and reinforcements, as aims and proposals.
 
-import { distance } from "./hexes/geometry.js";
 import { count, field, muted, select } from "./hexes/widgets.js";
 
-export function march(theatre, unit) {
-  // A very large army's view lists no reach. No hex costs less than a point, which bounds it.
-  const unsure = unit.reach === null;
-  const near = () => theatre.grid.within(unit.at, unit.moves).filter((hex) => hex !== unit.at && !theatre.terrainAt(hex).sea);
-  return {
-    prompt: unsure
-      ? `Point at where ${unit.name} should go. It may not reach every marked hex; you are told before it moves.`
-      : `Point at a yellow hex to move ${unit.name} there.`,
-    hexes: new Set(unit.reach ?? near()),
-    unsure,
-    propose: (to) => ({
-      title: `Move ${unit.name} to ${to}?`,
-      verb: "Move",
-      at: to,
-      from: [unit.at],
-      order: () => ({ type: "move", unit: unit.id, to }),
-    }),
-  };
+/** A very large army's view lists no reach, so it is asked for unit by unit. */
+export function survey({ unit }, desk) {
+  if (unit.reach !== null) return;
+  desk.ask({ type: "move", unit: unit.id, to: unit.at }, (reach) => ((unit.reach = reach?.hexes ?? []), desk.changed()));
 }
 
-export function assignment(theatre, view, reserve) {
+export const march = (unit) => ({
+  prompt: `Point at a yellow hex to move ${unit.name} there.`,
+  hexes: new Set(unit.reach),
+  propose: (to) => ({
+    title: `Move ${unit.name} to ${to}?`,
+    verb: "Move",
+    at: to,
+    from: [unit.at],
+    order: () => ({ type: "move", unit: unit.id, to }),
+  }),
+});
+
+export const assign = (view, reserve, desk) =>
+  desk.ask({ type: "assign_reserve", unit: reserve.id, to: reserve.hq }, (able) => desk.takeAim(assignment(view, reserve, able?.hosts ?? [])));
+
+function assignment(view, reserve, ids) {
   const hq = view.units.find((unit) => unit.id === reserve.hq);
-  const hosts = view.units.filter((unit) =>
-    unit.at && [unit.id, unit.hq].includes(hq.id) && distance(unit.at, hq.at) <= theatre.house.command_range);
+  const hosts = view.units.filter((unit) => ids.includes(unit.id));
   return {
     prompt: `Point at the unit that ${reserve.name} should fight with this turn.`,
     hexes: new Set(hosts.map((unit) => unit.at)),
@@ -56,18 +55,16 @@ export const placement = (unit) => ({
   }),
 });
 
-/** The lost steps that the side has the points for. */
-export const affordable = (theatre, view, unit) =>
-  Math.min(unit.full - unit.strength, Math.floor(view.replacements / theatre.kind(unit).cost));
+export const replace = (view, unit, desk) =>
+  desk.ask({ type: "replace", unit: unit.id }, (offer) => desk.propose(replacement(view, unit, offer?.prices ?? [])));
 
-export function replacement(theatre, view, unit) {
-  const [most, { cost }] = [affordable(theatre, view, unit), theatre.kind(unit)];
-  const choice = (_, n) => [n + 1, `${count(n + 1, "step")} for ${count((n + 1) * cost, "point")}`];
-  const steps = select(Array.from({ length: most }, choice), most);
+/** With no step to be had, it proposes one, and the server says why not. */
+function replacement(view, unit, prices) {
+  const steps = select(prices.map((price, n) => [n + 1, `${count(n + 1, "step")} for ${count(price, "point")}`]), prices.length);
   return {
     title: `Send replacements to ${unit.name}?`,
     verb: "Replace",
-    body: field("Steps", steps, `You have ${count(view.replacements, "point")}.`),
-    order: () => ({ type: "replace", unit: unit.id, steps: +steps.value }),
+    body: prices.length > 0 && field("Steps", steps, `You have ${count(view.replacements, "point")}.`),
+    order: () => ({ type: "replace", unit: unit.id, steps: +steps.value || 1 }),
   };
 }

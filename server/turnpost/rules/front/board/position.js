@@ -8,14 +8,14 @@ import { arrow, fog, note } from "./hexes/marks.js";
 import { patches } from "./hexes/scenery.js";
 import { count, spaced } from "./hexes/widgets.js";
 import { attack } from "./attack.js";
-import { briefing, missionLabel } from "./missions.js";
-import { affordable, assignment, march, placement, replacement } from "./orders.js";
+import { brief, missionLabel } from "./missions.js";
+import { BATTLES, ranking } from "./news.js";
+import { assign, march, placement, replace, survey } from "./orders.js";
 import { forces, situation } from "./panels.js";
 import { banner } from "./phases.js";
 import { piecesOf } from "./pieces.js";
 import { secrets } from "./secrets.js";
 
-const NEWS_OF_UPKEEP = ["initiative", "date", "weather"];
 const HINTS = {
   deploy: "Your deploy phase. Select aircraft or ships to give them missions, or a weakened unit to send it replacements. Then press Next Phase.",
   move: "Your move phase. Select a unit with a green dot to see where it can go. Press Next Phase when you are done.",
@@ -33,12 +33,13 @@ export function read(theatre, table) {
     pieces,
     targets,
     towns: view.cities.map((city) => ({ ...city, owner: sides.find((side) => side.seat === city.owner) })),
-    battles: ["attack", "bombing", "air_combat", "air_naval_combat", "naval_combat"],
-    minor: ["move", "upkeep", "replacements", "losses", "support"],
-    isNews: ({ kind, data }) => (kind === "upkeep" ? "result" in data || NEWS_OF_UPKEEP.includes(data.step) : kind !== "phase_ended"),
+    phase: `${view.turn} ${view.letter}`,
+    battles: BATTLES,
+    rank: ranking(view),
     ground: () => ground(theatre, view, inOrder),
     attack: (hex, piece) => attack(theatre, view, hex, piece?.unit),
-    aim: (piece) => aim(theatre, view, piece),
+    survey,
+    aim: (piece) => aim(view, piece),
     actions: (piece, hex, desk) => (piece && !piece.toCome ? actions(theatre, view, piece.unit, desk) : []),
     hint: (piece) => hint(view, piece, targets),
     about: (hex) => about(theatre, view, hex),
@@ -47,9 +48,9 @@ export function read(theatre, table) {
   };
 }
 
-function aim(theatre, view, { unit, toCome, ready }) {
+function aim(view, { unit, toCome, ready }) {
   if (toCome) return ready ? placement(unit) : null;
-  return ready && view.can_order.includes("move") ? march(theatre, unit) : null;
+  return view.can_order.includes("move") && unit.reach?.length !== 0 ? march(unit) : null;
 }
 
 function actions(theatre, view, unit, desk) {
@@ -57,9 +58,9 @@ function actions(theatre, view, unit, desk) {
   const missions = deploying && !unit.mission ? theatre.kind(unit).missions : [];
   const reserves = view.units.filter((one) => one.reserve && !one.assigned_to && !one.held && [one.id, one.hq].includes(unit.id));
   return [
-    ...missions.map((mission) => [missionLabel(mission), () => desk.takeAim(briefing(theatre, view, unit, mission))]),
-    ...reserves.map((reserve) => [`Assign ${reserve.name}`, () => desk.takeAim(assignment(theatre, view, reserve))]),
-    deploying && affordable(theatre, view, unit) > 0 && ["Replacements", () => desk.propose(replacement(theatre, view, unit))],
+    ...missions.map((mission) => [missionLabel(mission), () => brief(theatre, view, unit, mission, desk)]),
+    ...reserves.map((reserve) => [`Assign ${reserve.name}`, () => assign(view, reserve, desk)]),
+    deploying && unit.strength < unit.full && ["Replacements", () => replace(view, unit, desk)],
   ];
 }
 
@@ -81,7 +82,8 @@ function about(theatre, view, hex) {
     city && `${count(city.points, "point")}, ${holder ? `held by ${holder}` : "neutral"}`,
     city?.port && "port",
     city?.airfield && "airfield",
-    !theatre.terrainAt(hex).sea && `defence ${theatre.cover(hex)}%`,
+    !theatre.terrainAt(hex).sea && `terrain defence ${theatre.terrainAt(hex).defence}%`,
+    city && `city defence ${theatre.house.city_defence}%`,
     `weather: ${weather} (${zone})`,
     !view.sight.includes(hex) && "out of sight",
   ];

@@ -19,28 +19,8 @@ export class Theatre {
     return this.scenario.kinds[unit.kind];
   }
 
-  /** `{zone, weather}`, with that weather's effects. */
+  /** `{zone, weather}` */
   weatherAt(view, hex) {
-    const now = view.weather[this.zones.get(hex) - 1];
-    return { ...now, ...this.scenario.weather[now.weather] };
-  }
-
-  /** The percentage of their usual value that defenders have. */
-  cover(hex) {
-    return Math.max(this.terrainAt(hex).defence, this.cities.has(hex) ? this.house.city_defence : 0);
-  }
-
-  isAcrossRiver(one, other) {
-    return this.rivers.some((banks) => banks.includes(one) && banks.includes(other));
-  }
-
-  /** The sea that a ship can reach. */
-  waters(start, range) {
-    const away = new Map([[start, 0]]);
-    for (const [hex, steps] of away) {
-      const onward = steps < range ? this.grid.beside(hex) : [];
-      for (const next of onward) if (this.terrainAt(next).sea && !away.has(next)) away.set(next, steps + 1);
-    }
-    return [...away.keys()].filter((hex) => this.terrainAt(hex).sea);
+    return view.weather[this.zones.get(hex) - 1];
   }
 }

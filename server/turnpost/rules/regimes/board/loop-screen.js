@@ -1,8 +1,10 @@
-// The game-loop screen: each step that ran, with what it changed, and the sound cue.
+// The game-loop screen: the news, each step that ran, with what it changed, and the sound cue.
 
 import { html, redraw } from "/static/js/dom.js";
+import { headline, worstFirst } from "./hexes/news.js";
 import { button, capital, count, muted, spaced } from "./hexes/widgets.js";
 import { isMuted, playCue, setMuted } from "./cue.js";
+import { ranking } from "./news.js";
 import { outcome } from "./position.js";
 
 /** For the steps whose names don't read well as they are. */
@@ -24,6 +26,7 @@ const OPENINGS = {
   turn_increase: (regime) => `${regime}'s turn`,
 };
 const MOST_PARTS = 30;
+const MOST_NEWS = 6;
 
 /** The loop in parts, each `{title, steps}`. What happened goes with the step that it followed. */
 function partsOf(events) {
@@ -51,6 +54,13 @@ function drawPart({ title, steps }, isLast) {
     html("ol", { class: "bare" }, steps.map(line)));
 }
 
+function drawNews(events, rank) {
+  const news = worstFirst(events.filter(({ kind }) => kind !== "message"), rank);
+  return news.length > 0 && html("section", { class: "hex-news", "aria-label": "News" },
+    news.slice(0, MOST_NEWS).map((event) => headline(event, rank)),
+    news.length > MOST_NEWS && muted(`${news.length - MOST_NEWS} more in Reports, beside the map.`));
+}
+
 export function loopScreen(table, journal, { onOpen, onClose }) {
   const onkeydown = (event) => event.key === "Escape" && close();
   const element = html("section", { class: "card stack regimes-loop", "aria-label": "Game loop", hidden: true, onkeydown });
@@ -64,9 +74,9 @@ export function loopScreen(table, journal, { onOpen, onClose }) {
 
   function open() {
     element.hidden = false;
-    onOpen();
     draw();
-    element.querySelector(".primary").focus();
+    element.querySelector(".primary").focus({ preventScroll: true });
+    onOpen();
   }
 
   function toggleMute() {
@@ -84,8 +94,9 @@ export function loopScreen(table, journal, { onOpen, onClose }) {
         html("div", { class: "row" },
           button("Mute", toggleMute, { "aria-pressed": isMuted() }),
           button(mine ? "Play the turn" : "To the map", close, { class: "primary large" }))),
+      drawNews(events, ranking(view)),
       events.filter(({ kind }) => kind === "message").map(({ text }) => html("p", { class: "regimes-message" }, text)),
-      parts.length ? parts.map((part) => drawPart(part, part === parts.at(-1))) : muted("The loop hasn't run since your last order."),
+      parts.length ? parts.map((part) => drawPart(part, part === parts.at(-1))) : muted("The loop hasn't run since your last turn."),
     ]);
   }
 
@@ -96,8 +107,9 @@ export function loopScreen(table, journal, { onOpen, onClose }) {
     const decided = stage === "over" || sound === "defeat";
     const [before, now] = [moment, decided ? "decided" : mine ? `${chapter} ${round}` : "waiting"];
     moment = now;
-    const ran = journal.recent !== events && journal.recent.some(({ kind }) => kind === "loop");
-    if (ran) events = journal.recent;
+    const latest = journal.stretches.findLast((stretch) => stretch.some(({ kind }) => kind === "loop")) ?? [];
+    const ran = latest.at(-1) !== events.at(-1);
+    events = latest;
     const due = now === "waiting" ? before !== null : !mine || lists === 0;
     if (now !== before && due) {
       open();

@@ -4,7 +4,7 @@ import { sum, tally } from "./hexes/widgets.js";
 
 const SYMBOLS = new Map([["rifles", "INF"], ["guns", "ART"], ["tanks", "ARM"], ["scouts", "REC"]]);
 
-export const size = (troops) => sum(Object.values(troops));
+const size = (troops) => sum(Object.values(troops));
 
 /** That of the troops that weigh most. */
 function symbol(atlas, troops) {

@@ -8,13 +8,11 @@ import { fog, note } from "./hexes/marks.js";
 import { patches } from "./hexes/scenery.js";
 import { count, pieceEntry } from "./hexes/widgets.js";
 import { attack, march } from "./field-orders.js";
+import { BATTLES, ranking } from "./news.js";
 import { banner, hand, makes, situation, towns } from "./panels.js";
 import { piecesOf } from "./pieces.js";
 import { secrets } from "./secrets.js";
-import { changeHq, makeTopHq, otherHqs, production, recipients, transfer } from "./staff-orders.js";
-
-/** The loop screen has these, each under its step. */
-const UPKEEP = ["loop", "recovery", "models", "repaired"];
+import { changeHq, makeTopHq, production, transfer } from "./staff-orders.js";
 
 export function read(atlas, table, openLoop) {
   const { held, view } = withHeld(table, secrets(atlas));
@@ -30,11 +28,11 @@ export function read(atlas, table, openLoop) {
     targets: Object.keys(view.targets),
     towns: atlas.scenario.locations.map(({ at, name, victory }) =>
       ({ at, name, points: victory, owner: ownerOf(at), own: ownerOf(at)?.name === view.regime })),
-    battles: ["attacked", "defended", "strike", "struck"],
-    minor: ["moved", "ground", "production", "reinforced", "supply", "message"],
-    isNews: ({ kind }) => !UPKEEP.includes(kind),
+    phase: `${view.round} ${view.active} ${view.stage}`,
+    battles: BATTLES,
+    rank: ranking(view),
     ground: () => [[...lands].map(([power, hexes]) => power && territory(power, new Set(hexes))), fog(atlas.grid, view.watched)],
-    attack: (hex) => attack(atlas, view, hex),
+    attack: (hex) => attack(view, hex),
     aim: (piece) => (Object.keys(piece.reach).length ? march(piece) : null),
     actions: (piece, hex, desk) => actions(atlas, view, piece?.unit, hex, desk),
     hint: (piece) => hint(view, piece),
@@ -60,8 +58,8 @@ function territory(power, hexes) {
 function actions(atlas, view, unit, hex, desk) {
   const works = view.locations.find(({ at }) => at === hex);
   return [
-    unit && recipients(view, unit).length > 0 && ["Transfer troops", () => desk.takeAim(transfer(atlas, view, unit))],
-    unit && otherHqs(view, unit).length > 0 && ["Change HQ", () => desk.takeAim(changeHq(atlas, view, unit))],
+    unit && ["Transfer troops", () => transfer(view, unit, desk)],
+    unit && ["Change HQ", () => changeHq(atlas, view, unit, desk)],
     unit?.is_hq && unit.hq && ["Make it a top HQ", () => desk.propose(makeTopHq(atlas, unit))],
     works && [`Production at ${works.name}`, () => desk.propose(production(atlas, view, works))],
   ];

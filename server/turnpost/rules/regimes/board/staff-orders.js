@@ -2,7 +2,6 @@
 
 import { html } from "/static/js/dom.js";
 import { capital, count, dependent, field, muted, select, sum } from "./hexes/widgets.js";
-import { size } from "./pieces.js";
 
 const named = (units) => units.map(({ name }) => [name, name]);
 const number = (value, min, max) => html("input", { type: "number", inputmode: "numeric", value, min, max });
@@ -33,36 +32,41 @@ export function production(atlas, view, works) {
   };
 }
 
-export const recipients = (view, unit) =>
-  size(unit.troops) > 1 ? view.units.filter((other) => other !== unit && (unit.is_hq || other.is_hq)) : [];
+const among = (view, names = []) => view.units.filter(({ name }) => names.includes(name));
 
-export const transfer = (atlas, view, unit) =>
-  atUnits(`Point at the ${unit.is_hq ? "unit" : "HQ"} that should get troops from ${unit.name}.`, recipients(view, unit), (to, at) => {
+export function transfer(view, unit, desk) {
+  const trial = { type: "transfer", count: 1, troops: Object.keys(unit.troops)[0], from: unit.name, to: unit.name };
+  desk.ask(trial, (load) => desk.takeAim(transferTo(unit, among(view, load?.recipients))));
+}
+
+const load = ({ weight, carrier, capacity }, way) =>
+  muted(carrier ? `Each weighs ${weight}. ${carrier} can still send ${capacity} by ${way}.` : "Within a hex it is free.");
+
+function transferTo(unit, recipients) {
+  const prompt = recipients.length
+    ? `Point at the ${unit.is_hq ? "unit" : "HQ"} that should get troops from ${unit.name}.`
+    : `${unit.name} has no troops to spare, or nobody to send them to.`;
+  return atUnits(prompt, recipients, (to) => {
     const troops = select(Object.entries(unit.troops).map(([kind, held]) => [kind, `${kind} (${held})`]));
     const [how, by] = [number(1, 1), select(["land", "rail", "sea"].map((way) => [way, way]))];
-    const load = () => {
-      const hq = unit.is_hq ? unit : view.units.find(({ name }) => name === to.value);
-      const weight = how.value * atlas.troopTypes.get(troops.value).weight;
-      return muted(at === unit.at ? "Within a hex it is free." : `They weigh ${weight}. ${hq.name} can still send ${hq.capacity[by.value] ?? 0} by ${by.value}.`);
-    };
     return {
       title: `Transfer troops from ${unit.name}?`,
       verb: "Transfer",
       from: [unit.at],
-      body: [
-        html("div", { class: "regimes-pairs" }, field("How many", how), field("Troops", troops), field("To", to), field("By", by)),
-        dependent([how, troops, to, by], load),
-      ],
+      body: html("div", { class: "regimes-pairs" }, field("How many", how), field("Troops", troops), field("To", to), field("By", by)),
+      explain: (forecast) => forecast && load(forecast, by.value),
       order: () => ({ type: "transfer", count: +how.value, troops: troops.value, from: unit.name, to: to.value, by: by.value }),
     };
   });
-
-export const otherHqs = (view, unit) => view.units.filter((hq) => hq.is_hq && hq !== unit && hq.name !== unit.hq);
+}
 
 const upheaval = (atlas) => muted(`It costs ${atlas.rules.change_hq_readiness} readiness.`);
 
-export const changeHq = (atlas, view, unit) =>
-  atUnits(`Point at the HQ that ${unit.name} should answer to.`, otherHqs(view, unit), (hq) => ({
+export const changeHq = (atlas, view, unit, desk) =>
+  desk.ask({ type: "change_hq", unit: unit.name, hq: null }, (able) => desk.takeAim(changeTo(atlas, unit, among(view, able?.hqs))));
+
+const changeTo = (atlas, unit, hqs) =>
+  atUnits(hqs.length ? `Point at the HQ that ${unit.name} should answer to.` : `${unit.name} has no other HQ to answer to.`, hqs, (hq) => ({
     title: `Put ${unit.name} under another HQ?`,
     verb: "Change HQ",
     from: [unit.at],

@@ -1,23 +1,27 @@
 // Giving an order by pointing: choose a unit, aim it, weigh the proposal, and carry it out.
 //
 // An aim is `{prompt, hexes, propose(hex), costs?}`.
-// A proposal is `{title, verb, order(), at?, from?, body?, fields?()}`.
+// A proposal is `{title, verb, order(), at?, from?, body?, fields?(), explain?(forecast)}`.
+// One with `explain` is shown together with the rule set's forecast of its order.
 
 export class Desk {
   /** The hex being looked at. */
   hex = null;
   proposal = null;
   problems = [];
+  /** Of the proposal, if it can `explain` one. */
+  forecast = null;
   /** The rule set's reading of the view; see `frame.js`. */
   position = null;
 
   #chosen = null;
   #aim = null;
   #checks = 0;
+  #question = null;
 
-  /** `changed` is told where the player's attention should go: "map", "proposal" or nowhere. */
-  constructor(draft, { changed, checked }) {
-    Object.assign(this, { draft, changed, checked });
+  /** `changed` is told where the player's attention should go: "map", "proposal", "result" or nowhere. */
+  constructor({ draft, api }, { changed, checked }) {
+    Object.assign(this, { draft, api, changed, checked });
   }
 
   get piece() {
@@ -32,6 +36,10 @@ export class Desk {
   /** Whether Escape has something to put down, other than the selection. */
   get isPending() {
     return Boolean(this.proposal ?? this.#aim);
+  }
+
+  get isAsking() {
+    return this.#question !== null;
   }
 
   get isSecret() {
@@ -53,9 +61,11 @@ export class Desk {
 
   /** Nothing that was proposed for one position may be carried out in another. */
   follow(position) {
+    const samePhase = position.phase === this.position?.phase;
     this.position = position;
-    this.#drop();
-    this.hex = this.piece?.at ?? this.hex;
+    // A new phase opens with its own hint, so nothing stays in hand.
+    if (samePhase) this.#select(this.piece?.at ?? this.hex, this.piece);
+    else this.#select(null);
   }
 
   point(hex, hasty) {
@@ -103,18 +113,35 @@ export class Desk {
     this.changed("map");
   }
 
+  /** Gives `then` the rules' forecast of an order, or null, unless the player has turned to something else. */
+  async ask(order, then) {
+    const question = (this.#question = this.#forecast(order));
+    this.checked();
+    const [answer] = await Promise.allSettled([question]);
+    if (question !== this.#question) return;
+    this.#question = null;
+    if (answer.reason) this.problems = answer.reason.problems;
+    else then(answer.value);
+    this.checked();
+  }
+
   propose(proposal) {
-    this.proposal = proposal;
-    this.problems = [];
-    this.changed("proposal");
-    this.check();
+    const show = (forecast) => {
+      Object.assign(this, { proposal, forecast, problems: [] });
+      this.changed("proposal");
+      this.check();
+    };
+    this.#question = null;
+    if (proposal.explain) this.ask(proposal.order(), show);
+    else show(null);
   }
 
   async check() {
     const mine = ++this.#checks;
-    const problems = await this.draft.check(this.#list());
+    const asked = this.proposal.explain && this.#forecast(this.proposal.order()).catch(() => null);
+    const [problems, forecast] = await Promise.all([this.draft.check(this.#list()), asked]);
     if (mine !== this.#checks || !this.proposal) return;
-    this.problems = problems;
+    Object.assign(this, { problems, forecast });
     this.checked();
   }
 
@@ -125,10 +152,11 @@ export class Desk {
     if (this.isSecret) return this.#hold();
     const accepted = await draft.commit(this.#list(), proposal.fields?.());
     if (proposal === this.proposal) accepted ? this.#drop() : (this.problems = draft.problems);
-    this.changed(this.proposal ? "proposal" : "map");
+    this.changed(this.proposal ? "proposal" : "result");
   }
 
   cancel() {
+    this.#question = null;
     if (this.proposal) Object.assign(this, { proposal: null, problems: [] });
     else if (this.#aim) this.#drop();
     else this.#chosen = null;
@@ -137,6 +165,10 @@ export class Desk {
 
   #list() {
     return [...this.position.held.orders(), this.proposal.order()];
+  }
+
+  #forecast(order) {
+    return this.api.forecast(this.draft.step, [...this.position.held.orders(), order]);
   }
 
   async #hold() {
@@ -152,10 +184,11 @@ export class Desk {
     this.#drop();
     this.hex = hex;
     this.#chosen = piece?.id ?? null;
+    if (piece) this.position.survey?.(piece, this);
   }
 
   #drop() {
-    this.proposal = this.#aim = null;
+    this.proposal = this.#aim = this.#question = null;
     this.problems = [];
   }
 }

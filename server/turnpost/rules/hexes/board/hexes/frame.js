@@ -7,25 +7,26 @@
 //   about(hex)          a few words on a hex
 //   banner(desk), panels           the strip above the map, and the tabs beside it
 //   held                the orders that wait in the draft; see `held.js`
-//   isNews(event)       whether it is worth reading
-//   battles, minor      the kinds of event that leave a scar, and those that give way to other news
+//   survey(piece, desk)    optional: asks the rules what the view doesn't say of a chosen piece
+//   phase               a text that changes when a new phase opens
+//   rank(event)         how grave it is; see `news.js`
+//   battles             the kinds of event that leave a scar
 
 import { html, redraw } from "/static/js/dom.js";
+import { bringIntoView } from "/static/js/scroll.js";
 import { drawCounters, drawTownNames, drawTowns } from "./counters.js";
 import { Desk } from "./desk.js";
 import { heldCard } from "./held.js";
 import { describeHex, inspect } from "./inspector.js";
-import { reportList } from "./journal.js";
 import { hexMap } from "./map.js";
 import { area, arrow, note, outline, trace } from "./marks.js";
+import { headlines, reports } from "./news.js";
 import { orderCard } from "./order-card.js";
 import { button } from "./widgets.js";
 
-const MOST_NEWS = 4;
-
 export function hexBoard(table, journal, scenery, read) {
   const { draft } = table;
-  const desk = new Desk(draft, { changed, checked });
+  const desk = new Desk(table, { changed, checked });
   desk.follow(read());
   const card = orderCard(desk, table);
   const map = hexMap(scenery, {
@@ -55,15 +56,18 @@ export function hexBoard(table, journal, scenery, read) {
   function changed(attention) {
     draw();
     if (attention === "proposal") card.focus();
-    if (attention !== "map") return;
+    if (attention !== "map" && attention !== "result") return;
     if (desk.hex) map.show(desk.hex);
     side.scrollTop = 0;
     map.focus();
+    if (attention === "result") showLatest();
   }
+
+  const showLatest = () => bringIntoView(news, card.element);
 
   // Whatever comes from the server leaves the buttons alone if it can: replacing one loses a click on it.
   function checked() {
-    card.drawProblems();
+    card.drawAnswers();
     drawMarks();
   }
 
@@ -78,7 +82,7 @@ export function hexBoard(table, journal, scenery, read) {
 
   function drawMarks() {
     const { aim, proposal, piece, position } = desk;
-    redraw(map.layers.area, aim && area(aim.hexes, aim.unsure ? "unsure" : "open"));
+    redraw(map.layers.area, aim && area(aim.hexes));
     redraw(map.layers.arrows, proposal?.from?.map((hex) => arrow([hex, proposal.at], "planned")));
     redraw(map.layers.marks, [
       Object.entries(aim?.costs ?? {}).map(([hex, cost]) => note(hex, cost, "cost")),
@@ -92,8 +96,7 @@ export function hexBoard(table, journal, scenery, read) {
   }
 
   function drawPanels() {
-    const reports = () => reportList(journal.events.filter(desk.position.isNews), scenery.grid, desk);
-    const panels = { ...desk.position.panels, Reports: reports };
+    const panels = { ...desk.position.panels, Reports: () => reports(journal.events, scenery.grid, desk) };
     tab ??= Object.keys(panels)[0];
     const open = (name) => ((tab = name), drawPanels());
     redraw(tabs, Object.keys(panels).map((name) => button(name, () => open(name), { class: "small", "aria-pressed": name === tab })));
@@ -111,17 +114,12 @@ export function hexBoard(table, journal, scenery, read) {
 
   function drawPosition() {
     heldWere = heldNow();
-    const { ground, towns, battles, isNews, minor } = desk.position;
-    const latest = journal.recent.filter(isNews);
-    const top = latest.toSorted((one, other) => minor.includes(one.kind) - minor.includes(other.kind)).slice(0, MOST_NEWS);
+    const { ground, towns, battles, rank } = desk.position;
     redraw(map.layers.ground, ground());
     redraw(map.layers.towns, drawTowns(towns));
     redraw(map.layers.names, drawTownNames(towns));
     redraw(map.layers.trails, journal.recent.map((event) => trace(event, battles)));
-    redraw(news, [
-      latest.filter((event) => top.includes(event)).map(({ text }) => html("p", {}, text)),
-      latest.length > MOST_NEWS && button(`${latest.length - MOST_NEWS} more in Reports`, showReports, { class: "small" }),
-    ]);
+    redraw(news, headlines(journal, rank, showReports));
     draw();
   }
 
@@ -140,8 +138,10 @@ export function hexBoard(table, journal, scenery, read) {
     focus: map.focus,
     update(change) {
       if (!change.step && !change.view) return;
+      const { phase } = desk.position;
       desk.follow(read());
       drawPosition();
+      if (phase !== desk.position.phase && draft.editable) showLatest();
     },
   };
 }

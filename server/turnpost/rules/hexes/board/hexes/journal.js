@@ -1,53 +1,45 @@
-// The events that the seat has been told of since the page opened, or it last acted before that.
-
-import { html } from "/static/js/dom.js";
-import { button, muted } from "./widgets.js";
-
-const MOST_SHOWN = 200;
-/** After a longer absence, one save is quicker than a report of each step. */
-const MOST_REPORTS = 20;
+// The events that the seat has been told of since its last turn. A reload gives the same ones.
 
 export class Journal {
   events = [];
-  /** Those since this seat's last list, with that list's own. */
-  recent = [];
+  /** The same, in stretches that each start with one of this seat's lists. */
+  stretches = [[]];
 
-  #step = null;
-  #acted = null;
+  #steps = [];
+  #read = {};
 
   constructor(table) {
     this.table = table;
-    table.draft.subscribe((draft) => draft.committed && (this.#acted = draft.step));
+  }
+
+  /** Those since this seat's last list, with that list's own. */
+  get recent() {
+    return this.stretches.at(-1);
   }
 
   /** If the server can't be reached, the next call fetches what this one missed. */
   async catchUp() {
-    const [from, { step }] = [this.#step, this.table.game];
-    if (step === from) return;
-    const afresh = from === null || step - from > MOST_REPORTS;
-    const news = await (afresh ? this.#saved(step) : this.#reported(from, step)).catch(() => null);
+    const { step, turn } = this.table.game;
+    if (step === this.#read.step) return;
+    const goesOn = turn === this.#read.turn;
+    const news = await this.table.api.call("GET", goesOn ? `/news?since=${this.#read.step}` : "/news").catch(() => null);
     if (!news) return;
-    this.events = afresh ? news : [...this.events, ...news];
-    this.recent = afresh || this.#acted >= from ? news : [...this.recent, ...news];
-    this.#step = step;
+    this.#read = { step, turn };
+    if (!goesOn) this.#steps = [];
+    // The server may be ahead of the board.
+    for (const report of news.steps) if (report.step < step) this.#add(report);
+    this.stretches = [[]];
+    for (const { mine, events } of this.#steps) {
+      if (mine) this.stretches.push([]);
+      this.recent.push(...events);
+    }
+    this.events = this.stretches.flat();
   }
 
-  async #saved(step) {
-    return (await this.table.api.save(step)).events;
+  /** What a rewind has undone is no longer news. */
+  #add(report) {
+    const rewind = report.events.find(({ kind }) => kind === "rewind");
+    if (rewind) this.#steps = this.#steps.filter(({ step }) => step < rewind.data.to_step);
+    this.#steps.push(report);
   }
-
-  async #reported(from, to) {
-    const report = (step) => this.table.api.report(step).catch((error) => (error.passing ? Promise.reject(error) : []));
-    return (await Promise.all(Array.from({ length: to - from }, (_, n) => report(from + n)))).flat();
-  }
-}
-
-/** Newest first. One that names a hex leads to it. */
-export function reportList(events, grid, desk) {
-  const line = ({ text, data }, number) => {
-    const hex = [data.at, data.to, data.path?.at(-1)].find((one) => grid.has(one));
-    return html("li", {}, hex ? button(text, () => desk.visit(hex), { "data-key": `report ${number}` }) : text);
-  };
-  if (!events.length) return muted("Nothing to report yet.");
-  return html("ol", { class: "hex-reports bare" }, events.slice(-MOST_SHOWN).map(line).reverse());
 }

@@ -11,8 +11,8 @@ export function fog(grid, inSight) {
   return patches(grid.hexes.filter((hex) => !seen.has(hex)), hexagon, { class: "hex-fog" });
 }
 
-export const area = (hexes, kind) =>
-  svg("g", { class: `hex-area ${kind}` },
+export const area = (hexes) =>
+  svg("g", { class: "hex-area" },
     patches(hexes, (hex) => hexagon(hex, 28), { class: "inside" }),
     patches(hexes, (hex) => rim(hex, hexes), { class: "rim" }));
 

@@ -7,6 +7,7 @@ export function orderCard(desk, table) {
   const prompt = html("p", { class: "hex-prompt", role: "status" });
   const actions = html("div", { class: "row" });
   const problems = html("div", { role: "alert" });
+  const forecast = html("div", { class: "stack hex-forecast", "aria-live": "polite" });
   const slip = html("div");
   const element = html("section", { class: "card stack hex-orders", "aria-label": "Orders" }, prompt, slip, actions, problems);
   let shown = null;
@@ -14,7 +15,7 @@ export function orderCard(desk, table) {
   // The form outlives each redraw, so that what the player has entered stays.
   function form({ body }) {
     const onsubmit = (event) => (event.preventDefault(), desk.confirm());
-    return html("form", { id: "hex-proposal", class: "stack", onsubmit, onchange: () => desk.check() }, body);
+    return html("form", { id: "hex-proposal", class: "stack", onsubmit, onchange: () => desk.check() }, body, forecast);
   }
 
   function decision({ verb, at }) {
@@ -47,7 +48,10 @@ export function orderCard(desk, table) {
     return desk.proposal?.title ?? desk.aim?.prompt ?? desk.position.hint(desk.piece);
   }
 
-  function drawProblems() {
+  /** What the server has said, which comes later than the rest. */
+  function drawAnswers() {
+    element.setAttribute("aria-busy", desk.isAsking);
+    redraw(forecast, desk.proposal?.explain?.(desk.forecast));
     redraw(problems, desk.problems.map(({ message }) => html("p", { class: "problem" }, sentence(message))));
   }
 
@@ -56,7 +60,7 @@ export function orderCard(desk, table) {
     if (prompt.textContent !== words()) prompt.textContent = words();
     if (proposal !== shown) redraw(slip, (shown = proposal) && form(proposal));
     element.classList.toggle("proposing", Boolean(proposal));
-    drawProblems();
+    drawAnswers();
     redraw(actions, table.draft.editable && (proposal ? decision(proposal) : choices()));
   }
 
@@ -65,5 +69,5 @@ export function orderCard(desk, table) {
     element.scrollIntoView({ block: "nearest" });
   }
 
-  return { element, draw, drawProblems, focus };
+  return { element, draw, drawAnswers, focus };
 }
