@@ -57,12 +57,9 @@ async def store_result(
     if game.failures and was_queued:
         open_step.start_clock(game, tx.now)  # Nobody is to lose the time that the fault took.
     await _forget_failures(tx)
-    if entry.files:
-        await files.add_made(tx, entry.step, entry.files)
+    await _settle_files(tx, entry)
     if isinstance(given, Rewind):
         await rewind.undo_side_effects(tx, given.to_step)
-    elif before and before.takes_file and entry.opens and not isinstance(given, Orders):
-        await files.mark_unplayed(tx, entry.step)
     if game.status == GameStatus.LOBBY:
         game.status = GameStatus.PLAYING
     game.entry, game.step, game.resolve_at = entry.number, entry.open_step, None
@@ -108,6 +105,14 @@ async def finish(tx: Transaction) -> None:
     if game.entry is not None:
         tx.mail("end", tx.seated)
     await webhook_events.queue(tx, "game_over", tx.seated)
+
+
+async def _settle_files(tx: Transaction, entry: Entry) -> None:
+    if entry.files:
+        await files.add_made(tx, entry.step, entry.files)
+    phase = tx.game.phase
+    if phase and phase.takes_file and entry.opens and isinstance(entry.input, Leave | End):
+        await files.mark_unplayed(tx, entry.step)
 
 
 async def _awaits_invitation(tx: Transaction, seat: Seat) -> bool:
