@@ -38,7 +38,8 @@ def test_a_game_is_played_from_invitation_to_a_verified_record(ann, bob):
     assert ann.run("games", "--waiting") == "No games.\n"
     bob.run("send", game.removeprefix("/games/"), "-", stdin=HOLD["Bob"])
     ann.reach(game, 2)
-    assert "Alaska: 15 armies" in ann.run("show", "Winter league")
+    shown = ann.run("show", "Winter league")
+    assert "Alaska: 15 armies" in shown and "Orders look like\ndeploy 5 Alaska\n" in shown
     ann.run("fetch", "Winter league", ann.saves)
     save = ann.saves / "Winter-league-Ann-turn-2.json"
     assert save.read_bytes() == ann.http.get(f"{game}/steps/2/save").content

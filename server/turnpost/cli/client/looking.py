@@ -12,6 +12,7 @@ from turnpost.cli.client.game import Game, GameName, find, local
 from turnpost.cli.client.positions import Label, Position
 from turnpost.cli.client.remote import Remote
 from turnpost.cli.client.terminal import out, plain, say, section
+from turnpost.engine import examples
 
 GameOrSave = Annotated[str, typer.Argument(help="A game's name or id, or a save file.")]
 
@@ -87,7 +88,10 @@ def _show_game(remote: Remote, game: Game) -> None:
     if game.must_begin:
         say(f"The position is hidden until you run `turnpost begin {game.id}`.")
     elif game.step and game.you:
-        _show_position(*positions.on_server(remote, game, game.step))
+        position, label = positions.on_server(remote, game, game.step)
+        _show_position(position, label)
+        if game.you in game.waiting_for:
+            section("Orders look like", "\n".join(examples.for_view(position.rules, position.view)))
         own = remote.ask(_OwnOrders, "GET", f"{game.path}/steps/{game.step}/orders")
         if own.text:
             section("Your committed orders" if own.committed else "Your draft", "\n".join(own.text))

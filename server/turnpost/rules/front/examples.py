@@ -37,8 +37,11 @@ def to_try(theatre: Theatre, view: View) -> Iterator[Iterable[Order]]:
         for unit in units
         for at in unit.targets
     )
-    yield _missions(theatre, view, "air")
-    yield _missions(theatre, view, "naval")
+    if view.phase == "deploy":
+        yield _missions(theatre, view, "air")
+        yield _missions(theatre, view, "naval")
+        yield (Replace(unit=unit.id) for unit in units if unit.strength < unit.full)
+        yield (Place(unit=unit.id, at=at) for unit in view.reinforcements for at in unit.places)
     yield (
         AssignReserve(unit=reserve.id, to=unit.id)
         for reserve in units
@@ -46,8 +49,6 @@ def to_try(theatre: Theatre, view: View) -> Iterator[Iterable[Order]]:
         for unit in units
         if not unit.reserve and unit.hq == reserve.hq and unit.in_command
     )
-    yield (Replace(unit=unit.id) for unit in units if unit.strength < unit.full)
-    yield (Place(unit=unit.id, at=at) for unit in view.reinforcements for at in unit.places)
     yield [EndPhase()]
 
 

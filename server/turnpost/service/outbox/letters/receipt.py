@@ -84,7 +84,7 @@ async def _say_verdict(letter: LetterBuilder, game: Game, told: ReplyOutcome) ->
     }
     subject, text = (part.format_map(words) for part in WORDS[told.verdict])
     if told.began and told.verdict not in {"accepted", "begun"}:
-        text = f"You have begun. {text.replace('othing was changed', 'othing else was changed')}"
+        text = "You have begun. " + text.replace("was changed", "else was changed")
     if told.verdict == "closed" and game.phase is None:
         over = game.status == GameStatus.FINISHED
         subject = "The game is over" if over else "The game hasn't started"
