@@ -63,6 +63,20 @@ async def test_cancelling_and_starting_without_somebody_ask_first(club, ann, sur
     assert "was cancelled" in (await question.press("Yes")).words()
 
 
+async def test_agreeing_to_harm_and_offering_a_seat_ask_first(club, ann, bob, surfer):
+    game = await club.game(name="Friday {1}")
+    await bob.post(f"{game}/proposals", {"act": "end", "winners": ["Bob"]})
+    await surfer.sign_in(ann)
+    page = await surfer.get(game)
+    for button, question in {
+        "Agree": "Agree to end the game, with Bob winning?",
+        "Offer my seat": "Offer Ann's seat in Friday {1}?",
+        "Surrender": "Surrender as Ann in Friday {1}?",
+    }.items():
+        assert (await page.press(button, answer=None)).words("h1") == question
+    assert (await ann.get(game))["status"] == "playing"
+
+
 async def test_red_buttons_ask_and_no_two_forms_with_fields_share_a_name(club, ann, admin, surfer):
     game, lobby = await club.game(TRIO, clock={"limit": "P1D"}), await club.lobby()
     await surfer.sign_in(ann)

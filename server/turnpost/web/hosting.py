@@ -1,6 +1,5 @@
 """Life at the table: the lobby, messages, proposals, the host's controls, and leaving."""
 
-from collections.abc import Awaitable
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -14,7 +13,7 @@ from turnpost.service.hosting import chat, lobby, permissions, proposals, substi
 from turnpost.service.hosting.acts import Act
 from turnpost.service.hosting.chat import NewMessage
 from turnpost.service.turns import begin_and_surrender
-from turnpost.web import clocks, errors, game, pages
+from turnpost.web import clocks, pages
 from turnpost.web.invitations import Answer
 from turnpost.web.visitors import Form, Posted, Poster
 
@@ -28,21 +27,6 @@ def back_to(request: Request, game_id: str, done: str = "") -> Response:
     return pages.redirect(f"/games/{game_id}", view=view, done=done)
 
 
-async def attempt(
-    request: Request,
-    caller: Caller,
-    game_id: str,
-    act: Awaitable[Any],
-    done: str = "",
-) -> Response:
-    """Back to the game's page: afresh if the act worked, or else with the reason."""
-    with errors.shown_on_form(request):
-        await act
-        return back_to(request, game_id, done)
-    server = request.app.state.server
-    return await game.render(request, server, caller, game_id)
-
-
 @router.post("/join")
 async def join(
     request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
@@ -53,76 +37,77 @@ async def join(
 
 @router.post("/decline")
 async def decline(request: Request, server: TheServer, caller: Poster, id: PathId) -> Response:
-    return await attempt(request, caller, id, lobby.decline(server, caller, id))
+    await lobby.decline(server, caller, id)
+    return back_to(request, id)
 
 
 @router.post("/start")
 async def start(request: Request, server: TheServer, caller: Poster, id: PathId) -> Response:
-    return await attempt(request, caller, id, lobby.start_without_absentees(server, caller, id))
+    await lobby.start_without_absentees(server, caller, id)
+    return back_to(request, id)
 
 
 @router.post("/cancel")
 async def cancel(request: Request, server: TheServer, caller: Poster, id: PathId) -> Response:
-    return await attempt(request, caller, id, lobby.cancel(server, caller, id))
+    await lobby.cancel(server, caller, id)
+    return back_to(request, id)
 
 
 @router.post("/surrender")
 async def surrender(request: Request, server: TheServer, caller: Poster, id: PathId) -> Response:
-    return await attempt(request, caller, id, begin_and_surrender.surrender(server, caller, id))
+    await begin_and_surrender.surrender(server, caller, id)
+    return back_to(request, id)
 
 
 @router.post("/substitute")
 async def substitute(
     request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
 ) -> Response:
-    asking = substitutes.ask_for_substitute(server, caller, id, form["wanted"] == "yes")
-    return await attempt(request, caller, id, asking)
+    await substitutes.ask_for_substitute(server, caller, id, form["wanted"] == "yes")
+    return back_to(request, id)
 
 
 @router.post("/messages")
 async def post_message(
     request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
 ) -> Response:
-    async def post() -> None:
-        new = NewMessage.model_validate({"text": form["text"], **form.filled("to")})
-        await chat.post(server, caller, id, new)
-
-    return await attempt(request, caller, id, post())
+    new = NewMessage.model_validate({"text": form["text"], **form.filled("to")})
+    await chat.post(server, caller, id, new)
+    return back_to(request, id)
 
 
 @router.post("/messages/private")
 async def post_private_message(
     request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
 ) -> Response:
-    async def post() -> None:
-        if not form.every("to"):
-            raise Refusal(Problem("no_reader", "tick the seats that are to read it"))
-        await chat.post(server, caller, id, NewMessage(text=form["text"], to=form.every("to")))
-
-    return await attempt(request, caller, id, post())
+    if not form.every("to"):
+        raise Refusal(Problem("no_reader", "tick the seats that are to read it"))
+    await chat.post(server, caller, id, NewMessage(text=form["text"], to=form.every("to")))
+    return back_to(request, id)
 
 
 @router.post("/private-messages")
 async def allow_private_messages(
     request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
 ) -> Response:
-    allowing = chat.allow_private(server, caller, id, form["allowed"] == "yes")
-    return await attempt(request, caller, id, allowing)
+    await chat.allow_private(server, caller, id, form["allowed"] == "yes")
+    return back_to(request, id)
 
 
 @router.post("/proposals/{proposal}")
 async def answer_proposal(
     request: Request, server: TheServer, caller: Poster, id: PathId, proposal: PathId, form: Posted
 ) -> Response:
-    answering = proposals.answer(server, caller, id, proposal, agree=form["agree"] == "yes")
-    return await attempt(request, caller, id, answering)
+    await proposals.answer(server, caller, id, proposal, agree=form["agree"] == "yes")
+    return back_to(request, id)
 
 
 @router.post("/acts")
 async def step_in(
     request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
 ) -> Response:
-    return await attempt(request, caller, id, perform(server, caller, id, form))
+    await perform(server, caller, id, form)
+    return back_to(request, id)
 
 
 async def perform(server: Server, caller: Caller, game_id: str, form: Form) -> None:

@@ -13,7 +13,7 @@ from turnpost.service.hosting.mail_choice import MailWanted
 from turnpost.service.turns import begin_and_surrender, orders, uploads
 from turnpost.settings import MEGABYTE
 from turnpost.web import errors, game, pages, visitors
-from turnpost.web.hosting import attempt, back_to
+from turnpost.web.hosting import back_to
 from turnpost.web.visitors import Form, Posted, Poster, Visitor
 
 router = APIRouter(prefix="/games/{id}")
@@ -21,7 +21,8 @@ router = APIRouter(prefix="/games/{id}")
 
 @router.post("/begin")
 async def begin(request: Request, server: TheServer, caller: Poster, id: PathId) -> Response:
-    return await attempt(request, caller, id, begin_and_surrender.begin(server, caller, id))
+    await begin_and_surrender.begin(server, caller, id)
+    return back_to(request, id)
 
 
 @router.post("/steps/{step}/orders")
@@ -49,7 +50,8 @@ async def send_orders(
 async def take_back(
     request: Request, server: TheServer, caller: Poster, id: PathId, step: PathNumber
 ) -> Response:
-    return await attempt(request, caller, id, orders.take_back(server, caller, id, step))
+    await orders.take_back(server, caller, id, step)
+    return back_to(request, id)
 
 
 @router.post("/steps/{step}/save")
@@ -60,8 +62,8 @@ async def upload_save(
     limit = server.settings.max_file_mb * MEGABYTE
     async with visitors.upload(request, limit, "a save file") as form:
         caller = await visitors.identify(request, form)
-        sending = _upload(server, caller, id, step, form)
-        return await attempt(request, caller, id, sending, "uploaded")
+        await _upload(server, caller, id, step, form)
+        return back_to(request, id, "uploaded")
 
 
 async def _upload(server: Server, caller: Caller, game_id: str, step: int, form: Form) -> None:
@@ -110,11 +112,9 @@ async def show_report(
 async def choose_mail(
     request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
 ) -> Response:
-    async def choose() -> None:
-        wanted = MailWanted.model_validate({"mail": form["mail"]})
-        await mail_choice.choose(server, caller, id, wanted.mail)
-
-    return await attempt(request, caller, id, choose(), "saved")
+    wanted = MailWanted.model_validate({"mail": form["mail"]})
+    await mail_choice.choose(server, caller, id, wanted.mail)
+    return back_to(request, id, "saved")
 
 
 @router.get("/record")
