@@ -12,6 +12,7 @@ BODIES = {
     "orders": {"orders": []},
     "forecast": {"orders": []},
     "messages": {"text": "Hello"},
+    "mail": {"mail": "none"},
     "private-messages": {"allowed": False},
     "extend": {"step": 1, "by": "PT1H"},
     "proposals": {"act": "pause"},
