@@ -75,6 +75,19 @@ async def test_a_team_message_is_shown_to_the_team_alone(club, bob, surfer):
         assert "Peace?" in seen and "Flank him" not in seen
 
 
+async def test_a_private_message_needs_a_reader_and_the_hosts_leave(club, ann, cat, surfer):
+    game = await club.game(["Ann", "Bob", "Cat"])
+    await surfer.sign_in(ann)
+    action, fields = (await surfer.get(game)).form("Send in private")
+    refused = await surfer.request("POST", action, 422, data=fields | {"text": "Psst"})
+    assert refused.words("#private-message") == "Psst"
+    page = await surfer.request("POST", action, data=fields | {"text": "Psst", "to": ["Bob"]})
+    assert "in private to Bob" in page.words("#talk")
+    assert (await cat.get(f"{game}/messages"))["items"] == []
+    assert "Send in private" not in (await page.press("Turn private messages off")).buttons
+    await surfer.request("POST", action, 403, data=fields | {"text": "Psst", "to": ["Bob"]})
+
+
 async def test_a_seat_asks_for_a_substitute_keeps_its_place_and_surrenders(club, ann, bob, surfer):
     game = await club.game()
     await surfer.sign_in(bob)

@@ -103,6 +103,21 @@ def test_typed_orders_and_messages_outlast_updates_a_reload_and_a_closed_step(si
     expect(page.locator("#orders")).to_have_value("deploy 5 Ala")
 
 
+def test_a_private_message_keeps_its_readers_over_an_update(site, visit):
+    ann, bob, cat = (site.player(name) for name in ("Ann", "Bob", "Cat"))
+    game = site.game("relay", [ann, bob, cat])
+    page = visit.seat(ann, phone=True)
+    page.get_by_text("Write in private").click()
+    page.locator("#say-in-private").get_by_label("Cat").check()
+    page.get_by_label("Your private message").fill("Get Bob")
+    bob.post(f"{game}/messages", {"text": "Hello"})
+    expect(page.locator(".said")).to_have_text("Hello")
+    press(page, "Send in private")
+    expect(page.locator("#talk li").first).to_contain_text("in private to Cat")
+    assert [one["text"] for one in bob.get(f"{game}/messages")["items"]] == ["Hello"]
+    assert_accessible(page)
+
+
 def test_a_relay_is_played_by_upload_and_download(site, visit):
     ann, bob = site.player("Ann"), site.player("Bob")
     site.game("relay", [ann, bob])

@@ -128,7 +128,9 @@ async def test_an_answer_to_a_reminder_spends_its_links_in_every_game(club, bob)
     await answer(club, reminder, "Hello", sender="eve@far.test")
     await answer(club, reminder, "Away", Auto_Submitted="auto-replied")
     assert await usable() == [True, True]
-    assert await answer(club, reminder, HOLD["Bob"]) == []
+    orders = reply_to(reminder, HOLD["Bob"])
+    [help] = await hand_in(club, orders, b"Received: again\n" + orders)
+    assert help.subject == "Your reply changed nothing" and "Reply-To" not in help.message
     assert await usable() == [False, False] and await works(club, turn)
     assert "Bob" in (await bob.get(game))["waiting_for"]
 

@@ -40,6 +40,16 @@ def _options(
     """A play-by-email turn server, and its players' client."""
 
 
+@app.command("help", rich_help_panel=client.PANEL)
+def _help(
+    context: typer.Context,
+    command: Annotated[list[str] | None, typer.Argument(help="Such as: propose end.")] = None,
+) -> None:
+    """List the commands, or explain one."""
+    root = context.find_root()
+    root.command.main([*(command or ()), "--help"], root.info_name)
+
+
 def _hand_over(context: typer.Context) -> None:
     from turnpost.cli import server_commands
 

@@ -68,7 +68,7 @@ async def count_for(connection: Connection, game_id: str, seat: Seat) -> int:
 
 
 async def latest_like(
-    db: Database, like: StoredMessage, limit: int, *, after: int = 0
+    db: Database, like: StoredMessage, limit: int, *, after: int = 0, by: str | None = None
 ) -> list[StoredMessage]:
     """The last of that conversation, oldest first."""
     same = (
@@ -77,6 +77,7 @@ async def latest_like(
         _messages.readers.is_not_distinct_from(like.readers),
     )
     query = select(tables.messages).where(*same, _messages.id > after)
+    query = query.where(_messages.player_id == by) if by else query
     rows = await db.rows(query.order_by(_messages.id.desc()).limit(limit))
     return [StoredMessage(**row._asdict()) for row in reversed(rows)]
 

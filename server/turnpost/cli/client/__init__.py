@@ -6,7 +6,18 @@ from typing import Any
 
 import typer
 
-from turnpost.cli.client import account, files, looking, orders, watching
+from turnpost.cli.client import (
+    account,
+    creating,
+    files,
+    looking,
+    messages,
+    orders,
+    proposing,
+    seat,
+    votes,
+    watching,
+)
 from turnpost.cli.client.terminal import Failure, complain
 from turnpost.engine import Refusal
 
@@ -36,14 +47,31 @@ for _command in (
     account.login,
     account.logout,
     looking.games,
+    creating.create,
     looking.join,
+    seat.decline,
     looking.begin,
     looking.show,
+    seat.status,
     orders.check,
     orders.send,
+    seat.take_back,
     files.fetch,
     files.upload,
     watching.watch,
+    messages.message,
+    messages.messages,
+    votes.agree,
+    votes.reject,
+    seat.vacation,
+    seat.substitute,
+    seat.notify,
+    seat.surrender,
     files.record,
 ):
     app.command(rich_help_panel=PANEL)(_explaining(_command))
+
+_propose = typer.Typer(no_args_is_help=True, help="Ask the other seats to agree to an act.")
+for _act in proposing.COMMANDS:
+    _propose.command()(_explaining(_act))
+app.add_typer(_propose, name="propose", rich_help_panel=PANEL)

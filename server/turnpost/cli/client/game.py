@@ -19,6 +19,7 @@ class Seat(BaseModel):
     name: str
     team: str | None
     status: str
+    vacant: bool
     deadline: datetime | None = None
     put_off_by: list[str] = []
 
@@ -52,6 +53,12 @@ class Game(BaseModel):
     @property
     def is_over(self) -> bool:
         return self.status == "finished"
+
+    @property
+    def has_joined(self) -> bool:
+        return any(
+            s.name == self.you and s.status not in {"invited", "declined"} for s in self.seats
+        )
 
     @property
     def waits_for_me(self) -> bool:

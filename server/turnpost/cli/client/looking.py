@@ -17,7 +17,7 @@ from turnpost.engine import examples
 GameOrSave = Annotated[str, typer.Argument(help="A game's name or id, or a save file.")]
 
 
-class _OwnOrders(BaseModel):
+class OwnOrders(BaseModel):
     committed: bool
     text: list[str]
 
@@ -77,7 +77,7 @@ def is_save(typed: str) -> bool:
     return typed.lower().endswith(".json") or Path(typed).is_file()
 
 
-def _show_game(remote: Remote, game: Game) -> None:
+def show_standing(game: Game) -> None:
     say(f"{game.name} ({game.rules}, {game.id})", "bold")
     where = f"Step {game.step}: turn {game.turn} ({game.phase}), " if game.phase else "Now: "
     say(where + game.standing + (f"; due {local(game.due)}" if game.due else ""))
@@ -85,6 +85,21 @@ def _show_game(remote: Remote, game: Game) -> None:
     say(f"Seats: {', '.join(seats)}")
     for line in filter(None, (seat.extra_time for seat in game.seats)):
         say(line)
+    if offered := [seat.name for seat in game.seats if seat.vacant and seat.status == "joined"]:
+        say(f"Offered to a substitute: {', '.join(offered)}")
+
+
+def own_orders(remote: Remote, game: Game) -> OwnOrders:
+    return remote.ask(OwnOrders, "GET", f"{game.path}/steps/{game.step}/orders")
+
+
+def show_own_orders(remote: Remote, game: Game) -> None:
+    if (own := own_orders(remote, game)).text:
+        section("Your committed orders" if own.committed else "Your draft", "\n".join(own.text))
+
+
+def _show_game(remote: Remote, game: Game) -> None:
+    show_standing(game)
     if game.must_begin:
         say(f"The position is hidden until you run `turnpost begin {game.id}`.")
     elif game.step and game.you:
@@ -92,9 +107,7 @@ def _show_game(remote: Remote, game: Game) -> None:
         _show_position(position, label)
         if game.you in game.waiting_for:
             section("Orders look like", "\n".join(examples.for_view(position.rules, position.view)))
-        own = remote.ask(_OwnOrders, "GET", f"{game.path}/steps/{game.step}/orders")
-        if own.text:
-            section("Your committed orders" if own.committed else "Your draft", "\n".join(own.text))
+        show_own_orders(remote, game)
 
 
 def _show_position(position: Position, label: Label | None) -> None:

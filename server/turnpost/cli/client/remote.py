@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Generic, TypeVar
 
 import httpx
@@ -123,12 +123,16 @@ def retrying(attempt: Callable[[], T]) -> T:
 
 
 @contextmanager
-def sending_to(step: int) -> Iterator[None]:
-    """Run again blindly, a command whose first try did arrive would play the next step too."""
+def in_doubt(advice: str) -> Iterator[None]:
+    """For a request that mustn't be repeated blindly if its answer is lost."""
     try:
         yield
     except NotTaken:
         raise
     except Away as failure:
-        advice = f"it may have arrived, so send it again with --step {step}"
-        raise Away(f"{str(failure).rstrip('.')}; {advice}") from None
+        raise Away(f"{str(failure).rstrip('.')}; it may have arrived, so {advice}") from None
+
+
+def sending_to(step: int) -> AbstractContextManager[None]:
+    """Run again blindly, a command whose first try did arrive would play the next step too."""
+    return in_doubt(f"send it again with --step {step}")

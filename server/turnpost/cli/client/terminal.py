@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import Annotated
 
+import typer
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TransferSpeedColumn
 from rich.text import Text
@@ -13,6 +15,8 @@ STEERING = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 
 out = Console(soft_wrap=True)
 err = Console(soft_wrap=True, stderr=True)
+
+Yes = Annotated[bool, typer.Option("--yes", help="Don't ask.")]
 
 
 class Failure(Exception):
@@ -37,6 +41,11 @@ def section(heading: str, text: str) -> None:
     say(heading, "bold")
     for line in text.expandtabs().splitlines():
         say(line)
+
+
+def confirm(question: str, yes: bool) -> None:
+    if not (yes or typer.confirm(plain(question).plain)):
+        raise Failure("nothing was changed")
 
 
 def complain(failure: Failure) -> None:

@@ -131,19 +131,24 @@ def in_words(to: Audience) -> str:
     return "your team" if to == "team" else "the table"
 
 
+def seats_named(game: Game, names: list[str]) -> list[Seat]:
+    """Each once, in the table's sequence."""
+    index = NameIndex("seat", ((seat.name, seat.number) for seat in game.seats))
+    found = [index.find(name) for name in names]
+    if problems := [one for one in found if isinstance(one, Problem)]:
+        raise Refusal(*problems)
+    return [seat for seat in game.seats if seat.number in found]
+
+
 def _chosen(game: Game, sender: Seat, names: list[str]) -> list[Seat]:
     if not game.private_messages:
         raise Forbidden("private messages are turned off in this game")
-    index, numbers = NameIndex("seat", ((seat.name, seat.number) for seat in game.seats)), set()
-    for name in names:
-        if isinstance(found := index.find(name), Problem):
-            raise Refusal(found)
-        seat = game.seats[found]
+    chosen = seats_named(game, names)
+    for seat in chosen:
         if seat is sender or not (seat.player_id and seat.seated):
             why = "is your own seat" if seat is sender else "has no player to read it"
             raise Refusal(Problem("no_reader", f"{seat.name} {why}", field="to"))
-        numbers.add(found)
-    return [game.seats[number] for number in sorted(numbers)]
+    return chosen
 
 
 def _shown(game: Game, row: Any, number: int) -> Message:

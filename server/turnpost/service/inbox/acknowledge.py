@@ -14,8 +14,13 @@ from turnpost.store.outbox import Notice
 RECEIPTS = quotas.Quota(20, "receipts an hour to one address", quotas.HOUR)
 RECEIPTS_A_DAY = quotas.Quota(100, "receipts a day to one address")
 WRONG_SENDERS = quotas.Quota(5, "warnings a day to one seat of replies from another address")
+MAX_HELPS = 3
+"""In a row, each in answer to a reply to the last. A robot would go on for ever."""
 MAX_IGNORED = 50
 MAX_LINE = 200
+
+# No run of mistakes or of talk is to silence the word that orders were taken, or refused.
+_COUNTED_APART = {"accepted", "commands"}
 
 
 async def queue(
@@ -28,15 +33,23 @@ async def queue(
         if not reply.from_its_player:
             seat = f"{reply.player.id} {reply.game.id}"
             await quotas.charge(server, connection, WRONG_SENDERS, seat)
+        elif receipt.helps > MAX_HELPS:
+            raise TooOften(f"the help has been answered {MAX_HELPS} times in a row", 0)
         elif not receipt.moves_the_game_on:
-            # Counted apart, so that no run of mistakes silences the word that orders were taken.
-            subject = f"{reply.player.id} {receipt.verdict == 'accepted'}"
+            subject = (
+                f"{reply.player.id} {receipt.verdict if receipt.verdict in _COUNTED_APART else ''}"
+            )
             await quotas.charge(server, connection, RECEIPTS, subject)
             await quotas.charge(server, connection, RECEIPTS_A_DAY, subject)
     except TooOften as error:
         await outbox.withhold(connection, notice, server.now(), str(error))
     else:
         await outbox.enqueue(connection, [notice], server.now())
+
+
+async def queue_for_no_game(server: Server, connection: Connection, player_id: str) -> None:
+    if await quotas.allows(server, connection, RECEIPTS, f"{player_id} no_game"):
+        await outbox.enqueue(connection, [Notice("no_game", player_id)], server.now())
 
 
 def brief(ignored: Iterable[str]) -> list[str]:

@@ -7,12 +7,12 @@ from functools import partial
 
 from turnpost.engine import Gate, Refusal
 from turnpost.engine.inputs import Begin
-from turnpost.service.common import Caller, Denied, NotFound, Server
+from turnpost.service.common import Denied, NotFound, Server
 from turnpost.service.common.access import my_seat
 from turnpost.service.games import open_step
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.hosting import lobby
-from turnpost.service.inbox import acknowledge
+from turnpost.service.inbox import acknowledge, table_commands
 from turnpost.service.inbox.begin_first import begin_first
 from turnpost.service.inbox.order_reply import Move
 from turnpost.service.inbox.sender import Reply
@@ -33,6 +33,8 @@ class AlreadyHandled(Exception):
 
 async def answer(server: Server, reply: Reply) -> None:
     reply = replace(reply, game=await resolve.catch_up_briefly(server, reply.game))
+    if reply.from_its_player and (seat := reply.game.seat_of(reply.player.id)):
+        reply = await table_commands.obey(server, reply, seat)
     with suppress(AlreadyHandled):
         game = await _choose_and_act(server, reply)
         await resolve.catch_up_briefly(server, game)
@@ -118,7 +120,7 @@ async def _join(server: Server, reply: Reply, step: int) -> Game:
         # There is nothing to begin until the game is set up. Joining twice does no harm.
         with suppress(Denied):
             async with transaction(server, reply.game.id) as tx:
-                await lobby.accept(tx, my_seat(Caller(reply.player.id), tx.game))
+                await lobby.accept(tx, my_seat(reply.caller, tx.game))
             reply = replace(reply, game=await resolve.catch_up_briefly(server, tx.game))
     return await _try(server, reply, step, join)
 
@@ -138,6 +140,8 @@ async def _try(server: Server, reply: Reply, step: int, act: Act) -> Game:
 
 
 async def _tell(server: Server, reply: Reply, receipt: ReplyOutcome) -> Game:
+    receipt = await table_commands.reword(server, reply, receipt)
+
     async def change_nothing(tx: Transaction, seat: Seat) -> ReplyOutcome:
         return receipt
 
@@ -146,7 +150,7 @@ async def _tell(server: Server, reply: Reply, receipt: ReplyOutcome) -> Game:
 
 async def _commit(server: Server, reply: Reply, act: Act) -> Game:
     async def act_and_record(tx: Transaction) -> None:
-        seat = my_seat(Caller(reply.player.id), tx.game)
+        seat = my_seat(reply.caller, tx.game)
         await _record(tx, reply, seat, await act(tx, seat))
 
     with suppress(NotFound):
@@ -169,6 +173,7 @@ async def _record(tx: Transaction, reply: Reply, seat: Seat, receipt: ReplyOutco
         in_play = tx.game.phase is not None and seat.seated and not seat.out
         in_play = in_play and receipt.verdict != "surrendered"
         receipt = replace(receipt, asks_surrender=in_play and reply.says("surrender"))
+        receipt = await table_commands.finish(tx, reply, receipt)
         if reply.player.mail_problem:
             # They write from it, so it is worth another try.
             await addresses.clear_mail_problem(server, connection, reply.player.id)

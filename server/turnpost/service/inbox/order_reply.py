@@ -18,7 +18,7 @@ from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.inbox import acknowledge
 from turnpost.service.inbox.reply_text import ReplyText, history_of
-from turnpost.service.inbox.sender import SKEW, Reply
+from turnpost.service.inbox.sender import Reply
 from turnpost.service.inbox.wrapped_orders import rejoin_wrapped_orders
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome, Verdict
 from turnpost.service.turns import orders, uploads
@@ -75,11 +75,10 @@ class Move:
         # Under the lock, since a commit that replaces another leaves the version as it is.
         await tx.connection()
         earlier = await order_lists.of_seat(tx.db, tx.game.id, step, seat.number)
-        if written and earlier and earlier.committed_at:
-            if written < (earlier.written_at or earlier.committed_at - SKEW):
-                raise NothingDone("overtaken")
-            if stored == earlier:
-                order_lists.put(tx, step, replace(stored, written_at=written))
+        if self._reply.was_written_before(earlier):
+            raise NothingDone("overtaken")
+        if written and stored == earlier:
+            order_lists.put(tx, step, replace(stored, written_at=written))
         return replace(
             self._receipt,
             verdict="accepted",

@@ -12,7 +12,7 @@ from turnpost.service.inbox.sender import Reply, identify, is_from
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome
 from turnpost.service.players import mailed_codes
 from turnpost.service.players.mailed_codes import Purpose
-from turnpost.store import inbox, players
+from turnpost.store import inbox, keys, players
 from turnpost.store.database import Connection, Unavailable
 from turnpost.store.inbox import Claimed, State
 from turnpost.store.outbox import Channel
@@ -68,21 +68,26 @@ async def _act(server: Server, message: Claimed, incoming: Incoming) -> None:
         await commands.answer(server, reply)
     else:
         async with server.db.write() as connection:
-            if await _spend_links_of_notice(server, connection, incoming):
-                reply = "it answers a mail that takes no orders"
-            await inbox.mark(connection, message.id, State.DONE, f"ignored: {reply}")
+            player_id = await _spend_links_of_notice(server, connection, incoming)
+            key = player_id and keys.hashed(f"{player_id} {incoming.message_id}")
+            if key and await inbox.has_seen(connection, key):
+                player_id = key = None
+            outcome = "no_game" if player_id else f"ignored: {reply}"
+            marked = await inbox.mark(connection, message.id, State.DONE, outcome, message_key=key)
+            if marked and player_id:
+                await acknowledge.queue_for_no_game(server, connection, player_id)
 
 
 async def _spend_links_of_notice(
     server: Server, connection: Connection, incoming: Incoming
-) -> bool:
-    """Whether this is a player's own answer to a mail that takes no orders, such as a reminder."""
+) -> str | None:
+    """If this is a player's own answer to a mail about no one game, gives the player's id."""
     code = await mailed_codes.find(connection, incoming.token or "", Purpose.ANSWER)
     player = code and await players.by_id(connection, code.player_id or "")
     if not (code and player) or incoming.automatic or not is_from(incoming, player):
-        return False
+        return None
     await mailed_codes.spend_links_beside(connection, code, server.now())
-    return True
+    return player.id
 
 
 async def _set_aside(server: Server, message: Claimed, cause: str) -> None:

@@ -1,17 +1,20 @@
 """A message that answers one of ours, and whose it is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from turnpost.mail.incoming import Incoming, addresses
-from turnpost.service.common import Server
+from turnpost.service.common import Caller, Server
 from turnpost.service.common.quotas import normalised_address
+from turnpost.service.hosting.chat import NewMessage
 from turnpost.service.inbox import receive
 from turnpost.service.outbox.letters.command_words import command_in
-from turnpost.service.players.mailed_codes import Code
+from turnpost.service.outbox.letters.reply_outcome import CommandOutcome
+from turnpost.service.players.mailed_codes import Code, Topic
 from turnpost.store import games, inbox, keys, players
 from turnpost.store.games import Game
 from turnpost.store.inbox import Claimed
+from turnpost.store.order_lists import StoredList
 from turnpost.store.players import Player
 
 SKEW = timedelta(minutes=5)
@@ -26,6 +29,24 @@ class Reply:
     player: Player
     game: Game
     """As it was when the message came up."""
+    outcomes: tuple[CommandOutcome, ...] = ()
+    """What came of its commands so far."""
+    messages: tuple[NewMessage, ...] = ()
+    """Those that it is to post."""
+    wants: frozenset[str] = frozenset()
+    """Which of `status` and `help` its receipt is to give."""
+
+    @property
+    def caller(self) -> Caller:
+        return Caller(self.player.id)
+
+    @property
+    def topic(self) -> Topic:
+        return self.code.topic or {}
+
+    @property
+    def has_files(self) -> bool:
+        return any(not file.inline_image for file in self.incoming.attachments)
 
     @property
     def step(self) -> int:
@@ -52,6 +73,20 @@ class Reply:
 
     def says(self, command: str) -> bool:
         return any(command_in(line) == command for line in self.incoming.lines)
+
+    def was_written_before(self, stored: StoredList | None) -> bool:
+        """Whether the seat committed that list after writing this."""
+        written = self.written_at
+        if not (written and stored and stored.committed_at):
+            return False
+        return written < (stored.written_at or stored.committed_at - SKEW)
+
+    def with_outcome(self, outcome: CommandOutcome) -> "Reply":
+        return replace(self, outcomes=(*self.outcomes, outcome))
+
+    def without_move(self) -> "Reply":
+        empty = replace(self.incoming, typed=(), attached_lines=(), attachments=())
+        return replace(self, incoming=empty)
 
 
 def is_from(incoming: Incoming, player: Player) -> bool:

@@ -41,7 +41,7 @@ class Purpose(StrEnum):
     SURRENDER = "surrender"
     """In the reply address of the mail that asks whether a seat really surrenders."""
     ANSWER = "answer"
-    """In the reply address of a mail that takes no orders. An answer only spends its links."""
+    """In the reply address of a mail about no one game. An answer only spends its links."""
     UNSUBSCRIBE = "unsubscribe"
     """Stored only by 0.1.0. See `unsubscribe_code`."""
 

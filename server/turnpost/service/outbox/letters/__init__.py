@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from turnpost.service.outbox.letters import (
     account,
+    command_receipt,
     game_news,
     message,
     receipt,
@@ -39,6 +40,7 @@ KINDS = {
     "delayed_turn": Kind(receipt.delayed_turn, goes_with="turns"),
     "wrong_sender": Kind(receipt.wrong_sender, goes_with="none"),
     "receipt": Kind(receipt.receipt, asked_for=True),
+    "no_game": Kind(command_receipt.no_game, asked_for=True),
     "link": Kind(game_news.link, asked_for=True),
     "sign_in": Kind(account.sign_in, asked_for=True),
     "address": Kind(account.address, asked_for=True),

@@ -13,7 +13,7 @@ from turnpost.mail.letter import Attachment
 from turnpost.service.common import Server
 from turnpost.service.games import presence, seat_deadlines
 from turnpost.service.outbox.letters.body import Body
-from turnpost.service.outbox.letters.command_words import command_in
+from turnpost.service.outbox.letters.command_words import first_word, is_any_command
 from turnpost.service.players.mailed_codes import CodeIssuer, Purpose, Topic
 from turnpost.store import games, tables
 from turnpost.store.games import Game, MailChoice, Seat
@@ -146,8 +146,10 @@ class LetterBuilder:
     def link_to(self, game: Game, label: str) -> None:
         assert self.player is not None
         self.body.link(label, self.url("play", self.codes.link(self.player, game)))
-        # Any answer quotes the link, so the server has to hear of it.
-        if self.server.settings.reply_address and not self.reply_token:
+        if self.notice.game_id and not self.reply_token:
+            self.take_replies(game, game.step)
+        elif self.server.settings.reply_address and not self.reply_token:
+            # Any answer quotes the link, so the server has to hear of it.
             self.reply_token = self.codes.code(Purpose.ANSWER)
 
     def link_to_rules(self, game: Game) -> None:
@@ -160,15 +162,14 @@ class LetterBuilder:
         if self.reply_token:
             self.codes.withdraw(self.reply_token)
         if self.server.settings.reply_address:
-            self.reply_token = self.codes.code(purpose, game.id, step, topic=topic)
+            self.reply_token = self.codes.code(purpose, game.id, step, topic=topic or None)
         return self.reply_token is not None
 
     def keep_apart_from_orders(self, rules: Rules, view: Any = None) -> None:
         def reads_as_order(line: str) -> bool:
-            tidy = order_parsing.tidy(line)
-            word = tidy.partition(" ")[0].casefold().rstrip(":.!,;")
-            if word in rules.verbs or command_in(line):
+            if first_word(line) in rules.verbs or is_any_command(line):
                 return True
+            tidy = order_parsing.tidy(line)
             return view is not None and order_parsing.parse_line(rules, view, tidy) is not None
 
         self.body.reads_as_order = reads_as_order

@@ -1,4 +1,4 @@
-"""The other letters about a game: invitations, news, messages, reminders and fresh links."""
+"""The other letters about a game: invitations, news, reminders and fresh links."""
 
 from typing import Any
 
@@ -34,7 +34,7 @@ async def invitation(letter: LetterBuilder) -> None:
     )
     letter.link_to(game, "See the invitation")
     if letter.take_replies(game, 0) and not seat.seated:
-        body.say("Or reply with the word join, alone on a line.")
+        body.say("Or reply with the word join, or decline, alone on a line.")
     letter.link_to_rules(game)
     await terms.state(letter, game, rules)
     if not seat.seated:
@@ -99,6 +99,8 @@ async def _ask_consent(
         letter.body.say(f"As things stand, it waits only for {', '.join(proposal.waiting_for)}.")
     if facts.get("about") == seat.number and facts.get("proposed") != "human":
         letter.body.say("If the game waits too long for your move, it can be carried without you.")
+    if letter.take_replies(game, game.step, topic={"proposal": proposal.id}):
+        letter.body.say("To answer by mail, reply with the word agree, or reject, alone on a line.")
 
 
 async def link(letter: LetterBuilder) -> None:
@@ -143,7 +145,6 @@ async def how_it_stands(letter: LetterBuilder, game: Game, seat: Seat) -> None:
     if game.phase:
         position = await positions.latest(letter.server, game)
         letter.unanswered_since = position.entry.acted[seat.number]
-        letter.take_replies(game, game.step)
     if game.status == GameStatus.PAUSED:
         letter.body.say("The game is paused.")
     elif seat.waiting and game.deadline:

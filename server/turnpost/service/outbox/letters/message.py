@@ -40,4 +40,4 @@ async def message(letter: LetterBuilder) -> None:
         with suppress(Conflict):
             readers = chat.in_words(chat.audience_of_answer(game, seat, last))
             letter.body.say(f"What you write in reply goes to {readers}.")
-        letter.body.say("Orders and commands count only in reply to another mail of this game.")
+        letter.body.say("Commands count only in reply to another mail of this game.")

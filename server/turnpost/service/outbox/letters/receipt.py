@@ -5,7 +5,7 @@ from datetime import timedelta
 from turnpost.engine import Phase
 from turnpost.engine.text import shorten
 from turnpost.service.games import open_step, positions, runner
-from turnpost.service.outbox.letters import turn
+from turnpost.service.outbox.letters import command_receipt, turn
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete, RetryLater
 from turnpost.service.outbox.letters.reply_outcome import UNCHANGED, WORDS, ReplyOutcome
 from turnpost.service.players.mailed_codes import Purpose
@@ -18,6 +18,7 @@ WAIT_FOR_THE_RULES = timedelta(seconds=20)
 _ORDERS = {"What": "Orders", "what": "orders", "is": "are", "was": "were"}
 _FILE = {"What": "File", "what": "file", "is": "is", "was": "was"}
 _NOTHING_ELSE_ASKED = {"no_orders", "no_file", "closed", "not_now", "not_begun"}
+_FOR_THE_OPEN_STEP = {"closed", "joined", "joined_before", "commands"}
 _WINMAIL = (
     "Outlook packed your attachments into a winmail.dat, which can't be read here. To send a "
     "file, choose Format Text and then HTML or Plain Text in your reply, and attach it again."
@@ -35,16 +36,25 @@ async def receipt(letter: LetterBuilder) -> None:
     if unresolved:
         letter.delayed_turns.append(Notice("delayed_turn", seat.player_id, game.id, told.step))
     letter.keep_apart_from_orders(await positions.rules_of(letter.server, game))
-    await _say_verdict(letter, game, told)
+    if told.verdict != "commands":
+        await _say_verdict(letter, game, told)
+    command_receipt.say_outcomes(letter, game, told)
     _list_lines(letter, told)
-    step = game.step if told.verdict in {"closed", "joined", "joined_before"} else told.step
+    if told.help:
+        command_receipt.say_help(letter)
+    if told.status:
+        await command_receipt.say_status(letter, game, seat)
+    step = game.step if told.verdict in _FOR_THE_OPEN_STEP else told.step
     if await _shows_position(letter, game, seat, told):
         step = game.step
         await _present(letter, game, seat, told)
+    elif told.status and seat.seated and game.entry is not None:
+        step = game.step
+        await turn.present(letter, game, seat, await positions.opening(letter.server, game, step))
     elif not await _show_result(letter, game, seat, told):
         await _say_what_next(letter, game, seat, told, step)
-    if game.status != GameStatus.FINISHED:
-        letter.take_replies(game, step, Purpose.SURRENDER if told.asks_surrender else Purpose.REPLY)
+    purpose = Purpose.SURRENDER if told.asks_surrender else Purpose.REPLY
+    letter.take_replies(game, step, purpose, told.topic)
 
 
 async def delayed_turn(letter: LetterBuilder) -> None:
@@ -84,7 +94,9 @@ async def _say_verdict(letter: LetterBuilder, game: Game, told: ReplyOutcome) ->
     }
     subject, text = (part.format_map(words) for part in WORDS[told.verdict])
     if told.began and told.verdict not in {"accepted", "begun"}:
-        text = "You have begun. " + text.replace("was changed", "else was changed")
+        text = f"You have begun. {text}"
+    if told.began or told.commands:
+        text = text.replace("was changed", "else was changed")
     if told.verdict == "closed" and game.phase is None:
         over = game.status == GameStatus.FINISHED
         subject = "The game is over" if over else "The game hasn't started"
@@ -168,7 +180,7 @@ async def _say_what_next(
 ) -> None:
     is_open = game.phase is not None and step == game.step and not game.closed
     if is_open and game.phase and seat.number in game.phase.actors:
-        if told.verdict == "closed":
+        if told.verdict in {"closed", "commands"} and told.step != step:
             letter.body.say(
                 f"A reply to this mail counts for the open step, in {turn.where(game.phase)}."
             )

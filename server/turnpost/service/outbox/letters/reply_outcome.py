@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
+from turnpost.service.players.mailed_codes import Topic
+
 Verdict = Literal[
     "accepted",
     "refused",
@@ -22,7 +24,20 @@ Verdict = Literal[
     "surrendered",
     "unreadable",
     "wrong_sender",
+    "commands",
 ]
+
+
+@dataclass(frozen=True)
+class CommandOutcome:
+    subject: str
+    text: str
+    quoted: list[str] = field(default_factory=list)
+
+    @staticmethod
+    def failed(subject: str, error: Exception) -> "CommandOutcome":
+        cause = str(error)
+        return CommandOutcome(subject, f"{subject}: {cause}{'' if cause.endswith('?') else '.'}")
 
 
 @dataclass
@@ -43,6 +58,18 @@ class ReplyOutcome:
     closed_the_step: bool = False
     began: bool = False
     """The reply began the seat's turn, whatever came of the orders in it."""
+    commands: list[CommandOutcome] = field(default_factory=list)
+    status: bool = False
+    help: bool = False
+    helps: int = 0
+    """How many receipts in a row, down to this one, only gave the help."""
+    proposal: str = ""
+    """The one that the answered mail was about. A reply to the receipt can vote on it too."""
+
+    @property
+    def topic(self) -> Topic:
+        topic: Topic = {"helps": self.helps} if self.helps else {}
+        return {**topic, "proposal": self.proposal} if self.proposal else topic
 
     @property
     def moves_the_game_on(self) -> bool:

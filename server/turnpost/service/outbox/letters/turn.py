@@ -120,6 +120,7 @@ async def _position(letter: LetterBuilder, game: Game, seat: Seat, then: Positio
         body.heading("How to reply")
         body.say(await runner.in_place(letter.server, _how_to_reply, game, seat, then))
         body.quote(await runner.in_place(letter.server, then.examples, seat.number))
+        body.say("For messages, vacations and the other commands, reply with the word help.")
 
 
 def where(phase: Phase) -> str:

@@ -1,0 +1,33 @@
+"""Which lines of a reply look like orders, whether or not its seat can give any just now."""
+
+from collections.abc import Sequence
+
+from turnpost.engine import registry
+from turnpost.engine.order_parsing import LineReader, tidy
+from turnpost.engine.orders import MAX_ORDERS
+from turnpost.service.common import Server
+from turnpost.service.games import open_step, positions, runner
+from turnpost.service.outbox.letters.command_words import first_word
+from turnpost.store.games import Game, Seat
+
+
+async def order_lines(server: Server, game: Game, seat: Seat, lines: Sequence[str]) -> list[str]:
+    texts = [text for text in map(tidy, lines) if text][:MAX_ORDERS]
+    if game.phase is None or not texts:
+        return []
+    if not registry.is_installed(game.rules):
+        return texts  # Only the rules could tell that a line is harmless.
+    position = await positions.latest(server, game)
+    rules = position.rules
+    if not seat.seated or open_step.must_begin(game, seat):
+        # The view is hidden, and a verdict that drew on it would tell which names are in it.
+        return [text for text in texts if first_word(text) in rules.verbs]
+
+    def work() -> list[str]:
+        return list(filter(LineReader(rules, position.view(seat.number)).holds_order, texts))
+
+    return await runner.in_place(server, work)
+
+
+def verbs_of(game: Game) -> Sequence[str]:
+    return registry.rule_set(game.rules).verbs if registry.is_installed(game.rules) else ()
