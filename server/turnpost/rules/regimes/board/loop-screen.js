@@ -1,7 +1,7 @@
 // The game-loop screen: the news, each step that ran, with what it changed, and the sound cue.
 
 import { html, redraw } from "/static/js/dom.js";
-import { headline, worstFirst } from "./hexes/news.js";
+import { MINOR, headline, worstFirst } from "./hexes/news.js";
 import { button, capital, count, muted, spaced } from "./hexes/widgets.js";
 import { isMuted, playCue, setMuted } from "./cue.js";
 import { ranking } from "./news.js";
@@ -54,8 +54,9 @@ function drawPart({ title, steps }, isLast) {
     html("ol", { class: "bare" }, steps.map(line)));
 }
 
+/** Everyday matters are left to the steps below. */
 function drawNews(events, rank) {
-  const news = worstFirst(events.filter(({ kind }) => kind !== "message"), rank);
+  const news = worstFirst(events, rank).filter((event) => rank(event) < MINOR);
   return news.length > 0 && html("section", { class: "hex-news", "aria-label": "News" },
     news.slice(0, MOST_NEWS).map((event) => headline(event, rank)),
     news.length > MOST_NEWS && muted(`${news.length - MOST_NEWS} more in Reports, beside the map.`));

@@ -65,14 +65,6 @@ export class Grid {
     return this.symbols.has(hex);
   }
 
-  beside(hex) {
-    return neighbours(hex).filter((near) => this.has(near));
-  }
-
-  within(hex, radius) {
-    return this.hexes.filter((other) => distance(hex, other) <= radius);
-  }
-
   /** With a margin for the numbers of the columns and rows. */
   get bounds() {
     return { x: -24, y: -6, width: (this.columns + 0.5) * ACROSS + 48, height: this.rows * DOWN + 54 };
