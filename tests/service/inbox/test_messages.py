@@ -90,7 +90,7 @@ async def test_a_commands_word_is_talk_in_an_answer(club, ann, bob, game, say):
     mail, words = await say(), ["Agree.", "Surrender!", "pass", "Help!", "Substitute", "yes"]
     for word in words:
         [receipt] = [one for one in await answer(club, mail, word) if one.to == ann.email]
-        assert receipt.subject == "[Test] Message sent"
+        assert receipt.subject == "[Test] Message sent" and "only talk" in receipt.text
     assert await heard(bob, game) == [(word, "table") for word in words]
     assert await committed(ann, game) is None
 

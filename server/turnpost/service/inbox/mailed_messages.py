@@ -13,7 +13,7 @@ from turnpost.service.inbox import acknowledge
 from turnpost.service.inbox.command_text import TypedMessage
 from turnpost.service.inbox.order_check import order_lines, verbs_of
 from turnpost.service.inbox.sender import Reply
-from turnpost.service.outbox.letters.command_words import first_word
+from turnpost.service.outbox.letters.command_words import first_word, is_any_command
 from turnpost.service.outbox.letters.reply_outcome import CommandOutcome
 from turnpost.store import messages
 from turnpost.store.games import Game, Seat
@@ -79,6 +79,9 @@ async def _take_answer(
     if reply.has_files:
         text = f"{_NOT_SENT}, since it has a file attached, and the file wasn't taken either."
         return reply.without_move().with_outcome(CommandOutcome(_NOT_SENT, text)), []
+    if any(map(is_any_command, written)):
+        text = "In an answer to a message, a command is only talk. To give one, reply to this mail."
+        reply = reply.with_outcome(CommandOutcome("", text))
     return reply.without_move(), [TypedMessage(None, lines)]
 
 

@@ -4,6 +4,7 @@ Each calls what the API calls, before the reply is marked as done. After a crash
 called again, and a second call changes nothing.
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import cast
@@ -39,7 +40,9 @@ _MAIL = {
 async def obey(server: Server, reply: Reply, seat: Seat) -> Reply:
     """Gives the reply with what came of its commands, and with only its other lines left."""
     verbs, is_answer = verbs_of(reply.game), "message" in reply.topic
-    parted = command_text.part(reply.incoming.typed, verbs, is_answer=is_answer)
+    parted = await asyncio.to_thread(
+        command_text.part, reply.incoming.typed, verbs, is_answer=is_answer
+    )
     reply = replace(reply, incoming=replace(reply.incoming, typed=parted.rest))
     if len(parted.commands) + len(parted.messages) > MAX_COMMANDS:
         cause = Conflict(f"a reply may hold at most {MAX_COMMANDS}")
