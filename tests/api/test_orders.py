@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 from tests.harness.club import FACE_OFF, HOLD, TRIO
@@ -149,3 +150,30 @@ async def test_a_file_sent_again_gets_the_same_receipt_and_only_relay_takes_one(
     await upload(game, b"another", 409)
     assert (await bob.request("GET", f"{game}/steps/2/save")).content == b"\0\xff"
     await upload(await club.game(), b"\0\xff", 409)
+
+
+async def test_a_list_that_names_a_version_replaces_only_that_one(club, ann):
+    game = await club.game(options=FACE_OFF)
+    own = f"{game}/steps/1/orders"
+    blank = (await ann.get(own))["version"]
+    first = (await ann.send(game, 1, [deploy(1)], commit=False, version=blank))["digest"]
+    assert (await ann.get(own))["version"] == first
+    await ann.send(game, 1, [deploy(1)], commit=False, version=blank)
+    await ann.send(game, 1, [deploy(2)], 409, commit=False, version=blank)
+    await ann.send(game, 1, [deploy(5)], 409, version=blank)
+
+    path, drafts = f"/api/v1{own}", [{"orders": [deploy(n)], "commit": False} for n in (2, 3, 4)]
+    token = {"Authorization": f"Bearer {ann.token}"}
+    racing = (club.http.put(path, json=one | {"version": first}, headers=token) for one in drafts)
+    assert sorted(answer.status_code for answer in await asyncio.gather(*racing)) == [200, 409, 409]
+    await ann.send(game, 1, [deploy(5)])
+
+
+async def test_a_past_list_says_whether_it_was_played(club, ann, bob):
+    game = await club.game(options=FACE_OFF)
+    await ann.send(game, 1, [deploy(5)], commit=False)
+    await bob.send(game, 1, [deploy(1, "Kamchatka")], commit=False)
+    assert not (await ann.get(f"{game}/steps/1/orders"))["played"]
+    await club.admin.post(f"/admin{game}/force", {"step": 1})
+    played = [(await one.get(f"{game}/steps/1/orders"))["played"] for one in (ann, bob)]
+    assert played == [True, False]

@@ -83,7 +83,7 @@ def test_a_step_that_closed_meanwhile_is_said_and_the_draft_is_offered_again(tab
     table.press("Deploy 3")
     table.site.admin.post(f"/admin{table.game}/force", {"step": 1})
     table.page.context.set_offline(False)
-    table.shows("Step 1 closed before you committed")
+    table.shows("before you committed, and no orders of yours were played")
     table.press("Use it as my draft")
     table.shows("Draft saved")
     assert table.stored(2) == [3]

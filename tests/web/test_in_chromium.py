@@ -99,7 +99,7 @@ def test_typed_orders_and_messages_outlast_updates_a_reload_and_a_closed_step(si
 
     page.reload()
     site.admin.post(f"/admin{game}/force", {"step": 1})
-    expect(page.get_by_text("Step 1 closed before you committed")).to_be_visible()
+    expect(page.get_by_text("The game moved on before you committed")).to_be_visible()
     expect(page.locator("#orders")).to_have_value("deploy 5 Ala")
 
 

@@ -157,3 +157,23 @@ async def test_a_paused_games_page_says_where_each_file_is(club, ann, bob, surfe
     assert "never played" in (await other.get(game)).words("#position")
     await ann.post(f"{game}/surrender")
     assert await linked(other) == {"a.sav": "Ann's"}
+
+
+async def test_text_replaces_no_list_unseen_and_the_draft_that_stands_is_shown(club, ann, surfer):
+    game = await club.game(options=FACE_OFF)
+    page = await surfer.take_seat("Ann")
+    whole = [{"type": "deploy", "territory": "Alaska", "armies": 5}]
+    await ann.send(game, 1, whole, commit=False)
+    page = await page.press("Save as a draft", {"orders": "deploy 1 Alaska"}, 409)
+    assert page.value("orders") == "deploy 1 Alaska"
+    assert "another page or device" in page.words("#stored")
+    page = await page.press("Save as a draft", {"orders": "deploy 9 Alaska"}, 422)
+    assert "this draft stands" in page.words("#stored")
+    assert page.words("#stored pre") == "deploy 5 Alaska"
+
+    await club.admin.post(f"/admin{game}/force", {"step": 1})
+    page = await surfer.get(game)
+    assert "turn 1, so your draft was played" in page.words("#news")
+    await page.press("Save as a draft", {"orders": "deploy 1 Alaska"})
+    await club.admin.post(f"/admin{game}/force", {"step": 2})
+    assert "turn 2, and your draft wasn't played" in (await surfer.get(game)).words("#news")

@@ -35,6 +35,8 @@ class OrderList(Model):
     """False keeps a draft, which may be incomplete."""
     save_as: SaveName | None = None
     """The name of the save file that this commit causes to be mailed."""
+    version: Name | None = None
+    """That of the list which this one replaces. If another is stored by now, the answer is 409."""
 
 
 class ForecastRequest(Model):
@@ -89,10 +91,8 @@ async def put_orders(
     if request.headers.get("content-type", "").lower().startswith("text/plain"):
         return await orders.submit(server, caller, id, step, decode(data), dry_run=dry_run)
     sent = bodies.parse(OrderList, data)
-    listed = sent.orders
-    return await orders.submit(
-        server, caller, id, step, listed, commit=sent.commit, save_as=sent.save_as, dry_run=dry_run
-    )
+    how = sent.model_dump(exclude={"orders"})
+    return await orders.submit(server, caller, id, step, sent.orders, dry_run=dry_run, **how)
 
 
 @router.get("/steps/{step}/orders")

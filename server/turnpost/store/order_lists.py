@@ -27,6 +27,13 @@ _lists = tables.order_lists.c
 _OF_STEP = _lists.game_id == bindparam("game"), _lists.step == bindparam("step")
 _SELECT = select(*(_lists[name] for name in StoredList.__annotations__)).where(*_OF_STEP)
 _ALL, _ONE = Prepared(_SELECT), Prepared(_SELECT.where(_lists.seat == bindparam("seat")))
+_LAST_BEFORE = Prepared(
+    select(_lists.step, _lists.committed_at, _lists.orders)
+    .where(_lists.game_id == bindparam("game"), _lists.step < bindparam("step"))
+    .where(_lists.seat == bindparam("seat"))
+    .order_by(_lists.step.desc())
+    .limit(1)
+)
 
 
 async def of_step(db: Database, game_id: str, step: int) -> dict[int, StoredList]:
@@ -42,6 +49,12 @@ async def save_names(db: Database, game_id: str, before: int) -> list[str]:
     """Those that lists gave before that step."""
     named = _lists.game_id == game_id, _lists.step < before, _lists.save_as.is_not(None)
     return [row[0] for row in await db.rows(select(_lists.save_as).where(*named))]
+
+
+async def last_step_if_draft(db: Database, game_id: str, before: int, seat: int) -> int | None:
+    """The step of the seat's latest list before that one, if it is a draft with any orders."""
+    rows = await db.fetch(_LAST_BEFORE, game=game_id, step=before, seat=seat)
+    return next((step for step, committed_at, orders in rows if orders and not committed_at), None)
 
 
 def put(writer: GameWriter, step: int, stored: StoredList) -> None:

@@ -11,7 +11,7 @@ from turnpost.service.common.schemas import Paging
 from turnpost.service.games import audit_log, files, runner, summaries, views
 from turnpost.service.games.views import SeatPosition
 from turnpost.service.hosting import chat, newcomers, proposals
-from turnpost.service.turns import orders
+from turnpost.service.turns import drafts, orders
 from turnpost.store.games import Game
 from turnpost.web import assets, game_context, pages
 from turnpost.web.visitors import PageCursor, Visitor
@@ -83,6 +83,7 @@ async def render(
         form_page=f"/games/{game_id}{query}",
         plain=await _plain(server, caller, seen) if seen and view != "board" else None,
         news=await views.since_last_move(server, seen) if seen else None,
+        last_draft=await drafts.last_draft(server, game, seen.seat.number) if seen else None,
         messages=await chat.read(server, caller, game_id, _LATEST) if may_talk else None,
         proposals=(await proposals.of_open_step(server, caller, game_id)).items,
     )

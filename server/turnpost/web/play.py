@@ -33,10 +33,17 @@ async def send_orders(
     request.state.typed = text = form["orders"]
     caller = await visitors.identify(request, form)
     commit, dry_run = form["do"] != "draft", form["do"] == "check"
-    typed = {"orders": text}
+    typed = {"orders": text, "version": form["version"]}
     with errors.shown_on_form(request):
         receipt = await orders.submit(
-            server, caller, id, step, text, commit=commit, dry_run=dry_run
+            server,
+            caller,
+            id,
+            step,
+            text,
+            commit=commit,
+            dry_run=dry_run,
+            version=form["version"] or None,
         )
         if not dry_run:
             done = "titled" if receipt.ignored else "committed" if commit else "draft"

@@ -19,7 +19,7 @@ from turnpost.service.games import audit_log, files, open_step, positions, prese
 from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.players import mailed_codes
-from turnpost.service.turns import advance, resolve, rewind
+from turnpost.service.turns import advance, drafts, resolve, rewind
 from turnpost.store import order_lists
 from turnpost.store.game_writer import Stale
 from turnpost.store.games import Game, Pending, Seat
@@ -46,6 +46,10 @@ class OwnOrders(ResponseModel):
     committed: bool
     text: list[str]
     """The same orders as lines of text, while their step is open."""
+    version: str
+    """To send with the list that replaces this one. It is the receipt's `digest`, or `none`."""
+    played: bool = False
+    """Its step is over, and this list was played in it, whether committed or as a draft."""
 
 
 @dataclass(frozen=True)
@@ -68,8 +72,12 @@ async def submit(
     commit: bool = True,
     save_as: str | None = None,
     dry_run: bool = False,
+    version: str | None = None,
 ) -> Receipt:
-    """Replace the seat's list with one in text or JSON. The receipt comes once it is stored."""
+    """Replace the seat's list with one in text or JSON. The receipt comes once it is stored.
+
+    With a `version`, only the list of that version is replaced.
+    """
 
     def reader(rules: Rules, view: Any) -> ParsedOrders:
         if isinstance(sent, str):
@@ -93,11 +101,13 @@ async def submit(
     if dry_run:
         await _refuse_clashes(server, checked, await _teammates_lists(server, game, checked))
         return receipt(step, checked.stored, checked.parsed.ignored)
-    game, (stored, is_new) = await change(
-        server,
-        game,
-        lambda tx: store(tx, playing_seat(caller, tx.game), step, checked, commit=commit),
-    )
+
+    async def put(tx: Transaction) -> tuple[StoredList, bool]:
+        if version is not None:
+            await drafts.require_version(tx, step, checked.stored, version)
+        return await store(tx, playing_seat(caller, tx.game), step, checked, commit=commit)
+
+    game, (stored, is_new) = await change(server, game, put)
     if is_new and game.closed:
         await resolve.catch_up_briefly(server, game)
     return receipt(step, stored, checked.parsed.ignored)
@@ -197,15 +207,18 @@ async def read(
     rules = position.rules
     if teammate is not None and teammate.casefold() != seat.name.casefold():
         open_step.require_begun(game, seat)
-        mates = [game.seats[n] for n in rules.teammates(seat.number) if not seat.out]
+        if seat.out:
+            raise NotFound("you are out of this game, so your team's orders aren't shown")
+        mates = [game.seats[n] for n in rules.teammates(seat.number)]
         named = [mate for mate in mates if mate.name.casefold() == teammate.casefold()]
         if not named:
             raise NotFound("you have no teammate of that name")
         author = named[0]
     stored = await order_lists.of_seat(server.db, game.id, step, author.number)
     if stored is None:
-        return OwnOrders(orders=[], committed=False, text=[])
+        return OwnOrders(orders=[], committed=False, text=[], version=drafts.version_of(None))
     open_step.require_begun(game, seat)
+    played = await drafts.was_played(server, game, step, author.number)
 
     def work() -> OwnOrders:
         orders = codec.load_orders(rules, stored.orders)
@@ -214,6 +227,8 @@ async def read(
             orders=codec.show_orders(rules, orders),
             committed=stored.committed_at is not None,
             text=[] if view is None else [rules.write(view, order) for order in orders],
+            version=drafts.version_of(stored),
+            played=played,
         )
 
     return await runner.in_place(server, work)

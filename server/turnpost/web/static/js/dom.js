@@ -24,6 +24,9 @@ export const svg = (tag, attributes, ...children) =>
 export const button = (contents, onclick, attributes) =>
   html("button", { type: "button", onclick, ...attributes }, contents);
 
+/** For a click that changes what lies under the pointer: the rest of a double click is ignored. */
+export const once = (onclick) => (event) => event.detail < 2 && onclick(event);
+
 /** Replaces an element's contents, and gives the focus back to the control with the same `data-key`. */
 export function redraw(element, contents) {
   const key = element.contains(document.activeElement) && document.activeElement.dataset.key;

@@ -1,6 +1,6 @@
 // The draft as a list that can be rearranged, and the buttons that commit it.
 
-import { button, html, redraw, sentence } from "./dom.js";
+import { button, html, once, redraw, sentence } from "./dom.js";
 
 const STATES = {
   saved: "Draft saved",
@@ -9,8 +9,7 @@ const STATES = {
   refused: "Not saved: mend the problems first",
 };
 
-function following(draft, element, contents) {
-  const draw = () => redraw(element, contents());
+function following(draft, element, draw) {
   draft.subscribe(draw);
   draw();
   return element;
@@ -28,7 +27,7 @@ export function orderList(draft, { describe, onSelect, canSwap = () => true, emp
 
   function row(order, index, orders) {
     const tool = (key, label, sign, enabled, onclick) =>
-      button(sign, onclick, { class: "icon", "data-key": key + index, "aria-label": label, disabled: !enabled });
+      button(sign, once(onclick), { class: "icon", "data-key": key + index, "aria-label": label, disabled: !enabled });
     const [last, name] = [orders.length - 1, `order ${index + 1}`];
     const problems = draft.problems.filter((problem) => problem.index === index);
     const choosing = { type: "button", "data-key": `order${index}`, onclick: () => onSelect(order, index) };
@@ -43,22 +42,42 @@ export function orderList(draft, { describe, onSelect, canSwap = () => true, emp
     );
   }
 
-  return following(draft, element, () => [
-    draft.orders.length ? html("ol", {}, draft.orders.map(row)) : html("p", { class: "muted" }, empty),
-  ]);
+  let shown = [];
+  return following(draft, element, () => {
+    // A redraw between press and release swallows the click, so saving alone causes none.
+    const facts = [draft.orders, draft.editable, JSON.stringify(draft.problems)];
+    if (facts.every((fact, n) => fact === shown[n])) return;
+    shown = facts;
+    redraw(element, draft.orders.length ? html("ol", {}, draft.orders.map(row)) : html("p", { class: "muted" }, empty));
+  });
+}
+
+function olderDraft({ stored }) {
+  const size = `${stored.length} order${stored.length === 1 ? "" : "s"}`;
+  return `Your last saved draft, of ${size}, still stands. It is played if it is complete when time runs out.`;
 }
 
 export function commitBar(draft, { label = "Commit" } = {}) {
-  const element = html("div", { class: "commit-bar", tabindex: -1 });
+  const act = button(label, once(() => (draft.committed ? draft.takeBack() : draft.commit())));
+  const undo = button("Undo", () => draft.undo());
+  const [problems, state, standing] = [html("div", { class: "problems" }), html("span", { class: "muted" }), html("p")];
+  const goBack = button("Go back to it", () => draft.set(draft.stored), { class: "small" });
+  const older = html("div", { class: "notice", role: "status" }, standing, goBack);
+  const element = html("div", { class: "commit-bar", tabindex: -1 }, problems, act, undo, state, older);
   return following(draft, element, () => {
+    const focus = element.contains(document.activeElement) && document.activeElement;
     const general = draft.problems.filter((problem) => !draft.orders[problem.index]);
-    const state = draft.committed ? "Committed" : draft.editable && draft.orders.length ? STATES[draft.state] : "";
-    return [
-      ...general.map((problem) => html("p", { class: "problem", role: "alert" }, sentence(problem.message))),
-      draft.committed
-        ? button("Take back", () => draft.takeBack(), { "data-key": "act", disabled: !draft.canTakeBack })
-        : button(label, () => draft.commit(), { class: "primary", "data-key": "act", disabled: !draft.editable }),
-      html("span", { class: "muted" }, state),
-    ];
+    redraw(problems, general.map((problem) => html("p", { class: "problem", role: "alert" }, sentence(problem.message))));
+    const text = draft.committed ? "Take back" : label;
+    if (act.textContent !== text) act.textContent = text;
+    act.classList.toggle("primary", !draft.committed);
+    act.disabled = !(draft.editable || draft.canTakeBack);
+    undo.hidden = draft.committed;
+    undo.disabled = !draft.canUndo;
+    const isTelling = draft.editable && (draft.orders.length || draft.state !== "saved");
+    state.textContent = draft.committed ? "Committed" : isTelling ? STATES[draft.state] : "";
+    older.hidden = !(draft.editable && draft.stored.length && ["refused", "offline"].includes(draft.state));
+    standing.textContent = olderDraft(draft);
+    if (focus && (focus.disabled || focus.closest("[hidden]"))) element.focus({ preventScroll: true });
   });
 }

@@ -58,6 +58,18 @@ export function panZoom(svg, { x = 0, y = 0, width, height, maxZoom = 12, onChan
     if (hidden(atX, view.x, box.width, x, width) || hidden(atY, view.y, box.height, y, height)) centre(atX, atY);
   }
 
+  function frame(points) {
+    if (points.length < 2) return points.forEach((point) => reveal(point.x, point.y));
+    const ends = (values) => [Math.min(...values), Math.max(...values)];
+    const [[left, right], [top, bottom]] = [ends(points.map((point) => point.x)), ends(points.map((point) => point.y))];
+    const box = svg.viewBox.baseVal;
+    const shrink = Math.min(1, (0.8 * box.width) / (right - left), (0.8 * box.height) / (bottom - top));
+    const off = (low, high, middle, seen) => Math.max(middle - low, high - middle) > seen * 0.42;
+    if (off(left, right, view.x, box.width) || off(top, bottom, view.y, box.height)) {
+      centre((left + right) / 2, (top + bottom) / 2, view.zoom * shrink);
+    }
+  }
+
   const fit = () => centre(x + width / 2, y + height / 2, 1);
   const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
 
@@ -109,5 +121,5 @@ export function panZoom(svg, { x = 0, y = 0, width, height, maxZoom = 12, onChan
   const element = html("div", { class: "stage", onkeydown: press }, svg, tools);
   svg.setAttribute("viewBox", `${x} ${y} ${width} ${height}`);
   new ResizeObserver(() => svg.clientWidth && apply()).observe(element);
-  return { element, fit, centre, reveal, zoomBy, toDrawing };
+  return { element, fit, centre, reveal, frame, zoomBy, toDrawing };
 }
