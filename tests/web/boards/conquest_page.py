@@ -1,5 +1,7 @@
 """The conquest board, as a player handles it."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.web.browser import expect_step
@@ -55,6 +57,14 @@ class Board:
             expect(self.button("Commit")).to_be_enabled()
         else:
             expect(self.button("Take back")).to_be_enabled()
+
+    def expect_orders(self, *texts):
+        """Without their outlooks."""
+        expect(self.orders).to_have_text([re.compile(f"^{text}([A-Z].*)?$") for text in texts])
+
+    def shows(self, name):
+        """Whether a territory is within the map's frame, and that on the screen."""
+        expect(self.marker(name).locator(".reach")).to_be_in_viewport(ratio=0.9)
 
     def saved(self):
         """The draft as the server has it."""

@@ -28,6 +28,7 @@ from turnpost.rules.conquest import (
     start,
 )
 from turnpost.rules.conquest.atlas import atlas_of
+from turnpost.rules.conquest.forecast import Forecast, forecast
 from turnpost.rules.conquest.game import Game
 from turnpost.rules.conquest.maps import Maps
 from turnpost.rules.conquest.narrating import narrate
@@ -143,6 +144,11 @@ class Conquest(RuleSet[Options, State, View, Order]):
         self, view: View, orders: Sequence[Order], teammates: Mapping[int, Sequence[Order]]
     ) -> Sequence[Problem]:
         return checks.clashes(self.game, view, orders, teammates)
+
+    def forecast(
+        self, view: View, orders: Sequence[Order], teammates: Mapping[int, Submission[Order]]
+    ) -> Forecast:
+        return forecast(self.game, view, orders, teammates)
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
         return self._parser.parse(view, line)

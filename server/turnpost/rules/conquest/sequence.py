@@ -28,8 +28,7 @@ def play_turn(
     phases: dict[str, dict[int, list[Order]]] = defaultdict(lambda: defaultdict(list))
     for seat, orders in hands.pay(turn, submissions).items():
         for order in orders:
-            name = order.card if isinstance(order, Play) else order.type
-            phases[_SHARED_PHASES.get(name, name)][seat].append(order)
+            phases[phase_of(order)][seat].append(order)
 
     def phase(name: str, execute: Callable[[Turn, int, Any], bool] = cards.play) -> None:
         weave(turn.move_order, phases[name], partial(execute, turn), _is_delay)
@@ -39,18 +38,18 @@ def play_turn(
     phase("order_priority")
     turn.move_order = sorted(move_order, key=lambda seat: -turn.priority[seat])
     phase("spy")
-    phase("reinforcement")
-    phase("deploy", moves.deploy)
-    phase("bomb")
-    phase("emergency_blockade")
-    phase("airlift")
-    phase("gift")
-    phase("move", _move_or_delay)
+    for name, execute in ARMY_PHASES.items():
+        phase(name, execute)
     phase("blockade")
     phase("diplomacy")
     phase("sanctions")
     hands.receive(turn)
     return turn.log.events
+
+
+def phase_of(order: Order) -> str:
+    name = order.card if isinstance(order, Play) else order.type
+    return _SHARED_PHASES.get(name, name)
 
 
 def _wear_off(state: State) -> None:
@@ -71,3 +70,15 @@ def _move_or_delay(turn: Turn, seat: int, order: Move | Play) -> bool:
     if isinstance(order, Move):
         return moves.move(turn, seat, order)
     return cards.play(turn, seat, order)
+
+
+ARMY_PHASES: Mapping[str, Callable[[Turn, int, Any], bool]] = {
+    "reinforcement": cards.play,
+    "deploy": moves.deploy,
+    "bomb": cards.play,
+    "emergency_blockade": cards.play,
+    "airlift": cards.play,
+    "gift": cards.play,
+    "move": _move_or_delay,
+}
+"""The phases that decide what a move does, in sequence, each with what executes its orders."""

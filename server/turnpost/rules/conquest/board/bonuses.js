@@ -18,7 +18,9 @@ export function bonusList(atlas, you, map) {
   function light(bonus) {
     lit = lit === bonus ? null : bonus;
     map.light(lit?.lands);
-    if (lit) map.reveal(bonus.lands[0]);
+    if (!lit) return;
+    map.frame(bonus.lands);
+    map.element.scrollIntoView({ block: "nearest" });
   }
 
   function row({ bonus, held }) {

@@ -27,7 +27,7 @@ export const CARDS = {
     does: "Kills half the armies in a territory next to yours.",
     targets: [["territory", "Choose the territory to bomb.", "bordering"]],
   },
-  spy: { does: "Shows one seat's land.", targets: [["seat", "Whom do you spy on?", "others"]] },
+  spy: { does: "Shows one seat's land.", targets: [["seat", "Whom do you spy on?", "rivals"]] },
   reconnaissance: {
     does: "Shows a territory and its neighbours.",
     targets: [["territory", "Choose any territory to scout.", "anywhere"]],
@@ -37,7 +37,7 @@ export const CARDS = {
     does: "From next turn, two seats can't attack each other.",
     targets: [["seat", "Who is to keep the peace?", "seats"], ["partner", "With whom?", "seats"]],
   },
-  sanctions: { does: "From next turn, cuts a seat's income.", targets: [["seat", "Whose income do you cut?", "others"]] },
+  sanctions: { does: "From next turn, cuts a seat's income.", targets: [["seat", "Whose income do you cut?", "rivals"]] },
 };
 
 const PHASES = [

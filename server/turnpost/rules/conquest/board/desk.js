@@ -1,19 +1,23 @@
 // Turns choices of land into orders. `task` always says what the next choice will do.
 
 import { CARDS, cardOrder, inSequence, kindOf } from "./cards.js";
-import { Forecast } from "./forecast.js";
 import { armiesOf } from "./wording.js";
 
 export class Desk {
-  forecast;
+  /** The draft's deployments by land, what there is to deploy in all, and what is left of that. */
+  deployed;
+  income;
+  left;
 
   #tool = null;
   #source = null;
   #card = null;
   #editing = null;
+  /** While the edited move takes its armies from an earlier one: `{giver, armies}`, the two's total. */
+  #split = null;
 
-  constructor(table, atlas, onChange) {
-    Object.assign(this, { table, draft: table.draft, atlas, onChange });
+  constructor(table, atlas, outlooks, onChange) {
+    Object.assign(this, { table, draft: table.draft, atlas, outlooks, onChange });
   }
 
   get view() {
@@ -22,16 +26,37 @@ export class Desk {
 
   /** Takes in the view and the draft as they now are. */
   study() {
-    this.forecast = new Forecast(this.atlas, this.table.options, this.view, this.draft.orders);
+    const { view, draft: { orders } } = this;
+    this.left = this.income = view.income + view.reinforcement * orders.filter((order) => kindOf(order) === "reinforcement").length;
+    this.deployed = new Map();
+    for (const { territory, armies } of orders.filter((order) => order.type === "deploy")) {
+      const land = this.atlas.land(territory);
+      if (land) this.deployed.set(land, (this.deployed.get(land) ?? 0) + armies);
+      this.left -= armies;
+    }
   }
 
   get tool() {
-    return this.#card ? "card" : this.#tool ?? (this.forecast.left ? "deploy" : "move");
+    return this.#card ? "card" : this.#tool ?? (this.left ? "deploy" : "move");
   }
 
   /** The order whose armies are being set, if any. */
   get edited() {
     return this.draft.editable && this.#editing ? this.#find(this.#editing) : undefined;
+  }
+
+  /** The earlier move that has whatever the edited one leaves it, if they share a stack. */
+  get giver() {
+    return this.#split && this.edited && this.#find(this.#split.giver);
+  }
+
+  /** The most armies that the edited order could use. */
+  get available() {
+    const order = this.edited;
+    if (this.giver) return this.#split.armies - 1;
+    if (order.type === "deploy") return Math.max(1, order.armies + this.left);
+    const from = this.atlas.land(order.from);
+    return Math.max(1, this.outlooks.of(order)?.free ?? (from ? this.outlooks.free(from) : 0) + this.outlooks.moved(order));
   }
 
   /** `{prompt, lands, act, marked?, source?, answers?, cancel?}`, or null while no order can be given. */
@@ -44,7 +69,7 @@ export class Desk {
   }
 
   reset() {
-    this.#tool = this.#source = this.#card = this.#editing = null;
+    this.#tool = this.#source = this.#card = this.#editing = this.#split = null;
   }
 
   use(tool) {
@@ -56,7 +81,7 @@ export class Desk {
   /** A land that the task doesn't take, or none, lets go of the source and the edited order. */
   choose(land) {
     const { task } = this;
-    this.#source = this.#editing = null;
+    this.#source = this.#editing = this.#split = null;
     if (task?.lands.includes(land)) task.act(land);
     else if (task?.source && task.source !== land && this.#movingFrom().lands.includes(land)) this.#source = land;
     this.onChange();
@@ -69,12 +94,15 @@ export class Desk {
   }
 
   amend(fields) {
+    if (fields.percent) this.#split = null;
     const { edited } = this;
-    this.draft.set(this.draft.orders.map((order) => (order === edited ? { ...order, ...fields } : order)));
+    const amended = { ...edited, ...fields };
+    const orders = this.#leavingGiver(amended.armies).map((order) => (order === edited ? amended : order));
+    this.draft.set(orders, this.#editing);
   }
 
   remove(order) {
-    this.draft.set(this.draft.orders.filter((other) => other !== order));
+    this.draft.set(this.#leavingGiver(0).filter((other) => other !== order));
   }
 
   play(card) {
@@ -89,6 +117,11 @@ export class Desk {
 
   #add(order) {
     this.draft.set(inSequence([...this.draft.orders, order]));
+  }
+
+  /** The list, with the giver of a split keeping all but `armies`. */
+  #leavingGiver(armies, giver = this.giver) {
+    return this.draft.orders.map((order) => (order === giver ? { ...order, armies: this.#split.armies - armies } : order));
   }
 
   /** Orders are told apart by what they are aimed at, as the draft may be replaced by the server's copy. */
@@ -123,11 +156,11 @@ export class Desk {
   }
 
   #deploying() {
-    const { left } = this.forecast;
+    const { left } = this;
     const full = left ? `That is ${armiesOf(-left)} too many.` : "All your armies are deployed.";
     return {
       prompt: left > 0 ? `Choose one of your territories to deploy an army there. ${armiesOf(left)} left.` : `${full} Choose a deployment to change it.`,
-      lands: left > 0 ? this.#held(this.view.seat) : [...this.forecast.deployed.keys()],
+      lands: left > 0 ? this.#held(this.view.seat) : [...this.deployed.keys()],
       marked: true,
       act: (land) => {
         this.#editing = { type: "deploy", territory: land.id, armies: 1 };
@@ -141,7 +174,7 @@ export class Desk {
 
   #movingFrom() {
     return {
-      prompt: `Choose one of your territories to attack or transfer from${this.forecast.left ? "" : ", or commit"}.`,
+      prompt: `Choose one of your territories to attack or transfer from${this.left ? "" : ", or commit"}.`,
       lands: this.table.options.multi_attack ? this.#mineOrAttacked() : this.#held(this.view.seat),
       act: (land) => (this.#source = land),
     };
@@ -149,18 +182,26 @@ export class Desk {
 
   #movingTo() {
     const source = this.#source;
-    const free = this.forecast.free(source);
+    const free = this.outlooks.free(source);
+    const moves = (end) => this.draft.orders.filter((order) => order.type === "move" && this.atlas.land(order[end]) === source);
+    const size = (order) => this.outlooks.moved(order);
+    const [giver] = free ? [] : moves("from").filter((order) => !order.percent && size(order) > 1).sort((a, b) => size(b) - size(a));
+    const isHeld = this.view.territories[source.index].owner === this.view.seat;
+    const advice = giver ? "Its armies all have orders, so they will be split." : isHeld ? `${armiesOf(free)} can go.` : "Those that take it can go.";
     return {
-      prompt: `Choose a ringed neighbour of ${source.label} to move to. ${armiesOf(free)} can go.`,
+      prompt: `Choose a ringed neighbour of ${source.label} to move to. ${advice}`,
       lands: source.exits,
       marked: true,
       source,
       cancel: true,
       act: (land) => {
-        // With no army free, a share still moves whatever an earlier attack leaves there.
-        const amount = free ? { armies: free } : { armies: 100, percent: true };
-        this.#editing = { type: "move", from: source.id, to: land.id, ...amount };
-        if (!this.edited) this.#add(this.#editing);
+        // An order is cut to what can move, so all that attack a land may be ordered on from it.
+        const attackers = isHeld ? [] : moves("to").map(size);
+        const armies = free || (giver ? Math.floor(size(giver) / 2) : Math.max(1, ...attackers));
+        this.#editing = { type: "move", from: source.id, to: land.id, armies };
+        if (this.edited) return;
+        this.#split = giver && { giver, armies: size(giver) };
+        this.draft.set(inSequence([...this.#leavingGiver(armies, giver), this.#editing]));
       },
     };
   }
@@ -168,7 +209,7 @@ export class Desk {
   #aim(card) {
     this.#card = CARDS[card.card].targets.every(([field]) => field in card) ? null : card;
     if (!this.#card) {
-      const flown = card.card === "airlift" && { armies: this.forecast.free(this.atlas.land(card.from)) || 1 };
+      const flown = card.card === "airlift" && { armies: this.outlooks.free(this.atlas.land(card.from)) || 1 };
       const order = cardOrder({ ...card, ...flown });
       if (flown) this.#editing = order;
       this.#add(order);
@@ -188,7 +229,7 @@ export class Desk {
 
   #choices(among) {
     const { seat, teammates, out } = this.view;
-    const seats = this.table.game.seats.map(({ name }) => name).filter((name) => !out.includes(name));
+    const rivals = this.table.game.seats.map(({ name }) => name).filter((name) => ![seat, ...teammates, ...out].includes(name));
     const ours = new Set(this.#held(seat, ...teammates));
     return {
       mine: () => this.#held(seat),
@@ -197,8 +238,10 @@ export class Desk {
       bordering: () => [...new Set(this.#held(seat).flatMap((land) => land.exits))].filter((land) => !ours.has(land)),
       anywhere: () => this.atlas.lands,
       bonuses: () => this.atlas.bonuses,
-      seats: () => seats,
-      others: () => seats.filter((name) => name !== seat),
+      // The likeliest answer comes first, as it is preselected.
+      seats: () => [seat, ...rivals, ...teammates],
+      others: () => [...teammates, ...rivals],
+      rivals: () => rivals,
     }[among]();
   }
 }

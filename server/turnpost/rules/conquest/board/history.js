@@ -1,12 +1,12 @@
 // Past turns, order by order.
 
 import { button, html, sentence } from "/static/js/dom.js";
+import { Replay } from "./replay.js";
 import { replayed } from "./scenes.js";
 
 const KEYS = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
 
 export function history(table, atlas, { onScene, onClose }) {
-  /** `{before, events, after}`. Moment 0 is before the first event, and the last is after them all. */
   let turn;
   let moment;
   let wanted;
@@ -42,8 +42,7 @@ export function history(table, atlas, { onScene, onClose }) {
     told.textContent = row.textContent;
     previous.ariaDisabled = to === 0;
     next.ariaDisabled = to > turn.events.length;
-    const [view, events] = to > turn.events.length ? [turn.after, []] : [turn.before, turn.events.slice(0, to)];
-    onScene(replayed(atlas, table.options, view, events));
+    onScene(replayed(turn, to));
   }
 
   const viewAt = async (step) => (await table.api.save(step)).view;
@@ -56,13 +55,13 @@ export function history(table, atlas, { onScene, onClose }) {
       const ending = step + 1 < table.game.step ? viewAt(step + 1) : table.view;
       const [before, events, after] = await Promise.all([viewAt(step), table.api.report(step), ending]);
       if (step !== wanted) return;
-      turn = { before, events, after };
+      turn = new Replay(atlas, table.options, [before.seat, ...before.teammates], before, events, after);
     } catch (error) {
       if (step === wanted) told.textContent = sentence(`step ${step} can't be shown: ${error.message}`);
       return;
     }
     title.textContent = turn.before.turn ? `Turn ${turn.before.turn}` : "The picks";
-    const texts = ["Before the first order.", ...turn.events.map((event) => event.text), "After the last order."];
+    const texts = ["Before the first order.", ...turn.texts(), "After the last order."];
     list.replaceChildren(...texts.map((text, n) => html("li", { onclick: () => go(n) }, text)));
     go(0);
   }

@@ -75,6 +75,7 @@ export function mapOf(atlas, { colours, emblem, onChoose, onHover }) {
     show,
     open,
     reveal: (land) => viewport.reveal(land.x, land.y),
+    frame: viewport.frame,
     light: (lands) => trace(lit, lands),
   };
 }

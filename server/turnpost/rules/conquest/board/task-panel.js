@@ -41,7 +41,7 @@ export function taskPanel(desk, onChoose) {
   }
 
   function draw() {
-    const { task, forecast, view } = desk;
+    const { task, income, left, view } = desk;
     const text = task?.prompt ?? standing(desk.table, view);
     if (prompt.textContent !== text) {
       prompt.textContent = text;
@@ -49,7 +49,7 @@ export function taskPanel(desk, onChoose) {
     }
     element.classList.toggle("over", view.phase === "over");
     tools.hidden = !task || view.phase !== "orders";
-    deploy.textContent = `Deploy ${forecast.income - forecast.left}/${forecast.income}`;
+    deploy.textContent = `Deploy ${income - left}/${income}`;
     deploy.ariaPressed = desk.tool === "deploy";
     move.ariaPressed = desk.tool === "move";
     cancel.hidden = !task?.cancel;

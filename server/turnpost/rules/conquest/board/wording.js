@@ -1,7 +1,10 @@
 // Orders, outlooks and lands in words.
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
+const LIST = new Intl.ListFormat("en-GB");
+const MOST_NAMED = 5;
 const IDLE = {
+  not_held: "Nothing moves unless you hold that land by then.",
   attack_only: "Nothing moves while that land is friendly.",
   transfer_only: "Nothing moves unless that land is friendly by then.",
   diplomacy: "Nothing moves: diplomacy forbids it.",
@@ -11,6 +14,8 @@ const IDLE = {
 export const brief = (number) => COMPACT.format(number);
 export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
 export const armiesOf = (count) => `${count.toLocaleString("en")} ${count === 1 ? "army" : "armies"}`;
+export const someOf = (names) =>
+  LIST.format(names.length > MOST_NAMED + 1 ? [...names.slice(0, MOST_NAMED), `${names.length - MOST_NAMED} more`] : names);
 export const titleOf = (card) => card[0].toUpperCase() + card.slice(1).replace("_", " ");
 
 export function holding({ owner, armies }) {
@@ -35,12 +40,22 @@ export function describe(atlas, order) {
   return `${titleOf(order.card)} card${targets && `: ${targets}`}`;
 }
 
-export function expectation(options, { kind, reason, armies, defenders, lost, killed, captured, needed }) {
-  if (kind === "idle") return IDLE[reason];
-  if (kind !== "attack") return `Transfers ${armiesOf(armies)}.`;
+export const verdict = (outlook) => (outlook?.captured ? "good" : outlook?.captured === false || outlook?.reason ? "bad" : "");
+
+function result({ defenders, lost, killed, captured, needed }, chancy) {
   if (defenders === null) return `Defenders unknown: kills up to about ${killed}.`;
-  const chancy = options.luck > 0 || options.rounding === "weighted";
   const losses = `${chancy ? "about " : ""}${lost}, kill ${killed} of ${defenders}`;
   if (captured) return `${chancy ? "Likely captures" : "Captures"}: lose ${losses}.`;
   return `${chancy ? "Likely fails" : "Fails"}: lose ${losses}. It takes ${needed}.`;
+}
+
+export function expectation({ atlas, outlooks }, order) {
+  const outlook = outlooks.of(order);
+  if (!outlook) return "";
+  const { kind, reason, armies, source } = outlook;
+  if (kind === "idle") return IDLE[reason];
+  if (armies === null) return `If you take ${atlas.land(source).label}, the survivors go on.`;
+  if (kind !== "attack") return `Transfers ${armiesOf(armies)}.`;
+  const cut = outlooks.isFresh && !order.percent && armies < order.armies;
+  return result(outlook, outlooks.chancy) + (cut ? ` Only ${armiesOf(armies)} can go.` : "");
 }
