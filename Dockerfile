@@ -12,6 +12,11 @@ RUN python -m hatchling build --target wheel \
     && /opt/turnpost/bin/pip install --no-cache-dir --no-deps --no-index dist/*.whl
 
 FROM python:3.13-slim
+# For names in any script in the mail's picture.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends \
+        fonts-dejavu-core fonts-noto-core fonts-wqy-microhei libfribidi0 \
+    && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --home-dir /data --no-create-home turnpost \
     && install -d -o turnpost -g turnpost -m 700 /data
 COPY --from=build /opt/turnpost /opt/turnpost

@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 from turnpost.engine.drawing import Circle, Drawing, Label, Line, Polygon
+from turnpost.mail import lettering
 from turnpost.mail.picture import MAX_SIDE, paint
 
 
@@ -33,11 +34,38 @@ def test_edges_are_smooth():
     assert len(painted([Circle((200, 200), 150, "#000000")]).getcolors()) > 3
 
 
-def test_a_label_is_centred_and_loses_only_its_accents():
+def test_a_label_is_centred_or_flush_left():
     image = painted([Label((450, 225), "Zoë Øß", 40)])
     left, top, right, bottom = image.convert("L").point(lambda grey: grey < 128).getbbox()
     assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((450, 225), abs=5)
-    assert image == painted([Label((450, 225), "Zoe Oss", 40)])
+    flush = painted([Label((450, 225), "Ann", 40, flush_left=True)])
+    assert flush.convert("L").point(lambda grey: grey < 128).getbbox()[0] == pytest.approx(
+        450, abs=3
+    )
+
+
+NAMESAKES = [
+    ("Москва", "Казань"),
+    ("Αθήνα", "Πάτρα"),
+    ("北京", "東京"),
+    ("서울", "부산"),
+    ("حلب", "حمص"),
+    ("दिल्ली", "दुल्लू"),
+]
+"""As boxes, the two of each pair would look the same."""
+
+
+@pytest.mark.parametrize(("one", "other"), NAMESAKES)
+def test_names_in_any_script_can_be_told_apart_on_the_map_and_in_the_legend(one, other):
+    assert painted([Label((450, 225), one, 40)]) != painted([Label((450, 225), other, 40)])
+    assert painted(legend=[("#ff0000", one)]) != painted(legend=[("#ff0000", other)])
+
+
+def test_a_name_keeps_its_script_if_a_font_has_it_and_is_spelt_in_latin_if_none_has(monkeypatch):
+    if lettering._is_installed("DejaVuSans.ttf"):
+        assert lettering.set_in_type("Łódź – Москва", 12)[0] == "Łódź – Москва"
+    monkeypatch.setattr(lettering, "_is_installed", lambda name: False)
+    assert lettering.set_in_type("Москва 北京 दिल्ली", 12)[0] == "Moskva BeiJing dilli"
 
 
 def test_the_legend_goes_below_and_wraps():

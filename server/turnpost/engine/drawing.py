@@ -39,6 +39,8 @@ class Label:
     text: str
     size: float
     fill: str = "#1c2430"
+    flush_left: bool = False
+    """The text starts at `centre`, as in a list."""
 
 
 Shape = Polygon | Line | Circle | Label

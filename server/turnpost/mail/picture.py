@@ -2,15 +2,15 @@
 
 import io
 import math
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw
 
 from turnpost.engine.drawing import Circle, Drawing, Label, Line, Point, Polygon, Shape
 from turnpost.engine.text import shorten
+from turnpost.mail.lettering import set_in_type
 
 MAX_SIDE = 1400
 """Pixels, without the legend. A small drawing grows to `_MIN_SIDE`."""
@@ -22,11 +22,6 @@ _MAX_LEGEND = 100
 _LEGEND_WIDTH = 360
 _TEXT, _ROW, _MARGIN = 16, 26, 12
 _PAPER, _INK = "#ffffff", "#1c2430"
-_PLAINER = str.maketrans("ŁłØøĐđÐðı–—−×", "LlOoDdDdi---x") | str.maketrans(
-    {"ß": "ss", "Æ": "Ae", "æ": "ae", "Œ": "Oe", "œ": "oe", "Þ": "Th", "þ": "th"}
-)
-
-Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 
 def paint(drawing: Drawing) -> bytes:
@@ -70,9 +65,11 @@ def _mixed(colour: bytes, other: bytes, share: float) -> bytes:
 
 def _draw(pen: ImageDraw.ImageDraw, shape: Shape, scale: float) -> None:
     match shape:
-        case Label((x, y), text, size, fill):
+        case Label((x, y), text, size, fill, flush_left):
             stamp = _stamp(text, min(max(1, round(size * scale)), 400))
-            left, upper = round(x * scale - stamp.width / 2), round(y * scale - stamp.height / 2)
+            # A stamp has a quarter of its height as a margin on each side.
+            before = stamp.height / 4 if flush_left else stamp.width / 2
+            left, upper = round(x * scale - before), round(y * scale - stamp.height / 2)
             pen.bitmap((left, upper), stamp, fill)
         case Circle((x, y), radius, fill, stroke, width) if fill or stroke:
             outer = max(0, round((radius + width / 2 if stroke else radius) * scale))
@@ -96,40 +93,28 @@ def _placed(points: Sequence[Point], scale: float) -> list[Point]:
 def _legend(width: int, legend: Sequence[tuple[str, str]]) -> Image.Image:
     if not legend:
         return Image.new("RGB", (width, 0))
-    width, font = max(width, _LEGEND_WIDTH), _font(_TEXT)
+    width = max(width, _LEGEND_WIDTH)
     entries = []
     x, y = _MARGIN, _MARGIN
     for colour, meaning in legend:
-        text = _legible(shorten(meaning, 40))
+        text, font = set_in_type(shorten(meaning, 40), _TEXT)
         span = _ROW + math.ceil(font.getlength(text)) + 2 * _MARGIN
         if x > _MARGIN and x + span > width:
             x, y = _MARGIN, y + _ROW
-        entries.append((x, y, colour, text))
+        entries.append((x, y, colour, text, font))
         x += span
     sheet = Image.new("RGB", (width, y + _TEXT + _MARGIN), _PAPER)
     pen = ImageDraw.Draw(sheet)
-    for x, y, colour, text in entries:
+    for x, y, colour, text, font in entries:
         pen.rectangle((x, y, x + _TEXT, y + _TEXT), colour, _INK)
         pen.text((x + _ROW - 3, y + _TEXT / 2), text, _INK, font, anchor="lm")
     return sheet
 
 
-def _legible(text: str) -> str:
-    """One line without accents, for which the built-in font would show boxes."""
-    letters = unicodedata.normalize("NFKD", shorten(" ".join(text.split()), 80))
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return bare.translate(_PLAINER)
-
-
 @lru_cache(maxsize=1024)
 def _stamp(text: str, size: int) -> Image.Image:
     """A label's mask. Setting type is the dearest part of a map, and its labels repeat."""
-    font, text = _font(size), _legible(text)
+    text, font = set_in_type(text, size)
     mask = Image.new("L", (math.ceil(font.getlength(text)) + size, 2 * size))
     ImageDraw.Draw(mask).text((mask.width / 2, size), text, 255, font, anchor="mm")
     return mask
-
-
-@lru_cache(maxsize=32)
-def _font(size: int) -> Font:
-    return ImageFont.load_default(size)

@@ -78,6 +78,7 @@ def _element(shape: Shape) -> str:
     if isinstance(shape, Label):
         x, y = shape.centre
         place = f'x="{x:g}" y="{y:g}" dy=".35em" font-size="{shape.size:g}"'
+        place += ' text-anchor="start"' * shape.flush_left
         return f'<text {place} fill="{escape(shape.fill)}">{escape(shape.text)}</text>'
     fill = None if isinstance(shape, Line) else shape.fill
     paint = (

@@ -7,6 +7,7 @@ from turnpost.engine import Drawing
 from turnpost.engine.colours import seat_colours
 from turnpost.engine.drawing import Circle, Label, Polygon, Shape
 from turnpost.rules.front.nameplates import nameplates
+from turnpost.rules.front.roll import roll
 from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.view import Contact, OwnUnit, View
 from turnpost.rules.hexes.geometry import Hex, joined
@@ -41,6 +42,7 @@ def draw_view(theatre: Theatre, view: View, names: Sequence[str]) -> Drawing:
     layout, colours = Layout.fit(theatre.grid), seat_colours(names)
     owners = {city.at: city.owner for city in view.cities if city.owner is not None}
     occupied = {unit.at for units in (view.units, view.contacts) for unit in units if unit.at}
+    named, below = roll(view, layout, colours)
     shapes = [
         *_land(theatre, layout, colours, fogged=set(theatre.grid.hexes).difference(view.sight)),
         *_cities(theatre, layout, colours, owners),
@@ -53,13 +55,14 @@ def draw_view(theatre: Theatre, view: View, names: Sequence[str]) -> Drawing:
             if unit.at and (unit.held or not unit.supplied)
         ),
         *nameplates(theatre, layout, occupied, PAPER, GRID),
+        *named,
     ]
     key = [(colours[side.seat], f"{names[side.seat]} ({side.side})") for side in view.sides]
     key += [
         (ALARM, "out of supply or held"),
         (_fogged(theatre.scenario.terrain["."].colour), "out of sight"),
     ]
-    return Drawing(layout.width, layout.height, PAPER, shapes, key + _terrain_key(theatre))
+    return Drawing(layout.width, layout.height + below, PAPER, shapes, key + _terrain_key(theatre))
 
 
 def _terrain_key(theatre: Theatre) -> list[tuple[str, str]]:
