@@ -13,14 +13,21 @@ app = typer.Typer(help="Work with map files.", no_args_is_help=True)
 
 
 @app.command()
-def check(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
+def check(
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)],
+    outlines: Annotated[
+        Path | None, typer.Option(exists=True, dir_okay=False, help="The map's outlines.")
+    ] = None,
+) -> None:
     """Say what a map holds, or why the server would refuse it."""
-    with file.open("rb") as stream:
-        data = stream.read(materials.MAX_BYTES + 1)
+    data = _read(file)
     problems: list[Problem] = []
     for _, source in materials.sources("map"):
+        if outlines and not source.outlines_file:
+            continue
         try:
             map = source.read(data)
+            map = source.add_outlines(map, _read(outlines)) if outlines else map
         except Refusal as refusal:
             problems += refusal.problems
             continue
@@ -32,3 +39,8 @@ def check(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) ->
     for problem in problems:
         say(f"  {problem}")
     raise typer.Exit(1)
+
+
+def _read(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return stream.read(materials.MAX_BYTES + 1)

@@ -17,6 +17,8 @@ class Material(ABC, Generic[M]):
     model: type[M]
     """What `read` gives and the server stores as JSON. It has a `name`."""
     built_in: ClassVar[Sequence[str]] = ()
+    outlines_file: ClassVar[str] = ""
+    """If a map can be given outlines from a second file: a sentence on what that file is."""
 
     @abstractmethod
     def read(self, data: bytes) -> M:
@@ -25,6 +27,10 @@ class Material(ABC, Generic[M]):
     @abstractmethod
     def load(self, name: str) -> M:
         """One of `built_in`."""
+
+    def add_outlines(self, material: M, data: bytes) -> M:
+        """With `outlines_file`: a copy that is drawn as that file says. Raises `Refusal`."""
+        raise NotImplementedError
 
     def file_schema(self) -> dict[str, Any] | None:
         """The JSON Schema of the files that `read` takes, where people write them by hand."""

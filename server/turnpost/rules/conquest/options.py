@@ -118,7 +118,7 @@ class Options(Model):
     preset: Literal["strategic_1v1", "beginner", "blitz", "all_cards"] | None = None
     """A named set of options to start from. Any option given beside it wins."""
     map: Name = "world"
-    """A map's id."""
+    """A map's id, or its name in the library."""
     move_order: Literal["random", "cycle", "no_luck_cycle"] = "cycle"
     """Shuffled each turn; shuffled once, then reversed each turn; or that, by who is fastest."""
     fog: Fog = "normal"

@@ -1,15 +1,15 @@
 from typer.testing import CliRunner
 
-from tests.rules.conquest.maps.samples import CONQUEST, edited, linked, read
+from tests.rules.conquest.maps.samples import CONQUEST, edited, linked, mask, read
 from tests.shared import DATA, needs_shared_data
 from turnpost.cli.maps import app
 from turnpost.rules.conquest.maps import Maps, remarks
 
 
-def check(folder, text):
+def check(folder, text, *options):
     path = folder / "try.map"
     path.write_text(text, encoding="utf-8")
-    return CliRunner().invoke(app, [str(path)])
+    return CliRunner().invoke(app, [str(path), *options])
 
 
 def test_a_good_map_is_summed_up(tmp_path):
@@ -27,6 +27,17 @@ def test_a_bad_map_fails_with_its_lines_and_markup_stays_text(tmp_path):
     assert result.exit_code == 1
     assert "line 13: the continent of '1066'" in result.output
     assert "no continent called '[/red]:smile:'" in result.output
+
+
+def test_outlines_are_checked_with_their_map(tmp_path):
+    outlines = tmp_path / "mask.gif"
+    outlines.write_bytes(mask())
+    unlinked = CONQUEST.replace("Isles,Sönke", "Isles,1066").replace("Isles,Île Verte,", "Isles,")
+    result = check(tmp_path, unlinked, "--outlines", str(outlines))
+    assert "Share a border, but aren't linked (1): Île Verte and Sönke" in result.output
+    outlines.write_bytes(mask(third=255))
+    result = check(tmp_path, CONQUEST, "--outlines", str(outlines))
+    assert (result.exit_code, "'1066' (territory 3) has no outline" in result.output) == (1, True)
 
 
 def test_each_kind_of_oddity_is_remarked_on():

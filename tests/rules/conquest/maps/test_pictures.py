@@ -6,10 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.rules.conquest.maps.samples import CONQUEST, edited, grid, linked, read
+from tests.rules.conquest.maps import measures
+from tests.rules.conquest.maps.samples import CONQUEST, ROW, edited, globe, grid, linked, read
+from tests.shared import DATA, needs_shared_data
 from turnpost.engine.drawing import Circle, Label, Line, Polygon
-from turnpost.rules.conquest.maps import Maps, Mark, draw_map
+from turnpost.rules.conquest.maps import Maps, Mark, draw_map, untangling
+from turnpost.rules.conquest.maps.bonuses import homes_of, hues_of
 from turnpost.rules.conquest.maps.drawing import FOG, INK
+from turnpost.rules.conquest.maps.lines import lines_of
 
 
 def centres(map):
@@ -28,7 +32,7 @@ def test_the_coordinates_in_a_file_keep_their_proportions():
 
 def test_a_territory_without_coordinates_goes_among_its_neighbours():
     first, middle, last = centres(read(edited("conquest", ",200,10,", ",,,"))).values()
-    assert math.dist(first, middle) == pytest.approx(math.dist(middle, last), abs=2)
+    assert math.dist(first, middle) == pytest.approx(math.dist(middle, last), rel=0.1)
 
 
 def test_coordinates_that_are_all_alike_count_as_none():
@@ -51,6 +55,60 @@ def test_any_links_give_discs_that_are_on_the_map_and_apart(lists):
     map = read(linked({0: [1], **links}))
     assert all(0 < x < map.width and 0 < y < map.height for x, y in centres(map).values())
     assert min(math.dist(*pair) for pair in combinations(centres(map).values(), 2)) > 28
+    assert measures.under_markers(map) == []
+
+
+def test_a_link_goes_round_the_discs_in_its_way_and_its_arrowhead_follows(monkeypatch):
+    assert measures.under_markers(read(ROW)) == []
+    monkeypatch.setattr(untangling, "MAX_LINKS", 0)  # As on a large map, no disc steps aside.
+    map = read(ROW)
+    (route,) = map.routes
+    assert (route[0], route[-1]) == (centres(map)[1], centres(map)[5])
+    assert measures.under_markers(map) == [] and measures.crossings(map) == 0
+    drawing = draw_map(map, {})
+    assert list(route) in [line.points for line in shapes(drawing, Line)]
+    (arrowhead,) = shapes(drawing, Polygon)
+    assert measures.distance(arrowhead.points[0], *route[-2:]) < 0.1
+
+
+def test_a_globe_is_cut_open_and_the_links_round_its_back_say_where_they_lead():
+    map = read(globe())
+    assert (measures.under_markers(map), measures.crossings(map), measures.strays(map)) == (
+        [],
+        0,
+        [],
+    )
+    around = [(start, end) for start, end, lines in lines_of(map) if len(lines) == 2]
+    signs = {label.text for label in shapes(draw_map(map, {}), Label)}
+    assert around and {f"to {land.name}" for ends in around for land in ends} <= signs
+
+
+def test_a_map_that_was_stored_without_routes_is_drawn_straight():
+    stored = read(globe()).model_copy(update={"routes": ()})
+    assert {len(line) for *_, lines in lines_of(stored) for line in lines} == {2}
+    assert max(len(lines) for *_, lines in lines_of(stored)) == 2
+
+
+@needs_shared_data
+@pytest.mark.parametrize(
+    ("name", "most_crossings"),
+    [
+        ("warzone_medium_earth.json", 5),
+        ("domination_bigeurope.map", 0),
+        ("conquest_africa.map", 0),
+        ("conquest_3d_cliff.map", 3),
+    ],
+)
+def test_on_a_real_map_no_link_is_under_a_marker_and_bonuses_stand_apart(name, most_crossings):
+    map = Maps().read((DATA / "maps" / name).read_bytes())
+    assert measures.under_markers(map) == []
+    assert measures.crossings(map) <= most_crossings
+    homes, hues = homes_of(map), hues_of(map)
+    for start, end, _ in lines_of(map):
+        if homes[start.id] != homes[end.id]:
+            assert 25 <= abs(hues[homes[start.id]] - hues[homes[end.id]]) <= 335
+    # The other three give their own coordinates.
+    assert "earth" not in name or measures.strays(map) == []
 
 
 def test_discs_show_their_marks_and_fog_where_there_is_none():

@@ -10,7 +10,7 @@ from tests.rules.conquest.maps.samples import (
     read,
 )
 from tests.shared import DATA, needs_shared_data
-from turnpost.rules.conquest.maps import Map, Maps
+from turnpost.rules.conquest.maps import Map, Maps, builder
 
 SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
@@ -115,7 +115,11 @@ def test_huge_ids_survive_being_stored():
 
 @needs_shared_data
 @pytest.mark.parametrize("name", SHARED_MAPS)
-def test_a_real_map_loads_the_same_however_it_was_saved(name):
+def test_a_real_map_loads_the_same_however_it_was_saved(name, monkeypatch):
+    # Laying it out takes seconds, and depends on nothing but the map and the coordinates.
+    monkeypatch.setattr(
+        builder, "place", lambda map, spots: map.model_copy(update={"credit": repr(spots)})
+    )
     path = DATA / "maps" / name
     map = Maps().read(path.read_bytes())
     assert (len(map.territories), len(map.bonuses)) == SHARED_MAPS[name]

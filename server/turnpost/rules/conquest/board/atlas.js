@@ -1,6 +1,7 @@
 // The map, indexed for play. A land is a territory; its `index` is its place in a view's list.
 
-const HUES = [190, 50, 0, 220, 110, 25, 315, 70, 265, 160];
+import { tint } from "./tints.js";
+
 const WITH_ID = /^#\s?(-?\d+)$|\(#(-?\d+)\)$/;
 
 export const fold = (name) => name.normalize("NFKD").replace(/[\p{M}\s]/gu, "").toLowerCase();
@@ -26,14 +27,11 @@ export function atlasOf(map) {
   const land = directory(lands);
   for (const one of lands) one.exits = one.neighbors.map(land);
 
-  const bonuses = map.bonuses.map((bonus, index) => ({
-    ...bonus,
-    lands: bonus.territories.map(land),
-    tint: `hsl(${HUES[index % HUES.length] + 9 * Math.floor(index / HUES.length)} 60% 68%)`,
-  }));
+  const bonuses = map.bonuses.map((bonus, index) => ({ ...bonus, index, lands: bonus.territories.map(land) }));
   // A land's first bonus, which gives it its tint, is the smallest that pays.
   const ranked = bonuses.toSorted((a, b) => (b.value > 0) - (a.value > 0) || a.lands.length - b.lands.length);
   for (const bonus of ranked) for (const one of bonus.lands) one.bonuses.push(bonus);
+  tint(bonuses, lands);
 
   const outlined = lands.every((one) => one.outline);
   const farthest = lands.length > 12 ? map.width * (outlined ? 0.5 : 0.7) : Infinity;

@@ -4,10 +4,10 @@ import { groupBy } from "/static/js/data.js";
 import { svg } from "/static/js/dom.js";
 
 const RADIUS = 19;
-const LONGEST_ISTHMUS = 200;
+const LONGEST_ISTHMUS = 260;
+const MOST_SIGNPOSTS = 20;
 
 const line = (points) => `M${points.join("L")}`;
-const between = (from, to) => line([[from.x, from.y], [to.x, to.y]]);
 const disc = (x, y, r) => `M${x - r},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
 const path = (name, pieces, style = {}) => svg("path", { class: name, d: pieces.join(""), style });
 
@@ -32,7 +32,7 @@ function frontiers(lands) {
 
 function continents(atlas, shapes) {
   const routes = atlas.routes ?? [];
-  const ports = routes.flat().filter(([x]) => x > 0 && x < atlas.width);
+  const ports = routes.flatMap((route) => [route[0], route.at(-1)]).filter(([x]) => x > 0 && x < atlas.width);
   return [
     path("shallows", atlas.lands.map(shapeOf)),
     byBonus(atlas, "coast", shapeOf),
@@ -43,24 +43,53 @@ function continents(atlas, shapes) {
   ];
 }
 
-function arrowhead(from, to) {
-  const back = Math.atan2(from.y - to.y, from.x - to.x);
-  const corner = (far, turn) => [to.x + RADIUS * far * Math.cos(back + turn), to.y + RADIUS * far * Math.sin(back + turn)];
-  return `${line([corner(1, 0), corner(1.7, 0.2), corner(1.7, -0.2)])}Z`;
+function arrowhead([fromX, fromY], [x, y]) {
+  const back = Math.atan2(fromY - y, fromX - x);
+  const corner = (far, turn) => [x + RADIUS * far * Math.cos(back + turn), y + RADIUS * far * Math.sin(back + turn)];
+  return `${line([corner(1, 0), corner(1.8, 0.22), corner(1.8, -0.22)])}Z`;
 }
 
-function network(atlas, shapes) {
-  const [links, heads] = [[], []];
-  for (const from of atlas.lands) {
-    for (const to of from.exits) {
-      const [oneWay, legs] = [!to.exits.includes(from), atlas.legs(from, to)];
-      if (oneWay || from.index < to.index) links.push(legs.map((leg) => between(...leg)).join(""));
-      if (oneWay) heads.push(arrowhead(...legs.at(-1)));
-    }
+/** Each link between discs once, with its line or, round the back of the map, its two. */
+export function linksOf(atlas) {
+  const [routed, routes] = [new Map(), [...(atlas.routes ?? [])].reverse()];
+  while (routes.length) {
+    const halves = [routes.pop()];
+    if (halves[0].at(-1)[0] % atlas.width === 0) halves.push(routes.pop());
+    routed.set(`${halves[0][0]} ${halves.at(-1).at(-1)}`, halves);
   }
-  const joined = (a, b) => a.bonuses[0] === b.bonuses[0] && Math.hypot(a.x - b.x, a.y - b.y) < LONGEST_ISTHMUS;
-  const island = (land) => [land, ...land.exits].filter((to) => joined(land, to)).map((to) => between(land, to));
-  return [byBonus(atlas, "island", island), path("link", links), path("one-way", heads), shapes];
+  return atlas.lands.flatMap((land) => land.exits.flatMap((other) => {
+    if (other.index < land.index && other.exits.includes(land)) return [];
+    const [from, to] = land.index < other.index ? [land, other] : [other, land];
+    const straight = () => atlas.legs(from, to).map((leg) => leg.map(({ x, y }) => [x, y]));
+    return { from, to, lines: routed.get(`${from.centre} ${to.centre}`) ?? straight() };
+  }));
+}
+
+/** Land under each bonus: around its discs, along the links between them, and between three that are all linked. */
+function islands(atlas, links) {
+  const inside = groupBy(links.filter(({ from, to }) => from.bonuses[0] === to.bonuses[0]), ({ from }) => from);
+  const isShort = ({ from, to }) => Math.hypot(from.x - to.x, from.y - to.y) < LONGEST_ISTHMUS;
+  const near = (land) => (inside.get(land) ?? []).filter(isShort);
+  const drawn = (some) => some.flatMap(({ lines }) => lines.map(line));
+  const shore = (land) => [line([land.centre, land.centre]), ...drawn(near(land))];
+  const spits = (land) => drawn((inside.get(land) ?? []).filter((link) => !isShort(link)));
+  const inland = (a) => near(a).flatMap(({ to: b }) =>
+    near(b).filter(({ to }) => a.exits.includes(to)).map(({ to: c }) => `${line([a.centre, b.centre, c.centre])}Z`));
+  return [byBonus(atlas, "spit", spits), byBonus(atlas, "shore", shore), byBonus(atlas, "island", shore), byBonus(atlas, "inland", inland)];
+}
+
+/** Where a link that leaves the map leads. */
+const signpost = ([x, y], to) => svg("text", { class: x ? "signpost east" : "signpost", x: x ? x - 6 : 6, y: y - 14 }, `to ${to.name}`);
+
+function network(atlas, shapes) {
+  const links = linksOf(atlas);
+  const heads = links.flatMap(({ from, to, lines }) => [
+    to.exits.includes(from) ? [] : arrowhead(...lines.at(-1).slice(-2)),
+    from.exits.includes(to) ? [] : arrowhead(lines[0][1], lines[0][0]),
+  ].flat());
+  const signposts = links.filter(({ lines }) => lines.length > 1).slice(0, MOST_SIGNPOSTS)
+    .map(({ from, to, lines }) => [signpost(lines[0].at(-1), to), signpost(lines[1][0], from)]);
+  return [islands(atlas, links), path("link", links.flatMap(({ lines }) => lines.map(line))), path("one-way", heads), signposts, shapes];
 }
 
 /** `shapes` has each land's own element, by index. */

@@ -1,7 +1,7 @@
 // Each bonus's worth, written on the nearest open water.
 
 import { svg } from "/static/js/dom.js";
-import { shapeOf } from "./ground.js";
+import { linksOf, shapeOf } from "./ground.js";
 import { signed } from "./wording.js";
 
 /** On a larger map there is no room, and the list of bonuses has to do. */
@@ -14,7 +14,8 @@ export function plates(atlas) {
   const paying = atlas.bonuses.filter((bonus) => bonus.value && bonus.lands.length);
   if (atlas.lands.length > MOST_LANDS || paying.length > MOST_BONUSES) return [];
   const taken = new Path2D(atlas.lands.map(shapeOf).join(""));
-  const routes = new Path2D(atlas.routes?.map((route) => `M${route.join("L")}`).join(""));
+  const lines = atlas.outlined ? atlas.routes ?? [] : linksOf(atlas).flatMap((link) => link.lines);
+  const routes = new Path2D(lines.map((route) => `M${route.join("L")}`).join(""));
   const pen = document.createElement("canvas").getContext("2d");
   const size = atlas.outlined ? 27 : 17;
   pen.lineWidth = size * 1.5;

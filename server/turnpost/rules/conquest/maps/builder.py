@@ -102,20 +102,18 @@ class MapBuilder:
         if self._problems:
             raise self._refusal()
         spots = {t.id: t.spot for t in self.territories.values() if t.spot is not None}
-        centres, (width, height) = place(neighbours, list(members.values()), spots)
-        return Map(
+        unplaced = Map(
             name=self.name,
             territories=tuple(
-                Territory(id=id, name=t.name, neighbors=neighbours[id], centre=centres[id])
+                Territory(id=id, name=t.name, neighbors=neighbours[id])
                 for id, t in self.territories.items()
             ),
             bonuses=tuple(
                 Bonus(id=id, name=b.name, value=b.value, territories=members[id])
                 for id, b in self.bonuses.items()
             ),
-            width=width,
-            height=height,
         )
+        return place(unplaced, spots)
 
     def _known(self, subject: str, mentions: Iterable[tuple[int, int]]) -> tuple[int, ...]:
         lines = dict(mentions)

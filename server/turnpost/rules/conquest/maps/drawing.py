@@ -8,13 +8,17 @@ from itertools import pairwise
 
 from turnpost.engine.drawing import Circle, Drawing, Label, Line, Point, Polygon, Shape
 from turnpost.engine.text import shorten
+from turnpost.rules.conquest.maps import plane
+from turnpost.rules.conquest.maps.bonuses import homes_of, hues_of
+from turnpost.rules.conquest.maps.lines import lines_of
 from turnpost.rules.conquest.maps.model import Map, Spot, Territory
 
 SEA, SHALLOWS, FOG = "#cfe3ee", "#f1f6f9", "#a3adb8"
 INK, FAINT, PAPER = "#1c2430", "#5f7385", "#ffffff"
 
-_WIDTHS = (1200, 2400)
-_HUES = (190, 50, 0, 220, 110, 25, 315, 70, 265, 160)
+_WIDEST = 2400
+_SATURATIONS = (0.7, 0.4, 0.95)
+_LONGEST_ISTHMUS = 260
 _ARROWHEAD = ((1, 0), (1.9, 0.2), (1.9, -0.2))
 """Corners, as radii from a disc's centre and radians off the link."""
 _KEY_ROW, _KEY_COLUMN = 24, 200
@@ -46,35 +50,44 @@ def draw_map(
 
 def draw_bonuses(map: Map) -> Drawing:
     """The map before any game, coloured by its bonuses."""
-    homes = _homes(map)
-    return draw_map(map, {t.id: Mark(_tint(homes.get(t.id), 0.8)) for t in map.territories})
+    plain = _Picture(map, {})
+    tints = {t.id: plain.tint(plain.homes.get(t.id), 0.8) for t in map.territories}
+    return draw_map(map, {id: Mark(tint) for id, tint in tints.items()})
 
 
 class _Picture:
     def __init__(self, map: Map, marks: Mapping[int, Mark]) -> None:
         self.map = map
         self.marks = {t.id: marks.get(t.id, Mark(None)) for t in map.territories}
-        self.homes = _homes(map)
+        self.homes, self.hues = homes_of(map), hues_of(map)
         self.has_outlines = all(territory.outline for territory in map.territories)
-        self.width = _WIDTHS[0] if self.has_outlines else min(map.width, _WIDTHS[1])
+        self.width = min(map.width // (1 + self.has_outlines), _WIDEST)
         self.scale = self.width / map.width
         self.height = map.height * self.scale
-        self.radius = 10 if self.has_outlines else 14 * self.scale
+        self.radius = (20 if self.has_outlines else 14) * self.scale
 
     def at(self, spot: Spot) -> Point:
         return spot[0] * self.scale, spot[1] * self.scale
 
+    def tint(self, bonus: int | None, lightness: float) -> str:
+        hue, saturation = (
+            (0, 0.0) if bonus is None else (self.hues[bonus], _SATURATIONS[bonus // 10 % 3])
+        )
+        channels = colorsys.hls_to_rgb(hue / 360, lightness, saturation)
+        return "#" + bytes(round(channel * 255) for channel in channels).hex()
+
     def lands(self) -> Iterator[Shape]:
         rings = [(t.id, [*map(self.at, ring)]) for t in self.map.territories for ring in t.outline]
+        rings.sort(key=lambda found: _paint_order(found[1]))
         for id, ring in rings:
-            yield Line([*ring, *ring[:2]], _tint(self.homes.get(id), 0.62), 6)
+            yield Line([*ring, *ring[:2]], self.tint(self.homes.get(id), 0.62), 6)
         for id, ring in rings:
             yield Polygon(ring, self.marks[id].colour or FOG, "#3d4a57", 0.7)
         for edge in self._frontiers(rings):
             yield Line(edge, INK, 2)
         for route in self.map.routes:
             yield Line([*map(self.at, route)], INK, 1.4)
-            for end in route:
+            for end in (route[0], route[-1]):
                 if 0 < end[0] < self.map.width:
                     yield Circle(self.at(end), 2.2, PAPER, INK)
 
@@ -87,44 +100,69 @@ class _Picture:
         return (edge for edge, homes in sides.items() if len(homes) > 1)
 
     def discs(self) -> Iterator[Shape]:
-        by_id = {territory.id: territory for territory in self.map.territories}
-        links = {(t.id, other) for t in self.map.territories for other in t.neighbors}
-        once = [(by_id[a], by_id[b]) for a, b in sorted(links) if a < b or (b, a) not in links]
-        yield from self._islands(once)
-        for start, end in once:
-            yield from self._link(start, end, one_way=(end.id, start.id) not in links)
+        links = [
+            (start, end, [[*map(self.at, line)] for line in lines])
+            for start, end, lines in lines_of(self.map)
+        ]
+        yield from self._islands(links)
+        for start, end, lines in links:
+            yield from (Line(line, FAINT, self.radius / 9) for line in lines)
+            if len(lines) > 1:
+                yield from (self._signpost(lines[0][-1], end), self._signpost(lines[1][0], start))
+            if start.id not in end.neighbors:
+                yield self._arrowhead(*lines[-1][-2:])
+            if end.id not in start.neighbors:
+                yield self._arrowhead(*lines[0][1::-1])
         for territory in self.map.territories:
             colour = self.marks[territory.id].colour or FOG
             yield Circle(self.at(territory.centre), self.radius, colour, INK, self.radius / 12)
 
-    def _islands(self, links: Sequence[tuple[Territory, Territory]]) -> Iterator[Shape]:
-        """Pale land under each bonus."""
-        shore = self.radius * 1.9
-        for start, end in links:
-            home, ends = self.homes.get(start.id), (self.at(start.centre), self.at(end.centre))
-            if home is not None and home == self.homes.get(end.id):
-                short = math.dist(*ends) < 14 * self.radius
-                yield Line(ends, _tint(home, 0.85), 2 * shore if short else shore / 3)
-        for territory in self.map.territories:
-            yield Circle(
-                self.at(territory.centre), shore, _tint(self.homes.get(territory.id), 0.85)
-            )
+    def _islands(
+        self, links: Sequence[tuple[Territory, Territory, list[list[Point]]]]
+    ) -> Iterator[Shape]:
+        """Pale land under each bonus, with a darker shore."""
+        shores = ((self.radius * 2.15, 0.62), (self.radius * 2, 0.86))
+        for reach, lightness in shores:
+            for start, end, lines in links:
+                home = self.homes.get(start.id)
+                if home is not None and home == self.homes.get(end.id):
+                    short = math.dist(start.centre, end.centre) < _LONGEST_ISTHMUS
+                    width = 2 * reach - (0 if short else 3.2 * self.radius)
+                    yield from (Line(line, self.tint(home, lightness), width) for line in lines)
+            for land in self.map.territories:
+                colour = self.tint(self.homes.get(land.id), lightness)
+                yield Circle(self.at(land.centre), reach, colour)
+        yield from self._inland()
 
-    def _link(self, start: Territory, end: Territory, *, one_way: bool) -> Iterator[Shape]:
-        (x, y), (to_x, to_y) = self.at(start.centre), self.at(end.centre)
-        # A link across most of the map goes round the back, off one edge and in at the other.
-        wraps = abs(to_x - x) > 0.7 * self.width and len(self.map.territories) > 12
-        around = math.copysign(self.width, to_x - x) if wraps else 0
-        thickness = self.radius / 11
-        if around:
-            yield Line([(x, y), (to_x - around, to_y)], FAINT, thickness)
-        yield Line([(x + around, y), (to_x, to_y)], FAINT, thickness)
-        if one_way:
-            back = math.atan2(y - to_y, x + around - to_x)
-            corners = [(self.radius * far, back + turn) for far, turn in _ARROWHEAD]
-            yield Polygon(
-                [(to_x + r * math.cos(a), to_y + r * math.sin(a)) for r, a in corners], INK
-            )
+    def _inland(self) -> Iterator[Shape]:
+        """The land between three discs of a bonus that are all linked."""
+        lands = {land.id: land for land in self.map.territories if land.id in self.homes}
+        near = {
+            land.id: {
+                id
+                for id in land.neighbors
+                if id > land.id
+                and self.homes.get(id) == self.homes[land.id]
+                and math.dist(land.centre, lands[id].centre) < _LONGEST_ISTHMUS
+            }
+            for land in lands.values()
+        }
+        for a, others in near.items():
+            for b in sorted(others):
+                for c in sorted(others & near[b]):
+                    corners = [self.at(lands[id].centre) for id in (a, b, c)]
+                    yield Polygon(corners, self.tint(self.homes[a], 0.86))
+
+    def _signpost(self, edge: Point, to: Territory) -> Label:
+        """Where a link that leaves the map leads."""
+        text, size = f"to {shorten(to.name, 22)}", self.radius * 0.8
+        inwards = math.copysign(size * (0.3 * len(text) + 0.5), 1 - edge[0])
+        return Label((edge[0] + inwards, edge[1] - size), text, size, FAINT)
+
+    def _arrowhead(self, start: Point, end: Point) -> Polygon:
+        (x, y), back = end, math.atan2(start[1] - end[1], start[0] - end[0])
+        corners = [(self.radius * far, back + turn) for far, turn in _ARROWHEAD]
+        return Polygon([(x + r * math.cos(a), y + r * math.sin(a)) for r, a in corners], INK)
 
     def labels(self) -> Iterator[Shape]:
         for territory in self.map.territories:
@@ -138,7 +176,7 @@ class _Picture:
                 size = self.radius * min(1.2, 3 / len(mark.label))
                 yield Label((x, y), mark.label, size, _ink_on(mark.colour or FOG))
             if self.radius >= _LEAST_RADIUS_FOR_NAMES:
-                size = 10 if self.has_outlines else self.radius * 0.8
+                size = self.radius * (1 if self.has_outlines else 0.8)
                 below = self.radius + size * 0.7 if mark.label or not self.has_outlines else 0
                 yield Label((x, y + below), shorten(territory.name, 22), size)
 
@@ -150,25 +188,17 @@ class _Picture:
             row, column = divmod(place, columns)
             x, y = column * _KEY_COLUMN + 26, self.height + (row + 0.5) * _KEY_ROW
             name = shorten(bonus.name, 22)
-            yield Circle((x, y), 10.5, _tint(number, 0.8), _tint(number, 0.62), 2)
+            yield Circle((x, y), 10.5, self.tint(number, 0.8), self.tint(number, 0.62), 2)
             yield Label((x, y), f"{bonus.value:+}", 10)
-            # Labels are centred, so half of the name's likely width is added.
-            yield Label((x + 20 + 3.2 * len(name), y), name, 12)
+            yield Label((x + 18, y), name, 12, flush_left=True)
         if self.map.credit:
             yield Label((self.width * 0.62, self.height - 14), self.map.credit, 9, FAINT)
 
 
-def _homes(map: Map) -> dict[int, int]:
-    """For each territory, the place in the list of its smallest bonus, paying ones first."""
-    ranked = sorted(enumerate(map.bonuses), key=lambda n: (n[1].value > 0, -len(n[1].territories)))
-    return {member: number for number, bonus in ranked for member in bonus.territories}
-
-
-def _tint(bonus: int | None, lightness: float) -> str:
-    lap, place = divmod(bonus or 0, len(_HUES))
-    saturation = 0 if bonus is None else (0.7, 0.35, 0.95)[lap % 3]
-    channels = colorsys.hls_to_rgb((_HUES[place] + 9 * lap) / 360 % 1, lightness, saturation)
-    return "#" + bytes(round(channel * 255) for channel in channels).hex()
+def _paint_order(ring: Sequence[Point]) -> tuple[float, float]:
+    """A polygon has no holes, so an enclave is painted after its host and after the hole."""
+    area = round(plane.area([complex(*corner) for corner in ring]), 2)
+    return -abs(area), area
 
 
 def _ink_on(colour: str) -> str:

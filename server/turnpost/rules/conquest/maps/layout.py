@@ -20,15 +20,18 @@ GOLDEN_ANGLE = 2.399963
 _PIVOTS = 12
 _NEAREST = (12, 150)
 _ROUNDS = (6, 60)
+_SKETCH = 20, 12
 _EFFORT = 1_200_000
 """Small maps get more neighbours and more rounds, up to about this many pulls in all."""
 
 
-def lay_out(graph: Graph) -> list[complex]:
+def lay_out(graph: Graph, sketch: bool = False) -> list[complex]:
+    """A sketch takes a fraction of the time, and shows the rough shape."""
     pivots = _pivots(graph)
     points = _project(list(pivots.values()))
     nearest = min(max(_EFFORT // _ROUNDS[1] // len(graph), _NEAREST[0]), _NEAREST[1])
     rounds = min(max(_EFFORT // len(graph) // (nearest + _PIVOTS), _ROUNDS[0]), _ROUNDS[1])
+    nearest, rounds = _SKETCH if sketch else (nearest, rounds)
     pulls = _pulls(graph, pivots, nearest)
     for _ in range(rounds):
         for node, node_pulls in enumerate(pulls):

@@ -24,13 +24,19 @@ class Maps(Material[Map]):
     kind = "map"
     model = Map
     built_in = ("world",)
+    outlines_file = "A Warzone SVG with `Territory_N` shapes, or a Domination mask picture."
 
     def read(self, data: bytes) -> Map:
-        if len(data) > MAX_BYTES:
-            message = f"a map file may have at most {MAX_BYTES // 2**20} MiB"
-            raise Refusal(Problem("map_too_large", message))
+        _check_size(data)
         text = decode(data).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         return _builder(text).finish()
+
+    def add_outlines(self, material: Map, data: bytes) -> Map:
+        # A process that only plays needn't load the readers of pictures.
+        from turnpost.rules.conquest.maps.outlines import with_outlines
+
+        _check_size(data)
+        return with_outlines(material, data)
 
     def load(self, name: str) -> Map:
         if name not in self.built_in:
@@ -46,6 +52,12 @@ class Maps(Material[Map]):
 
     def preview(self, material: Map) -> Drawing:
         return draw_bonuses(material)
+
+
+def _check_size(data: bytes) -> None:
+    if len(data) > MAX_BYTES:
+        message = f"a map file may have at most {MAX_BYTES // 2**20} MiB"
+        raise Refusal(Problem("map_too_large", message))
 
 
 def _builder(text: str) -> MapBuilder:

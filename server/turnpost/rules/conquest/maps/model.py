@@ -16,7 +16,7 @@ class Territory(Model):
     centre: Spot = (0, 0)
     """Where its armies are shown."""
     outline: tuple[tuple[Spot, ...], ...] = Field((), exclude_if=lambda rings: not rings)
-    """One polygon for each piece of its land. Without any, it is drawn as a disc."""
+    """A polygon for each piece of its land and each hole. Without any, it is drawn as a disc."""
 
 
 class Bonus(Model):
@@ -35,5 +35,6 @@ class Map(Model):
     width: int = 1200
     height: int = 800
     routes: tuple[tuple[Spot, ...], ...] = Field((), exclude_if=lambda lines: not lines)
-    """Lines for the links that outlines don't show, such as those across a sea."""
+    """Lines for the links that outlines don't show, such as those across a sea. Between discs,
+    for those that aren't one straight line, from centre to centre."""
     credit: str = Field("", exclude_if=lambda text: not text)

@@ -1,56 +1,84 @@
-"""Where an imported map's territories are drawn. Points are complex numbers."""
+"""Where the discs of a map without outlines go, and the lines between them."""
 
 import cmath
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from turnpost.rules.conquest.maps.layout import GOLDEN_ANGLE, Graph, lay_out
-from turnpost.rules.conquest.maps.links import moves_from
-from turnpost.rules.conquest.maps.model import Spot
+from turnpost.rules.conquest.maps import plane, routing, untangling
+from turnpost.rules.conquest.maps.bonuses import homes_of
+from turnpost.rules.conquest.maps.layout import GOLDEN_ANGLE, Graph
+from turnpost.rules.conquest.maps.links import moves_from, pairs, wraps
+from turnpost.rules.conquest.maps.model import Map
 
-_LEAST_WIDTH, _MARGIN = 1200, 60
-_ROOM = 110
+CLEARANCE = 28
+"""From a disc's centre to a link that isn't its own. The largest marker reaches to 23."""
+
+_LEAST_WIDTH, _MARGIN = 1200, 70
+_ROOM = 125
 """The long side of a map is this much for each territory along a square of them."""
-_GAP = 58
-"""Enough for a disc and its name."""
+_GAPS = 72, 92
+"""Between two discs of one bonus, enough for a link to pass; and between those of two."""
 _BETWEEN_BONUSES = 1.7
 """How much longer a link between two bonuses is drawn than one inside a bonus."""
-_AROUND = [complex(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
 
 
-def place(
-    neighbours: Mapping[int, Sequence[int]],
-    bonuses: Sequence[Sequence[int]],
-    spots: Mapping[int, complex],
-) -> tuple[dict[int, Spot], Spot]:
-    """Each territory's centre, and the map's size. `spots` are what the file gives, if any."""
-    ids = list(neighbours)
-    graph = _graph(neighbours, bonuses)
-    given = {node: spots[id] for node, id in enumerate(ids) if id in spots}
-    points = _fit(_fill_in(graph, given)) if 2 * len(given) > len(ids) else []
+def place(map: Map, spots: Mapping[int, complex]) -> Map:
+    """With its centres, size and routes. `spots` are the file's coordinates by id, if any."""
+    lands, home_of = map.territories, homes_of(map)
+    homes = [home_of.get(land.id) for land in lands]
+    links = pairs(map)
+    graph = _graph(links, homes)
+    given = {node: spots[land.id] for node, land in enumerate(lands) if land.id in spots}
+    points = _fit(_fill_in(graph, given)) if 2 * len(given) > len(lands) else []
+    cuts: list[untangling.Link] = []
     # Editors that know no coordinates write the same ones for every territory.
-    if len({_cell(point * 4) for point in points}) <= len(ids) / 2:
-        points = _fit(lay_out(graph))
-    points = _spread(points)
-    corner, size = _bounds(points)
-    width = max(_LEAST_WIDTH, round(size.real) + 2 * _MARGIN)
-    shift = complex((width - size.real) / 2, _MARGIN) - corner
-    centres = [(round((p + shift).real), round((p + shift).imag)) for p in points]
-    return dict(zip(ids, centres, strict=True)), (width, round(size.imag) + 2 * _MARGIN)
+    if len({plane.spot(point / 15) for point in points}) <= len(lands) / 2:
+        points, cuts = untangling.unfold(graph, homes)
+        points = _fit(points)
+    width = _framed(points)[1][0]
+    heeded = [
+        (a, b)
+        for a, b in links
+        if (a, b) not in cuts and not wraps(points[a], points[b], width, len(lands), False)
+    ]
+    points = untangling.nudge(_spread(points, homes), heeded, homes, _GAPS, CLEARANCE + 6)
+    points, (width, height) = _framed(points)
+    placed = [
+        land.model_copy(update={"centre": plane.spot(point)})
+        for land, point in zip(lands, points, strict=True)
+    ]
+    halves = [
+        routing.legs(
+            points[a],
+            points[b],
+            (a, b),
+            width,
+            wraps(points[a], points[b], width, len(lands), False),
+        )
+        for a, b in links
+    ]
+    legs = [leg for link in halves for leg in link]
+    lines = iter(routing.route(legs, points, CLEARANCE, complex(width, height)))
+    routed = [[next(lines) for _ in link] for link in halves]
+    # A straight link needs no route.
+    routes = [line for link in routed if len(link) > 1 or len(link[0]) > 2 for line in link]
+    return map.model_copy(
+        update={
+            "territories": tuple(placed),
+            "width": width,
+            "height": height,
+            "routes": plane.spots(routes),
+        }
+    )
 
 
-def _graph(neighbours: Mapping[int, Sequence[int]], bonuses: Sequence[Sequence[int]]) -> Graph:
-    nodes = {id: node for node, id in enumerate(neighbours)}
-    largest_first = sorted(bonuses, key=lambda members: (len(members) > 1, -len(members)))
-    homes = {id: number for number, members in enumerate(largest_first) for id in members}
-    graph: list[dict[int, float]] = [{} for _ in nodes]
-    for id, others in neighbours.items():
-        for other in others:
-            length = 1 if homes.get(id) == homes.get(other) else _BETWEEN_BONUSES
-            graph[nodes[id]][nodes[other]] = graph[nodes[other]][nodes[id]] = length
+def _graph(links: list[untangling.Link], homes: list[int | None]) -> Graph:
+    graph: list[dict[int, float]] = [{} for _ in homes]
+    for a, b in links:
+        graph[a][b] = graph[b][a] = 1 if homes[a] == homes[b] else _BETWEEN_BONUSES
     # Parts that no link joins are tied to the territory before them in the file.
     seen: set[int] = set()
     firsts = []
-    for node in nodes.values():
+    for node in range(len(graph)):
         if node not in seen:
             seen.update(moves_from(graph, [node]))
             firsts.append(node)
@@ -69,40 +97,38 @@ def _fill_in(graph: Graph, given: dict[int, complex]) -> list[complex]:
     return [points[node] for node in range(len(graph))]
 
 
-def _bounds(points: list[complex]) -> tuple[complex, complex]:
-    """The top left corner and the size."""
-    xs, ys = [point.real for point in points], [point.imag for point in points]
-    return complex(min(xs), min(ys)), complex(max(xs) - min(xs), max(ys) - min(ys))
-
-
 def _fit(points: list[complex]) -> list[complex]:
-    corner, size = _bounds(points)
+    corner, size = plane.bounds(points)
     side = _ROOM * len(points) ** 0.5
-    width = max(side, min(2 * side, _LEAST_WIDTH - 2 * _MARGIN))
+    # A long and thin map gets as much room as a square one.
+    width = max(
+        side * min(2, max(1, size.real / (size.imag or 1)) ** 0.5),
+        min(2 * side, _LEAST_WIDTH - 2 * _MARGIN),
+    )
     scale = min(width / max(size.real, 1e-9), side * 1.1 / max(size.imag, 1e-9))
     return [(point - corner) * scale for point in points]
 
 
-def _cell(point: complex) -> complex:
-    return complex(point.real // _GAP, point.imag // _GAP)
+def _framed(points: list[complex]) -> tuple[list[complex], tuple[int, int]]:
+    """On whole numbers within a margin, and the size of that."""
+    corner, size = plane.bounds(points)
+    width = max(_LEAST_WIDTH, round(size.real) + 2 * _MARGIN)
+    shift = complex((width - size.real) / 2, _MARGIN) - corner
+    moved = [complex(*plane.spot(point + shift)) for point in points]
+    return moved, (width, round(size.imag) + 2 * _MARGIN)
 
 
-def _spread(points: list[complex]) -> list[complex]:
-    """Pushes apart those that would cover each other."""
+def _spread(points: list[complex], homes: list[int | None]) -> list[complex]:
+    """Pushes apart those that are too close."""
     points = list(points)
-    for _ in range(min(30, 40_000 // len(points))):
-        cells: dict[complex, list[int]] = {}
-        for node, point in enumerate(points):
-            cells.setdefault(_cell(point), []).append(node)
-        for cell, nodes in cells.items():
-            # Heeding only a few in each cell keeps a pile of thousands cheap.
-            near = [other for step in _AROUND for other in cells.get(cell + step, ())[:6]]
-            for node in nodes:
-                for other in near:
-                    away = points[node] - points[other]
-                    if other != node and abs(away) < _GAP:
-                        angle = cmath.phase(away) if away else node * GOLDEN_ANGLE
-                        push = cmath.rect((_GAP - abs(away)) / 2, angle)
-                        points[node] += push
-                        points[other] -= push
+    for _ in range(min(30, 30_000 // len(points))):
+        crowd = plane.Crowd(points, max(_GAPS))
+        for node in range(len(points)):
+            for other in crowd.near(points[node]):
+                away, gap = points[node] - points[other], _GAPS[homes[node] != homes[other]]
+                if other != node and abs(away) < gap:
+                    angle = cmath.phase(away) if away else node * GOLDEN_ANGLE
+                    push = cmath.rect((gap - abs(away)) / 2, angle)
+                    points[node] += push
+                    points[other] -= push
     return points
