@@ -15,6 +15,7 @@ from turnpost.api import (
     games,
     hosting,
     inbound,
+    library,
     openapi,
     play,
     updates,
@@ -31,7 +32,7 @@ and the one for mail services.
 Times are UTC, lists are paged as `{items, next}`, and errors are RFC 9457 problem documents.
 """
 
-_FOR_PLAYERS = play, games, updates, hosting, catalogue, accounts, webhooks
+_FOR_PLAYERS = play, games, updates, hosting, catalogue, library, accounts, webhooks
 _FOR_THE_ADMIN = admin_games, admin_players, admin_server, inbound
 
 health = APIRouter(tags=["Server"])

@@ -6,7 +6,7 @@ from operator import or_
 from fastapi import FastAPI
 from pydantic import TypeAdapter, create_model
 
-from turnpost.api.catalogue import Material
+from turnpost.api.library import Material
 from turnpost.engine import registry
 from turnpost.engine.codec import Json
 from turnpost.http import problems

@@ -11,6 +11,7 @@ from turnpost.web import (
     game,
     home,
     hosting,
+    library,
     links,
     manual,
     new_game,
@@ -19,7 +20,7 @@ from turnpost.web import (
     reference,
 )
 
-PLAYERS_PAGES = game, play, hosting, pictures, home, links, new_game, account, reference
+PLAYERS_PAGES = game, play, hosting, pictures, home, links, new_game, library, account, reference
 ROUTERS = *PLAYERS_PAGES, manual, admin, admin_mail
 
 

@@ -9,12 +9,13 @@ from fastapi import APIRouter, Request, Response
 from turnpost.engine import codec, registry
 from turnpost.http.dependencies import PathId, TheServer
 from turnpost.service.common import Caller, NotFound, Server
-from turnpost.service.games import catalogue, materials
+from turnpost.service.games import catalogue, library, materials
 from turnpost.service.games.catalogue import RuleSetSummary
 from turnpost.service.hosting import creation
 from turnpost.service.hosting.creation import NewGame
 from turnpost.service.players import accounts
 from turnpost.web import clocks, errors, options, pages, visitors
+from turnpost.web.library import files_posted, take_file, take_outlines
 from turnpost.web.options import Option
 from turnpost.web.visitors import Form, Visitor
 
@@ -47,24 +48,25 @@ async def choose_rules(request: Request, caller: Visitor) -> Response:
 
 @router.get("/{rules}")
 async def show_form(
-    request: Request, server: TheServer, caller: Visitor, rules: PathId
+    request: Request, server: TheServer, caller: Visitor, rules: PathId, material: str = ""
 ) -> Response:
-    return await _show(request, server, await _blank(server, caller, rules))
+    plan = await _blank(server, caller, rules)
+    plan.typed["material"] = material or plan.typed["material"]
+    return await _show(request, server, plan)
 
 
 @router.post("/{rules}")
 async def post_form(request: Request, server: TheServer, rules: PathId, _: Visitor) -> Response:
-    async with visitors.upload(request, materials.MAX_BYTES, "a map or scenario") as form:
+    async with files_posted(request) as form:
         caller = await visitors.identify(request, form)
         plan = await _blank(server, caller, rules)
         _fill(plan, form)
         # The plan gives the form back, since a preset or an upload changes its fields.
         del request.state.form
         with errors.shown_on_form(request):
-            if (file := form.file("file")) and (source := plan.rules.played_on):
-                data = await file.read()
-                stored = await materials.upload(server, caller, source.kind, data, rules)
-                plan.typed["material"] = stored.id
+            typed = plan.typed
+            typed["material"] = await take_file(server, caller, form, rules) or typed["material"]
+            typed["material"] = await take_outlines(server, caller, form, rules, typed["material"])
             if form["do"] in {"", "create"}:
                 game, _new = await creation.create(
                     server, caller, _wanted(plan, form), in_browser=True
@@ -142,4 +144,5 @@ async def _show(request: Request, server: Server, plan: Plan) -> Response:
             material = await materials.find(
                 server, source.kind, plan.typed["material"], plan.rules.name
             )
-    return await pages.render(request, "new_game.html", plan=plan, material=material)
+    listed = await library.items(server, request.state.caller, None, plan.rules.name)
+    return await pages.render(request, "new_game.html", plan=plan, material=material, listed=listed)

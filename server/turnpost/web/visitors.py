@@ -84,11 +84,11 @@ async def _posted(request: Request) -> Form:
 
 
 @asynccontextmanager
-async def upload(request: Request, limit: int, what: str) -> AsyncIterator[Form]:
-    """A form with one file, which is spooled to disk. Ask who is there before reading it."""
+async def upload(request: Request, limit: int, what: str, most: int = 1) -> AsyncIterator[Form]:
+    """A form with at `most` so many files, which are spooled to disk. Ask who is there first."""
     too_large = TooLarge(f"{what} may have at most {limit // MEGABYTE} MB")
     try:
-        form = await _read_form(request, limit + bodies.MAX_BODY, 1)
+        form = await _read_form(request, most * limit + bodies.MAX_BODY, most)
     except TooLarge:
         raise too_large from None
     try:

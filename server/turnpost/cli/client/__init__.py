@@ -10,6 +10,7 @@ from turnpost.cli.client import (
     account,
     creating,
     files,
+    library,
     looking,
     messages,
     orders,
@@ -75,3 +76,9 @@ _propose = typer.Typer(no_args_is_help=True, help="Ask the other seats to agree 
 for _act in proposing.COMMANDS:
     _propose.command()(_explaining(_act))
 app.add_typer(_propose, name="propose", rich_help_panel=PANEL)
+
+_library = typer.Typer(help="Work with the club's maps and scenarios.", no_args_is_help=True)
+_library.command("list")(_explaining(library.show))
+_library.command()(_explaining(library.add))
+_library.command()(_explaining(library.remove))
+app.add_typer(_library, name="library", rich_help_panel=PANEL)

@@ -14,6 +14,8 @@ class MaterialKind(ResponseModel):
     built_in: list[str]
     file_schema: dict[str, Any] | None
     """Of a scenario file."""
+    outlines_file: str | None
+    """What `POST /maps/{id}/outlines` takes, if anything."""
 
 
 class RuleSetSummary(ResponseModel):
@@ -65,7 +67,10 @@ def _summary(name: str, rule_set: type[Rules]) -> RuleSetSummary:
         passes_files=rule_set.passes_files,
         played_on=source
         and MaterialKind(
-            kind=source.kind, built_in=source.built_in, file_schema=source.file_schema()
+            kind=source.kind,
+            built_in=source.built_in,
+            file_schema=source.file_schema(),
+            outlines_file=source.outlines_file or None,
         ),
         presets=rule_set.presets,
         options=codec.adapter(rule_set, "options").json_schema(),

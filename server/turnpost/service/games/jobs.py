@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from turnpost.engine import Drawing, SeatInfo, codec, journal
+from pydantic import ValidationError
+
+from turnpost.engine import Drawing, Refusal, SeatInfo, codec, journal
 from turnpost.engine.contract import Rules
 from turnpost.engine.inputs import Input, Orders
 from turnpost.engine.journal import Entry
+from turnpost.engine.problems import problems_of
 
 
 @dataclass(frozen=True)
@@ -70,10 +73,23 @@ def preview(rule_set: type[Rules], material: str) -> Drawing | None:
     return source.preview(source.public(_material(rule_set, material)))
 
 
-def read_material(rule_set: type[Rules], data: bytes) -> str:
+def read_material(rule_set: type[Rules], data: bytes, name: str | None) -> str:
     source = rule_set.material_type
     assert source is not None
-    return str(source.read(data).model_dump_json())
+    material = source.read(data)
+    if name:
+        renamed = material.model_copy(update={"name": name}).model_dump_json()
+        try:
+            material = source.model.model_validate_json(renamed)
+        except ValidationError as error:
+            raise Refusal(*problems_of(error)) from None
+    return str(material.model_dump_json())
+
+
+def add_outlines(rule_set: type[Rules], material: str, data: bytes) -> str:
+    source = rule_set.material_type
+    assert source is not None
+    return str(source.add_outlines(_material(rule_set, material), data).model_dump_json())
 
 
 def _lists(rules: Rules, seed: str, last: Entry, given: Orders, bots: list[int]) -> Orders:

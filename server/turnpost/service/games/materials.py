@@ -11,10 +11,10 @@ from sqlalchemy import select
 from turnpost.engine import Drawing, Material, Problem, Refusal, registry
 from turnpost.engine.codec import Json
 from turnpost.engine.text import shorten
-from turnpost.service.common import Caller, NotFound, Server, quotas
+from turnpost.service.common import NotFound, Server
 from turnpost.service.games import jobs, pool
 from turnpost.settings import MEGABYTE
-from turnpost.store import tables
+from turnpost.store import library, tables
 from turnpost.store.database import Connection, upsert
 from turnpost.store.games import Game
 
@@ -44,33 +44,24 @@ class Stored:
     def value(self) -> Any:
         return self.source.model.model_validate_json(self.text)
 
+    def reference(self, found_by: str) -> str:
+        """What will always find it. A name in the library may pass to another."""
+        return found_by if found_by in self.source.built_in else self.id
+
     def shown(self) -> Json:
         public = self.source.public(self.value).model_dump(mode="json")
         return {**public, "id": self.id, "rules": self.rules}
 
 
-def sources(kind: str, rules: str | None = None) -> Iterator[tuple[str, Material[Any]]]:
-    """The rule sets that are played on that kind of material.
+def sources(kind: str | None, rules: str | None = None) -> Iterator[tuple[str, Material[Any]]]:
+    """The rule sets that are played on that kind of material, or on any.
 
     Plug-ins come last, so that installing one doesn't change what a file or a name means.
     """
     for name in [rules] if rules else sorted(registry.names(), key=registry.is_plug_in):
         source = registry.rule_set(name).material_type
-        if source is not None and source.kind == kind:
+        if source is not None and kind in {source.kind, None}:
             yield name, source
-
-
-async def upload(
-    server: Server, caller: Caller, kind: str, data: bytes, rules: str | None = None
-) -> Stored:
-    if not caller.admin:
-        # Charged first and for good, since reading a bad file is work too.
-        async with server.db.write() as connection:
-            await quotas.charge(server, connection, quotas.UPLOADS, caller.account())
-    stored = await _read(server, kind, data, rules)
-    async with server.db.write() as connection:
-        await keep(server, connection, stored)
-    return stored
 
 
 async def keep(server: Server, connection: Connection, stored: Stored) -> None:
@@ -83,7 +74,7 @@ async def keep(server: Server, connection: Connection, stored: Stored) -> None:
 
 
 async def find(server: Server, kind: str, name: str, rules: str | None = None) -> Stored:
-    """By its id, or by the name of a built-in one."""
+    """By the name of a built-in one, by its id, or by its name in the library."""
     candidates = dict(sources(kind, rules))
     for candidate, source in candidates.items():
         if name in source.built_in:
@@ -92,8 +83,14 @@ async def find(server: Server, kind: str, name: str, rules: str | None = None) -
         stored = await _by_id(server, name)
         if stored and stored.rules in candidates:
             return stored
+    listed = {entry.rules: entry.material_id for entry in await library.named(server.db, name)}
+    for candidate in candidates:
+        if candidate in listed and (stored := await _by_id(server, listed[candidate])):
+            return stored
     known = ", ".join(name for source in candidates.values() for name in source.built_in)
-    raise NotFound(f"there is no {kind} {shorten(name)!r}; upload one, or use {known}")
+    raise NotFound(
+        f"there is no {kind} {shorten(name)!r}; upload one, or use the library's or {known}"
+    )
 
 
 async def preview(server: Server, stored: Stored) -> Drawing | None:
@@ -112,13 +109,15 @@ async def _by_id(server: Server, material_id: str) -> Stored | None:
     return server.materials.get(material_id)
 
 
-async def _read(server: Server, kind: str, data: bytes, rules: str | None) -> Stored:
+async def read(
+    server: Server, kind: str, data: bytes, rules: str | None, title: str | None
+) -> Stored:
     """As the first rule set that takes it. If none does, the first that knows it says why."""
     refusals = []
     for name, _ in sources(kind, rules):
         try:
-            text = await pool.run(server, jobs.read_material, registry.rule_set(name), data)
-            return _identified(name, text)
+            text = await pool.run(server, jobs.read_material, registry.rule_set(name), data, title)
+            return identified(name, text)
         except Refusal as error:
             refusals.append(error)
     nobodys = Refusal(Problem("other_rules", f"no such rule set is played on a {kind}"))
@@ -128,8 +127,8 @@ async def _read(server: Server, kind: str, data: bytes, rules: str | None) -> St
 
 @cache
 def _built_in(rules: str, source: Material[Any], name: str) -> Stored:
-    return _identified(rules, source.load(name).model_dump_json())
+    return identified(rules, source.load(name).model_dump_json())
 
 
-def _identified(rules: str, text: str) -> Stored:
+def identified(rules: str, text: str) -> Stored:
     return Stored(hashlib.sha256(f"{rules} {text}".encode()).hexdigest()[:24], rules, text)

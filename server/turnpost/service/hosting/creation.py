@@ -103,6 +103,7 @@ async def _rules_for(server: Server, new: NewGame) -> tuple[Rules, materials.Sto
             raise Refusal(
                 Problem(f"unknown_{source.kind}", str(error), field=source.kind)
             ) from None
+        options = options.model_copy(update={source.kind: material.reference(name)})
     value = material and material.value
     return await runner.in_place(server, setup.settled, rule_set, options, seats, value), material
 

@@ -1,0 +1,57 @@
+"""The uploaded maps and scenarios that the club can choose by name."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, delete, select
+
+from turnpost.engine import fold
+from turnpost.store import tables
+from turnpost.store.database import Connection, Database, upsert
+
+_library = tables.library.c
+_ENTRIES = select(*_library["material_id", "rules", "name", "player_id"])
+
+
+@dataclass(frozen=True)
+class Entry:
+    material_id: str
+    rules: str
+    name: str
+    player_id: str | None
+
+
+async def of_rules(db: Database, rules: Collection[str]) -> list[Entry]:
+    return await _where(db, _library.rules.in_(rules))
+
+
+async def named(db: Database, name: str) -> list[Entry]:
+    """At most one for each rule set."""
+    return await _where(db, _library.name_key == fold(name)) if name.isprintable() else []
+
+
+async def entry(connection: Connection, material_id: str) -> Entry | None:
+    found = await connection.execute(_ENTRIES.where(_library.material_id == material_id))
+    return next((Entry(*row) for row in found), None)
+
+
+async def add(connection: Connection, new: Entry) -> bool:
+    """Whether the material is listed now. It isn't if another has that name."""
+    row = vars(new) | {"name_key": fold(new.name)}
+    await connection.execute(upsert(connection, tables.library).on_conflict_do_nothing(), row)
+    return await entry(connection, new.material_id) is not None
+
+
+async def make_room(connection: Connection, new: Entry) -> None:
+    """Removes the same player's entries that have its name or its material."""
+    theirs = _library.rules == new.rules, _library.player_id == new.player_id
+    same = (_library.name_key == fold(new.name)) | (_library.material_id == new.material_id)
+    await connection.execute(delete(tables.library).where(*theirs, same))
+
+
+async def remove(connection: Connection, material_id: str) -> None:
+    await connection.execute(delete(tables.library).where(_library.material_id == material_id))
+
+
+async def _where(db: Database, condition: ColumnElement[bool]) -> list[Entry]:
+    return [Entry(*row) for row in await db.rows(_ENTRIES.where(condition))]
