@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, literal_column, delete, select
 
 from turnpost.store import tables
 from turnpost.store.asyncpg_pool import Prepared
@@ -32,7 +32,7 @@ _LAST_BEFORE = Prepared(
     .where(_lists.game_id == bindparam("game"), _lists.step < bindparam("step"))
     .where(_lists.seat == bindparam("seat"))
     .order_by(_lists.step.desc())
-    .limit(1)
+    .limit(literal_column("1"))
 )
 
 
