@@ -9,6 +9,7 @@ import pytest
 from turnpost.engine import registry
 from turnpost.rules.conquest.maps.builder import LIMITS
 from turnpost.service.common import quotas
+from turnpost.service.hosting import host_time
 from turnpost.service.inbox import acknowledge
 from turnpost.settings import MEGABYTE, Settings
 
@@ -99,6 +100,7 @@ def test_the_rows_of_settings_seats_and_maps_are_right():
     assert row("An uploaded save") == [default["max_file_mb"] * MEGABYTE]
     assert row("Seconds that the rules") == [default["rules_seconds"]]
     assert row("Days of vacation") == [default["vacation_days"]]
+    assert row("Days by which a host") == [host_time.ALLOWANCE.days]
     assert row("Territories, bonuses") == list(LIMITS.values())
     seats = {name: registry.rule_set(name).seat_range[1] for name in registry.names()}
     assert {*row("Seats in `conquest`")} == {seats["conquest"], seats["battle"], seats["relay"]}
