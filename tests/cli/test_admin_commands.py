@@ -59,7 +59,7 @@ async def test_stuck_games_are_listed_first_and_can_be_searched_for(club, admin)
 
 async def test_each_act_takes_effect_and_is_in_the_games_log(club, ann, admin):
     game = await club.game(["Ann", "Bob", "Cy"], options={"distribution": "automatic"})
-    assert "is paused at step 1" in await admin("pause", "test")
+    assert "is paused in turn 1" in await admin("pause", "test")
     assert "resume it first" in await admin("force", "test", 1, fails=True)
     await admin("resume", "test")
     await admin("clock", "test", "--limit", "p1d", "--on-timeout", "skip", "--misses", 3)
@@ -71,8 +71,8 @@ async def test_each_act_takes_effect_and_is_in_the_games_log(club, ann, admin):
     await admin("clock", "test", "--at", "20:00", "--time-zone", "UTC", "--day", "sun")
     assert datetime.fromisoformat((await ann.get(game))["deadline"]).strftime("%a %H") == "Sun 20"
     await admin("clock", "test", "--remove")
-    assert "at step 2" in await admin("force", "test", 1)
-    assert "at step 3" in await admin("rewind", "test", 1)
+    assert "in turn 2" in await admin("force", "test")
+    assert "in turn 1" in await admin("rewind", "test", "--turn", 1)
     assert "waiting for Ann, Cy." in await admin("bot", "test", "bob")
     assert "waiting for Ann, Bob, Cy." in await admin("human", "test", "bob")
     await admin("replace", "test", "Bob", "dee@club.test")
@@ -118,9 +118,9 @@ async def test_a_game_is_named_by_a_start_that_fits_no_other(club, admin, monkey
 async def test_what_is_turned_down_is_one_line(club, admin):
     await club.game(options=FACE_OFF)
     for words, cause in [
-        ("extend test P1D", "this step has no deadline"),
+        ("extend test P1D", "this game has no deadlines"),
         ("extend test 2days", "by: must be a length of time"),
-        ("force test 7", "step 7 isn't open"),
+        ("force test 7", "that move isn't open"),
         ("rewind test 99999999999", "to step: "),
         ("boot test Bobb", "did you mean Bob?"),
         ("clock test", "give a clock"),

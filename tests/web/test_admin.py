@@ -54,7 +54,7 @@ async def test_the_admin_steps_into_a_game_and_a_look_is_logged(club, ann, admin
         "The admin looked at the hidden state of turn 1.",
         "The admin handed Bob's seat to a bot.",
         "The admin rewound the game to turn 1.",
-        "The admin changed the clock: 2 days for each step; a late seat is waited for.",
+        "The admin changed the clock: 2 days for each move; a late seat is waited for.",
         "The admin went on with turn 1 without the missing seats.",
     ]
     await page.press("Delete the game")

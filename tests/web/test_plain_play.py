@@ -51,7 +51,7 @@ async def test_orders_for_a_step_that_has_closed_are_refused_and_kept(club, ann,
     page = await surfer.take_seat("Ann")
     await club.admin.post(f"/admin{game}/force", {"step": 1})
     page = await page.press("Commit", {"orders": HOLD["Ann"]}, 409)
-    assert "Step 1 isn't open" in page.words("#problems")
+    assert "That move isn't open" in page.words("#problems")
     assert page.value("orders") == HOLD["Ann"]
     assert "Ann" in (await ann.get(game))["waiting_for"]
 

@@ -7,7 +7,7 @@ from turnpost.engine import Problem, Refusal
 from turnpost.http.dependencies import PathId, PathNumber, TheServer
 from turnpost.http.downloads import file_response, save_response
 from turnpost.service.common import Caller, Server, access
-from turnpost.service.games import files, summaries, views
+from turnpost.service.games import files, summaries, turn_names, views
 from turnpost.service.hosting import mail_choice
 from turnpost.service.hosting.mail_choice import MailWanted
 from turnpost.service.turns import begin_and_surrender, orders, uploads
@@ -111,8 +111,15 @@ async def show_report(
     request: Request, server: TheServer, caller: Visitor, id: PathId, step: PathNumber
 ) -> Response:
     events = await views.report(server, caller, id, step)
-    summary = await summaries.one(server, caller, id)
-    return await pages.render(request, "game/report.html", game=summary, step=step, events=events)
+    found = await access.my_game(server, caller, id)
+    return await pages.render(
+        request,
+        "game/report.html",
+        game=await summaries.one(server, caller, found),
+        step=step,
+        turn=await turn_names.of_step(server, found, step),
+        events=events,
+    )
 
 
 @router.post("/mail")

@@ -105,7 +105,9 @@ def test_an_upload_whose_answer_is_lost_moves_the_game_once(ann, bob, line):
     game = ann.host(bob, rules="relay")
     (ann.saves / "war.sav").write_bytes(DATA)
     line.faults["PUT save"] = [None]
-    assert "Sent war.sav as step 1" in ann.run("upload", "Test", ann.saves / "war.sav")
+    assert "Sent war.sav for turn 1 (move) of Test" in ann.run(
+        "upload", "Test", ann.saves / "war.sav"
+    )
     assert line.requests.count("PUT save") == 2
     bob.reach(game, 2)
     assert len(bob.get(f"{game}/files")["items"]) == 1

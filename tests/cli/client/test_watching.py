@@ -54,7 +54,7 @@ def test_a_file_that_was_taken_back_gives_way_to_the_right_one(ann, bob, game):
     watcher = ann.watch("Test", "--once")
     watcher.says("Your move")
     bob.http.delete(f"{game}/steps/1/commit")
-    watcher.says("Step 2 has closed")
+    watcher.says("That move is over")
     bob.upload(game, 3, "war.sav", b"Bob, mended")
     watcher.says("Your move", times=2)
     assert (ann.saves / "war.sav").read_bytes() == b"Bob, mended"
@@ -68,7 +68,7 @@ def test_a_refused_save_does_not_stop_the_watcher(ann, bob, game):
     watcher = ann.watch("Test", "--once")
     watcher.says("Your move")
     (ann.saves / "war.sav").write_bytes(b"Ann 2")
-    watcher.says("the very file of step 2")
+    watcher.says("the very file that was sent in turn 1")
     (ann.saves / "war.sav").write_bytes(b"Ann 4")
     assert (received(bob, game, 5), watcher.end()) == (b"Ann 4", 0)
 

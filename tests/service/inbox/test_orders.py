@@ -40,7 +40,7 @@ async def test_the_last_reply_resolves_the_turn_and_each_seat_gets_one_turn_mail
     # A change sent to the receipt is about turn 1, and must not become turn 2's list.
     [late] = await answer(club, sent[0], HOLD["Bob"])
     assert heads([late]) == [("bob", "Too late for turn 1 (orders)")]
-    assert "A reply to this mail counts for the open step, in turn 2" in late.text
+    assert "A reply to this mail counts for the open move, in turn 2" in late.text
 
 
 async def test_one_bad_line_refuses_the_list_and_leaves_the_earlier_one(club, ann, game, mails):

@@ -46,7 +46,7 @@ async def test_a_wrong_reply_says_why_and_leaves_the_last_good_file(club, ann, g
         ("next Cy", {}, "no save file attached"),
         ("", {"a.sav": b"a", "b.sav": b"b"}, "these came: a.sav, b.sav"),
         ("", {"empty.sav": b""}, "the file is empty"),
-        ("", {"again.sav": b"one"}, "the very file of step 1"),
+        ("", {"again.sav": b"one"}, "the very file that was sent in turn 1"),
         ("next Annn", {"2.sav": b"two"}, "did you mean Ann?"),
         ("", {"winmail.dat": b"tnef"}, "Outlook packed your attachments"),
     ]:

@@ -31,7 +31,7 @@ async def stored(club, table):
 async def test_a_bad_upload_leaves_the_last_good_file_in_place(club, ann, bob, game):
     await upload(ann, game, 1, b"good")
     await upload(bob, game, 2, b"", 422)
-    assert "step 1" in (await upload(bob, game, 2, b"good", 422))["detail"]
+    assert "turn 1" in (await upload(bob, game, 2, b"good", 422))["detail"]
     await upload(bob, game, 2, bytes(2**20 + 1), 413)
     await upload(bob, game, 2, b"new", 422, nxet="Ann")
     await upload(ann, game, 1, b"stale", 409)

@@ -46,17 +46,17 @@ def extend(
 @app.command()
 def clock(
     game: GameName,
-    limit: Annotated[str | None, typer.Option(help="The time for each step, such as P3D.")] = None,
+    limit: Annotated[str | None, typer.Option(help="The time for each move, such as P3D.")] = None,
     at: Annotated[str | None, typer.Option(help="Or a fixed time, such as 20:00.")] = None,
     time_zone: Annotated[str | None, typer.Option(help="Of --at: Europe/Berlin, say.")] = None,
     day: Annotated[list[str] | None, typer.Option(help="Of --at: mon to sun. Repeat it.")] = None,
-    notice: Annotated[str | None, typer.Option(help="Of --at: a step's least time.")] = None,
+    notice: Annotated[str | None, typer.Option(help="Of --at: a move's least time.")] = None,
     on_timeout: Annotated[str | None, typer.Option(help="wait, skip, boot or bot.")] = None,
     misses: Annotated[int | None, typer.Option(help="The miss in a row that boots.")] = None,
     vacations: Annotated[bool | None, typer.Option(help="Honour vacation days.")] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Play with no clock.")] = False,
 ) -> None:
-    """Replace the whole clock. The open step starts afresh on it."""
+    """Replace the whole clock. The deadline starts afresh on it."""
     new = given(
         limit=limit and limit.upper(),
         schedule=given(at=at, time_zone=time_zone, days=day or None, notice=notice) or None,

@@ -46,7 +46,7 @@ def games(
             "Name": lambda game: game.name,
             "Rules": lambda game: game.rules,
             "Status": lambda game: game.status,
-            "Step": lambda game: game.step,
+            "Turn": lambda game: game.turn,
             "Waits for": lambda game: game.waiting_for,
             "Since": lambda game: game.waiting_since,
             "Deadline": lambda game: game.due,
@@ -133,7 +133,7 @@ def where_it_stands(game: GameSummary) -> str:
         return f"{title} is over ({game.reason}); {words(game.winners) or 'nobody'} won."
     waits = f", waiting for {words(game.waiting_for)}" if game.waiting_for else ""
     until = f" until {words(game.due)}" if game.due else ""
-    return f"{title} is {game.status} at step {game.step}{waits}{until}."
+    return f"{title} is {game.status} in turn {game.turn}{waits}{until}."
 
 
 def _read(path: Path) -> bytes:

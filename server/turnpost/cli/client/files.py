@@ -52,7 +52,7 @@ def upload(
     note: Annotated[str | None, typer.Option(help="Every seat can read it.")] = None,
     next: Annotated[str | None, typer.Option(help="The seat to move next.")] = None,
     winners: Annotated[
-        str | None, typer.Option(help="End the game: names with commas between, or none.")
+        str | None, typer.Option(help="Propose the end: names with commas between, or none.")
     ] = None,
     step: Step = None,
 ) -> None:
@@ -66,4 +66,4 @@ def upload(
     with whole_copy(file, stamp) as (copy, digest), sending_to(step):
         transfers.upload(remote, found, step, copy, digest, query)
     marks.clear(file.parent, found.id)
-    say(f"Sent {file.name} as step {step} of {found.name}.")
+    say(f"Sent {file.name} for {found.title_of(step)}.")

@@ -50,6 +50,10 @@ class Game(BaseModel):
     def path(self) -> str:
         return f"/games/{quote(self.id, safe='')}"
 
+    def title_of(self, step: int) -> str:
+        is_open = step == self.step and self.phase
+        return f"turn {self.turn} ({self.phase}) of {self.name}" if is_open else self.name
+
     @property
     def is_over(self) -> bool:
         return self.status == "finished"

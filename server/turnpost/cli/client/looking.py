@@ -69,7 +69,7 @@ def show(game: GameOrSave) -> None:
         return
     position, label = positions.in_file(Path(game))
     say(f"{label.seat}'s save of game {label.game} ({position.rules.name})", "bold")
-    say(f"Step {label.step}: turn {label.turn} ({label.phase or 'the game is over'})")
+    say(f"Turn {label.turn} ({label.phase or 'the game is over'})")
     _show_position(position, label)
 
 
@@ -79,7 +79,7 @@ def is_save(typed: str) -> bool:
 
 def show_standing(game: Game) -> None:
     say(f"{game.name} ({game.rules}, {game.id})", "bold")
-    where = f"Step {game.step}: turn {game.turn} ({game.phase}), " if game.phase else "Now: "
+    where = f"Turn {game.turn} ({game.phase}), " if game.phase else "Now: "
     say(where + game.standing + (f"; due {local(game.due)}" if game.due else ""))
     seats = (f"{s.name} ({'you' if s.name == game.you else s.status})" for s in game.seats)
     say(f"Seats: {', '.join(seats)}")

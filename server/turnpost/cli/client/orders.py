@@ -86,8 +86,7 @@ def send(
             **_body(written, draft, save_as),
         )
     _tell_of_ignored(ignored + receipt.ignored)
-    turn = f", turn {found.turn} ({found.phase})" if step == found.step else ""
-    where = f"step {step} of {found.name}{turn}"
+    where = found.title_of(step)
     if dry_run:
         say(f"These orders are fine for {where}. Nothing was stored.")
     elif draft:

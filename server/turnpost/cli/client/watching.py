@@ -90,7 +90,7 @@ class Watcher:
                 asked = time.monotonic()
         marks.clear(self.folder, self.game.id)
         if not sent:
-            self._tell(f"Step {mark.step} has closed, so a save made for it won't be sent.", "bold")
+            self._tell("That move is over, so a save made for it won't be sent.", "bold")
         return sent
 
     def _fetch(self) -> Mark:
@@ -138,7 +138,7 @@ class Watcher:
             complain(Failure(f"{path.name} was not sent: {refusal}", refusal.problems))
             lookout.dismiss(path, stamp)
             return False
-        self._tell(f"Sent {path.name} as step {step} of {self.game.name}.", "green")
+        self._tell(f"Sent {path.name} for {self.game.title_of(step)}.", "green")
         return True
 
     def _refresh(self) -> None:

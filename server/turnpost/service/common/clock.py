@@ -99,7 +99,7 @@ class Clock(Model):
         if plan := self.schedule:
             days = "every day" if len(set(plan.days)) == 7 else ", ".join(plan.days)
             return f"{days} at {plan.at} {plan.time_zone}"
-        return f"{in_words(self.limit or '')} for each step"
+        return f"{in_words(self.limit or '')} for each move"
 
     def describe(self) -> str:
         timing = self.timing()

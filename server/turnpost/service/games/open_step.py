@@ -99,8 +99,8 @@ def require_under_way(game: Game) -> Phase:
 def require_open(game: Game, step: int) -> Phase:
     phase = require_under_way(game)
     if step != game.step:
-        raise Conflict(f"step {step} isn't open; the game is at step {game.step}")
+        raise Conflict(f"that move isn't open; the game is in turn {phase.turn} now")
     # A seat's leaving may keep the step open. Any other input ends it.
     if game.closed or any(not isinstance(one.input, Leave) for one in game.pending):
-        raise Conflict(f"step {step} has closed, and is being resolved")
+        raise Conflict("that move has closed, and is being resolved")
     return phase

@@ -174,7 +174,7 @@ async def take_back(server: Server, caller: Caller, game_id: str, step: int) -> 
         else:
             require_to_act(game, seat, step)
             if stored is None:
-                raise Conflict("you have committed nothing in this step")
+                raise Conflict("you have committed nothing for this move")
             if stored.committed_at:
                 connection = await tx.connection()
                 await mailed_codes.spend_lapsed_links(connection, seat.player_id, game.id, tx.now)
@@ -236,7 +236,7 @@ async def read(
 
 def require_to_act(game: Game, seat: Seat, step: int) -> None:
     if seat.number not in open_step.require_open(game, step).actors:
-        raise Conflict("you are out of this game" if seat.out else "this step isn't yours to play")
+        raise Conflict("you are out of this game" if seat.out else "this move isn't yours to play")
     if game.is_leaving(seat):
         raise Conflict("you are leaving this game")
     if seat.bot:

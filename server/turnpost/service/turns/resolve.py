@@ -17,7 +17,7 @@ from turnpost.engine import Gate, registry
 from turnpost.engine.inputs import Begin, End, Input, OrderList, Orders, Rewind
 from turnpost.engine.journal import Entry
 from turnpost.service.common import Conflict, NotFound, Server, alerts
-from turnpost.service.games import jobs, open_step, pool, positions, runner
+from turnpost.service.games import jobs, open_step, pool, positions, runner, turn_names
 from turnpost.service.games.transaction import RETRY_GAPS, Transaction, change, transaction
 from turnpost.service.turns import advance
 from turnpost.store import entries, games, order_lists
@@ -135,12 +135,13 @@ async def note_failure(tx: Transaction, error: Exception) -> datetime | None:
     """Count a fault in a game's rules, and say when to try again, if at all."""
     game = tx.game
     game.failures += 1
+    turn = await turn_names.of_step(tx.server, game, game.step)
     await alerts.raise_once(
         tx.server,
         await tx.connection(),
         alerts.about_step(game),
-        f"The rules of game {game.id} failed at step {game.step} ({pool.describe(error)}); the "
-        "log has the details. Its orders are kept. Once the cause is mended, force the step.",
+        f"The rules of game {game.id} failed in {turn} ({pool.describe(error)}); the "
+        "log has the details. Its orders are kept. Once the cause is mended, force it on.",
     )
     gaps = RETRY_GAPS[game.failures - 1 :]
     return tx.now + gaps[0] if gaps else None

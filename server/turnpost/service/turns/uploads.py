@@ -15,7 +15,7 @@ from turnpost.engine.order_parsing import ParsedOrders
 from turnpost.engine.problems import problems_of
 from turnpost.service.common import Caller, Conflict, NotFound, Server, TooLarge
 from turnpost.service.common.access import my_game, playing_seat
-from turnpost.service.games import files, positions
+from turnpost.service.games import files, positions, turn_names
 from turnpost.service.games.files import CHUNK
 from turnpost.service.games.transaction import Transaction, change
 from turnpost.service.turns import orders, resolve
@@ -108,7 +108,8 @@ async def stage(
     same = files.in_state(game.id, "published", "pruned"), _files.digest == order.digest
     query = select(_files.step).where(*same, _files.step != step)
     if positions.rule_set_of(game).shares_files and (earlier := await server.db.value(query)):
-        message = f"this is the very file of step {earlier}; did you save your turn?"
+        turn = await turn_names.of_step(server, game, earlier)
+        message = f"this is the very file that was sent in {turn}; did you save your turn?"
         raise Refusal(Problem("repeated_file", message))
     row = files.row_of(game.id, step, seat.number, order, server.now())
     file.seek(0)
@@ -143,7 +144,7 @@ async def discard(server: Server, file_id: str) -> None:
 def _require_file_step(game: Game, seat: Seat, step: int) -> None:
     orders.require_to_act(game, seat, step)
     if not (game.phase and game.phase.takes_file):
-        raise Conflict("this step takes orders, not a file")
+        raise Conflict("this move takes orders, not a file")
 
 
 async def _require_repeat(

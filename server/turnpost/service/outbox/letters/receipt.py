@@ -182,10 +182,12 @@ async def _say_what_next(
     if is_open and game.phase and seat.number in game.phase.actors:
         if told.verdict in {"closed", "commands"} and told.step != step:
             letter.body.say(
-                f"A reply to this mail counts for the open step, in {turn.where(game.phase)}."
+                f"A reply to this mail counts for the open move, in {turn.where(game.phase)}."
             )
         elif not seat.waiting and told.verdict == "accepted":
-            letter.body.say("Until this step closes, another reply replaces all that you sent.")
+            letter.body.say(
+                "Until they are played, another reply replaces all the orders that you sent."
+            )
         elif not seat.waiting:
             letter.body.say("What you committed earlier still stands.")
         await turn.say_deadline(letter, game, seat)

@@ -112,7 +112,7 @@ WORDS: dict[Verdict, tuple[str, str]] = {
     ),
     "closed": (
         "Too late for {where}",
-        f"You answered a mail about {{where}}, and that step has closed. {UNCHANGED}",
+        f"You answered a mail about {{where}}, and that move has closed. {UNCHANGED}",
     ),
     "not_now": ("Nothing was changed", f"Your reply can't be taken now: {{cause}}. {UNCHANGED}"),
     "joined": ("You have joined", "You have joined. You will get a mail when it is your move."),

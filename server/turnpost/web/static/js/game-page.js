@@ -22,7 +22,7 @@ let { step } = standing().dataset;
 function noticeNewStep() {
   if (standing().dataset.step === step) return;
   step = standing().dataset.step;
-  document.getElementById("announcer").textContent = `The game has moved on to step ${step}.`;
+  document.getElementById("announcer").textContent = `The game has moved on. It is turn ${standing().dataset.turn}.`;
   // What was said of the last form is about the step that it was sent in.
   for (const old of document.querySelectorAll("#done, #problems")) old.remove();
 }
