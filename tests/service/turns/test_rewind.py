@@ -71,7 +71,9 @@ async def test_winners_is_a_proposal_and_the_file_goes_on(club, ann, bob, seats,
     await club.mail()
     await send_file(club, game, winners=winners)
     assert (await ann.get(game))["waiting_for"] == ["Bob"]
-    asking, turn = await club.mail("Bob")
+    mails = await club.mail()
+    assert mails[0].to == ann.email and "It needs the consent of Bob" in mails[0].text
+    asking, turn = [mail for mail in mails if mail.to == bob.email]
     assert f"with {winners.replace(',', ' and ') or 'nobody'} winning" in asking.text
     assert turn.files == {"a.sav": b"1"}
     [proposal] = await open_proposals(bob, game)

@@ -11,8 +11,14 @@ from turnpost.store.proposals import State, StoredProposal
 
 
 async def put(
-    tx: Transaction, player_id: str, act: dict[str, Any], facts: dict[str, Any]
+    tx: Transaction,
+    player_id: str,
+    act: dict[str, Any],
+    facts: dict[str, Any],
+    *,
+    echo: bool = False,
 ) -> StoredProposal:
+    """With `echo`, the proposer is mailed too."""
     game, seat, proposal_id = tx.game, tx.game.seat_of(player_id), keys.new_id()
     facts = {**facts, "proposed": act["act"], "proposal_id": proposal_id}
     proposal = StoredProposal(
@@ -31,14 +37,14 @@ async def put(
     line = audit_log.add(tx, Caller(player_id), "propose", **facts)
     # A seat whose consent isn't needed now may be back before the others have answered.
     asked = [one for one in tx.seated if not one.out or one.number in facts.get("returning", ())]
-    tx.mail("news", [one for one in asked if one is not seat], line=line)
+    tx.mail("news", [one for one in asked if echo or one is not seat], line=line)
     game.review_at = tx.now
     return proposal
 
 
 async def put_end(tx: Transaction, number: int, winners: Sequence[int]) -> None:
-    """One that came with a seat's list."""
+    """One that came with a seat's list, whose sender may think that the game is over."""
     game, seat = tx.game, tx.game.seats[number]
     if game.phase and seat.player_id and not seat.out:
         act = {"act": "end", "winners": [game.names[winner] for winner in winners]}
-        await put(tx, seat.player_id, act, {"winners": sorted(winners)})
+        await put(tx, seat.player_id, act, {"winners": sorted(winners)}, echo=True)

@@ -88,11 +88,16 @@ async def news(letter: LetterBuilder) -> None:
 async def _ask_consent(
     letter: LetterBuilder, game: Game, seat: Seat, facts: dict[str, Any]
 ) -> None:
+    if "proposal_id" not in facts:  # 0.1.0 queued it.
+        letter.body.say("It needs your consent, which you can give on the game's page.")
+        return
     standing = await proposals.open_in(letter.server, Caller(seat.player_id), game)
-    # A notice of 0.1.0's doesn't say which proposal it is about.
-    proposal = next((one for one in standing if facts.get("proposal_id", one.id) == one.id), None)
-    if proposal is None:
+    proposal = next((one for one in standing if one.id == facts["proposal_id"]), None)
+    if proposal is None or not proposal.waiting_for:
         raise Obsolete
+    if proposal.yours:
+        letter.body.say(f"It needs the consent of {', '.join(proposal.waiting_for)}.")
+        return
     if seat.name in proposal.waiting_for:
         letter.body.say("It needs your consent.")
     else:
