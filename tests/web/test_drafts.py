@@ -39,6 +39,21 @@ def test_a_board_left_open_takes_in_the_newer_draft_and_offers_its_own(table):
     expect(table.page.get_by_role("button", name="Undo")).to_be_disabled()
 
 
+def test_a_commit_that_is_sent_again_replaces_no_draft_saved_meanwhile(table):
+    table.press("Deploy 2", "Deploy 3")
+    table.shows("Draft saved")
+    table.page.route("**/orders", lambda route: route.abort())
+    table.press("Commit")
+    table.shows("may not have arrived")
+    save_elsewhere(table, 5)
+    with table.page.expect_response("**/board?*"):
+        table.bob.post(f"{table.game}/messages", {"text": "Hurry up"})
+    table.shows("Hurry up")
+    table.page.unroute("**/orders")
+    table.shows("Nothing was committed")
+    assert table.stored() == [5]
+
+
 def test_a_save_whose_answer_is_lost_is_not_taken_for_another_devices(table):
     table.page.route("**/orders", lambda route: (route.fetch(), route.abort()), times=1)
     table.press("Deploy 2")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import bindparam, literal_column, delete, select
+from sqlalchemy import bindparam, delete, literal_column, select
 
 from turnpost.store import tables
 from turnpost.store.asyncpg_pool import Prepared

@@ -57,7 +57,7 @@ export function history(table, atlas, { onScene, onClose }) {
       if (step !== wanted) return;
       turn = new Replay(atlas, table.options, [before.seat, ...before.teammates], before, events, after);
     } catch (error) {
-      if (step === wanted) told.textContent = sentence(`step ${step} can't be shown: ${error.message}`);
+      if (step === wanted) told.textContent = sentence(`that turn can't be shown: ${error.message}`);
       return;
     }
     title.textContent = turn.before.turn ? `Turn ${turn.before.turn}` : "The picks";

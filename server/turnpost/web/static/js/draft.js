@@ -38,6 +38,7 @@ export class Draft {
   #queue = Promise.resolve();
   #timer;
   #writes = 0;
+  #requests = 0;
 
   constructor(gameId, api, refresh) {
     this.#api = api;
@@ -113,15 +114,16 @@ export class Draft {
     return this.#writes;
   }
 
-  /** For the page: take in what the server says. An answer older than our last write is not believed. */
+  /** For the page: take in what the server says. An answer from before or during a write is not believed. */
   async load(step, list, acting, mark) {
     const moved = step !== this.step;
+    if (moved) ["changed", "played"].forEach(unsay);
     if (moved && !this.committed && this.orders.length && !this.#unsaved.get()) {
       this.#unsaved.put({ step: this.step, orders: this.orders, sent: true, saved: true });
     }
     if ((this.#unsaved.get()?.step ?? step) !== step) await this.#lookBack();
     if (moved) Object.assign(this, { step, problems: [], state: "saved" });
-    if (moved || mark === this.#writes) this.#takeIn(list, moved);
+    if (moved || (mark === this.#writes && !this.#requests)) this.#takeIn(list, moved);
     this.#acting = acting;
     if (this.#unsaved.get() && acting && this.state !== "refused") this.#saveIn(0);
     this.#leftOver.offer(acting && !this.committed);
@@ -159,8 +161,7 @@ export class Draft {
       if (unsaved.orders.length && !(unsaved.sent && list.committed)) this.#leftOver.keep(unsaved.orders, CHANGED);
       this.#forgetUnsaved();
     } else if (changed && !list.committed) say("changed", CHANGED, { actions: DISMISS });
-    if (moved) unsay("changed");
-    if (moved || changed) [this.#earlier, this.#gesture] = [[]];
+    if (moved || changed) [this.#earlier, this.#gesture] = [[], null];
     if (changed || (unsaved && !stands)) Object.assign(this, { problems: [], state: "saved" });
     const { orders, version } = stands ? unsaved : list;
     this.#version = version;
@@ -185,7 +186,8 @@ export class Draft {
 
   /** One request at a time, so that a late autosave can't overtake a newer one. */
   #inTurn(work) {
-    const done = this.#queue.then(work).finally(() => this.#writes++);
+    this.#requests++;
+    const done = this.#queue.then(work).finally(() => (this.#requests--, this.#writes++));
     this.#queue = done.catch(() => {});
     return done;
   }
