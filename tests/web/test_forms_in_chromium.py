@@ -39,3 +39,20 @@ def test_choices_outlast_a_refusal_and_live_updates_and_the_act_names_its_target
     expect(address).to_have_value(bob.email)
     expect(page.locator("#boot-seat")).to_have_value("Dee")
     expect(page.locator("#act-end label:has(:checked)")).to_have_text(["Bob", "Dee"])
+
+
+def test_without_scripts_a_refusal_is_in_plain_words_and_the_form_is_kept(site, visit):
+    game = site.game("conquest", [site.player("Ann"), site.player("Bob")])
+    page = as_admin(site, visit, java_script_enabled=False)
+    page.goto(f"{site.url}/admin{game}")
+    page.locator("#act-clock > summary").click()
+    page.get_by_label("Deadlines").select_option("limit")
+    page.get_by_label("A late seat").first.select_option("skip")
+    page.get_by_label("Boot after misses").fill("101")
+    page.locator("[name='clock.amount']").fill("400")
+    press(page, "Change the clock")
+    expect(page.locator("#problems li")).to_have_text(
+        ["Clock, limit: must be from 1 second to 366 days.", "Clock, misses: must be at most 100."]
+    )
+    expect(page.get_by_label("Boot after misses")).to_be_visible()
+    expect(page.get_by_label("A late seat").first).to_have_value("skip")
