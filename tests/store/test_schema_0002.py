@@ -31,7 +31,8 @@ def notice(key, kind, data, state="sent"):
 RECEIPT = {"verdict": "accepted", "step": 3, "digest": "d", "written_at": "2030-03-04T12:00:00Z"}
 GAME = {"id": "g", "status": "paused", "step": 3, "closed": True, "resolve_at": THEN}
 ROWS = [
-    *(("players", {"id": name, "created_at": THEN}) for name in ("ann", "bob")),
+    ("players", {"id": "ann", "name": "Ann", "created_at": THEN}),
+    ("players", {"id": "bob", "name": "Player 2", "created_at": THEN}),
     ("games", GAME | {"created_at": THEN}),
     ("seats", {"game_id": "g", "number": 0, "player_id": "ann"}),
     ("seats", {"game_id": "g", "number": 1, "player_id": "bob"}),
@@ -75,6 +76,9 @@ async def test_state_moves_out_of_the_outbox_the_log_and_the_alerts(database_url
         assert await db.value(select(tables.server.c.restored_at)) == THEN
         assert await db.value(select(tables.files.c.direction)) == "in"
         assert len({row.mail_key for row in await db.rows(select(tables.players))} - {None}) == 2
+        assert await db.rows(select(tables.players.c.id).where(tables.players.c.named)) == [
+            ("ann",)
+        ]
         rows = await db.rows(select(tables.outbox).order_by(tables.outbox.c.id))
         assert [row.kind for row in rows[3:]] == ["wrong_sender", "delayed_turn"]
         verdicts = [ReplyOutcome.from_json(row.data).verdict for row in rows[2:4]]

@@ -40,6 +40,13 @@ def test_choices_outlast_a_refusal_and_live_updates_and_the_act_names_its_target
     expect(page.locator("#boot-seat")).to_have_value("Dee")
     expect(page.locator("#act-end label:has(:checked)")).to_have_text(["Bob", "Dee"])
 
+    page.goto(f"{site.url}/new/conquest")
+    page.get_by_label("Name of the game").fill("Kept")
+    huge = {"name": "huge.map", "mimeType": "text/plain", "buffer": bytes(13 * 2**20)}
+    page.locator("[name=file]").set_input_files(huge)
+    expect(page.get_by_role("alert")).to_have_text("This file has more than 10 MB.")
+    expect(page.get_by_label("Name of the game")).to_have_value("Kept")
+
 
 def test_without_scripts_a_refusal_is_in_plain_words_and_the_form_is_kept(site, visit):
     game = site.game("conquest", [site.player("Ann"), site.player("Bob")])

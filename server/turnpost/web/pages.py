@@ -16,9 +16,10 @@ from turnpost.engine import Material, registry
 from turnpost.engine.colours import seat_colours
 from turnpost.http import cookies, dependencies
 from turnpost.service.common import Caller
-from turnpost.service.games import catalogue
+from turnpost.service.games import catalogue, materials
 from turnpost.service.hosting import newcomers
 from turnpost.service.players import accounts
+from turnpost.settings import MEGABYTE
 from turnpost.web import clocks, wording
 from turnpost.web.refill import refill
 
@@ -69,6 +70,7 @@ templates.globals |= {
     "has_preview": _has_preview,
     "time_zones": _time_zones,
     "nonce": lambda: secrets.token_hex(8),
+    "MATERIAL_MB": materials.MAX_BYTES // MEGABYTE,
     "DAYS": clocks.DAYS,
     "UNITS": clocks.UNITS,
 }

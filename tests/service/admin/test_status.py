@@ -1,11 +1,12 @@
 from datetime import timedelta
 
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.harness.club import FACE_OFF, HOLD
+from tests.harness.club import FACE_OFF, HOLD, URL
 from turnpost.mail.smtp_errors import AddressRefused, ServerFault
 from turnpost.rules.conquest import Conquest
-from turnpost.service.common import outages
+from turnpost.service.common import alerts, outages
 from turnpost.service.outbox import send_mail
 
 
@@ -112,3 +113,12 @@ async def test_only_the_admin_sees_or_changes_the_server(ann):
     await ann.get("/admin/metrics", 403)
     await ann.json("DELETE", "/admin/alerts/mail", status=403)
     await ann.post("/admin/release", {"play_lost": False}, 403)
+
+
+@pytest.mark.settings(admin_email="admin@club.test")
+async def test_an_alert_and_its_mail_name_the_page_that_has_its_rows(club):
+    async with club.server.db.write() as connection:
+        await alerts.raise_once(club.server, connection, "outbox", "Mail 7 failed.")
+    [alert], [mail] = (await status(club))["alerts"], await club.mail("admin")
+    assert alert["page"] == "/admin/outbox?only=failed"
+    assert mail.links == [URL + alert["page"]]
