@@ -9,6 +9,8 @@ from turnpost.web import pages
 from turnpost.web.visitors import Form
 
 _BLANK = re.compile(r"\{([\w.]+)(?:\|([\w ]*))?\}")
+# The question comes back with the form, so it is input like any other.
+_LONGEST, _MOST_BLANKS = 5000, 10
 
 
 async def ask(request: Request, form: Form) -> Response:
@@ -18,7 +20,7 @@ async def ask(request: Request, form: Form) -> Response:
         "question.html",
         title=_filled_in(form["form_question"], form),
         warning=_filled_in(form["form_warning"], form),
-        fields=[(name, value) for name in form.data for value in form.every(name)],
+        fields=form.data.multi_items(),
     )
 
 
@@ -27,6 +29,6 @@ def _filled_in(text: str, form: Form) -> str:
 
     def chosen(blank: re.Match[str]) -> str:
         values = filter(None, map(str.strip, form.every(blank[1])))
-        return shorten(" and ".join(values), 1000) or blank[2] or blank[0]
+        return shorten(" and ".join(values), _LONGEST) or blank[2] or blank[0]
 
-    return _BLANK.sub(chosen, shorten(text, 1000))
+    return _BLANK.sub(chosen, shorten(text, _LONGEST), count=_MOST_BLANKS)
