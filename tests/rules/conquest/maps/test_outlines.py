@@ -140,6 +140,7 @@ REFUSED = {
     ),
     "'Île Verte' (territory 1) is the id of two": lambda: with_first(FIRST * 2),
     "'Île Verte' (territory 1) has a path or": lambda: with_first(FIRST.replace("h100", "L5")),
+    "has a polygon or": lambda: with_first(f'<polygon id="Territory_1" points="{"1" * 99_999}"/>'),
     "or a transform that can't": lambda: with_first(f'<g transform="matrix(1)">{FIRST}</g>'),
     "(territory 1) has coordinates that are too": lambda: with_first(
         FIRST.replace("h100", "h1e999")

@@ -38,6 +38,7 @@ function continents(atlas, shapes) {
     byBonus(atlas, "coast", shapeOf),
     shapes,
     path("frontier", frontiers(atlas.lands)),
+    path("route wake", routes.map(line)),
     path("route", routes.map(line)),
     path("port", ports.map(([x, y]) => disc(x, y, 5))),
   ];

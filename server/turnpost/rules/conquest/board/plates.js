@@ -1,4 +1,4 @@
-// Each bonus's worth, written on the nearest open water.
+// Each bonus's worth, written on open water beside it or, lacking that, on its own land.
 
 import { svg } from "/static/js/dom.js";
 import { linksOf, shapeOf } from "./ground.js";
@@ -27,20 +27,29 @@ export function plates(atlas) {
     return inside && ![0, -0.58, 0.58, -0.4, 0.4, -0.2, 0.2].some((across) => covered(across) || crossed(across));
   }
 
-  function spotFor(bonus, width) {
+  /** Beside another bonus's land, it would seem to be that one's. */
+  function isBeside(bonus, x, y) {
+    const far = (land) => Math.hypot(land.x - x, land.y - y);
+    return bonus.lands.includes(atlas.lands.reduce((one, other) => (far(other) < far(one) ? other : one)));
+  }
+
+  const hidesNoArmies = (x, y) => atlas.lands.every((land) => Math.hypot(land.x - x, land.y + size / 2 - y) > 2.4 * size);
+  const widthOf = (text) => size * (0.5 * text.length + 1);
+
+  function placeFor(bonus) {
     const [x, y] = ["x", "y"].map((axis) => bonus.lands.reduce((sum, land) => sum + land[axis], 0) / bonus.lands.length);
-    for (let n = 0; n < TRIES; n++) {
-      const far = size * 0.65 * Math.sqrt(n);
-      const spot = [x + far * Math.cos(n * GOLDEN_ANGLE), y + far * Math.sin(n * GOLDEN_ANGLE)];
-      if (isOpen(...spot, width)) return spot;
-    }
-    return [x, y];
+    const spots = Array.from({ length: TRIES }, (_, n) =>
+      [Math.cos, Math.sin].map((part, axis) => [x, y][axis] + size * 0.65 * Math.sqrt(n) * part(n * GOLDEN_ANGLE)));
+    const text = atlas.outlined ? `${bonus.name} ${signed(bonus.value)}` : signed(bonus.value);
+    const open = spots.find((spot) => isBeside(bonus, ...spot) && isOpen(...spot, widthOf(text)));
+    if (open) return [text, ...open];
+    const own = new Path2D(bonus.lands.map(shapeOf).join(""));
+    return [signed(bonus.value), ...spots.find((spot) => pen.isPointInPath(own, ...spot) && hidesNoArmies(...spot)) ?? [x, y]];
   }
 
   return paying.map((bonus) => {
-    const text = atlas.outlined ? `${bonus.name} ${signed(bonus.value)}` : signed(bonus.value);
-    const width = size * (0.5 * text.length + 1);
-    const [x, y] = spotFor(bonus, width);
+    const [text, x, y] = placeFor(bonus);
+    const width = widthOf(text);
     const box = { x: x - width / 2, y: y - size * 0.75, width, height: size * 1.5 };
     taken.rect(...Object.values(box));
     return svg("g", { class: "plate", style: { "--tint": bonus.tint } },

@@ -27,8 +27,8 @@ _CLOSE_WITHOUT_MOVE = re.compile(r"[zZ](?![\s,]*+(?:[mM]|$))")
 _GROUPS = {"g", "a", "switch"}
 _SHAPES = {
     "path": (svgelements.Path, ["d"]),
-    "polygon": (svgelements.Polygon, ["points"]),
-    "polyline": (svgelements.Polyline, ["points"]),
+    "polygon": (svgelements.Path, ["points"]),
+    "polyline": (svgelements.Path, ["points"]),
     "rect": (svgelements.Rect, ["x", "y", "width", "height", "rx", "ry"]),
     "circle": (svgelements.Circle, ["cx", "cy", "r"]),
     "ellipse": (svgelements.Ellipse, ["cx", "cy", "rx", "ry"]),
@@ -144,8 +144,8 @@ class _Document:
         texts = [shape.attributes.get(key, "") for key in _SHAPES[shape.tag][1]]
         text = " ".join([*texts, *shape.transforms])
         numbers = _NUMBER_OR_LETTER.subn("", text, MAX_NUMBERS_IN_A_SHAPE + 1)[1]
-        # Even the smallest shape costs as much to read as this many.
-        self._numbers += max(numbers, 20)
+        # Padding takes time to read too, and so does even the smallest shape.
+        self._numbers += max(numbers, len(text) // 30, 20)
         if numbers > MAX_NUMBERS_IN_A_SHAPE or self._numbers > MAX_NUMBERS:
             raise too_large(
                 f"an SVG's territories may have at most {MAX_NUMBERS} numbers, and one shape "
@@ -171,8 +171,10 @@ def _figure(number: int, land: Territory, element: _Element) -> Figure | Problem
 def _rings(element: _Element, matrix: svgelements.Matrix) -> list[list[complex]]:
     kind, keys = _SHAPES[element.tag]
     given = {key: element.attributes[key] for key in keys if key in element.attributes}
-    if element.tag == "path":
-        shape = kind(_CLOSE_WITHOUT_MOVE.sub("z m0 0", given.get("d", "")))
+    if kind is svgelements.Path:
+        # The library's own reader of `points` can take cubic time.
+        commands = f"M{given['points']}" if "points" in given else given.get("d", "")
+        shape = kind(_CLOSE_WITHOUT_MOVE.sub("z m0 0", commands))
     else:
         shape = kind(given)
     across, down = complex(matrix.a, matrix.b), complex(matrix.c, matrix.d)
