@@ -171,3 +171,25 @@ def test_the_form_refuses_a_faction_with_no_units(gm, site, visit):
         page.locator(".rows .rows").last.get_by_role("button", name="Remove").last.click()
     page.get_by_role("button", name="Create").last.click()
     expect(page.locator("#problems")).to_contain_text("Hill Clans needs at least one unit")
+
+
+def test_a_paused_battle_takes_no_presses_and_says_so(site, gm, game, visit):
+    gm.send(game, STARTED)
+    page = visit.seat(gm)
+    expect_screen(page, ["Stop Battle", "Fight"], pools=False, dice=True, round=1)
+    site.admin.post(f"/admin{game}/pause")
+    expect(page.locator(".advice")).to_contain_text("The game is paused")
+    expect_screen(page, [], pools=False, dice=False, round=1)
+    site.admin.post(f"/admin{game}/resume")
+    expect_screen(page, ["Stop Battle", "Fight"], pools=False, dice=True, round=1)
+
+    # A press that crosses with the pause is kept.
+    def pause_first(route):
+        site.admin.post(f"/admin{game}/pause")
+        route.continue_()
+
+    page.route("**/orders", pause_first, times=1)
+    button(page, "Fight").click()
+    expect(page.locator(".advice")).to_contain_text("Your last press is carried out when")
+    site.admin.post(f"/admin{game}/resume")
+    expect_screen(page, ["Next Round", "Stop Battle"], pools=False, dice=False, round=1)

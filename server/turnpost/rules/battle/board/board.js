@@ -23,6 +23,10 @@ function advice(view, you) {
   return "Drag at least one faction to each side of the battlefield, or use the buttons on its card.";
 }
 
+function pauseAdvice(draft) {
+  return `The game is paused, so the battle stands still.${draft.committed ? " Your last press is carried out when it resumes." : ""}`;
+}
+
 function finishing(finish) {
   const dialog = html("dialog", { "aria-label": "Finish the game?" },
     html("h2", {}, "Finish the game?"),
@@ -38,11 +42,15 @@ function finishing(finish) {
 export async function mount(root, table) {
   const { draft } = table;
   let queue = Promise.resolve();
+  let drawnPaused;
+  const isPaused = () => table.game.status === "paused";
+  /** A paused game keeps only the last list, so each press would undo the one before. */
+  const viewNow = () => (isPaused() ? { ...table.view, enabled: [] } : table.view);
 
   /** Acts wait their turn, so none is lost; one that is no longer enabled by then, as after a double click, is dropped. */
   function act(type, ordersNow = () => [{ type }]) {
     queue = queue.then(async () => {
-      const orders = table.view.enabled.includes(type) ? ordersNow() : [];
+      const orders = viewNow().enabled.includes(type) ? ordersNow() : [];
       if (orders.length) await draft.commit(orders);
     });
   }
@@ -85,7 +93,8 @@ export async function mount(root, table) {
   }
 
   async function update() {
-    const { view, game } = table;
+    const [view, { game }] = [viewNow(), table];
+    drawnPaused = isPaused();
     const fighting = ["rolling", "fought"].includes(view.phase);
     const sums = fighting ? await table.api.forecast(game.step, []).catch(() => null) : null;
     screen.classList.toggle("fighting", fighting);
@@ -94,7 +103,7 @@ export async function mount(root, table) {
     if (pressed?.disabled) buttons.find((one) => !one.disabled && one.value !== "stop")?.focus({ preventScroll: true });
     round.hidden = view.round === null;
     round.replaceChildren("Round ", html("b", {}, String(view.round ?? "")));
-    prompt.textContent = advice(view, table.you);
+    prompt.textContent = isPaused() ? pauseAdvice(draft) : advice(view, table.you);
     finish.hidden = view.gm !== table.you || view.phase === "finished";
     finish.disabled = !view.enabled.includes("finish");
     for (const part of [factions, ...flanks]) part.draw(view, sums);
@@ -104,5 +113,5 @@ export async function mount(root, table) {
 
   await update();
   root.append(screen);
-  return { update: (change) => change.view && update() };
+  return { update: (change) => (change.view || isPaused() || drawnPaused) && update() };
 }
