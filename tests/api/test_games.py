@@ -21,7 +21,7 @@ async def test_a_game_shows_its_settings_and_no_address(club, ann, bob):
     chosen = {"fog": "light", "move_order": "cycle", "base_income": 5, "custom_start": True}
     assert shown["options"].items() >= chosen.items()
     [invitation] = await club.mail()
-    assert "fog: light" in invitation.text and "base_income: 5" in invitation.text
+    assert "Fog: light" in invitation.text and "Base income: 5" in invitation.text
 
     started = await bob.post(f"{game}/join")
     assert (started["status"], started["turn"], started["phase"]) == ("playing", 1, "orders")

@@ -92,7 +92,7 @@ async def test_the_choice_is_made_on_the_page_and_is_no_substitutes(club, ann, b
     page = await surfer.take_seat("Bob")
     await page.press("Save my choice", {"mail": "lots"}, 422)
     page = await page.press("Save my choice", {"mail": "none"})
-    assert "Mail: no mail" in page.words("#mail")
+    assert "Mail: none" in page.words("#mail")
     await choose(bob, game, "lots", 422)
     await choose(cat, game, "none", 404)
     await club.admin.post(f"/admin{game}/replace", {"seat": "Bob", "email": cat.email})
@@ -102,7 +102,9 @@ async def test_the_choice_is_made_on_the_page_and_is_no_substitutes(club, ann, b
 
 async def test_a_game_against_bots_mails_only_once_its_player_is_away(club, ann, toy):
     game = await toy(WITH_A_BOT)
-    for step in range(1, 7):
+    await ann.send(game, 1, "pass")
+    assert len(await club.mail()) == 1  # She has not looked at the game yet.
+    for step in range(2, 7):
         await club.wait(minutes=4)
         await ann.send(game, step, "pass")
         assert await club.mail() == []
@@ -123,7 +125,7 @@ async def test_such_a_game_that_is_made_in_a_browser_holds_its_first_mail_too(cl
 
 async def test_mail_that_waited_shows_where_its_reader_left_off(club, ann):
     game = await club.game(WITH_A_BOT, "front")
-    await club.work()
+    await ann.get(f"{game}/view")
     await ann.send(game, await club.step(game), "end phase")
     await club.wait(minutes=10)
     [mail] = await club.mail()

@@ -97,8 +97,9 @@ class Clock(Model):
 
     def timing(self) -> str:
         if plan := self.schedule:
-            days = "every day" if len(set(plan.days)) == 7 else ", ".join(plan.days)
-            return f"{days} at {plan.at} {plan.time_zone}"
+            named = ", ".join(day.title() for day in _WEEK if day in plan.days)
+            days = "every day" if len(set(plan.days)) == 7 else f"every {named}"
+            return f"{days} at {plan.at}, {plan.time_zone} time"
         return f"{in_words(self.limit or '')} for each move"
 
     def describe(self) -> str:

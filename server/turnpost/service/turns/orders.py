@@ -86,8 +86,10 @@ async def submit(
 
     game = await my_game(server, caller, game_id)
     seat = playing_seat(caller, game)
-    await presence.note(server, game, seat)
     position = await positions.latest(server, game)
+    # Whoever makes a first move without having looked has only mail to show them its result.
+    if seat.seen_at or position.entry.acted[seat.number]:
+        await presence.note(server, game, seat)
     try:
         require_to_act(game, seat, step)
         checked = await check(server, position, seat.number, reader, not commit, len(sent))

@@ -39,7 +39,8 @@ async def state(letter: LetterBuilder, game: Game, rules: Rules) -> None:
         catalogue.summary(game.rules).options, codec.show_options(rules)
     )
     body.heading("Settings")
-    body.items(
+    # With a bar in front of each, since the name of an option may be the verb of an order.
+    body.quote(
         f"{name}: {'; '.join(value.splitlines())}"
         for name, value, _ in chosen
         if value and name not in terms
