@@ -16,7 +16,6 @@ BODIES = {
     "private-messages": {"allowed": False},
     "extend": {"step": 1, "by": "PT1H"},
     "proposals": {"act": "pause"},
-    "mail": {"mail": "all"},
     "human": {"seat": "Bob"},
     "replace": {"seat": "Bob", "email": "new@club.test"},
     "vacation": {"days": 1},

@@ -12,7 +12,7 @@ from turnpost.engine.contract import Rules
 from turnpost.service.common import Caller, Forbidden, NotFound, Server, quotas
 from turnpost.service.common.clock import Clock
 from turnpost.service.common.schemas import Email
-from turnpost.service.games import materials, open_step, runner
+from turnpost.service.games import materials, open_step, presence, runner
 from turnpost.service.games.transaction import transaction
 from turnpost.service.hosting import invitations
 from turnpost.service.turns import advance, resolve
@@ -123,7 +123,8 @@ async def _store(
         if material:
             await materials.keep(server, connection, material)
         game.seats = await _seats(server, connection, caller, new)
-        if in_browser and (own := game.seat_of(caller.player_id)):
+        own = game.seat_of(caller.player_id)
+        if in_browser and own and presence.is_alone(game, own):
             own.seen_at = tx.now
         game.seconds_lost = await connection.scalar(select(tables.server.c.seconds_lost)) or 0
         tx.mail("invitation", [s for s in game.seats if s.status == SeatStatus.INVITED])
