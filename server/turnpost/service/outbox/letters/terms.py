@@ -50,9 +50,10 @@ async def state(letter: LetterBuilder, game: Game, rules: Rules) -> None:
 
 def _seat_line(game: Game, seat: Seat) -> str:
     notes = ["bot" if seat.bot else seat.status]
-    notes += [f"team {seat.team}"] * bool(seat.team) + ["host"] * (
-        seat is game.seat_of(game.host_id)
-    )
+    if seat.team:
+        notes.append(f"team {seat.team}")
+    if seat is game.seat_of(game.host_id):
+        notes.append("host")
     return f"{seat.name} ({', '.join(notes)})"
 
 
