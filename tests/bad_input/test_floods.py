@@ -112,7 +112,7 @@ async def test_all_talk_at_a_table_shares_one_cap_an_hour(club, ann, toy):
 
 @on_one_database
 async def test_talk_that_goes_on_all_day_is_capped_too(club, ann, toy):
-    sent = await pester(club, ann, await toy(), 70, minutes=5)
+    sent = await pester(club, ann, await toy(), 80, minutes=5)
     assert len(sent) == quotas.UNANSWERED_A_DAY.limit
 
 
