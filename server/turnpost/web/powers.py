@@ -27,10 +27,9 @@ def of(game: Game, caller: Caller, now: datetime) -> Powers:
         acts.Replace.model_construct(seat="", email=""),
     ]
     alone: list[str] = [a.act for a in least if not consent.why_not_alone(game, caller, a, now)]
-    left = host_time.left(game, now)
     is_limited = "extend" in alone and game.seat_of(caller.player_id) and not caller.admin
     return Powers(
         alone,
-        time_left=time_in_words(left) if is_limited else None,
-        pause_ends_at=now + left if host_time.is_running(game) else None,
+        time_left=time_in_words(host_time.left(game, now), 2) if is_limited else None,
+        pause_ends_at=host_time.pause_ends_at(game, now),
     )

@@ -30,8 +30,7 @@ async def test_a_host_who_plays_has_seven_days_and_then_the_pause_ends(club, ann
     await ann.post(f"{game}/pause")
     await club.wait(days=3, hours=23)
     await ann.post(f"{game}/pause")
-    await club.mail()
-    assert await standing(club, game) == "paused"
+    assert "until Sat 9 Mar 2030, 12:00 (UTC) at the latest" in (await club.mail("Bob"))[-1].text
     await club.wait(hours=1)
     assert await club.time_left(game) == timedelta(days=3)
     assert ["is used up" in mail.text for mail in await club.mail()] == [True, True]

@@ -28,13 +28,14 @@ def in_words(duration: str) -> str:
     return time_in_words(span(duration))
 
 
-def time_in_words(time: timedelta) -> str:
+def time_in_words(time: timedelta, units: int = 4) -> str:
+    """In at most that many units, the largest."""
     left, parts = int(time.total_seconds()), []
     for unit, seconds in (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)):
         count, left = divmod(left, seconds)
         if count:
             parts.append(count_of(count, unit))
-    return " ".join(parts) or "no time"
+    return " ".join(parts[:units]) or "no time"
 
 
 def _duration(text: str) -> str:

@@ -65,7 +65,7 @@ def why_not_alone(game: Game, caller: Caller, act: Act, now: datetime) -> str | 
         case Pause() if seat and not left and game.status == GameStatus.PLAYING:
             return "you have no time left to pause the game with; propose it"
         case Extend() if seat and span(act.by) > left:
-            return f"you have {time_in_words(left)} left to extend the game by; propose it"
+            return f"you have {time_in_words(left, 2)} left to extend the game by; propose it"
         case Resume() if game.paused_by in {"admin", "seats"}:
             return "the admin or the seats paused this game; propose to resume it"
         case Pause() | Extend() | Resume():

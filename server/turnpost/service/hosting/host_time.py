@@ -19,6 +19,10 @@ def left(game: Game, now: datetime) -> timedelta:
     return max(timedelta(0), ALLOWANCE - timedelta(seconds=game.host_seconds) - running)
 
 
+def pause_ends_at(game: Game, now: datetime) -> datetime | None:
+    return now + left(game, now) if is_running(game) else None
+
+
 def charge(game: Game, time: timedelta) -> None:
     game.host_seconds += time.total_seconds()
 

@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from turnpost.service.common import Caller
 from turnpost.service.games import audit_log, positions
-from turnpost.service.hosting import proposals
+from turnpost.service.hosting import host_time, proposals
 from turnpost.service.outbox.letters import terms
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
 from turnpost.store import games, tables
@@ -150,7 +150,9 @@ async def how_it_stands(letter: LetterBuilder, game: Game, seat: Seat) -> None:
     if game.phase:
         position = await positions.latest(letter.server, game)
         letter.unanswered_since = position.entry.acted[seat.number]
-    if game.status == GameStatus.PAUSED:
+    if ends_at := host_time.pause_ends_at(game, letter.server.now()):
+        letter.body.say(f"The game is paused, until {letter.local(ends_at)} at the latest.")
+    elif game.status == GameStatus.PAUSED:
         letter.body.say("The game is paused.")
     elif seat.waiting and game.deadline:
         letter.body.say(f"Your deadline: {await letter.deadline(game, seat)}")
