@@ -10,6 +10,8 @@ BODIES = {
     "human": {"seat": "Bob"},
     "proposals": {"act": "end"},
     "messages": {"text": "Hello"},
+    "mail": {"mail": "none"},
+    "private-messages": {"allowed": False},
     "orders": {"orders": []},
     "forecast": {"orders": []},
 }
