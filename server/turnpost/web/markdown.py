@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import cycle
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -38,10 +37,11 @@ def render(text: str, rules: str | None = None) -> Article:
             node.unwrap()
     for node in page.css("table, pre"):
         node.attrs["tabindex"] = "0"  # They scroll sideways by themselves, by keyboard too.
-    for table in page.css("table"):
+    for table in page.css("table:has(th)"):
+        # A phone shows each row as a list, in which a cell needs its column's name.
         columns = [heading.text() for heading in table.css("th")]
-        for column, cell in zip(cycle(columns), table.css("td")):
-            if column:
+        for number, cell in enumerate(table.css("td")):
+            if column := columns[number % len(columns)]:
                 cell.attrs["data-column"] = column
     for node in page.css("[style]"):
         del node.attrs["style"]  # The content security policy forbids it.
