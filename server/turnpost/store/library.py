@@ -27,7 +27,9 @@ async def of_rules(db: Database, rules: Collection[str]) -> list[Entry]:
 
 async def named(db: Database, name: str) -> list[Entry]:
     """At most one for each rule set."""
-    return await _where(db, _library.name_key == fold(name)) if name.isprintable() else []
+    key = fold(name)
+    # Postgres fails on a NUL, which no name holds.
+    return await _where(db, _library.name_key == key) if key.isprintable() else []
 
 
 async def entry(connection: Connection, material_id: str) -> Entry | None:

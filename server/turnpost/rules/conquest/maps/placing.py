@@ -3,11 +3,12 @@
 import cmath
 from collections.abc import Mapping
 
-from turnpost.rules.conquest.maps import plane, routing, untangling
+from turnpost.rules.conquest.maps import plane, routing
 from turnpost.rules.conquest.maps.bonuses import homes_of
 from turnpost.rules.conquest.maps.layout import GOLDEN_ANGLE, Graph
 from turnpost.rules.conquest.maps.links import moves_from, pairs, wraps
 from turnpost.rules.conquest.maps.model import Map
+from turnpost.rules.conquest.maps.untangling import Link, nudge, unfold
 
 CLEARANCE = 28
 """From a disc's centre to a link that isn't its own. The largest marker reaches to 23."""
@@ -23,55 +24,52 @@ _BETWEEN_BONUSES = 1.7
 
 def place(map: Map, spots: Mapping[int, complex]) -> Map:
     """With its centres, size and routes. `spots` are the file's coordinates by id, if any."""
-    lands, home_of = map.territories, homes_of(map)
-    homes = [home_of.get(land.id) for land in lands]
-    links = pairs(map)
-    graph = _graph(links, homes)
+    lands, home_of, links = map.territories, homes_of(map), pairs(map)
     given = {node: spots[land.id] for node, land in enumerate(lands) if land.id in spots}
-    points = _fit(_fill_in(graph, given)) if 2 * len(given) > len(lands) else []
-    cuts: list[untangling.Link] = []
-    # Editors that know no coordinates write the same ones for every territory.
-    if len({plane.spot(point / 15) for point in points}) <= len(lands) / 2:
-        points, cuts = untangling.unfold(graph, homes)
-        points = _fit(points)
-    width = _framed(points)[1][0]
-    heeded = [
-        (a, b)
-        for a, b in links
-        if (a, b) not in cuts and not wraps(points[a], points[b], width, len(lands), False)
-    ]
-    points = untangling.nudge(_spread(points, homes), heeded, homes, _GAPS, CLEARANCE + 6)
-    points, (width, height) = _framed(points)
-    placed = [
+    points, (width, height) = _framed(_arrange(links, [home_of.get(t.id) for t in lands], given))
+    placed = tuple(
         land.model_copy(update={"centre": plane.spot(point)})
         for land, point in zip(lands, points, strict=True)
-    ]
+    )
+    routes = plane.spots(_routes(links, points, width, height))
+    drawn = {"territories": placed, "width": width, "height": height, "routes": routes}
+    return map.model_copy(update=drawn)
+
+
+def _arrange(
+    links: list[Link], homes: list[int | None], given: dict[int, complex]
+) -> list[complex]:
+    graph = _graph(links, homes)
+    points = _fit(_fill_in(graph, given)) if 2 * len(given) > len(homes) else []
+    cuts: list[Link] = []
+    # Editors that know no coordinates write the same ones for every territory.
+    if len({plane.spot(point / 15) for point in points}) <= len(homes) / 2:
+        points, cuts = unfold(graph, homes)
+        points = _fit(points)
+    _, (width, _) = _framed(points)
+    heeded = [link for link in links if link not in cuts and not _wraps(link, points, width)]
+    return nudge(_spread(points, homes), heeded, homes, _GAPS, CLEARANCE + 6)
+
+
+def _routes(
+    links: list[Link], points: list[complex], width: int, height: int
+) -> list[routing.Line]:
+    """For the links that aren't one straight line."""
     halves = [
-        routing.legs(
-            points[a],
-            points[b],
-            (a, b),
-            width,
-            wraps(points[a], points[b], width, len(lands), False),
-        )
+        routing.legs(points[a], points[b], (a, b), width, _wraps((a, b), points, width))
         for a, b in links
     ]
     legs = [leg for link in halves for leg in link]
     lines = iter(routing.route(legs, points, CLEARANCE, complex(width, height)))
     routed = [[next(lines) for _ in link] for link in halves]
-    # A straight link needs no route.
-    routes = [line for link in routed if len(link) > 1 or len(link[0]) > 2 for line in link]
-    return map.model_copy(
-        update={
-            "territories": tuple(placed),
-            "width": width,
-            "height": height,
-            "routes": plane.spots(routes),
-        }
-    )
+    return [line for link in routed if len(link) > 1 or len(link[0]) > 2 for line in link]
 
 
-def _graph(links: list[untangling.Link], homes: list[int | None]) -> Graph:
+def _wraps(link: Link, points: list[complex], width: int) -> bool:
+    return wraps(points[link[0]], points[link[1]], width, len(points), outlined=False)
+
+
+def _graph(links: list[Link], homes: list[int | None]) -> Graph:
     graph: list[dict[int, float]] = [{} for _ in homes]
     for a, b in links:
         graph[a][b] = graph[b][a] = 1 if homes[a] == homes[b] else _BETWEEN_BONUSES
