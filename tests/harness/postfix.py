@@ -22,7 +22,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.mail.smtp_server import free_port
+from tests.harness.processes import free_port
 
 BINARY = shutil.which("postconf", path=f"{os.environ.get('PATH', '')}:/usr/sbin")
 

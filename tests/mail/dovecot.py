@@ -13,6 +13,7 @@ import os
 import pwd
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -24,7 +25,7 @@ from urllib.parse import quote
 import pytest
 import trustme
 
-from tests.mail.smtp_server import free_port
+from tests.harness.processes import free_port
 
 BINARY = shutil.which("dovecot", path=f"{os.environ.get('PATH', '')}:/usr/sbin")
 
@@ -92,7 +93,8 @@ class Dovecot:
         self._configure(tls)
 
     def start(self):
-        self._process = subprocess.Popen([BINARY, "-F", "-c", self._root / "dovecot.conf"])
+        command = [BINARY, "-F", "-c", self._root / "dovecot.conf"]
+        self._process = subprocess.Popen(command, start_new_session=True)
         deadline = time.monotonic() + 30
         while self._process.poll() is None and time.monotonic() < deadline:
             with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), 5) as probe:
@@ -108,6 +110,9 @@ class Dovecot:
         if self._process:
             self._process.terminate()
             self._process.wait(30)
+            # Or a client that is logged in would be served for a while longer.
+            with suppress(ProcessLookupError):
+                os.killpg(self._process.pid, signal.SIGKILL)
             self._process = None
 
     __enter__ = start
@@ -128,6 +133,16 @@ class Dovecot:
         with self.session() as imap:
             status, answer = imap.append("INBOX", r"(\Seen)" if seen else None, None, raw)
             assert status == "OK", answer
+
+    def leave_in_maildir(self, raw):
+        """As a mail server delivers it, whether Dovecot runs or not."""
+        owner, name = self.maildir.parent.stat(), f"{time.time_ns()}.test"
+        for folder in ("", "tmp", "new", "cur"):
+            (self.maildir / folder).mkdir(exist_ok=True)
+            os.chown(self.maildir / folder, owner.st_uid, owner.st_gid)
+        (written := self.maildir / "tmp" / name).write_bytes(raw)
+        os.chown(written, owner.st_uid, owner.st_gid)
+        written.rename(self.maildir / "new" / name)
 
     def flags(self):
         """Each message's flags, oldest message first."""

@@ -10,7 +10,6 @@ It runs in a thread of its own. In an async test, `wait_for` belongs in `asyncio
 
 import asyncio
 import email
-import socket
 import ssl
 import tempfile
 import threading
@@ -24,6 +23,8 @@ import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
+from tests.harness.processes import free_port
+
 PROVIDERS_REFUSALS = [
     ("RCPT", "554 5.7.1 Relay access denied"),
     ("RCPT", "550 Domain has exceeded the max emails per hour"),
@@ -34,12 +35,6 @@ PROVIDERS_REFUSALS = [
     ("DATA", "552 5.7.0 This message was blocked for the type of a file"),
 ]
 """None of them is the recipient's fault."""
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@ import typer
 from typer.testing import CliRunner
 
 from tests.harness.postfix import Postfix, needs_postfix
+from tests.harness.processes import free_port
 from tests.mail.dovecot import Dovecot, needs_dovecot
 from tests.mail.replies import ADDRESS, HEADERS
-from tests.mail.smtp_server import SmtpServer, free_port
+from tests.mail.smtp_server import SmtpServer
 from turnpost.cli.mail import check
 
 

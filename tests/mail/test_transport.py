@@ -4,7 +4,8 @@ import stat
 
 import pytest
 
-from tests.mail.smtp_server import PROVIDERS_REFUSALS, SmtpServer, free_port
+from tests.harness.processes import free_port
+from tests.mail.smtp_server import PROVIDERS_REFUSALS, SmtpServer
 from turnpost.mail.smtp import SmtpTransport
 from turnpost.mail.smtp_errors import (
     AddressRefused,

@@ -89,6 +89,11 @@ class _GameAudit:
             if one.source == "player"
         }
         sent = {(r.step, r.seat): r.digest for r in self._ledger.receipts[self._game.id]}
+        if reply := self._ledger.replies.get(self._game.id):
+            seat, digest = reply
+            self._ledger.count["replies"] += 1
+            if played.pop((1, seat), None) != digest:
+                self._find("replies", f"{seat}'s reply lay in the mailbox, but wasn't played")
         # Booting the sleeper ends its game, and the open step with it.
         cut_short = {entry.step for entry in self._journal if isinstance(entry.input, Leave)}
         for step, seat in sorted(sent.keys() | played.keys()):

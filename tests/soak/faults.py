@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 
 from tests.harness.club import Mail
-from tests.harness.post import bounce_of
+from tests.harness.post import bounce_of, reply_to
 from tests.harness.processes import ADMIN_TOKEN
 from tests.mail.smtp_server import PROVIDERS_REFUSALS
 from tests.soak.line import COMMIT
@@ -153,14 +153,10 @@ class Faults:
             path = f"/admin/mail/{path}"
             return (await self._client.ask(self._dice, ADMIN_TOKEN, method, path, **options)).json()
 
-        async def it_has_gone():
-            theirs = self._stage.smtp.to(address(table.first_seat))
-            return [one for one in theirs if one["Subject"].startswith(f"[{table.name}] Your move")]
-
         async def it_has_been_read():
             return not (await ask("GET", "inbox", params={"state": "queued"}))["items"]
 
-        mail = Mail((await until(it_has_gone, 600))[0].envelope.raw)
+        mail = await self._turn_mail(table)
         await ask("POST", "inbound", content=bounce_of(mail, status="5.7.26 Not authenticated"))
         await until(it_has_been_read, 600)
         key = mail.message["Message-ID"].strip("<>").partition("@")[0]
@@ -172,6 +168,24 @@ class Faults:
         await asyncio.sleep(self._a_while())
         await _to_its_end(self._stage.smtp.start)
         self._count["mail server stops"] += 1
+
+    async def stop_mailbox(self):
+        """A reply lies in the mailbox, which can't be read until its deadline has passed."""
+        dovecot = self._stage.dovecot
+        await _to_its_end(dovecot.stop)
+        table = await self._start_a_clock()
+        mail = await self._turn_mail(table)
+        dovecot.leave_in_maildir(reply_to(mail, await table.first_list_as_text()))
+        await asyncio.sleep(OUTAGE_SECONDS)
+        await _to_its_end(dovecot.start)
+        self._count["mailbox stops past a deadline"] += 1
+
+    async def _turn_mail(self, table):
+        def it_has_gone():
+            theirs = self._stage.smtp.to(address(table.first_seat))
+            return [one for one in theirs if one["Subject"].startswith(f"[{table.name}] Your move")]
+
+        return Mail((await until(it_has_gone, 600))[0].envelope.raw)
 
     async def _mail_misbehaves(self, name):
         await asyncio.sleep(self._a_while())
@@ -227,4 +241,5 @@ MAIL = [
     Faults.refuse_mail_past_a_deadline,
     Faults.bounce_mail,
     Faults.stop_mail,
+    Faults.stop_mailbox,
 ]

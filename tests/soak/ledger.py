@@ -23,6 +23,8 @@ class Ledger:
     """When a player first asked for a save, by game, step and name."""
     bounced: dict = field(default_factory=dict)
     """By the key of each mail that came back: its game's name, and when the server knew."""
+    replies: dict = field(default_factory=dict)
+    """By game: the seat, and the digest of the list that it left in the mailbox for step 1."""
     outages: list = field(default_factory=list)
     """From when to when, in seconds since the epoch, nobody could have played."""
     count: Counter = field(default_factory=Counter)

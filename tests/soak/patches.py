@@ -8,7 +8,7 @@ from turnpost.mail import smtp, transport
 from turnpost.service.common import outages
 from turnpost.service.games import extra_time
 from turnpost.service.outbox import failures, send_mail
-from turnpost.service.turns import advance, deadlines
+from turnpost.service.turns import advance, deadlines, unread_replies
 from turnpost.store import database, game_writer, outbox, tables
 
 
@@ -57,9 +57,15 @@ def no_extra_time():
     extra_time.MOST = 0
 
 
+def no_hold():
+    """Deadlines fall while the mailbox can't be read."""
+    unread_replies.MAX_HOLD = timedelta(0)
+
+
 SABOTAGE = {
     "lock": no_lock,
     "outbox": marked_sent_first,
     "clock": clocks_run_on,
     "told": no_extra_time,
+    "hold": no_hold,
 }

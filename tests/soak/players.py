@@ -30,7 +30,7 @@ class Kind:
     bots: int = 0
     clock: dict | None = None
     sleeper: bool = False
-    """Its first seat never plays."""
+    """Its first seat never plays over HTTP."""
 
 
 def _sleeper(on_timeout):
@@ -117,6 +117,15 @@ class Table:
                 await asyncio.gather(*(self._send(step, *move) for move in moves if move))
             await asyncio.sleep(self._dice.uniform(0.1, 0.3) if awake else 0.5)
         raise GaveUp(f"game {self._id} didn't end in {MAX_LOOKS} looks")
+
+    async def first_list_as_text(self):
+        """What the sleeper would play, for a reply."""
+        name = self.first_seat
+        self._ledger.fetched.setdefault((self._id, 1, name), time.time())
+        save = open_save((await self._ask(name, "GET", "/steps/1/save")).content)
+        orders = save.rules.bot(save.view, Dice(self._ref, "reply"))
+        self._ledger.replies[self._id] = name, codec.orders_digest(save.rules, orders)
+        return "\n".join(save.rules.write(save.view, order) for order in orders)
 
     async def _prepare(self, name, step):
         """The seat, the route, the digest and the request of a move; None if it had to begin."""

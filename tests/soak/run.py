@@ -17,6 +17,7 @@ from tests.soak.ledger import Ledger
 from tests.soak.node import until
 from tests.soak.stage import open_stage
 from turnpost.service.common import alerts
+from turnpost.service.inbox import imap_poller
 from turnpost.store import tables
 from turnpost.store.database import Database
 
@@ -141,6 +142,7 @@ class _Run:
         self._spawn(table.play())
         if meanwhile:
             self._spawn(meanwhile(table))
+        return table
 
     async def _strike(self, number, lane):
         dice = random.Random(f"{self._plan.seed}/{number}")
@@ -171,14 +173,14 @@ class _Run:
     async def _settle(self):
         """Until every game is over and the outbox is empty, or nothing moves any more."""
         queued = select(func.count()).where(tables.outbox.c.due_at.is_not(None))
-        about_the_queue = select(func.count()).where(tables.alerts.c.subject == alerts.QUEUE)
+        about_mail = tables.alerts.c.subject.in_([alerts.QUEUE, imap_poller.ALERT])
         last, changed_at = None, time.monotonic()
         while time.monotonic() - max(changed_at, self._league.moved_at) < self._plan.patience:
             over = all(task.done() for task in self._playing)
             async with self._database.read() as connection:
                 waiting = await connection.scalar(queued)
-                # This one ends with the first heartbeat after the queue has emptied.
-                waiting += await connection.scalar(about_the_queue)
+                # These end with the first heartbeat or poll after the trouble.
+                waiting += await connection.scalar(select(func.count()).where(about_mail))
             if over and not waiting:
                 return
             if waiting != last:

@@ -1,11 +1,13 @@
-"""All that a run is played on: a database, a mail server, four processes and the lines between."""
+"""All that a run is played on: a database, mail servers, four processes and the lines between."""
 
 import asyncio
 import signal
 from contextlib import AsyncExitStack, asynccontextmanager
 from urllib.parse import urlsplit
 
+from tests.harness.post import ADDRESS
 from tests.harness.postgres import Cluster
+from tests.mail.dovecot import Dovecot
 from tests.mail.smtp_server import SmtpServer
 from tests.soak.disk import SmallDisk
 from tests.soak.line import Line
@@ -18,7 +20,7 @@ REFUSALS_TO_START = ("can't reach the database", "can't open the database", "can
 class Stage:
     def __init__(self, ledger):
         self.ledger = ledger
-        self.cluster = self.disk = self.smtp = self.database_url = None
+        self.cluster = self.disk = self.smtp = self.dovecot = self.database_url = None
         self.nodes = []
         self.database_lines = {}
         """Each process has its own, on Postgres."""
@@ -50,7 +52,9 @@ async def open_stage(folder, ledger, patches, *, full_disk):
     stage = Stage(ledger)
     async with AsyncExitStack() as stack:
         stage.smtp = stack.enter_context(SmtpServer())
-        settings = {"smtp_url": stage.smtp.url, "mail_from": "turns@club.test"}
+        stage.dovecot = stack.enter_context(Dovecot())
+        settings = {"smtp_url": stage.smtp.url, "mail_from": ADDRESS, "reply_address": ADDRESS}
+        settings |= {"imap_url": stage.dovecot.url, "imap_poll_seconds": 1}
         if full_disk:
             stage.disk = stack.enter_context(SmallDisk(folder / "disk"))
             stage.database_url = f"sqlite:///{stage.disk.database}"

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+from tests.mail.dovecot import needs_dovecot
 from tests.soak import patches, players
 from tests.soak.faults import Faults
 from tests.soak.run import SHORT, Lane, soak
+
+pytestmark = needs_dovecot
 
 
 async def sabotaged(folder, sabotage, faults=(), **changes):
@@ -22,7 +25,15 @@ async def test_nothing_is_lost_while_processes_postgres_connections_and_mail_fai
     assert not ledger.findings, ledger.report()
     assert {kind.name for kind in ledger.games.values()} >= {kind.name for kind in players.KINDS}
     struck = ["Postgres restarts", "database hangs", "mail stalls", "mail server stops", "bounces"]
-    for what in ["kills", *struck, "receipts", "uploads", "mails", "timeouts put off by mail"]:
+    for what in [
+        "kills",
+        *struck,
+        "receipts",
+        "replies",
+        "uploads",
+        "mails",
+        "timeouts put off by mail",
+    ]:
         assert ledger.count[what], what
 
 
@@ -46,3 +57,8 @@ async def test_a_clock_that_runs_while_mail_is_refused_costs_a_turn(tmp_path, cl
     fault = Faults.refuse_mail_past_a_deadline
     findings = await sabotaged(tmp_path, patches.no_extra_time, [fault], tables=0)
     assert findings.keys() == {"told"}
+
+
+async def test_a_deadline_that_falls_while_the_mailbox_is_down_loses_a_reply(tmp_path, cluster):
+    findings = await sabotaged(tmp_path, patches.no_hold, [Faults.stop_mailbox], tables=0)
+    assert findings.keys() == {"replies"}

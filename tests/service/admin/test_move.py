@@ -1,10 +1,16 @@
 """Moving to another database, and commands that find none."""
 
+import os
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
 import pytest
 
 from tests.harness.club import FACE_OFF, HOLD
 from tests.harness.post import ADDRESS, act, committed, reply_to, turn_mails
-from tests.harness.processes import Process, turnpost
+from tests.harness.postfix import Postfix, needs_postfix
+from tests.harness.processes import Process, turnpost, wait_until
 from tests.service.admin.backups import back_up, elsewhere, quietly, rows
 from turnpost.service.admin.move import move_to
 from turnpost.settings import SetupError
@@ -52,6 +58,29 @@ async def test_a_second_move_from_one_database_is_held_and_never_revives_it(club
         assert (await new.admin.get("/admin/status"))["held"]
 
 
+@contextmanager
+def postfix_with_a_pipe():
+    """Postfix's unprivileged user may not reach this Python, so the test runs each command."""
+    with tempfile.TemporaryDirectory(prefix="pipe-") as name:
+        message, status = Path(name, "message"), Path(name, "status")
+        Path(name).chmod(0o755)
+        for path in (message, status):
+            os.mkfifo(path)
+            path.chmod(0o666)
+
+        def deliver_with(command):
+            done = command(message.read_bytes())
+            status.write_text(str(done.returncode))
+            return done
+
+        retries = dict.fromkeys(["queue_run_delay", "minimal_backoff_time"], 1)
+        with Postfix(
+            pipes={ADDRESS: f"cat > {message}; exit $(cat {status})"}, **retries
+        ) as postfix:
+            yield postfix, deliver_with
+
+
+@needs_postfix
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 async def test_the_pipe_has_mail_tried_again_until_env_names_postgres(
     club, ann, bob, tmp_path, postgres_url
@@ -60,16 +89,23 @@ async def test_the_pipe_has_mail_tried_again_until_env_names_postgres(
         return turnpost(tmp_path, *arguments, stdin=stdin, data_dir=None)
 
     game = await club.game(options=FACE_OFF)
-    reply = reply_to((await turn_mails(club))["Ann"], HOLD["Ann"])
+    mail = (await turn_mails(club))["Ann"]
     env = f"TURNPOST_DATA_DIR={tmp_path}\nTURNPOST_REPLY_ADDRESS={ADDRESS}\n"
     (tmp_path / ".env").write_text(env)
     assert "Moved 1 game and 2 players" in run("move", postgres_url).stdout
 
-    piped = run("mail", "receive", stdin=reply)
-    assert (piped.returncode, b"set TURNPOST_DATABASE_URL" in piped.stderr) == (75, True)
     assert "retired" in run("backup", "stale.backup").stderr
-    (tmp_path / ".env").write_text(f"{env}TURNPOST_DATABASE_URL={postgres_url}\n")
-    assert run("mail", "receive", stdin=reply).returncode == 0
+
+    def receive(raw):
+        return run("mail", "receive", stdin=raw)
+
+    with postfix_with_a_pipe() as (postfix, deliver_with):
+        postfix.send(mail.to, mail.message["Reply-To"], reply_to(mail, HOLD["Ann"]))
+        assert b"set TURNPOST_DATABASE_URL" in deliver_with(receive).stderr
+        wait_until(lambda: "status=deferred" in postfix.log())
+        (tmp_path / ".env").write_text(f"{env}TURNPOST_DATABASE_URL={postgres_url}\n")
+        deliver_with(receive)
+        wait_until(lambda: "status=sent" in postfix.log())
     async with elsewhere(club, postgres_url) as new:
         new.now = club.server.now().replace(year=2100)
         await act(new)

@@ -70,7 +70,6 @@ def send(club, dovecot, postfix):
 @pytest.fixture
 async def down(club, dovecot, poller, mails):
     """The mailbox can't be read from the turn's first minute on."""
-    await poller.close()
     dovecot.stop()
     await club.wait(minutes=1)
     await poller.poll_if_due()
@@ -198,7 +197,6 @@ async def test_a_no_luck_time_ends_when_the_reply_reached_the_mailbox(
     mails = await turn_mails(club)
     for player in (ann, bob):
         await player.post(f"{game}/begin")
-    await poller.close()
     dovecot.stop()
     await club.wait(minutes=1)
     await poller.poll_if_due()
