@@ -105,6 +105,10 @@ class Dovecot:
         log = self._root / "log"
         raise RuntimeError(f"Dovecot didn't start: {log.read_text() if log.exists() else ''}")
 
+    @property
+    def is_running(self):
+        return self._process is not None
+
     def stop(self):
         """The mail stays, and `start` serves it again."""
         if self._process:

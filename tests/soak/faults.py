@@ -171,10 +171,12 @@ class Faults:
 
     async def stop_mailbox(self):
         """A reply lies in the mailbox, which can't be read until its deadline has passed."""
-        dovecot = self._stage.dovecot
-        await _to_its_end(dovecot.stop)
-        table = await self._start_a_clock()
-        mail = await self._turn_mail(table)
+        if self._stage.dovecot.is_running:
+            await _to_its_end(self._stage.dovecot.stop)
+            await self._start_a_clock(self._reply_and_start_mailbox)
+
+    async def _reply_and_start_mailbox(self, table):
+        dovecot, mail = self._stage.dovecot, await self._turn_mail(table)
         dovecot.leave_in_maildir(reply_to(mail, await table.first_list_as_text()))
         await asyncio.sleep(OUTAGE_SECONDS)
         await _to_its_end(dovecot.start)

@@ -142,7 +142,6 @@ class _Run:
         self._spawn(table.play())
         if meanwhile:
             self._spawn(meanwhile(table))
-        return table
 
     async def _strike(self, number, lane):
         dice = random.Random(f"{self._plan.seed}/{number}")
