@@ -1,6 +1,6 @@
 import pytest
 
-from turnpost.engine import FileOrder, GameOver
+from turnpost.engine import FileOrder, GameOver, order_parsing
 from turnpost.engine.inputs import End
 from turnpost.rules.relay import Relay
 from turnpost.rules.relay.models import Next, Winners
@@ -116,3 +116,12 @@ def test_the_state_does_not_grow(table):
     for _ in range(200):
         upload(table)
     assert len(table.last.state) == len(table.entries[40].state)
+
+
+def test_a_seat_may_name_itself_once_but_cannot_keep_the_file(table):
+    def read(line):
+        return order_parsing.parse_line(table.rules, table.view("A"), line)
+
+    assert upload(table, read("next A")).actors == (0,)
+    assert read("next A").code == "kept_twice"
+    assert upload(table, read("next C")).actors == (2,)

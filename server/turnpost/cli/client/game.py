@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from urllib.parse import quote
 
 import typer
-from pydantic import AliasChoices, BaseModel, Field
+from pydantic import BaseModel
 
 from turnpost.cli.client.remote import Remote
 from turnpost.cli.client.terminal import Failure
@@ -39,8 +39,7 @@ class Game(BaseModel):
     turn: int | None
     phase: str | None
     waiting_for: list[str]
-    due: datetime | None = Field(validation_alias=AliasChoices("due", "deadline"))
-    """A 0.1.0 server gives only the step's deadline."""
+    due: datetime | None = None
     winners: list[str]
     seats: list[Seat]
     you: str | None

@@ -130,7 +130,12 @@ class Relay(RuleSet[Options, State, View, Order]):
         return checks.check(view, orders, self.names)
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
-        return self._notation.parse(line)
+        found = self._notation.parse(line)
+        # Not in `check`, since older games that did this must still replay.
+        kept = view.file is not None and view.file.sender == view.to_move
+        if kept and found == Next(seat=view.to_move or 0):
+            return Problem("kept_twice", "you sent the last file too, so name another seat")
+        return found
 
     def order_names(self, view: View) -> Iterable[str]:
         return self.names
