@@ -74,6 +74,7 @@ class Settings(BaseSettings):
     max_file_mb: int = Field(64, ge=1)
     keep_files: int | None = Field(None, ge=2)
     rules_seconds: float = Field(300, gt=0)
+    judges_dir: Path | None = None
     private_webhooks: bool = False
     log_json: bool = False
 
@@ -85,6 +86,18 @@ class Settings(BaseSettings):
     @property
     def maildir(self) -> Path:
         return self.data_dir / "mail"
+
+    @property
+    def judges_folder(self) -> Path:
+        return (self.judges_dir or self.data_dir / "judges").expanduser().absolute()
+
+    @property
+    def private_paths(self) -> list[Path]:
+        """What no judge may read, even inside a folder that it is given."""
+        url = self.database_url.get_secret_value() if self.database_url else ""
+        file = url.removeprefix("sqlite:///") if url.startswith("sqlite:///") else None
+        database = [file + ending for ending in ("", "-wal", "-shm")] if file else []
+        return [self.data_dir, *(Path(name).absolute() for name in (".env", *database))]
 
     @property
     def sender(self) -> str:
