@@ -18,6 +18,7 @@ SERVER_COMMANDS = {
     "move": "Move the whole server to another database.",
     "admin": "Run the server's games and players.",
     "mail": "Try the mail settings, or hand in a message.",
+    "judge": "Add and try the programs that judge games.",
     "map": "Work with map files.",
 }
 """Named here, so that `--help` and the players' commands start without loading them."""

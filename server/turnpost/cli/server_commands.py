@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from turnpost.cli import admin, backup, demo, mail, maps, serving
+from turnpost.cli import admin, backup, demo, judges, mail, maps, serving
 from turnpost.settings import SetupError
 from turnpost.store.database import Unavailable
 
@@ -16,6 +16,7 @@ app.command()(demo.demo)
 app.add_typer(backup.app)
 app.add_typer(admin.app, name="admin")
 app.add_typer(mail.app, name="mail")
+app.add_typer(judges.app, name="judge")
 app.add_typer(maps.app, name="map")
 
 

@@ -5,9 +5,9 @@ import tomllib
 from collections.abc import Mapping
 from datetime import timedelta
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, StrictInt, ValidationError, field_validator
+from pydantic import Field, StrictInt, ValidationError, field_validator, model_validator
 
 from turnpost.engine import Model, Name, Problem, Refusal, decode
 from turnpost.engine.problems import problems_of
@@ -17,6 +17,7 @@ MAX_SEATS = 200
 MAX_SETTING = 200
 """In characters."""
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
+ADAPTERS = ("atlantis",)
 
 Setting = bool | int | float | str
 Positive = Annotated[StrictInt, Field(ge=1, le=1_000_000)]
@@ -40,7 +41,7 @@ class Limits(Model):
 class Judge(Model):
     title: Name
     command: list[str] = Field(min_length=1)
-    adapter: Literal["atlantis"] | None = None
+    adapter: str | None = None
     """One of ours, which speaks the protocol for a `command` that doesn't."""
     seats: tuple[StrictInt, StrictInt] = (2, 12)
     orders: Literal["text", "file"] = "text"
@@ -50,6 +51,8 @@ class Judge(Model):
     sandbox: bool = True
     limits: Limits = Limits()
     settings: dict[str, Setting] = Field(default_factory=dict)
+    choices: dict[str, list[Setting]] = Field(default_factory=dict)
+    """The only values that a setting may have."""
 
     def choose(self, chosen: Mapping[str, Any]) -> dict[str, Setting]:
         """The defaults with a host's choices over them. It raises `Refusal`."""
@@ -69,9 +72,28 @@ class Judge(Model):
         kind = type(self.settings[name])
         if type(value) is not kind and (kind, type(value)) != (float, int):
             return f"{name} must be {_KINDS[kind]}"
+        if name in self.choices and value not in self.choices[name]:
+            return f"{name} must be one of {', '.join(map(str, self.choices[name]))}"
         if isinstance(value, str) and not (len(value) <= MAX_SETTING and value.isprintable()):
             return f"{name} must be one line of at most {MAX_SETTING} characters"
         return None
+
+    @model_validator(mode="after")
+    def _sound_settings(self) -> Self:
+        # In TOML, a line that is added at the end of the file falls under its last heading.
+        if astray := sorted(self.settings.keys() & {"sandbox", "read_only", "check_reads_state"}):
+            raise ValueError(f"{astray[0]} must stand above [settings]")
+        for name in self.choices:
+            if fault := self._fault(name, self.settings.get(name)):
+                raise ValueError(f"[choices] doesn't fit [settings]: {fault}")
+        return self
+
+    @field_validator("adapter")
+    @classmethod
+    def _one_of_ours(cls, adapter: str) -> str:
+        if adapter not in ADAPTERS:
+            raise ValueError(f"must be {' or '.join(ADAPTERS)}")
+        return adapter
 
     @field_validator("command")
     @classmethod
@@ -114,6 +136,8 @@ def names(folder: Path) -> list[str]:
 
 def find(folder: Path, name: str) -> Judge:
     """It is read afresh each time, so that mending a judge needs no restart."""
+    if not NAME.fullmatch(name):
+        raise BadJudge("a judge's name has up to 64 letters, digits, dots, hyphens and underscores")
     if name not in names(folder):
         raise BadJudge(f"there is no judge called {shorten(name)!r}")
     file = f"{name}.toml"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from turnpost.judges import leavings, sandbox, warden
 from turnpost.judges.definition import Judge
-from turnpost.judges.folder import Folder, Game
+from turnpost.judges.folder import Folder, Game, fresh_folder
 from turnpost.judges.leavings import Leavings
 
 REFUSED = 65
@@ -70,6 +70,19 @@ async def check(judge: Judge, folder: Folder, game: Game, *, hidden: Iterable[Pa
     ending = await _run(judge, folder, "check", seconds, hidden)
     _require(ending, 0, REFUSED)
     return Verdict(ending.code == 0, ending.out.rstrip())
+
+
+async def trouble(judge: Judge, hidden: Iterable[Path]) -> str | None:
+    """What would keep it from starting. Its sandbox is tried, but the judge isn't run."""
+    if fault := sandbox.fault(judge):
+        return fault
+    idle = judge.model_copy(update={"command": ["true"], "adapter": None})
+    try:
+        async with fresh_folder() as folder:
+            await check(idle, folder, Game(turn=0, settings={}, seats=[]), hidden=hidden)
+    except Failed as error:
+        return f"{error} {error.output}".strip()
+    return None
 
 
 async def _run(
