@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import IO, Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 
@@ -56,6 +56,8 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     """Named sets of options."""
     verbs: ClassVar[Sequence[str]]
     """The words, in lower case, that orders as text start with."""
+    everyday_verbs: ClassVar[Sequence[str]] = ()
+    """More of them, so common in chat that a line is an order only if `parse` says so."""
     idioms: ClassVar[Sequence[str]] = ()
     """Everyday phrases that hold one of `verbs` and mean no order, such as "next week"."""
     examples: ClassVar[Sequence[str]]
@@ -151,6 +153,13 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
 
     # From a view
 
+    def examine(self, view: View, file: IO[bytes]) -> dict[str, Any] | None:
+        """What the rules need to know of an upload, as a little JSON. The file can seek.
+
+        It becomes `FileOrder.found` before `check`, and is journalled, so a replay needs no file.
+        """
+        return None
+
     @abstractmethod
     def check(self, view: View, orders: Sequence[Order]) -> Sequence[Problem]:
         """Every problem with a list, each with its `index`."""
@@ -175,8 +184,8 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     def parse(self, view: View, line: str) -> Order | Problem | None:
         """One line as an order, or None for chat.
 
-        The line starts with one of `verbs`, in any case, and has single spaces and `->` for
-        any arrow.
+        The line starts with one of `verbs` or `everyday_verbs`, in any case, and has single
+        spaces and `->` for any arrow.
         """
 
     def order_names(self, view: View) -> Iterable[str]:

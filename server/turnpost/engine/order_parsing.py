@@ -173,7 +173,7 @@ class LineReader:
         """At each `;` before a verb. Any other may part the names within an order."""
         if ";" not in line:
             return iter([line])
-        verbs = "|".join(map(re.escape, [*self._rules.verbs, "pass"]))
+        verbs = "|".join(map(re.escape, [*self._rules.verbs, *self._rules.everyday_verbs, "pass"]))
         parts = re.split(rf"(?i);(?= ?(?:(?:{verbs})\b|$))", line)
         return filter(None, map(str.strip, parts))
 
@@ -244,7 +244,7 @@ def parse_line(rules: Rules, view: Any, line: str) -> Any:
     """A tidy line as an order, a `Problem`, or None for chat."""
     word, space, rest = line.partition(" ")
     verb = word.casefold().rstrip(":.!,;")
-    if verb in rules.verbs:
+    if verb in rules.verbs or verb in rules.everyday_verbs:
         return _parse(rules, view, verb + space + rest)
     for meant in rules.verbs:
         if OSA.distance(verb, meant, score_cutoff=2) <= (2 if len(meant) > 5 else 1):

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import AfterValidator, StringConstraints
+from pydantic import AfterValidator, Field, StringConstraints
 
 from turnpost.engine.models import Note, OrderModel
 
@@ -53,3 +53,5 @@ class FileOrder(OrderModel):
     name: FileName
     size: int
     note: Note = ""
+    found: dict[str, Any] | None = Field(None, exclude_if=lambda found: found is None)
+    """What `RuleSet.examine` found in it."""

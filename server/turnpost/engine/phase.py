@@ -35,6 +35,8 @@ class Phase:
     """A seat that may still withdraw its last commit, which rewinds the game to that step."""
     move_order: tuple[int, ...] | None = None
     """Only where the rules make it public."""
+    plays_as: tuple[str, ...] = ()
+    """What each seat plays, such as a nation, or "" while that isn't known. Every seat sees it."""
     over: Literal[False] = False
 
 

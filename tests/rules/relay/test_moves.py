@@ -31,7 +31,7 @@ def test_the_move_goes_round_and_turn_counts_the_rounds(table):
 
 def test_everyone_sees_what_was_sent_but_only_two_seats_may_have_it(table):
     upload(table)
-    shown = {"name": FILE.name, "size": 1500, "sender": "A", "note": "Good\nluck"}
+    shown = {"name": FILE.name, "size": 1500, "sender": "A", "note": "Good\nluck", "save": None}
     assert (table.shown("D")["file"], holders(table), table.phase.tell) == (shown, "AB", ())
     assert table.rules.file(table.state, 1) == FILE
     text = "A sent ../Zoë's turn.sav (1.5 kB) to B, with the note “Good luck”."

@@ -1,4 +1,4 @@
-"""`next` and `winners` as lines of text, told apart from the note around them."""
+"""Orders as lines of text, told apart from the note around them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from rapidfuzz.distance import OSA
 
 from turnpost.engine import NameIndex, Problem, fold
 from turnpost.engine.order_parsing import tidy
-from turnpost.rules.relay.models import Next, Winners
+from turnpost.rules.relay.models import Anyway, Next, Side, Winners
 
 _LEAD_IN = re.compile(r"^(?:(?:is|are|up|seat|player|->|[-–—=:]):? )+", re.IGNORECASE)
 _BETWEEN = re.compile(r"(,? and |[,;&])", re.IGNORECASE)
@@ -16,6 +16,7 @@ _TIMES = (
     *(f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")),
 )
 _EVERYDAY = re.compile(rf"(?:{'|'.join(_TIMES)}|turn|round|move|one|up|please|all)\b", re.I)
+_ANYWAY = re.compile(r"send (?:it )?anyway[.!]*|anyway (?:true|1|(false|0))", re.IGNORECASE)
 
 IDIOMS = tuple(f"next {time}" for time in _TIMES)
 
@@ -26,9 +27,19 @@ class Notation:
         self._names = [tidy(f"next {name}").removeprefix("next ") for name in names]
         self._seats = NameIndex("seat", ((name, seat) for seat, name in enumerate(self._names)))
 
-    def parse(self, line: str) -> Next | Winners | Problem | None:
+    def parse(
+        self, line: str, sides: Sequence[str]
+    ) -> Next | Winners | Anyway | Side | Problem | None:
         verb, _, rest = line.partition(" ")
-        return self._next(rest) if verb.lower() == "next" else self._winners(rest)
+        match verb.lower():
+            case "next":
+                return self._next(rest)
+            case "winners":
+                return self._winners(rest)
+            case "side":
+                return _side(rest, sides)
+        found = _ANYWAY.fullmatch(line)
+        return Anyway(send=not found[1]) if found else None
 
     def winners(self, names: Sequence[str]) -> str:
         nobody = "" if "none" in self._seats else "none"
@@ -88,3 +99,14 @@ class Notation:
         folded = fold(text)
         near = any(OSA.distance(folded, fold(name)) <= 2 for name in self._names)
         return near or len(words) == 1 or (len(words) <= 3 and text.istitle())
+
+
+def _side(rest: str, sides: Sequence[str]) -> Side | Problem | None:
+    """Only what is close to a side's name, or is part of one, can be meant as one."""
+    name = rest if rest in sides else _LEAD_IN.sub("", rest).rstrip(".! ")
+    found = NameIndex("side", ((side, side) for side in sides)).find(name)
+    if isinstance(found, str):
+        return Side(name=found)
+    typed = fold(name)
+    near = (typed in known or OSA.distance(typed, known) <= 2 for known in map(fold, sides))
+    return found if len(typed) > 2 and any(near) else None

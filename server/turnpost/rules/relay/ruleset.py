@@ -3,35 +3,52 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar
+from typing import IO, Any, ClassVar
 
+from turnpost import saves
 from turnpost.engine import (
     Dice,
-    Event,
     FileOrder,
     GameOver,
     Outcome,
     Phase,
     Problem,
     ProposedEnd,
+    Refusal,
     Report,
     RuleSet,
     Submission,
-    seat_ref,
 )
-from turnpost.rules.relay import checks, describing, models, narrating
-from turnpost.rules.relay.models import FileView, Next, Options, Order, State, View, Winners
+from turnpost.engine.words import listed
+from turnpost.rules.relay import checks, describing, models, narrating, sides
+from turnpost.rules.relay.models import (
+    ANY,
+    AUTO,
+    Anyway,
+    FileView,
+    Next,
+    Options,
+    Order,
+    Saves,
+    Side,
+    State,
+    View,
+    Winners,
+)
+from turnpost.rules.relay.moving import Round, winners_in
 from turnpost.rules.relay.notation import IDIOMS, Notation
 
 
 class Relay(RuleSet[Options, State, View, Order]):
     name = "relay"
+    version, also_replays = 2, (1,)
     quick_below = 100_000
     title = "Relay"
     summary = "Pass the save file of any game round the table, one seat after another."
     seat_range = (2, models.MAX_SEATS)
     passes_files = shares_files = True
     verbs = ("next", "winners")
+    everyday_verbs = ("send", "anyway", "side")
     idioms = IDIOMS
     examples = ("next NAME", "winners NAME, NAME", "winners none")
     help_folder = Path(__file__).with_name("help")
@@ -46,35 +63,45 @@ class Relay(RuleSet[Options, State, View, Order]):
     }
     options_type, state_type, view_type, order_type = Options, State, View, Order
 
+    def settle(self) -> Options:
+        game = self.options.game if "game" in self.options.model_fields_set else AUTO
+        if game not in models.games():
+            message = f"game must be one of {', '.join(models.games())}"
+            raise Refusal(Problem("unknown_game", message, field="game"))
+        return self.options.model_copy(update={"game": game})
+
     def can_skip(self) -> bool:
         """With two seats, a skip would only hand the sender its own file back."""
         return len(self.seats) > 2
 
     def setup(self, dice: Dice) -> Outcome[State]:
-        return Outcome(State())
+        game = self.options.game
+        return Outcome(State(saves=None if game == ANY else Saves(game=game)))
 
     def phase(self, state: State) -> Phase | GameOver:
         out = tuple(state.out)
         if state.winners is not None:
             reason = "victory" if state.winners else "draw"
-            return GameOver(state.turn, tuple(state.winners), reason, out)
+            return GameOver(_turn(state), tuple(state.winners), reason, out)
+        played = [listed(sides.sides_of(state.saves, seat)) for seat in range(len(self.seats))]
         return Phase(
             "move",
-            state.turn,
+            _turn(state),
             (state.to_move,),
             out,
-            tell=tuple(self._playing(state)) if state.fresh and self.options.copy_to_all else (),
+            tell=self._to_tell(state),
             immediate=True,
             takes_file=True,
             may_take_back=state.sender if state.fresh else None,
+            plays_as=tuple(played) if any(played) else (),
         )
 
     def proposed_end(
         self, state: State, seat: int, orders: Sequence[Order]
     ) -> ProposedEnd[Order] | None:
         """To name one's only opponent is to concede, which needs nobody's consent."""
-        winners = _winners(orders)
-        opponents = [other for other in self._playing(state) if other != seat]
+        winners = winners_in(orders)
+        opponents = [other for other in self._round(state).playing if other != seat]
         if winners is None or (winners == opponents and len(opponents) == 1):
             return None
         return ProposedEnd(winners, [order for order in orders if not isinstance(order, Winners)])
@@ -82,27 +109,16 @@ class Relay(RuleSet[Options, State, View, Order]):
     def resolve(
         self, state: State, submissions: Mapping[int, Submission[Order]], dice: Dice
     ) -> Outcome[State]:
-        sender = state.to_move
-        orders = submissions[sender].orders if sender in submissions else ()
-        file = next((order for order in orders if isinstance(order, FileOrder)), None)
-        if file is None:
-            return self._pass_on(state)
-        state.file, state.sender, state.fresh = file, sender, True
-        state.winners = _winners(orders)
-        if state.winners is None:
-            named = (order.seat for order in orders if isinstance(order, Next))
-            self._hand_to(state, next(named, sender + 1))
-        to = seat_ref(state.to_move) if state.winners is None else None
-        data = {"name": file.name, "size": file.size, "note": file.note, "to": to}
-        return Outcome(state, [Event("upload", sender, data)])
+        sent = submissions.get(state.to_move)
+        return Outcome(state, self._round(state).play(sent.orders if sent else ()))
 
     def leave(self, state: State, seat: int, dice: Dice) -> Outcome[State]:
         state.out.append(seat)
-        state.fresh = False
-        if len(playing := self._playing(state)) == 1:
+        state.fresh = state.announce = False
+        if len(playing := self._round(state).playing) == 1:
             state.winners = playing
         elif seat == state.to_move:
-            return self._pass_on(state)
+            return Outcome(state, self._round(state).pass_on())
         return Outcome(state)
 
     def end(self, state: State) -> Outcome[State]:
@@ -112,25 +128,36 @@ class Relay(RuleSet[Options, State, View, Order]):
     def view(self, state: State, seat: int) -> View:
         shown = None
         if (file := state.file) and state.sender is not None:
-            shown = FileView(name=file.name, size=file.size, sender=state.sender, note=file.note)
+            shown = FileView(
+                name=file.name,
+                size=file.size,
+                sender=state.sender,
+                note=file.note,
+                save=sides.save_of(file),
+            )
         over = state.winners is not None
         return View(
-            turn=state.turn,
+            turn=_turn(state),
             to_move=None if over else state.to_move,
-            next=None if over else self._first_playing(state, state.to_move + 1),
-            playing=self._playing(state),
+            next=None if over else self._round(state).first_playing(state.to_move + 1),
+            playing=self._round(state).playing,
             file=shown,
+            saves=state.saves,
         )
 
     def file(self, state: State, seat: int) -> FileOrder | None:
         open_to_all = self.options.copy_to_all or state.winners is not None
         return state.file if open_to_all or seat in (state.to_move, state.sender) else None
 
+    def examine(self, view: View, file: IO[bytes]) -> dict[str, Any] | None:
+        reading = saves.read(file) if view.saves else None
+        return reading.model_dump() if reading else None
+
     def check(self, view: View, orders: Sequence[Order]) -> list[Problem]:
         return checks.check(view, orders, self.names)
 
     def parse(self, view: View, line: str) -> Order | Problem | None:
-        found = self._notation.parse(line)
+        found = self._notation.parse(line, view.sides)
         # Not in `check`, since older games that did this must still replay.
         kept = view.file is not None and view.file.sender == view.to_move
         if kept and found == Next(seat=view.to_move or 0):
@@ -152,6 +179,10 @@ class Relay(RuleSet[Options, State, View, Order]):
                 return f"next {self.names[order.seat]}"
             case Winners():
                 return self._notation.winners([self.names[seat] for seat in order.seats])
+            case Anyway():
+                return "send anyway" if order.send else "anyway false"
+            case Side():
+                return f"side {order.name}"
         # A file can't be typed, so its line is a comment.
         return f"# {order.name}"
 
@@ -165,24 +196,16 @@ class Relay(RuleSet[Options, State, View, Order]):
     def _notation(self) -> Notation:
         return Notation(self.names)
 
-    def _playing(self, state: State) -> list[int]:
-        return [seat for seat in range(len(self.seats)) if seat not in state.out]
+    def _round(self, state: State) -> Round:
+        return Round(state, self.options, len(self.seats))
 
-    def _first_playing(self, state: State, start: int) -> int:
-        return min(self._playing(state), key=lambda seat: (seat < start, seat))
-
-    def _hand_to(self, state: State, seat: int) -> None:
-        """A round is over whenever the move doesn't go further down the list."""
-        receiver = self._first_playing(state, seat)
-        state.turn += receiver <= state.to_move
-        state.to_move = receiver
-
-    def _pass_on(self, state: State) -> Outcome[State]:
-        skipped, state.fresh = state.to_move, False
-        self._hand_to(state, skipped + 1)
-        return Outcome(state, [Event("pass_on", skipped, {"to": seat_ref(state.to_move)})])
+    def _to_tell(self, state: State) -> tuple[int, ...]:
+        playing = self._round(state).playing
+        if state.fresh and self.options.copy_to_all:
+            return tuple(playing)
+        sender = state.sender if state.fresh else None
+        return tuple(seat for seat in playing if state.announce and seat != sender)
 
 
-def _winners(orders: Sequence[Order]) -> list[int] | None:
-    endings = [order for order in orders if isinstance(order, Winners)]
-    return sorted({seat for ending in endings for seat in ending.seats}) if endings else None
+def _turn(state: State) -> int:
+    return state.saves.last.turn if state.saves and state.saves.last else state.turn

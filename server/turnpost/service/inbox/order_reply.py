@@ -132,6 +132,7 @@ class Move:
         note = await runner.in_place(self._server, self._read_note, rules, view)
         data = io.BytesIO(sent[0].data)
         order = await asyncio.to_thread(uploads.describe, self._server, data, sent[0].name, note)
+        order = await uploads.examine(self._server, position, self._seat, order, data)
         self._checked = await uploads.check(self._server, position, self._seat, order, self._lines)
         await runner.in_place(self._server, self._understand, rules, view, self._checked.parsed)
         self._receipt.file, self._receipt.note = f"{order.name} ({order.size:,} bytes)", order.note

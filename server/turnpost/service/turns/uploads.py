@@ -15,7 +15,7 @@ from turnpost.engine.order_parsing import ParsedOrders
 from turnpost.engine.problems import problems_of
 from turnpost.service.common import Caller, Conflict, NotFound, Server, TooLarge
 from turnpost.service.common.access import my_game, playing_seat
-from turnpost.service.games import files, positions, turn_names
+from turnpost.service.games import files, positions, runner, turn_names
 from turnpost.service.games.files import CHUNK
 from turnpost.service.games.transaction import Transaction, change
 from turnpost.service.turns import orders, resolve
@@ -58,7 +58,9 @@ async def upload(
         await _require_repeat(server, game, seat, step, earlier, order, lines)
         return orders.receipt(step, earlier)
     _require_file_step(game, seat, step)
-    checked = await check(server, await positions.latest(server, game), seat, order, lines)
+    position = await positions.latest(server, game)
+    order = await examine(server, position, seat, order, file)
+    checked = await check(server, position, seat, order, lines)
     file_id = await stage(server, game, seat, step, order, file)
     try:
         game, stored = await change(
@@ -85,6 +87,19 @@ def describe(server: Server, file: IO[bytes], name: str, note: str) -> FileOrder
         return FileOrder(digest=digest.hexdigest(), name=name, size=size, note=note)
     except ValidationError as error:
         raise Refusal(*problems_of(error)) from None
+
+
+async def examine(
+    server: Server, position: positions.Position, seat: Seat, order: FileOrder, file: IO[bytes]
+) -> FileOrder:
+    """With what the rules find in it."""
+
+    def work() -> FileOrder:
+        file.seek(0)
+        found = position.rules.examine(position.view(seat.number), file)
+        return order.model_copy(update={"found": found})
+
+    return await runner.in_place(server, work)
 
 
 async def check(
@@ -157,7 +172,7 @@ async def _require_repeat(
     lines: Sequence[str],
 ) -> None:
     """A retry gets the first receipt again, but a correction must not pass for one."""
-    same_name = order.model_copy(update={"name": earlier.orders[0]["name"]})
-    again = await check(server, await positions.opening(server, game, step), seat, same_name, lines)
+    same = FileOrder.model_validate({**earlier.orders[0], "note": order.note})
+    again = await check(server, await positions.opening(server, game, step), seat, same, lines)
     if again.stored.orders != earlier.orders:
         raise Conflict("that file has gone already, with other orders or another note")
