@@ -44,6 +44,11 @@ class ForecastRequest(Model):
     """As for a commit, but the list needn't be whole or legal."""
 
 
+class UploadReceipt(Receipt):
+    take_back: str
+    """How to take the file back."""
+
+
 class ReportedEvent(ResponseModel):
     kind: str
     seat: str | None
@@ -166,7 +171,7 @@ async def upload_save(
     step: PathNumber,
     filename: Annotated[FileName, Query(examples=["turn-12.sav"])],
     note: str = "",
-) -> Receipt:
+) -> UploadReceipt:
     """Upload my file. Any other parameter is an order: `VERB=REST` is the line `VERB REST`."""
     await uploads.require_expected(server, caller, id, step)
     lines = [
@@ -178,7 +183,10 @@ async def upload_save(
         limit = server.settings.max_file_mb * MEGABYTE
         async for chunk in bodies.stream(request, limit, "a save file"):
             await asyncio.to_thread(spool.write, chunk)
-        return await uploads.upload(server, caller, id, step, spool, filename, note, lines)
+        receipt = await uploads.upload(server, caller, id, step, spool, filename, note, lines)
+    route = request.app.url_path_for("take_back_commit", id=id, step=step)
+    how = f"To take it back before the game moves on, use its page or send DELETE {route}"
+    return UploadReceipt(**dict(receipt), take_back=how)
 
 
 @router.get("/files")

@@ -94,7 +94,6 @@ def _table(cursor: Cursor, depth: int) -> Table:
 
 
 def _value(cursor: Cursor, depth: int) -> Any:
-    """Every value uses up some bytes, so no count can make this outlast them."""
     if depth > MAX_DEPTH:
         raise Unreadable
     if (kind := cursor.number()) == _NOTHING:

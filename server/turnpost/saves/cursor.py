@@ -3,17 +3,19 @@
 import os
 from typing import IO, Self
 
+MAX_STEPS = 250_000
+
 
 class Unreadable(Exception):
     """The file isn't laid out as this reader expects."""
 
 
 class Cursor:
-    """Holds one end of a file, so that memory and time don't grow with the rest."""
+    """Holds one end of a file, and takes only so many steps, which bounds memory and time."""
 
     def __init__(self, data: bytes, *, reaches_the_end: bool) -> None:
         self.data, self.at = data, 0
-        self._reaches_the_end = reaches_the_end
+        self._reaches_the_end, self._steps = reaches_the_end, 0
 
     @classmethod
     def head(cls, file: IO[bytes], size: int) -> Self:
@@ -26,6 +28,9 @@ class Cursor:
         return cls(file.read(size), reaches_the_end=True)
 
     def take(self, size: int) -> bytes:
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            raise Unreadable
         if self.at + size > len(self.data):
             raise EOFError if self._reaches_the_end else Unreadable
         self.at += size

@@ -8,6 +8,7 @@ from typing import IO, ClassVar, Self
 from pydantic import Field, field_validator, model_validator
 
 from turnpost.engine import Count, Model, Name, fold
+from turnpost.engine.words import listed
 
 MAX_SIDES = 64
 
@@ -43,6 +44,11 @@ class Save(Model):
     def waits_for(self) -> int | None:
         """The side to move, if exactly one is marked."""
         return self.to_move[0] if len(self.to_move) == 1 else None
+
+    @property
+    def awaited(self) -> str:
+        """The sides to move, in words."""
+        return listed([self.sides[side] for side in self.to_move]) or "no side"
 
 
 class CutShort(Model):

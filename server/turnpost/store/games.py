@@ -218,6 +218,10 @@ class Game:
         """Its surrender or boot is recorded, but not yet played."""
         return any(isinstance(p.input, Leave) and p.input.seat == seat.number for p in self.pending)
 
+    def plays_as(self, seat: Seat) -> str | None:
+        roles = self.phase.plays_as if self.phase else ()
+        return (roles[seat.number] or None) if roles else None
+
     def seat_of(self, player_id: str | None) -> Seat | None:
         return next((s for s in self.seats if player_id and s.player_id == player_id), None)
 

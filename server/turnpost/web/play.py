@@ -69,18 +69,22 @@ async def upload_save(
     limit = server.settings.max_file_mb * MEGABYTE
     async with visitors.upload(request, limit, "a save file") as form:
         caller = await visitors.identify(request, form)
-        await _upload(server, caller, id, step, form)
-        return back_to(request, id, "uploaded")
+        return back_to(request, id, await _upload(server, caller, id, step, form))
 
 
-async def _upload(server: Server, caller: Caller, game_id: str, step: int, form: Form) -> None:
+async def _upload(server: Server, caller: Caller, game_id: str, step: int, form: Form) -> str:
+    """Gives the notice to show. Some orders need no file."""
     file = form.file("file")
     if file is None or file.filename is None:
-        raise Refusal(Problem("no_file", "choose your save file first"))
+        if not form["lines"].strip():
+            raise Refusal(Problem("no_file", "choose your save file first"))
+        await orders.submit(server, caller, game_id, step, form["lines"])
+        return "committed"
     lines = form["lines"].splitlines()
     await uploads.upload(
         server, caller, game_id, step, file.file, file.filename, form["note"], lines
     )
+    return "uploaded"
 
 
 @router.get("/steps/{step}/save")

@@ -7,11 +7,12 @@ import typer
 from pydantic import BaseModel
 from rich.table import Column, Table
 
+from turnpost import saves
 from turnpost.cli.client import positions
 from turnpost.cli.client.game import Game, GameName, find, local
 from turnpost.cli.client.positions import Label, Position
 from turnpost.cli.client.remote import Remote
-from turnpost.cli.client.terminal import out, plain, say, section
+from turnpost.cli.client.terminal import Failure, out, plain, say, section
 from turnpost.engine import examples
 
 GameOrSave = Annotated[str, typer.Argument(help="A game's name or id, or a save file.")]
@@ -62,10 +63,15 @@ def begin(game: GameName) -> None:
 
 
 def show(game: GameOrSave) -> None:
-    """Show a game, or a save file, which needs no server."""
+    """Show a game, or a save file of ours or of Civilization, which needs no server."""
     if not is_save(game):
         remote = Remote.signed_in()
         _show_game(remote, find(remote, game))
+        return
+    with Path(game).open("rb") as file:
+        reading = saves.read(file)
+    if reading:
+        _show_reading(game, reading)
         return
     position, label = positions.in_file(Path(game))
     say(f"{label.seat}'s save of game {label.game} ({position.rules.name})", "bold")
@@ -74,7 +80,8 @@ def show(game: GameOrSave) -> None:
 
 
 def is_save(typed: str) -> bool:
-    return typed.lower().endswith(".json") or Path(typed).is_file()
+    endings = (".json", *(reader.extension.lower() for reader in saves.readers().values()))
+    return typed.lower().endswith(endings) or Path(typed).is_file()
 
 
 def show_standing(game: Game) -> None:
@@ -108,6 +115,15 @@ def _show_game(remote: Remote, game: Game) -> None:
         if game.you in game.waiting_for:
             section("Orders look like", "\n".join(examples.for_view(position.rules, position.view)))
         show_own_orders(remote, game)
+
+
+def _show_reading(name: str, reading: saves.Reading) -> None:
+    title = saves.title_of(reading.game)
+    if isinstance(reading, saves.CutShort):
+        raise Failure(f"{name} is a save of {title}, but it is cut short")
+    say(f"A save of {title} ({reading.game})", "bold")
+    say(f"Turn {reading.turn}, waiting for {reading.awaited}")
+    section("The sides", "\n".join(reading.sides))
 
 
 def _show_position(position: Position, label: Label | None) -> None:

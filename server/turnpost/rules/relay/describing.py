@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from turnpost.engine.words import listed
 from turnpost.rules.relay import sides
 from turnpost.rules.relay.models import View
 from turnpost.rules.relay.narrating import size_of
@@ -27,11 +26,9 @@ def describe(view: View, names: Sequence[str]) -> str:
 def _the_save(view: View, names: Sequence[str]) -> Iterator[str]:
     if not (view.saves and view.file and (save := view.file.save)):
         return
-    marked = listed([save.sides[side] for side in save.to_move]) or "no side"
-    yield f"It is turn {save.turn} of {title_of(save.game)}, and waits for {marked}."
+    yield f"It is turn {save.turn} of {title_of(save.game)}, and waits for {save.awaited}."
     owner = sides.owner(view.saves, save)
-    if view.to_move is not None and owner not in (None, view.to_move):
-        assert owner is not None
+    if view.to_move is not None and owner is not None and owner != view.to_move:
         yield (
             f"That is {names[owner]}'s side. {names[view.to_move]} must first end its turn in the "
             "game, or give it to the computer."

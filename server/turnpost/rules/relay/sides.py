@@ -52,7 +52,7 @@ def fault(saves: Saves, sender: int, reading: Reading | None) -> Problem | None:
 
 
 def owner(saves: Saves, save: Save | None) -> int | None:
-    """The seat whose side the last save waits for."""
+    """The seat whose side that save waits for."""
     if save is None or save.waits_for is None or not saves.last or save.sides != saves.last.sides:
         return None
     return saves.seats[save.waits_for]
@@ -84,10 +84,8 @@ def following(saves: Saves, option: str, reading: Reading | None) -> Saves | Non
     """Once that file has gone on. None if it was the first, and shows that no reader will help."""
     if reading is None:
         return None if saves.game == AUTO else saves
-    if option not in (AUTO, reading.game):
+    if isinstance(reading, CutShort) or option not in (AUTO, reading.game):
         return saves
-    if isinstance(reading, CutShort):
-        return Saves(game=reading.game) if saves.game == AUTO else saves
     same_game = saves.last is not None and saves.last.sides == reading.sides
     seats = saves.seats if same_game else [None] * len(reading.sides)
     return Saves(game=reading.game, last=reading, seats=seats)

@@ -22,6 +22,8 @@ _games, _seats, _players = tables.games.c, tables.seats.c, tables.players.c
 class SeatSummary(ResponseModel):
     name: str
     team: str | None
+    plays_as: str | None
+    """Such as a nation or a leader, where the rules say, while the game lasts."""
     status: str
     """open, invited, declined, joined, eliminated, surrendered or booted."""
     bot: bool
@@ -192,6 +194,7 @@ def _summary(
 
 def _seat(game: Game, seat: Seat, mail_failing: bool, due: Deadline | None) -> SeatSummary:
     more = {
+        "plays_as": game.plays_as(seat),
         "mail_failing": mail_failing,
         "place": results.place_of(game, seat),
         "deadline": due and due.at,

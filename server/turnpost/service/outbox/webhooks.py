@@ -190,6 +190,7 @@ async def _event(server: Server, game: Game, notice: Claimed) -> dict[str, Any] 
         due = None if game.paused_at else await seat_deadlines.of_seat(server, game, seat)
         data |= {"id": game.id, "name": game.name, "rules": game.rules, "seat": seat.name}
         data |= {"step": game.step, "turn": game.phase.turn, "phase": game.phase.name}
+        data |= {"plays_as": game.plays_as(seat)} if game.plays_as(seat) else {}
         data |= {"deadline": due and due.at.isoformat()}
     else:
         return None
@@ -203,7 +204,8 @@ def _for_discord(event: dict[str, Any]) -> dict[str, Any]:
         won = [_plain(seat["name"]) for seat in data["seats"] if seat["outcome"] == "won"]
         news = f"game over. {' and '.join(won)[:1200] or 'Nobody'} won."
     else:
-        news = f"your move, {_plain(data['seat'])} (turn {data['turn']})."
+        role = f" as {_plain(data['plays_as'])[:200]}" if "plays_as" in data else ""
+        news = f"your move, {_plain(data['seat'])}{role} (turn {data['turn']})."
     content = f"**{_plain(data['name'])}**: {news} <{data['url']}>"
     return {"content": content, "allowed_mentions": {"parse": []}}
 

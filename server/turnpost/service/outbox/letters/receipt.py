@@ -40,6 +40,8 @@ async def receipt(letter: LetterBuilder) -> None:
         await _say_verdict(letter, game, told)
     command_receipt.say_outcomes(letter, game, told)
     _list_lines(letter, told)
+    if told.verdict == "accepted" and told.file:
+        await _say_how_to_take_back(letter, game, seat, told)
     if told.help:
         command_receipt.say_help(letter)
     if told.status:
@@ -85,7 +87,8 @@ async def wrong_sender(letter: LetterBuilder) -> None:
 async def _say_verdict(letter: LetterBuilder, game: Game, told: ReplyOutcome) -> None:
     opening = await entries.opening(letter.server.db, game.id, told.step)
     phase = opening.phase if opening and isinstance(opening.phase, Phase) else None
-    takes_file = phase is not None and phase.takes_file
+    came_without = told.verdict == "accepted" and not told.file
+    takes_file = phase is not None and phase.takes_file and not came_without
     words = {
         **(_FILE if takes_file else _ORDERS),
         "all_of_it": "the file" if takes_file else "the whole list",
@@ -132,6 +135,22 @@ def _list_lines(letter: LetterBuilder, told: ReplyOutcome) -> None:
     if told.ignored:
         body.heading("Ignored")
         body.quote(told.ignored)
+
+
+async def _say_how_to_take_back(
+    letter: LetterBuilder, game: Game, seat: Seat, told: ReplyOutcome
+) -> None:
+    how = (
+        "To take it back, reply with the words take back, alone on a line, or use the game's page."
+    )
+    if game.phase and game.step == told.step:
+        letter.body.say(f"Your file hasn't been played yet. {how}")
+        return
+    now = await positions.latest(letter.server, game)
+    if game.phase and game.phase.may_take_back == seat.number and now.entry.step == told.step:
+        letter.body.say(f"{now.rules.page_texts.get('take_back', '')} {how}".strip())
+    else:
+        letter.body.say("The game has moved on, so it is too late to take your file back.")
 
 
 async def _shows_position(

@@ -53,7 +53,8 @@ async def of_step(letter: LetterBuilder, game: Game, seat: Seat, step: int) -> N
     letter.calls_to_move = step == game.step and seat.waiting
     if letter.calls_to_move:
         letter.subject = f"[{game.name}] Your move: {where(phase)}"
-        letter.body.lead(f"Your move, {seat.name}: {where(phase)} of {game.name}.")
+        role = f" as {game.plays_as(seat)}" if game.plays_as(seat) else ""
+        letter.body.lead(f"Your move, {seat.name}{role}: {where(phase)} of {game.name}.")
     else:
         if not (seat.out or seat_news.untold_miss(letter, seat)):
             letter.require_choice(seat, "all")

@@ -28,7 +28,7 @@ export function sendInPlace(refresh) {
     unsay("form");
     const chooser = form.querySelector("input[type=file]");
     const mostMb = chooser?.dataset.mostMb;
-    if (chooser?.files[0].size > mostMb * 2 ** 20) return refuse(`A save file may have at most ${mostMb} MB.`);
+    if (chooser?.files[0]?.size > mostMb * 2 ** 20) return refuse(`A save file may have at most ${mostMb} MB.`);
     const [button, bar] = [form.querySelector("button"), form.querySelector("progress")];
     button.disabled = true;
     const answer = await post(form, (value) => bar && Object.assign(bar, { hidden: false, value }));
