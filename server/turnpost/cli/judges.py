@@ -149,7 +149,7 @@ async def _rehearse(game: Rehearsal, sent: list[Sent]) -> None:
     accepted = {}
     for seat, orders in enumerate(sent):
         verdict = await game.check(seat, orders)
-        typer.secho(f"check: seat {seat} is {'accepted' if verdict.accepted else 'refused'}")
+        typer.echo(f"check: seat {seat} is {'accepted' if verdict.accepted else 'refused'}")
         _quote(verdict.text.splitlines())
         if verdict.accepted:
             accepted[seat] = orders

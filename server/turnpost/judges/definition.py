@@ -98,6 +98,8 @@ class Judge(Model):
     @field_validator("command")
     @classmethod
     def _findable(cls, command: list[str]) -> list[str]:
+        if "\0" in "".join(command):
+            raise ValueError("must not hold a NUL")
         if "/" in command[0] and not command[0].startswith("/"):
             raise ValueError("must start with a full path, or the name of a system program")
         return command

@@ -53,6 +53,8 @@ class Leavings:
 
 
 def collect(root: Path, seats: int, output: str) -> Leavings:
+    if root.is_symlink():
+        raise Unfit("left a link in place of its folder")
     state: dict[str, File] = {}
     reports: dict[str, dict[str, File]] = {str(reader): {} for reader in (*range(seats), "all")}
     for path in _files(root, root):

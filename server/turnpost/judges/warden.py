@@ -135,7 +135,7 @@ class Watch:
         """The kernel holds these between two looks."""
         import resource  # Windows lacks it, and the server imports this file.
 
-        os.nice(10)
+        os.nice(5)
         for kind, most in (
             (resource.RLIMIT_CORE, 0),
             (resource.RLIMIT_FSIZE, self.limits["disk_mb"] * MEGABYTE + 1),
