@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.harness import judges
 from turnpost.engine import registry
 
 ISLES = {
@@ -27,6 +28,7 @@ async def test_the_admin_plays_a_bot_with_the_second_click(surfer):
 
 
 async def test_each_form_as_it_comes_makes_the_game_that_the_api_makes(club, ann, bob, surfer):
+    judges.install(club.server.settings.data_dir, seats=[1, 1])
     await surfer.sign_in(ann)
     for name in registry.names():
         for preset in ["", *registry.rule_set(name).presets]:

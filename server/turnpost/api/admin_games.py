@@ -6,10 +6,10 @@ from fastapi import Query
 
 from turnpost.api import acts
 from turnpost.http.dependencies import PageQuery, PathId, TheAdmin, TheServer, routes
-from turnpost.service.admin import game_list, manage_games
+from turnpost.service.admin import game_list, manage_games, send_back
 from turnpost.service.admin.game_list import GameFilter, ListedGame
 from turnpost.service.common.schemas import Page, Paging
-from turnpost.service.games import results
+from turnpost.service.games import results, summaries
 from turnpost.service.games.results import GameResult
 
 router = routes("Admin: games", "/admin")
@@ -45,6 +45,15 @@ async def inspect_game(
 async def delete_game(server: TheServer, admin: TheAdmin, id: PathId) -> None:
     """Delete a game for good, with its files and its mail."""
     await manage_games.delete_game(server, admin, id)
+
+
+@router.post("/games/{id}/send-back")
+async def send_orders_back(
+    server: TheServer, admin: TheAdmin, id: PathId, body: send_back.SendBack
+) -> summaries.GameSummary:
+    """Return a seat's orders at which the judge fails. `force` then runs the turn without them."""
+    game = await send_back.send_back(server, admin, id, body.seat)
+    return await summaries.one(server, admin, game)
 
 
 for kind in acts.ACTS:

@@ -10,14 +10,15 @@ from typing import IO, Annotated, Any
 from fastapi import Query, Request, Response
 from pydantic import Field
 
-from turnpost.engine import Model, Name, Problem, Refusal, decode, explained
+from turnpost.engine import FileRef, Model, Name, Problem, Refusal, decode, explained
 from turnpost.engine.orders import FileName
 from turnpost.http import bodies
 from turnpost.http.dependencies import PageQuery, PathId, PathNumber, TheCaller, TheServer, routes
-from turnpost.http.downloads import save_response
+from turnpost.http.downloads import report_response, save_response
 from turnpost.service.common.schemas import Page, ResponseModel
 from turnpost.service.games import files, news, summaries, views
 from turnpost.service.games.summaries import GameSummary
+from turnpost.service.judging import reports
 from turnpost.service.turns import begin_and_surrender, forecasts, orders, uploads
 from turnpost.service.turns.orders import OwnOrders, Receipt
 from turnpost.settings import MEGABYTE
@@ -187,6 +188,24 @@ async def upload_save(
     route = request.app.url_path_for("take_back_commit", id=id, step=step)
     how = f"To take it back before the game moves on, use its page or send DELETE {route}"
     return UploadReceipt(**dict(receipt), take_back=how)
+
+
+@router.get("/steps/{step}/files")
+async def list_reports(
+    server: TheServer, caller: TheCaller, id: PathId, step: PathNumber
+) -> Page[FileRef]:
+    """The reports that the game's judge wrote for me, as that step opened."""
+    return Page(items=list(await reports.listed(server, caller, id, step)), next=None)
+
+
+@router.get(
+    "/steps/{step}/files/{name}", responses={200: {"content": {"application/octet-stream": {}}}}
+)
+async def get_report_file(
+    server: TheServer, caller: TheCaller, id: PathId, step: PathNumber, name: str
+) -> Response:
+    """One of those reports."""
+    return report_response(*await reports.download(server, caller, id, step, name))
 
 
 @router.get("/files")

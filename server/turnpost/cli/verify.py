@@ -1,5 +1,6 @@
 """`turnpost verify`: replay a finished game offline."""
 
+import hashlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, NoReturn, TypeVar
@@ -18,7 +19,7 @@ T = TypeVar("T")
 def verify(
     record: Annotated[Path, typer.Argument(help="A finished game's record.")],
     saves: Annotated[
-        list[Path] | None, typer.Argument(help="Save files that you kept during the game.")
+        list[Path] | None, typer.Argument(help="Saves, or a judge's reports, that you kept.")
     ] = None,
 ) -> None:
     """Replay a finished game offline, and check it against your saves.
@@ -27,23 +28,39 @@ def verify(
     steps were played under another version of the rules.
     """
     game = _read(record, read_record)
-    kept = [_read(path, verifying.read_save) for path in saves or ()]
+    digests = game.file_digests
+    kept = [_read(path, verifying.read_save) for path in saves or () if digests is None]
     try:
         verdict = verifying.verify(game, kept)
     except verifying.Difference as difference:
         _stop(DIFFERS, f"Not verified. {difference}")
     except Refusal as refusal:
         _stop(UNREADABLE, f"{record}: {refusal}")
-    if verdict.chain_only:
+    if digests is not None:
+        _check_files(digests, saves or [])
+    elif verdict.chain_only:
         typer.echo(
             f"Partly verified. Nothing differs, but another version of the {game.rules} rules "
             f"played {_steps(verdict.chain_only)}, which only the chain could check."
         )
     else:
         typer.echo(f"Verified. The set-up and all {verdict.last_step} steps replay as recorded.")
-    typer.echo(_about_saves(verdict))
+    if digests is None:
+        typer.echo(_about_saves(verdict))
     if verdict.chain_only:
         raise typer.Exit(CHAIN_ONLY)
+
+
+def _check_files(digests: set[str], paths: list[Path]) -> None:
+    """A judge's game has no saves, but a player may have kept reports and orders."""
+    for path in paths:
+        if _read(path, lambda data: hashlib.sha256(data).hexdigest()) not in digests:
+            _stop(DIFFERS, f"Not verified. {path} is none of the record's reports or orders.")
+    typer.echo(
+        "Verified. The chain holds, and covers the digest of every file that went in to the judge "
+        "or came out. The judge was not run again, so this doesn't show that it ruled rightly."
+    )
+    typer.echo("Your files are in the record." if paths else "No file of yours was compared.")
 
 
 def _about_saves(verdict: verifying.Verdict) -> str:

@@ -7,11 +7,13 @@ from turnpost.engine.contract import RuleSet
 from turnpost.engine.dice import Dice
 from turnpost.engine.drawing import Drawing
 from turnpost.engine.events import Event, Glimpse, Outcome, Report, SeatFile, seat_ref
+from turnpost.engine.judged import JudgedRules, JudgeOptions, TextOrder
 from turnpost.engine.material import Material
 from turnpost.engine.models import Count, Model, Name, OrderModel
 from turnpost.engine.orders import FileOrder, ProposedEnd, Submission
 from turnpost.engine.phase import GameOver, Gate, Phase
 from turnpost.engine.problems import Problem, Refusal
+from turnpost.engine.rulings import FileRef, Ruling
 from turnpost.engine.seats import Seat, SeatInfo
 from turnpost.engine.text import NameIndex, decode, fold
 from turnpost.engine.validation import explained
@@ -22,9 +24,12 @@ __all__ = [
     "Drawing",
     "Event",
     "FileOrder",
+    "FileRef",
     "GameOver",
     "Gate",
     "Glimpse",
+    "JudgeOptions",
+    "JudgedRules",
     "Material",
     "Model",
     "Name",
@@ -37,10 +42,12 @@ __all__ = [
     "Refusal",
     "Report",
     "RuleSet",
+    "Ruling",
     "Seat",
     "SeatFile",
     "SeatInfo",
     "Submission",
+    "TextOrder",
     "decode",
     "explained",
     "fold",

@@ -17,13 +17,18 @@ from turnpost.engine.events import Event
 from turnpost.engine.inputs import Input
 
 INPUT_FIELDS: dict[str, Any] = {
-    "setup": {"kind"},
-    "orders": {"kind": True, "lists": {"__all__": {"seat", "orders", "source", "seconds"}}},
+    "setup": {"kind", "ruling"},
+    "orders": {
+        "kind": True,
+        "ruling": True,
+        "lists": {"__all__": {"seat", "orders", "source", "seconds"}},
+    },
     "begin": {"kind", "seat"},
     "leave": {"kind", "seat", "reason"},
     "rewind": {"kind", "to_step", "skip"},
     "end": {"kind", "reason", "winners"},
 }
+"""A `ruling` is left out where there is none, as in every game without a judge."""
 EVENT_FIELDS: dict[str, Any] = {
     **dict.fromkeys(["kind", "seat", "data", "audience", "routine"], True),
     "glimpses": {"__all__": {"audience", "seat", "data", "kind"}},
@@ -53,11 +58,14 @@ def sealed(
 ) -> Json:
     """The part of an entry that its link vouches for. `digest` is that of its state."""
     each = {"__all__": EVENT_FIELDS}
+    hashed = _INPUT.dump_python(given, mode="json", include=INPUT_FIELDS[given.kind])
+    if hashed.get("ruling") is None:
+        hashed.pop("ruling", None)
     return {
         "step": step,
         "opens": opens,
         "version": version,
-        "input": _INPUT.dump_python(given, mode="json", include=INPUT_FIELDS[given.kind]),
+        "input": hashed,
         "events": EVENTS.dump_python(events, mode="json", include=each, exclude_defaults=True),
         "state_digest": digest,
     }

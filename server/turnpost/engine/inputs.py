@@ -7,11 +7,14 @@ from pydantic import Field
 
 from turnpost.engine.codec import Json
 from turnpost.engine.orders import Source
+from turnpost.engine.rulings import Ruling
 
 
 @dataclass(frozen=True)
 class SetUp:
     kind: Literal["setup"] = "setup"
+    ruling: Ruling | None = None
+    """In a game that has a judge."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Orders:
     lists: tuple[OrderList, ...]
     """In seat order."""
     kind: Literal["orders"] = "orders"
+    ruling: Ruling | None = None
 
 
 @dataclass(frozen=True)

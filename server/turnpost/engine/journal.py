@@ -12,8 +12,10 @@ from turnpost.engine.contract import Rules, RuleSet
 from turnpost.engine.dice import Dice
 from turnpost.engine.events import Event, Outcome, SeatFile, seat_ref
 from turnpost.engine.inputs import Begin, End, Input, Leave, OrderList, Orders, Rewind, SetUp
+from turnpost.engine.judged import JudgedRules
 from turnpost.engine.orders import Submission
 from turnpost.engine.phase import GameOver, Phase
+from turnpost.engine.rulings import Ruling
 
 PhaseOrResult = Annotated[Phase | GameOver, Field(discriminator="over")]
 
@@ -62,14 +64,14 @@ def sealed(entry: Entry) -> codec.Json:
     return chain.sealed(entry.step, entry.opens, entry.version, entry.input, entry.events, digest)
 
 
-def start(rules: Rules, seed: str) -> Entry:
-    outcome = rules.setup(Dice(seed, "0/0"))
+def start(rules: Rules, seed: str, ruling: Ruling | None = None) -> Entry:
+    outcome = _follow(rules, None, ruling) or rules.setup(Dice(seed, "0/0"))
     phase = rules.phase(outcome.state)
     entry = Entry(
         number=0,
         step=0,
         opens=1,
-        input=SetUp(),
+        input=SetUp(ruling=ruling),
         events=outcome.events + _closing(phase),
         state=codec.dump_state(rules, outcome.state),
         phase=phase,
@@ -126,7 +128,7 @@ def set_proposals_aside(
         end = rules.proposed_end(state, one.seat, codec.load_orders(rules, one.orders))
         lists.append(replace(one, orders=codec.dump_orders(rules, end.rest)) if end else one)
         proposed += [(one.seat, end.winners)] if end else []
-    return Orders(tuple(lists)), proposed
+    return replace(given, lists=tuple(lists)), proposed
 
 
 def bot_list(rules: Rules, seed: str, last: Entry, state: Any, seat: int) -> OrderList:
@@ -141,7 +143,8 @@ def _apply(rules: Rules, state: Any, phase: Phase, given: Input, dice: Dice) -> 
         case Orders(lists):
             submissions = _submissions(rules, lists)
             absent = [Event("timeout", seat) for seat in phase.actors if seat not in submissions]
-            return _after(absent, rules.resolve(state, submissions, dice))
+            ruled = _follow(rules, state, given.ruling)
+            return _after(absent, ruled or rules.resolve(state, submissions, dice))
         case Begin(seat):
             return rules.begin(state, seat, dice)
         case Leave(seat, reason):
@@ -153,6 +156,14 @@ def _apply(rules: Rules, state: Any, phase: Phase, given: Input, dice: Dice) -> 
             return rules.end(state)
         case SetUp():
             raise ValueError("a game is set up only once")
+
+
+def _follow(rules: Rules, state: Any, ruling: Ruling | None) -> Outcome[Any] | None:
+    if ruling is None:
+        return None
+    if not isinstance(rules, JudgedRules):
+        raise ValueError("this game has no judge")
+    return rules.follow(state, ruling)
 
 
 def _submissions(rules: Rules, lists: Sequence[OrderList]) -> Mapping[int, Submission[Any]]:

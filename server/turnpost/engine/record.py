@@ -11,7 +11,7 @@ from turnpost.engine import chain, journal
 from turnpost.engine.codec import Json
 from turnpost.engine.contract import Rules
 from turnpost.engine.events import Event
-from turnpost.engine.inputs import Input, Rewind
+from turnpost.engine.inputs import Input, Orders, Rewind, SetUp
 from turnpost.engine.journal import Entry, PhaseOrResult
 from turnpost.engine.problems import Problem, Refusal, problems_of
 from turnpost.engine.seats import SeatInfo
@@ -103,6 +103,16 @@ class Record(BaseModel):
     @property
     def material(self) -> Json | None:
         return self.scenario if self.map is None else self.map
+
+    @property
+    def file_digests(self) -> set[str] | None:
+        """Of all that went in to a judge, and of its reports. None for a game that had no judge."""
+        ruled = [one for one in self.orders if isinstance(one, SetUp | Orders) and one.ruling]
+        reports = (own for one in ruled if one.ruling for own in one.ruling.reports)
+        lists = (sent for one in ruled if isinstance(one, Orders) for sent in one.lists)
+        found = {report.digest for own in reports for report in own}
+        found |= {str(order.get("digest")) for sent in lists for order in sent.orders}
+        return found if ruled else None
 
     def sealed(self, number: int) -> Json:
         """What `journal.sealed` gave for that entry, if the record is true."""

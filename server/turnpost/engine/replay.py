@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from turnpost.engine import chain, codec, journal, registry
 from turnpost.engine.contract import Rules
-from turnpost.engine.inputs import Begin, End, Input, Leave, OrderList, Orders, Rewind
+from turnpost.engine.inputs import Begin, End, Input, Leave, OrderList, Orders, Rewind, SetUp
 from turnpost.engine.journal import Entry
 from turnpost.engine.phase import Gate, Phase
 from turnpost.engine.problems import Problem, Refusal, problems_of
@@ -106,12 +106,13 @@ class _Game:
 
     def play(self, number: int) -> Entry:
         result = self.record.results[number]
-        step = result.step
+        step, given = result.step, self.record.orders[number]
         try:
             if number == 0:
-                entry = journal.start(self.rules, self.record.seed)
+                ruling = given.ruling if isinstance(given, SetUp) else None
+                entry = journal.start(self.rules, self.record.seed, ruling)
             else:
-                entry = self._advance(self.record.orders[number])
+                entry = self._advance(given)
         except Exception as error:
             # A rule set may raise anything on an input that no honest server would give it.
             raise Difference(step, f"it can't be replayed: {error}") from error

@@ -1,14 +1,17 @@
-"""A save file as an answer."""
+"""A save file or a report as an answer."""
 
 import re
+from collections.abc import AsyncIterator
 from urllib.parse import quote
 
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 
-from turnpost.engine import FileOrder
+from turnpost.engine import FileOrder, FileRef
 from turnpost.service.common import Caller, Server
 from turnpost.service.games import files, views
+
+_INERT = "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
 
 
 async def save_response(server: Server, caller: Caller, game_id: str, step: int) -> Response:
@@ -19,11 +22,28 @@ async def save_response(server: Server, caller: Caller, game_id: str, step: int)
 async def file_response(
     server: Server, caller: Caller, game_id: str, save: views.SaveFile | FileOrder
 ) -> Response:
-    plain = re.sub(r"[^A-Za-z0-9._ -]", "_", save.name)
-    encoded = f"; filename*=UTF-8''{quote(save.name, safe='')}" if plain != save.name else ""
-    headers = {"Content-Disposition": f'attachment; filename="{plain}"{encoded}'}
+    headers = _saved_as(save.name)
     if not isinstance(save, FileOrder):
         return Response(save.data, headers=headers, media_type="application/json")
     headers |= {"Content-Length": str(save.size), "ETag": f'"{save.digest}"'}
     chunks = await files.download(server, caller, game_id, save)
     return StreamingResponse(chunks, headers=headers, media_type="application/octet-stream")
+
+
+def report_response(
+    report: FileRef, chunks: AsyncIterator[bytes], media_type: str | None = None
+) -> Response:
+    """An `img` shows it, but opening its address only downloads it. So no SVG runs a script."""
+    headers = _saved_as(report.name) | {
+        "Content-Length": str(report.size),
+        "ETag": f'"{report.digest}"',
+        "Content-Security-Policy": _INERT,
+    }
+    media_type = media_type or "application/octet-stream"
+    return StreamingResponse(chunks, headers=headers, media_type=media_type)
+
+
+def _saved_as(name: str) -> dict[str, str]:
+    plain = re.sub(r"[^A-Za-z0-9._ -]", "_", name)
+    encoded = f"; filename*=UTF-8''{quote(name, safe='')}" if plain != name else ""
+    return {"Content-Disposition": f'attachment; filename="{plain}"{encoded}'}

@@ -14,6 +14,7 @@ from turnpost.engine.contract import Rules
 from turnpost.engine.dice import Dice
 from turnpost.engine.events import Outcome
 from turnpost.engine.inputs import OrderList, Orders
+from turnpost.engine.judged import TextOrder
 from turnpost.engine.orders import FileOrder, Submission
 from turnpost.engine.problems import Problem
 from turnpost.engine.record import read_record
@@ -111,7 +112,7 @@ def _through_text(table: Table, one: OrderList) -> OrderList:
     rules = table.rules
     view, orders = rules.view(table.state, one.seat), codec.load_orders(rules, one.orders)
     for index, order in enumerate(orders):
-        if not isinstance(order, FileOrder):
+        if not isinstance(order, FileOrder | TextOrder):
             line = rules.write(view, order)
             orders[index] = read = order_parsing.parse_line(rules, view, order_parsing.tidy(line))
             failed = read is None or isinstance(read, Problem)

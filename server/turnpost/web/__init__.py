@@ -11,6 +11,7 @@ from turnpost.web import (
     game,
     home,
     hosting,
+    judged,
     library,
     links,
     manual,
@@ -21,7 +22,7 @@ from turnpost.web import (
 )
 
 PLAYERS_PAGES = game, play, hosting, pictures, home, links, new_game, library, account, reference
-ROUTERS = *PLAYERS_PAGES, manual, admin, admin_mail
+ROUTERS = *PLAYERS_PAGES, judged, manual, admin, admin_mail
 
 
 def mount(app: FastAPI) -> None:

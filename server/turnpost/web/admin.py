@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from fastapi import APIRouter, Request, Response
 
 from turnpost.http.dependencies import PathId, TheServer
-from turnpost.service.admin import game_list, manage_games, members, restore, status
+from turnpost.service.admin import game_list, manage_games, members, restore, send_back, status
 from turnpost.service.admin.game_list import GameFilter, Trouble
 from turnpost.service.admin.members import NewPlayer, PlayerChanges, PlayerFilter
 from turnpost.service.admin.restore import Release
@@ -62,6 +62,14 @@ async def show_game(request: Request, server: TheServer, admin: Admin, game: Pat
 @router.post("/games/{game}/acts")
 async def step_in(server: TheServer, admin: AdminPoster, game: PathId, form: Posted) -> Response:
     await hosting.perform(server, admin, game, form)
+    return pages.redirect(f"/admin/games/{game}", done="done")
+
+
+@router.post("/games/{game}/send-back")
+async def send_orders_back(
+    server: TheServer, admin: AdminPoster, game: PathId, form: Posted
+) -> Response:
+    await send_back.send_back(server, admin, game, form["seat"])
     return pages.redirect(f"/admin/games/{game}", done="done")
 
 

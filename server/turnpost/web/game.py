@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
 
-from turnpost.engine import codec
+from turnpost.engine import JudgedRules, codec
 from turnpost.http.dependencies import PathId, TheServer
 from turnpost.service.common import Caller, Conflict, NotFound, Server, access
 from turnpost.service.common.schemas import Paging
@@ -13,7 +13,7 @@ from turnpost.service.games.views import SeatPosition
 from turnpost.service.hosting import chat, newcomers, proposals
 from turnpost.service.turns import drafts, orders
 from turnpost.store.games import Game
-from turnpost.web import assets, game_context, pages
+from turnpost.web import assets, game_context, judged, pages
 from turnpost.web.visitors import PageCursor, Visitor
 
 router = APIRouter(prefix="/games/{id}")
@@ -100,6 +100,8 @@ async def _plain(server: Server, caller: Caller, seen: SeatPosition) -> dict[str
     }
     if plain["acting"]:
         plain["examples"] = await runner.in_place(server, position.examples, seat)
+    if isinstance(rules, JudgedRules):
+        return plain | await judged.of_open_step(server, seen)
     if not rules.passes_files:
         return plain
     # In a paused game the answer to a file may be in, although its step is still open.

@@ -1,5 +1,6 @@
 """The form for a new game. Every button posts it, so it needs no script."""
 
+import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,6 +14,7 @@ from turnpost.service.games import catalogue, library, materials
 from turnpost.service.games.catalogue import RuleSetSummary
 from turnpost.service.hosting import creation
 from turnpost.service.hosting.creation import NewGame
+from turnpost.service.judging import installed
 from turnpost.service.players import accounts
 from turnpost.web import clocks, errors, options, pages, visitors
 from turnpost.web.library import files_posted, take_file, take_outlines
@@ -87,12 +89,33 @@ async def _blank(server: Server, caller: Caller, name: str) -> Plan:
         "material": rules.options.get("properties", {}).get(kind, {}).get("default", ""),
         **clocks.fields(None),
     }
-    plan = Plan(rules, options.options_of(rules.options, ["preset", kind]), typed)
+    schema = await _with_judges(server, rules.options) if rules.has_judge else rules.options
+    plan = Plan(rules, options.options_of(schema, ["preset", kind]), typed)
     plan.typed |= plan.preset("")
     plan.seats.append({"name": me.name, "holder": "me", "email": "", "team": ""})
     while len(plan.seats) < min(max(rules.seats[0], 1 + rules.has_bot), rules.seats[1]):
         plan.add_seat()
     return plan
+
+
+async def _with_judges(server: Server, schema: codec.Json) -> codec.Json:
+    """The options' schema, with the installed judges to choose from."""
+    judges, fields = await installed.listed(server), schema["properties"]
+    about = " ".join(
+        f"`{one.name}` is {one.title}, for {' to '.join(map(str, sorted({*one.seats})))} seats."
+        for one in judges
+    )
+    offered = " ".join(
+        f"`{one.name}` has `{json.dumps(one.settings)}`." for one in judges if one.settings
+    )
+    choice = {
+        "enum": [one.name for one in judges],
+        "default": judges[0].name if judges else "",
+        "description": about or "The admin has installed no judge yet.",
+    }
+    settings = {"description": f"{fields['settings']['description']} {offered}"}
+    changed = {"judge": fields["judge"] | choice, "settings": fields["settings"] | settings}
+    return schema | {"properties": fields | changed}
 
 
 def _fill(plan: Plan, form: Form) -> None:

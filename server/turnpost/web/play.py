@@ -7,12 +7,13 @@ from turnpost.engine import Problem, Refusal
 from turnpost.http.dependencies import PathId, PathNumber, TheServer
 from turnpost.http.downloads import file_response, save_response
 from turnpost.service.common import Caller, Server, access
-from turnpost.service.games import files, summaries, turn_names, views
+from turnpost.service.games import files, positions, summaries, turn_names, views
 from turnpost.service.hosting import mail_choice
 from turnpost.service.hosting.mail_choice import MailWanted
 from turnpost.service.turns import begin_and_surrender, orders, uploads
+from turnpost.service.turns.orders import Receipt
 from turnpost.settings import MEGABYTE
-from turnpost.web import errors, game, pages, visitors
+from turnpost.web import errors, game, judged, pages, visitors
 from turnpost.web.hosting import back_to
 from turnpost.web.visitors import Form, Posted, Poster, Visitor
 
@@ -46,10 +47,13 @@ async def send_orders(
             version=form["version"] or None,
         )
         if not dry_run:
+            if receipt.answer:
+                return await _with_answer(request, server, caller, id, receipt)
             done = "titled" if receipt.ignored else "committed" if commit else "draft"
             return back_to(request, id, done)
         chat = "".join(f" This line is no order, and is ignored: {one}" for one in receipt.ignored)
         typed["verdict"] = f"These orders are in order, but not committed yet.{chat}"
+        typed["answer"] = receipt.answer
     return await game.render(request, server, caller, id, **typed)
 
 
@@ -69,22 +73,33 @@ async def upload_save(
     limit = server.settings.max_file_mb * MEGABYTE
     async with visitors.upload(request, limit, "a save file") as form:
         caller = await visitors.identify(request, form)
-        return back_to(request, id, await _upload(server, caller, id, step, form))
+        receipt = await _upload(server, caller, id, step, form)
+        if receipt.answer:
+            return await _with_answer(request, server, caller, id, receipt)
+        return back_to(request, id, "uploaded" if form.file("file") else "committed")
 
 
-async def _upload(server: Server, caller: Caller, game_id: str, step: int, form: Form) -> str:
-    """Gives the notice to show. Some orders need no file."""
+async def _with_answer(
+    request: Request, server: Server, caller: Caller, game_id: str, receipt: Receipt
+) -> Response:
+    """A redirect would lose what the judge said, which is stored nowhere."""
+    verdict = "Your orders were committed."
+    return await game.render(
+        request, server, caller, game_id, verdict=verdict, answer=receipt.answer
+    )
+
+
+async def _upload(server: Server, caller: Caller, game_id: str, step: int, form: Form) -> Receipt:
+    """Some orders need no file."""
     file = form.file("file")
     if file is None or file.filename is None:
         if not form["lines"].strip():
             raise Refusal(Problem("no_file", "choose your save file first"))
-        await orders.submit(server, caller, game_id, step, form["lines"])
-        return "committed"
+        return await orders.submit(server, caller, game_id, step, form["lines"])
     lines = form["lines"].splitlines()
-    await uploads.upload(
+    return await uploads.upload(
         server, caller, game_id, step, file.file, file.filename, form["note"], lines
     )
-    return "uploaded"
 
 
 @router.get("/steps/{step}/save")
@@ -123,6 +138,9 @@ async def show_report(
         step=step,
         turn=await turn_names.of_step(server, found, step),
         events=events,
+        reports=await judged.after_step(server, caller, id, step)
+        if positions.is_judged(found)
+        else None,
     )
 
 

@@ -52,7 +52,7 @@ def test_a_game_is_played_from_invitation_to_a_verified_record(ann, bob):
     assert "Your saves agree" in ann.run("verify", *ann.saves.glob("*-record.json"), save)
 
 
-@pytest.mark.parametrize("rules", registry.names())
+@pytest.mark.parametrize("rules", sorted({*registry.names()} - {"judge"}))
 def test_a_game_of_any_rule_set_is_shown(ann, bob, rules):
     game = ann.host(bob, rules=rules)
     command = "begin" if ann.get(game)["must_begin"] else "show"

@@ -9,6 +9,7 @@ from turnpost.cli.admin.arguments import GameName, given, on_game
 from turnpost.cli.admin.games import where_it_stands
 from turnpost.cli.admin.showing import say
 from turnpost.cli.running import fail
+from turnpost.service.admin import send_back as sending_back
 from turnpost.service.common import Caller, Server
 from turnpost.service.common.access import my_game
 from turnpost.service.games import summaries
@@ -76,6 +77,12 @@ def force(
 ) -> None:
     """Go on without the missing seats, or try again where the rules failed."""
     _perform(game, acts.Force, step=on_game(game, my_game).step if step is None else step)
+
+
+@app.command()
+def send_back(game: GameName, seat: SeatName) -> None:
+    """Return a seat's orders at which the judge fails. `force` then goes on without them."""
+    _report(game, lambda server, admin, id: sending_back.send_back(server, admin, id, seat))
 
 
 @app.command()

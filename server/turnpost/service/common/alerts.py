@@ -16,6 +16,7 @@ QUEUE = "queue"
 
 _PAGES = {
     "game": "games/{}",
+    "check": "games/{}",
     "rules": "games?search={}",
     "address": "players/{}",
     "refusal": "players/{}",

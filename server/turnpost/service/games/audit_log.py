@@ -21,6 +21,9 @@ _WORDING = {
     "drop": "dropped a request ({kind}) at which the rules kept failing",
     "cancel": "cancelled the game",
     "private_messages": "turned private messages {state}",
+    "delay": "There is a delay, since the judge failed at {turn}. All orders are kept, and the "
+    "admin has been told",
+    "send_back": "sent {about}'s orders for {turn} back, since the judge can't play them",
     "pause": "paused the game",
     "missing_rules": "paused the game until its rule set is installed again",
     "resume": "resumed the game{why}",

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from turnpost.engine import Model, RuleSet, codec, registry
+from turnpost.engine import JudgedRules, Model, RuleSet, codec, registry
 from turnpost.engine.contract import Rules
 from turnpost.service.common.schemas import ResponseModel
 
@@ -27,6 +27,8 @@ class RuleSetSummary(ResponseModel):
     """The fewest and the most."""
     has_teams: bool
     has_bot: bool
+    has_judge: bool
+    """An outside program works out its turns. `GET /judges` lists those."""
     passes_files: bool
     played_on: MaterialKind | None
     presets: dict[str, dict[str, Any]]
@@ -64,6 +66,7 @@ def _summary(name: str, rule_set: type[Rules]) -> RuleSetSummary:
         seats=rule_set.seat_range,
         has_teams=rule_set.has_teams,
         has_bot=rule_set.has_bot(),
+        has_judge=issubclass(rule_set, JudgedRules),
         passes_files=rule_set.passes_files,
         played_on=source
         and MaterialKind(

@@ -13,10 +13,11 @@ from turnpost.engine import FileOrder, SeatFile
 from turnpost.service.common import Caller, NotFound, Server
 from turnpost.service.common.access import my_game, playing_seat, visible
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
-from turnpost.service.games import audit_log, catalogue
+from turnpost.service.games import audit_log, catalogue, positions
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.settings import MEGABYTE
-from turnpost.store import keys, tables
+from turnpost.store import judge_files, keys, tables
+from turnpost.store.games import Game
 
 CHUNK = MEGABYTE // 2
 
@@ -71,7 +72,8 @@ async def mark_unplayed(tx: Transaction, step: int) -> None:
 async def prune(tx: Transaction, step: int) -> None:
     """Keep the bytes of the last few steps that have files, that one included."""
     if keep := tx.server.settings.keep_files:
-        published = in_state(tx.game.id, "published")
+        # A judge's file is stored once, however many later steps need it.
+        published = in_state(tx.game.id, "published") & (_files.direction != judge_files.DIRECTION)
         steps = select(_files.step).where(published, _files.step != step).distinct()
         older = (await tx.execute(steps.order_by(_files.step.desc()).offset(keep - 1))).scalars()
         old = update(tables.files).where(published, _files.step.in_(list(older)))
@@ -102,7 +104,7 @@ async def upload_of(
 ) -> FileOrder:
     """A file of the history: the caller's own or, once the game is over, anyone's."""
     game = await my_game(server, caller, game_id)
-    if playing_seat(caller, game).number == sender or game.result:
+    if playing_seat(caller, game).number == sender or _are_revealed(game):
         query = select(tables.files).where(*_uploads(game.id, step), _files.seat == sender)
         for row in await server.db.rows(query):
             return FileOrder(digest=row.digest, name=row.name, size=row.size)
@@ -139,7 +141,7 @@ async def history(
         _files.direction == "in",
     )
     query = select(tables.files).where(*uploaded)
-    if game.phase and not catalogue.rule_set(game.rules).shares_files:
+    if not _are_revealed(game) and not catalogue.rule_set(game.rules).shares_files:
         seat = game.seat_of(caller.player_id)
         query = query.where(_files.seat == (seat.number if seat else None))
 
@@ -147,6 +149,11 @@ async def history(
         return FileSummary.model_validate({**row._asdict(), "seat": game.names[row.seat]})
 
     return await paging.fetch(server.db, query, _files.id, summary)
+
+
+def _are_revealed(game: Game) -> bool:
+    """Orders for a judge never are, since they may hold a password."""
+    return game.result is not None and not positions.is_judged(game)
 
 
 def _uploads(game_id: str, step: int) -> tuple[ColumnElement[bool], ...]:

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from turnpost.engine import Drawing, Refusal, SeatInfo, codec, journal
 from turnpost.engine.contract import Rules
-from turnpost.engine.inputs import Input, Orders
+from turnpost.engine.inputs import Input, Orders, SetUp
 from turnpost.engine.journal import Entry
 from turnpost.engine.problems import problems_of
 
@@ -36,7 +36,7 @@ def play(
     Drafts that can't be played are left out, and `bots` play for those seats if they have no list.
     """
     if last is None:
-        entry = journal.start(rules, seed)
+        entry = journal.start(rules, seed, given.ruling if isinstance(given, SetUp) else None)
     elif isinstance(given, Orders):
         lists = _lists(rules, seed, last, given, bots)
         lists, proposed = journal.set_proposals_aside(rules, last, lists)
@@ -102,7 +102,7 @@ def _lists(rules: Rules, seed: str, last: Entry, given: Orders, bots: list[int])
         }
         for seat in (seat for seat in bots if seat not in lists):
             lists[seat] = journal.bot_list(rules, seed, last, state, seat)
-    return Orders(tuple(lists[seat] for seat in sorted(lists)))
+    return replace(given, lists=tuple(lists[seat] for seat in sorted(lists)))
 
 
 @lru_cache(maxsize=2)

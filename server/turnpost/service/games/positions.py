@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from turnpost.engine import codec, examples, registry
+from turnpost.engine import JudgedRules, codec, examples, registry
 from turnpost.engine.contract import Rules
 from turnpost.engine.journal import Entry
 from turnpost.service.common import Conflict, NotFound, Server
@@ -38,6 +38,10 @@ def rule_set_of(game: Game) -> type[Rules]:
     if not registry.is_installed(game.rules):
         raise Conflict(f"this game waits for the rule set {game.rules}, which isn't installed")
     return registry.rule_set(game.rules)
+
+
+def is_judged(game: Game) -> bool:
+    return registry.is_installed(game.rules) and issubclass(rule_set_of(game), JudgedRules)
 
 
 async def rules_of(server: Server, game: Game) -> Rules:

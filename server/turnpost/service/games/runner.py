@@ -1,4 +1,7 @@
-"""Where a rule set's code runs: in a thread or in the pool, and never under a game's lock."""
+"""Where a rule set's code runs: in a thread or in the pool, and never under a game's lock.
+
+An outside program runs in `judging/runs.py`.
+"""
 
 import asyncio
 from collections.abc import Callable

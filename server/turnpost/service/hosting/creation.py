@@ -15,6 +15,7 @@ from turnpost.service.common.schemas import Email
 from turnpost.service.games import materials, open_step, presence, runner
 from turnpost.service.games.transaction import transaction
 from turnpost.service.hosting import invitations
+from turnpost.service.judging import installed
 from turnpost.service.turns import advance, resolve
 from turnpost.store import games, keys, tables
 from turnpost.store.database import Connection
@@ -105,7 +106,8 @@ async def _rules_for(server: Server, new: NewGame) -> tuple[Rules, materials.Sto
             ) from None
         options = options.model_copy(update={source.kind: material.reference(name)})
     value = material and material.value
-    return await runner.in_place(server, setup.settled, rule_set, options, seats, value), material
+    rules = await runner.in_place(server, setup.settled, rule_set, options, seats, value)
+    return await installed.settled(server, rules), material
 
 
 async def _store(

@@ -8,6 +8,7 @@ from turnpost.service.common.access import my_game, my_seat, visible
 from turnpost.service.games import audit_log, open_step, positions, runner
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.hosting import substitutes
+from turnpost.service.judging import installed
 from turnpost.service.turns import advance, resolve
 from turnpost.store import tables
 from turnpost.store.games import Game, GameStatus, Seat, SeatStatus
@@ -63,6 +64,7 @@ async def start_without_absentees(server: Server, caller: Caller, game_id: str) 
         before = await positions.rules_of(server, game)
         seats = [SeatInfo(seat.name, seat.team) for seat in tx.seated]
         rules = await runner.in_place(server, setup.for_other_seats, before, seats)
+        rules = await installed.settled(server, rules)
         open_step.check_clock(rules, open_step.clock_of(game))
         game.options = rules.options.model_dump_json()
         await _drop_absentees(tx)

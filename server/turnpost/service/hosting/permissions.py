@@ -24,7 +24,7 @@ async def perform(server: Server, caller: Caller, game_id: str, act: acts.Act) -
         await charge(tx, caller)
         await carry_out(tx, Doer(caller, audit_log.actor_of(tx.game, caller)), act)
     game = await resolve.wait_for_result(tx, step=True)
-    if isinstance(act, acts.Force) and game.step == act.step and game.failures:
+    if isinstance(act, acts.Force) and game.step == act.step and game.failures > tx.game.failures:
         raise Conflict("the rules failed again; the server's log has the details")
     return game
 

@@ -28,6 +28,8 @@ class Parted:
     messages: list[TypedMessage] = field(default_factory=list)
     rest: list[Typed] = field(default_factory=list)
     """Orders, a file's note, chat and the signature."""
+    first_command: int | None = None
+    """How many of those stand above it."""
 
 
 def part(typed: Sequence[Typed], verbs: Sequence[str], *, is_answer: bool) -> Parted:
@@ -44,11 +46,17 @@ def part(typed: Sequence[Typed], verbs: Sequence[str], *, is_answer: bool) -> Pa
         elif parted.messages and not line.in_signature:
             parted.messages[-1].lines.append(text)
         elif may_command and stands_alone and not is_answer and (found := table_command_in(text)):
+            if not parted.commands:
+                parted.first_command = len(parted.rest)
             parted.commands.append(found)
         else:
             parted.rest.append(line)
         above = text
     return parted
+
+
+def is_greeting(line: str) -> bool:
+    return line.endswith(",") and len(line.split()) <= 2
 
 
 def _as_typed(typed: Sequence[Typed]) -> Iterator[Typed]:
@@ -66,5 +74,4 @@ def _runs_on(above: str, line: str, verbs: Sequence[str], below_command: bool) -
         return False
     if looks_wrapped(above, line):
         return True
-    is_greeting = above.endswith(",") and len(above.split()) <= 2
-    return not (is_greeting or below_command or first_word(above) in verbs)
+    return not (is_greeting(above) or below_command or first_word(above) in verbs)

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from turnpost.engine import FileOrder, Problem, Refusal, order_parsing
@@ -16,7 +17,7 @@ from turnpost.service.common import Server
 from turnpost.service.games import open_step, positions, runner
 from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction
-from turnpost.service.inbox import acknowledge
+from turnpost.service.inbox import acknowledge, judge_reply
 from turnpost.service.inbox.reply_text import ReplyText, history_of
 from turnpost.service.inbox.sender import Reply
 from turnpost.service.inbox.wrapped_orders import rejoin_wrapped_orders
@@ -58,7 +59,9 @@ class Move:
         orders.require_to_act(game, seat, game.step)
         position = await positions.latest(self._server, game)
         self._history = await history_of(self._server, game, seat)
-        if game.phase and game.phase.takes_file:
+        if positions.is_judged(game):
+            await self._prepare_for_judge(position)
+        elif game.phase and game.phase.takes_file:
             await self._prepare_file(position)
         else:
             self._checked = await orders.check(self._server, position, seat.number, self._read)
@@ -82,6 +85,7 @@ class Move:
         return replace(
             self._receipt,
             verdict="accepted",
+            answer=checked.answer,
             alone=phase is not None and len(phase.actors) == 1,
             closed_the_step=tx.game.closed,
         )
@@ -123,15 +127,11 @@ class Move:
     async def _prepare_file(self, position: Position) -> None:
         rules = position.rules
         view = await runner.in_place(self._server, position.view, self._seat.number)
-        sent = _sent_files(self._incoming)
-        if not sent:
+        if (sent := _only_file(self._incoming)) is None:
             raise NothingDone("no_file")
-        if len(sent) > 1:
-            names = ", ".join(shorten(file.name) for file in sent)
-            raise Refusal(Problem("several_files", f"attach one file only; these came: {names}"))
         note = await runner.in_place(self._server, self._read_note, rules, view)
-        data = io.BytesIO(sent[0].data)
-        order = await asyncio.to_thread(uploads.describe, self._server, data, sent[0].name, note)
+        data = io.BytesIO(sent.data)
+        order = await asyncio.to_thread(uploads.describe, self._server, data, sent.name, note)
         order = await uploads.examine(self._server, position, self._seat, order, data)
         self._checked = await uploads.check(self._server, position, self._seat, order, self._lines)
         await runner.in_place(self._server, self._understand, rules, view, self._checked.parsed)
@@ -139,6 +139,32 @@ class Move:
         self._file_id = await uploads.stage(
             self._server, self._game, self._seat, self._game.step, order, data
         )
+
+    async def _prepare_for_judge(self, position: Position) -> None:
+        server, game, seat, receipt = self._server, self._game, self._seat, self._receipt
+        sent, takes_file = _only_file(self._incoming), game.phase and game.phase.takes_file
+        left_out = judge_reply.left_out(self._incoming, with_typed=bool(sent or takes_file))
+        receipt.ignored = acknowledge.brief(left_out)
+        if sent is None:
+            if takes_file or not (text := judge_reply.typed_orders(self._incoming)):
+                raise NothingDone("no_file" if takes_file else "no_orders")
+            receipt.understood = acknowledge.brief(text.splitlines())
+            await self._prepare_text(position, text)
+            return
+        data = io.BytesIO(sent.data)
+        order = await asyncio.to_thread(uploads.describe, server, data, sent.name, "")
+        receipt.file = f"{order.name} ({order.size:,} bytes)"
+        if not takes_file:
+            await self._prepare_text(position, await uploads.text_of(data, order))
+            return
+        checked = await uploads.check(server, position, seat, order, ())
+        self._checked = await orders.ask_judge(server, game, checked, data)
+        self._file_id = await uploads.stage(server, game, seat, game.step, order, data)
+
+    async def _prepare_text(self, position: Position, text: str) -> None:
+        reader = partial(order_parsing.read_text, text=text)
+        checked = await orders.check(self._server, position, self._seat.number, reader)
+        self._checked = await orders.ask_judge(self._server, self._game, checked)
 
     def _read_note(self, rules: Rules, view: Any) -> str:
         """Keeps the lines that are orders, and gives the rest."""
@@ -162,6 +188,13 @@ class Move:
 
 def _sent_files(incoming: Incoming) -> list[File]:
     return [file for file in incoming.attachments if not file.inline_image]
+
+
+def _only_file(incoming: Incoming) -> File | None:
+    if len(sent := _sent_files(incoming)) > 1:
+        names = ", ".join(shorten(file.name) for file in sent)
+        raise Refusal(Problem("several_files", f"attach one file only; these came: {names}"))
+    return sent[0] if sent else None
 
 
 def _same(one: ParsedOrders, other: ParsedOrders) -> bool:

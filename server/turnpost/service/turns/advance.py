@@ -56,7 +56,7 @@ async def store_result(
     entries.add(tx, entry, body, tx.now)
     if game.failures and was_queued:
         open_step.start_clock(game, tx.now)  # Nobody is to lose the time that the fault took.
-    await _forget_failures(tx)
+    await forget_failures(tx)
     await _settle_files(tx, entry)
     if isinstance(given, Rewind):
         await rewind.undo_side_effects(tx, given.to_step)
@@ -92,7 +92,7 @@ async def store_result(
 
 async def finish(tx: Transaction) -> None:
     game = tx.game
-    await _forget_failures(tx)
+    await forget_failures(tx)
     game.status, game.finished_at = GameStatus.FINISHED, tx.now
     game.closed, game.paused_at, game.paused_by = False, None, None
     open_step.stop_clock(game)
@@ -122,7 +122,7 @@ async def _awaits_invitation(tx: Transaction, seat: Seat) -> bool:
     return not await told.seconds_late(tx.db, tx.game, seat)
 
 
-async def _forget_failures(tx: Transaction) -> None:
+async def forget_failures(tx: Transaction) -> None:
     if tx.game.failures:
         await alerts.clear(await tx.connection(), alerts.about_step(tx.game))
         tx.game.failures = 0

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from math import inf
-from typing import Any
+from typing import IO, Any
 
 from pydantic import Field
 
@@ -18,6 +18,7 @@ from turnpost.service.common.schemas import ResponseModel
 from turnpost.service.games import audit_log, files, open_step, positions, presence, runner
 from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction, change, transaction
+from turnpost.service.judging import checks
 from turnpost.service.players import mailed_codes
 from turnpost.service.turns import advance, drafts, resolve, rewind
 from turnpost.store import order_lists
@@ -39,6 +40,8 @@ class Receipt(ResponseModel):
     committed_at: datetime | None
     ignored: list[str] = Field(default_factory=list)
     """Lines that were taken for a title or for chat."""
+    answer: str = ""
+    """What the game's judge says of the orders, if it has one."""
 
 
 class OwnOrders(ResponseModel):
@@ -60,6 +63,7 @@ class Checked:
     view: Any
     parsed: ParsedOrders
     stored: StoredList
+    answer: str = ""
 
 
 async def submit(
@@ -93,6 +97,8 @@ async def submit(
     try:
         require_to_act(game, seat, step)
         checked = await check(server, position, seat.number, reader, not commit, len(sent))
+        if commit or dry_run:
+            checked = await ask_judge(server, game, checked)
     except (Conflict, Refusal):
         # A list that was committed may have turned bad since, by another seat's leaving.
         if commit and (repeat := await _repeat(server, game, seat, step, reader)):
@@ -102,7 +108,7 @@ async def submit(
         checked = replace(checked, stored=replace(checked.stored, save_as=save_as))
     if dry_run:
         await _refuse_clashes(server, checked, await _teammates_lists(server, game, checked))
-        return receipt(step, checked.stored, checked.parsed.ignored)
+        return receipt(step, checked.stored, checked.parsed.ignored, checked.answer)
 
     async def put(tx: Transaction) -> tuple[StoredList, bool]:
         if version is not None:
@@ -112,7 +118,7 @@ async def submit(
     game, (stored, is_new) = await change(server, game, put)
     if is_new and game.closed:
         await resolve.catch_up_briefly(server, game)
-    return receipt(step, stored, checked.parsed.ignored)
+    return receipt(step, stored, checked.parsed.ignored, checked.answer)
 
 
 async def check(
@@ -135,6 +141,15 @@ async def check(
     # Handing a short list to a thread would take longer than checking it.
     quick = length <= SHORT_LIST and position.size * 10 < position.rules.quick_below
     return work() if quick else await runner.in_place(server, work)
+
+
+async def ask_judge(
+    server: Server, game: Game, checked: Checked, upload: IO[bytes] | None = None
+) -> Checked:
+    """With the answer of the game's judge, if it has one. `upload` is the list's file."""
+    seat, sent = checked.stored.seat, checked.parsed.orders
+    answer = await checks.answer(server, game, seat, sent, upload)
+    return replace(checked, answer=answer) if answer else checked
 
 
 async def store(
@@ -180,7 +195,7 @@ async def take_back(server: Server, caller: Caller, game_id: str, step: int) -> 
             if stored.committed_at:
                 connection = await tx.connection()
                 await mailed_codes.spend_lapsed_links(connection, seat.player_id, game.id, tx.now)
-                await _uncommit(tx, step, stored)
+                await uncommit(tx, step, stored)
                 seat.waiting = True
                 # A deadline that passed while it was committed still holds for it.
                 game.timeout_at = game.deadline
@@ -189,7 +204,7 @@ async def take_back(server: Server, caller: Caller, game_id: str, step: int) -> 
     return receipt(step, replace(stored, committed_at=None))
 
 
-async def _uncommit(tx: Transaction, step: int, stored: StoredList) -> None:
+async def uncommit(tx: Transaction, step: int, stored: StoredList) -> None:
     if tx.game.phase and tx.game.phase.takes_file:
         # As a draft it would be played at the deadline, and no page can edit one that has a file.
         await order_lists.remove(tx, step, stored.seat)
@@ -246,7 +261,9 @@ def require_to_act(game: Game, seat: Seat, step: int) -> None:
     open_step.require_begun(game, seat)
 
 
-def receipt(step: int, stored: StoredList, title: Sequence[tuple[int, str]] = ()) -> Receipt:
+def receipt(
+    step: int, stored: StoredList, title: Sequence[tuple[int, str]] = (), answer: str = ""
+) -> Receipt:
     at = stored.committed_at
     return Receipt(
         step=step,
@@ -254,6 +271,7 @@ def receipt(step: int, stored: StoredList, title: Sequence[tuple[int, str]] = ()
         digest=stored.digest,
         committed_at=at,
         ignored=[line for _, line in title],
+        answer=answer,
     )
 
 

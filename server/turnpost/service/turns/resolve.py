@@ -2,7 +2,7 @@
 
 The input is safe before this starts, and the rules run with no lock held. So a rule set that
 raises or is slow costs nobody their orders, and holds up no other game. Two processes may both
-work an input out, but only the first stores it.
+work an input out, but only the first stores it. A judge is run by one process at a time.
 """
 
 import asyncio
@@ -19,6 +19,7 @@ from turnpost.engine.journal import Entry
 from turnpost.service.common import Conflict, NotFound, Server, alerts
 from turnpost.service.games import jobs, open_step, pool, positions, runner, turn_names
 from turnpost.service.games.transaction import RETRY_GAPS, Transaction, change, transaction
+from turnpost.service.judging import delays, folders, runs
 from turnpost.service.turns import advance
 from turnpost.store import entries, games, order_lists
 from turnpost.store.database import Connection, Unavailable
@@ -27,6 +28,8 @@ from turnpost.store.order_lists import StoredList
 
 ANSWER_WITHIN = 2.0
 """Seconds that an answer waits for the step that it closed."""
+JUDGE_WITHIN = 15.0
+"""Seconds that anything else waits for a judge, which then goes on by itself."""
 MAX_UNATTENDED = 3000
 """Steps in a row with no person playing, after which a game is taken to go nowhere."""
 MAX_JOBS = 64
@@ -43,7 +46,11 @@ async def catch_up(server: Server, game: Game, *, step: bool = True) -> Game:
         is_last = isinstance(given, Orders) and not game.pending
         if is_last and not step:
             break
-        before, game = game, await asyncio.shield(_start(server, game))
+        job = _start(server, game)
+        await asyncio.wait([job], timeout=JUDGE_WITHIN if runs.is_next(game) else None)
+        if not job.done():
+            break
+        before, game = game, job.result()
         if is_last or _job_key(game) == _job_key(before):
             break
     return game
@@ -52,7 +59,8 @@ async def catch_up(server: Server, game: Game, *, step: bool = True) -> Game:
 async def wait_for_result(tx: Transaction, *, step: bool = False) -> Game:
     """After a transaction that may have recorded an input, and so must answer with its result."""
     game = await catch_up(tx.server, tx.game, step=step)
-    if any(one.input == tx.recorded for one in game.pending):
+    waits_for_judge = runs.is_next(game)
+    if not waits_for_judge and any(one.input == tx.recorded for one in game.pending):
         raise Conflict("the rules failed at this; it is kept, and the admin has been told")
     return game
 
@@ -87,16 +95,24 @@ async def _quietly(server: Server, game: Game) -> Game:
 
 
 def _job_key(game: Game) -> object:
-    return game.id, game.entry, game.next_input, game.options, len(game.seats)
+    # A step whose orders are sent back opens again on a fresh clock, and may close with others.
+    opened_at = game.clock_started_at if runs.is_next(game) else None
+    return game.id, game.entry, game.next_input, game.options, len(game.seats), opened_at
 
 
 def _start(server: Server, game: Game) -> asyncio.Task[Game]:
     """Whoever in this process asks for the same input meanwhile shares the one attempt."""
     key = _job_key(game)
     if key not in server.jobs:
-        server.jobs[key] = server.spawn(play_next(server, game))
+        play = _play_alone if runs.is_next(game) else play_next
+        server.jobs[key] = server.spawn(play(server, game))
         server.jobs[key].add_done_callback(lambda _: server.jobs.pop(key))
     return server.jobs[key]
+
+
+async def _play_alone(server: Server, game: Game) -> Game:
+    async with runs.sole_run(server, game) as may_run:
+        return await play_next(server, game) if may_run else game
 
 
 async def play_next(server: Server, game: Game) -> Game:
@@ -135,6 +151,8 @@ async def note_failure(tx: Transaction, error: Exception) -> datetime | None:
     """Count a fault in a game's rules, and say when to try again, if at all."""
     game = tx.game
     game.failures += 1
+    if isinstance(error, folders.FAULTS):
+        return await delays.announce(tx, error)
     turn = await turn_names.of_step(tx.server, game, game.step)
     await alerts.raise_once(
         tx.server,
@@ -151,6 +169,7 @@ async def _work_out(
     server: Server, game: Game, lists: Mapping[int, StoredList]
 ) -> tuple[Entry, str]:
     given, bots = _input(game, lists)
+    given = await runs.with_ruling(server, game, given)
     last = None if game.entry is None else (await positions.latest(server, game)).entry
     back = None
     if isinstance(given, Rewind):

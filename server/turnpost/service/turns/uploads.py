@@ -9,7 +9,7 @@ from typing import IO, Any
 from pydantic import ValidationError
 from sqlalchemy import delete, insert, select, update
 
-from turnpost.engine import FileOrder, Problem, Refusal, order_parsing
+from turnpost.engine import FileOrder, Problem, Refusal, decode, order_parsing
 from turnpost.engine.contract import Rules
 from turnpost.engine.order_parsing import ParsedOrders
 from turnpost.engine.problems import problems_of
@@ -25,6 +25,8 @@ from turnpost.store import order_lists, tables
 from turnpost.store.database import Deleted
 from turnpost.store.games import Game, Seat
 from turnpost.store.order_lists import StoredList
+
+MAX_TEXT_FILE = 2 * MEGABYTE
 
 _files = tables.files.c
 
@@ -52,6 +54,9 @@ async def upload(
     order = await asyncio.to_thread(describe, server, file, name, note)
     game = await my_game(server, caller, game_id)
     seat = playing_seat(caller, game)
+    if _takes_text_files(game):
+        sent = await orders.submit(server, caller, game_id, step, await text_of(file, order))
+        return sent.model_copy(update={"digest": order.digest})
     earlier = await order_lists.of_seat(server.db, game.id, step, seat.number)
     has_gone = step != game.step or game.closed
     if has_gone and earlier and earlier.committed_at and earlier.digest == order.digest:
@@ -61,6 +66,7 @@ async def upload(
     position = await positions.latest(server, game)
     order = await examine(server, position, seat, order, file)
     checked = await check(server, position, seat, order, lines)
+    checked = await orders.ask_judge(server, game, checked, file)
     file_id = await stage(server, game, seat, step, order, file)
     try:
         game, stored = await change(
@@ -71,7 +77,15 @@ async def upload(
     finally:
         await discard(server, file_id)
     await resolve.catch_up_briefly(server, game)
-    return orders.receipt(step, stored)
+    return orders.receipt(step, stored, answer=checked.answer)
+
+
+async def text_of(file: IO[bytes], order: FileOrder) -> str:
+    """Of a file that is sent to a judge which takes text."""
+    if order.size > MAX_TEXT_FILE:
+        raise TooLarge(f"a file of orders as text may have at most {MAX_TEXT_FILE // MEGABYTE} MB")
+    file.seek(0)
+    return await asyncio.to_thread(lambda: decode(file.read()))
 
 
 def describe(server: Server, file: IO[bytes], name: str, note: str) -> FileOrder:
@@ -156,9 +170,13 @@ async def discard(server: Server, file_id: str) -> None:
     await server.db.execute(delete(tables.files).where(*staged))
 
 
+def _takes_text_files(game: Game) -> bool:
+    return positions.is_judged(game) and not (game.phase and game.phase.takes_file)
+
+
 def _require_file_step(game: Game, seat: Seat, step: int) -> None:
     orders.require_to_act(game, seat, step)
-    if not (game.phase and game.phase.takes_file):
+    if not (game.phase and game.phase.takes_file) and not _takes_text_files(game):
         raise Conflict("this move takes orders, not a file")
 
 

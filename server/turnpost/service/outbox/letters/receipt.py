@@ -126,6 +126,9 @@ def _list_lines(letter: LetterBuilder, told: ReplyOutcome) -> None:
     if told.problems:
         body.heading("What is wrong")
         body.quote(f"{line}\n    {cause}" if line else cause for line, cause in told.problems)
+    if told.answer:
+        body.heading("The judge says")
+        body.quote([told.answer])
     if understood := [told.file] * bool(told.file) + told.understood or ["pass"] * accepted:
         body.heading("Understood" if accepted else "Understood, but not stored")
         body.quote(understood)

@@ -51,6 +51,8 @@ class ReplyOutcome:
     """Each with the line that it is about, if any."""
     file: str = ""
     note: str = ""
+    answer: str = ""
+    """The judge's."""
     winmail: bool = False
     asks_surrender: bool = False
     alone: bool = False

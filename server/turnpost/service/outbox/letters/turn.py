@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from turnpost.engine import Event, FileOrder, GameOver, Gate, Phase, RuleSet
+from turnpost.engine import Event, FileOrder, GameOver, Gate, JudgedRules, Phase, RuleSet
 from turnpost.engine.contract import Rules
 from turnpost.engine.reports import report
 from turnpost.mail.letter import Attachment
@@ -17,7 +17,8 @@ from turnpost.service.games import (
     views,
 )
 from turnpost.service.games.positions import Position
-from turnpost.service.outbox.letters import seat_news, terms
+from turnpost.service.judging.reports import of_position as reports_of
+from turnpost.service.outbox.letters import reports, seat_news, terms
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete, RetryLater
 from turnpost.settings import MEGABYTE
 from turnpost.store import entries
@@ -180,13 +181,18 @@ async def _show(letter: LetterBuilder, game: Game, seat: Seat, then: Position) -
         if letter.picture:
             body.picture()
         list_events(letter, rules, events, seat)
+        if isinstance(rules, JudgedRules):
+            return
         body.heading("The position")
         body.position(rules.describe(view))
         if isinstance(phase := then.entry.phase, Phase) and phase.move_order:
             body.say(f"This turn's sequence: {', '.join(game.names[n] for n in phase.move_order)}.")
 
     await runner.in_place(letter.server, write)
-    if not rules.passes_files:
+    if isinstance(rules, JudgedRules):
+        own = reports_of(then, seat.number)
+        await reports.attach(letter, game, then.entry.open_step, own, MAX_ATTACHMENT)
+    elif not rules.passes_files:
         save = await views.save_of(letter.server, game, seat, then)
         _attach(letter, save.name, len(save.data), "application/json", save.data)
     elif order := await views.file_of(letter.server, then, seat):
@@ -213,8 +219,10 @@ def _attach(letter: LetterBuilder, name: str, size: int, content_type: str, data
 
 
 async def _is_a_copy(letter: LetterBuilder, game: Game, seat: Seat, step: int) -> bool:
-    """Of an uploaded file that still stands. No later file makes up for that."""
+    """Of a judge's reports, or of an upload that still stands. No later file makes up for it."""
     then = await positions.opening(letter.server, game, step)
+    if reports_of(then, seat.number):
+        return True
     phase = then.entry.phase
     if not (then.rules.passes_files and isinstance(phase, Phase) and seat.number in phase.tell):
         return False
@@ -230,6 +238,8 @@ def _timer_warning(game: Game, then: Position) -> str:
 
 
 def _how_to_reply(game: Game, seat: Seat, then: Position) -> str:
+    if isinstance(then.rules, JudgedRules):
+        return reports.HOW_TO_REPLY[then.rules.ruling(then.state).orders]
     if game.phase and game.phase.takes_file:
         return (
             "Reply with your save file attached. What you type is a note that every seat can read. "

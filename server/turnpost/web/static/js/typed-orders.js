@@ -49,7 +49,8 @@ export function keepTypedOrders(gameId) {
   });
 
   const address = new URL(location);
-  if (STORED.includes(address.searchParams.get("done"))) kept.clear();
+  const answered = document.querySelector("#verdict[data-stored]");
+  if (answered || STORED.includes(address.searchParams.get("done"))) kept.clear();
   address.searchParams.delete("done");
   if (address.href !== location.href) history.replaceState(null, "", address);
   // A page that gives the text back shows the stored list beside it.

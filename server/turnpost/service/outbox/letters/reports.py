@@ -1,0 +1,46 @@
+"""A judge's reports in a letter: attached while there is room, and otherwise as links."""
+
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from turnpost.engine import FileRef
+from turnpost.mail.letter import Attachment
+from turnpost.service.judging import reports, storage
+from turnpost.service.outbox.letters.builder import LetterBuilder
+from turnpost.store.games import Game
+
+HOW_TO_REPLY = {
+    "text": "Reply with your orders above the quoted mail, or attach them as one text file. All "
+    "that you type goes to the judge, so leave out greetings. A command or a message goes below "
+    "the orders, after an empty line.",
+    "file": "Reply with your file of orders attached.",
+}
+
+_PNG = b"\x89PNG\r\n\x1a\n"
+
+
+async def attach(
+    letter: LetterBuilder, game: Game, step: int, files: Sequence[FileRef], room: int
+) -> None:
+    """The smallest go first, so that one large file crowds out no others."""
+    linked = []
+    for report in sorted(files, key=lambda report: report.size):
+        if report.size > room or letter.notice.data.get("link_only"):
+            linked.append(report)
+            continue
+        data = await storage.read(letter.server, game.id, report)
+        kind = reports.picture_type(report) or "application/octet-stream"
+        letter.attachments.append(Attachment(report.name, kind, data))
+        room -= report.size
+        if data.startswith(_PNG) and report.size <= room and not letter.picture:
+            letter.picture, room = data, room - report.size
+            letter.body.picture()
+    if letter.attachments:
+        letter.body.say(f"Attached: {', '.join(one.name for one in letter.attachments)}")
+    if linked:
+        letter.body.say(
+            "These couldn't be attached. Their links work once you have opened the game."
+        )
+    for report in linked:
+        url = letter.url("games", f"{game.id}/steps/{step}/files/{quote(report.name, safe='')}")
+        letter.body.minor_link(f"{report.name} ({report.size:,} bytes)", url)
