@@ -36,6 +36,7 @@ class Player:
         self.saves.mkdir(parents=True)
         self.env = {"TURNPOST_URL": server.url, "TURNPOST_TOKEN": made["token"], "HOME": str(home)}
         self.env |= {"XDG_CONFIG_HOME": str(home / "config"), "XDG_STATE_HOME": str(home / "state")}
+        self.env["XDG_DATA_HOME"] = str(home / ".local/share")
         self.watchers = []
 
     def run(self, *arguments, stdin=None, code=0, **env):
@@ -67,7 +68,15 @@ class Player:
         self.http.put(f"{game}/steps/{step}/save", params=query, content=data)
         self.reach(game, step + 1)
 
+    def received(self, game, step):
+        self.reach(game, step)
+        return self.http.get(f"{game}/steps/{step}/save").content
+
     def watch(self, *arguments):
+        """One game in the folder `saves` or, with no arguments, every game."""
+        return self.watch_with(*arguments, self.saves) if arguments else self.watch_with()
+
+    def watch_with(self, *arguments):
         self.watchers.append(Watching(self, arguments))
         return self.watchers[-1]
 
@@ -80,7 +89,7 @@ class Watching:
         quickly = ["--settle", "0.3", "--poll", "0.2"]
         with self.log.open("wb") as log:
             self.popen = subprocess.Popen(
-                [sys.executable, "-m", "turnpost", "watch", *arguments, player.saves, *quickly],
+                [sys.executable, "-m", "turnpost", "watch", *arguments, *quickly],
                 env=environment(player.home) | player.env,
                 stdout=log,
                 stderr=log,

@@ -11,11 +11,6 @@ def game(ann, bob):
     return path
 
 
-def received(player, game, step):
-    player.reach(game, step)
-    return player.http.get(f"{game}/steps/{step}/save").content
-
-
 def test_a_watcher_plays_move_after_move_until_the_game_ends(ann, bob, game, line):
     line.faults = {"PUT save": [None], "GET save": [None]}
     (ann.saves / "old.sav").write_bytes(b"another campaign")
@@ -28,13 +23,13 @@ def test_a_watcher_plays_move_after_move_until_the_game_ends(ann, bob, game, lin
         slow.write(b"Ann ")
         watcher.says("war.sav is still open")
         slow.write(b"2")
-    assert received(bob, game, 3) == b"Ann 2"
+    assert bob.received(game, 3) == b"Ann 2"
 
     bob.upload(game, 3, "war.sav", b"Bob 3")
     watcher.says("Your move", times=2)
     (ann.saves / "next.sav.tmp").write_bytes(b"Ann 4")
     (ann.saves / "next.sav.tmp").rename(ann.saves / "next.sav")
-    assert received(bob, game, 5) == b"Ann 4"
+    assert bob.received(game, 5) == b"Ann 4"
     bob.upload(game, 5, "war.sav", b"Bob 5", winners="Ann")
     assert watcher.end() == 0
     watcher.says("won by Ann")
@@ -59,7 +54,7 @@ def test_a_file_that_was_taken_back_gives_way_to_the_right_one(ann, bob, game):
     watcher.says("Your move", times=2)
     assert (ann.saves / "war.sav").read_bytes() == b"Bob, mended"
     (ann.saves / "war.sav").write_bytes(b"Bob 1")
-    assert (received(bob, game, 5), watcher.end()) == (b"Bob 1", 0)
+    assert (bob.received(game, 5), watcher.end()) == (b"Bob 1", 0)
 
 
 def test_a_refused_save_does_not_stop_the_watcher(ann, bob, game):
@@ -70,7 +65,7 @@ def test_a_refused_save_does_not_stop_the_watcher(ann, bob, game):
     (ann.saves / "war.sav").write_bytes(b"Ann 2")
     watcher.says("the very file that was sent in turn 1")
     (ann.saves / "war.sav").write_bytes(b"Ann 4")
-    assert (received(bob, game, 5), watcher.end()) == (b"Ann 4", 0)
+    assert (bob.received(game, 5), watcher.end()) == (b"Ann 4", 0)
 
 
 def test_the_first_move_needs_a_pattern(ann, bob):
@@ -78,13 +73,22 @@ def test_the_first_move_needs_a_pattern(ann, bob):
     assert "--pattern" in ann.run("watch", "Test", ann.saves, code=1)
     ann.watch("Test", "--pattern", "*.sav").says("Your move")
     (ann.saves / "WAR.SAV").write_bytes(b"Ann 1")
-    assert received(bob, game, 2) == b"Ann 1"
+    assert bob.received(game, 2) == b"Ann 1"
 
 
 def test_two_games_in_one_folder_need_patterns(ann, bob, game):
     bob.upload(bob.host(ann, "Other", "relay"), 1, "peace.sav", b"Bob's other move")
     ann.run("fetch", "Other", ann.saves)
     assert "Other is played in this folder too" in ann.run("watch", "Test", ann.saves, code=1)
+
+
+def test_a_move_that_was_made_elsewhere_no_longer_holds_the_folder(ann, bob, game):
+    other = bob.host(ann, "Other", "relay")
+    bob.upload(other, 1, "war.sav", b"Bob's other move")
+    ann.run("fetch", "Other", ann.saves)
+    ann.upload(other, 2, "war.sav", b"Ann, on the page")
+    ann.watch("Test").says("Your move")
+    assert (ann.saves / "war.sav").read_bytes() == b"Bob 1"
 
 
 def test_a_game_of_orders_is_not_watched(ann, bob):

@@ -19,7 +19,7 @@ from turnpost.cli.client import (
     votes,
     watching,
 )
-from turnpost.cli.client.terminal import Failure, complain
+from turnpost.cli.client.terminal import Failure, complain, failure_of
 from turnpost.engine import Refusal
 
 PANEL = "For players"
@@ -32,13 +32,10 @@ def _explaining(command: Callable[..., None]) -> Callable[..., None]:
     def run(**given: Any) -> None:
         try:
             return command(**given)
-        except Failure as failure:
-            complain(failure)
+        except (Failure, OSError) as error:
+            complain(failure_of(error))
         except Refusal as refusal:
             complain(Failure(str(refusal)))
-        except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            complain(Failure(f"{place}{error.strerror or error}"))
         raise typer.Exit(1)
 
     return run

@@ -29,8 +29,8 @@ def fetch(game: GameName, folder: Folder = Path(), step: Step = None) -> None:
         fetch_save(remote, found, step, folder)
 
 
-def fetch_save(remote: Remote, game: Game, step: int, folder: Path) -> Mark:
-    got = transfers.download(remote, f"{game.path}/steps/{step}/save", folder)
+def fetch_save(remote: Remote, game: Game, step: int, folder: Path, name: str = "") -> Mark:
+    got = transfers.download(remote, f"{game.path}/steps/{step}/save", folder, name)
     mark = Mark(game=game.id, title=game.name, step=step, name=got.path.name, digest=got.digest)
     if got.is_upload and step == game.step and game.waits_for_me:
         marks.put(folder, mark)

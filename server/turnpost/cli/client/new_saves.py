@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 
 import psutil
 
-from turnpost.cli.client.terminal import Failure, say
+from turnpost.cli.client.terminal import Failure
 
 _TEMPORARY = re.compile(
     r"^[.~#]|~$|\.(part|partial|crdownload|swp|bak|old|new|lock)$"
@@ -40,12 +40,23 @@ class Stamp(NamedTuple):
         return cls(status.st_size, status.st_mtime_ns, status.st_ino)
 
 
+def matches(name: str, pattern: str) -> bool:
+    return fnmatchcase(name.lower(), pattern.lower())
+
+
 class Lookout:
     """Reports the saves that were written after it was made, once they have come to rest."""
 
-    def __init__(self, folder: Path, pattern: str, fetched: str | None, settle: float) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        pattern: str,
+        fetched: str | None,
+        settle: float,
+        on_ignoring: Callable[[Path, str], None] = lambda path, reason: None,
+    ) -> None:
         self._folder, self._pattern, self._fetched, self._settle = folder, pattern, fetched, settle
-        self._known = self._stamps()
+        self._on_ignoring, self._known = on_ignoring, self._stamps()
         self._since: dict[tuple[Path, Stamp], float] = {}
 
     def look(self, now: float) -> dict[Path, Stamp]:
@@ -56,13 +67,16 @@ class Lookout:
                 continue
             if reason := self._why_not(path.name):
                 if path not in self._known:
-                    say(f"Ignoring {path.name}: {reason}.")
+                    self._on_ignoring(path, reason)
                 self._known[path] = stamp
             elif stamp.size:
                 new[path] = stamp
         self._since = {save: self._since.get(save, now) for save in new.items()}
         at_rest = all(now - since >= self._settle for since in self._since.values())
         return new if at_rest else {}
+
+    def wants(self, name: str) -> bool:
+        return self._why_not(name) is None
 
     def dismiss(self, path: Path, stamp: Stamp) -> None:
         """Until it is written again."""
@@ -83,7 +97,7 @@ class Lookout:
         return name != self._fetched and bool(_TEMPORARY.search(name))
 
     def _why_not(self, name: str) -> str | None:
-        if not fnmatchcase(name.lower(), self._pattern.lower()):
+        if not matches(name, self._pattern):
             return f"it doesn't match {self._pattern}"
         if name != self._fetched and _MID_TURN.search(name) and not _MID_TURN.search(self._pattern):
             return "it looks like a save from the middle of a turn"

@@ -27,6 +27,13 @@ class Failure(Exception):
         self.problems = [str(problem) for problem in problems]
 
 
+def failure_of(error: Failure | OSError) -> Failure:
+    if isinstance(error, Failure):
+        return error
+    place = f"{error.filename}: " if error.filename else ""
+    return Failure(f"{place}{error.strerror or error}")
+
+
 def plain(text: str, style: str = "") -> Text:
     """One line, in which nothing counts as markup or steers the terminal."""
     return Text(STEERING.sub("?", text), style)

@@ -1,0 +1,75 @@
+"""One of the player's games, with all that is known of its saves."""
+
+import glob
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from turnpost.cli.client.folder import require_folder
+from turnpost.cli.client.game import Game
+from turnpost.cli.client.marks import Mark
+from turnpost.cli.client.watching import hot_seats
+from turnpost.cli.client.watching.remembered import Given
+from turnpost.cli.client.watching.sorting import Claim
+from turnpost.saves import Save, SaveReader, readers
+
+
+class _File(BaseModel):
+    name: str
+
+
+class _Saves(BaseModel):
+    game: str
+    last: Save | None = None
+
+
+class View(BaseModel):
+    """The part of a view that tells of a file which goes round."""
+
+    file: _File | None = None
+    saves: _Saves | None = None
+
+
+@dataclass(frozen=True)
+class Followed:
+    game: Game
+    view: View
+    given: Given
+    is_named: bool
+    """The command names this game, and so says that the folder's saves are its own."""
+
+    @property
+    def reader(self) -> SaveReader | None:
+        return readers().get(self.view.saves.game) if self.view.saves else None
+
+    @property
+    def latest(self) -> Save | None:
+        return self.view.saves.last if self.view.saves and self.reader else None
+
+    @property
+    def is_new(self) -> bool:
+        """Its saves will be read, and none has come yet."""
+        return self.view.saves is not None and self.view.file is None
+
+    def folder(self) -> Path | None:
+        if self.given.folder:
+            require_folder(self.given.folder)
+            return self.given.folder
+        return hot_seats.find(self.reader.hot_seat) if self.reader else None
+
+    def claim(self, mark: Mark | None) -> Claim:
+        game, fetched = self.game, mark.name if mark else None
+        pattern = self._pattern(fetched or (self.view.file.name if self.view.file else None))
+        return Claim(game.id, game.name, self.latest, pattern, fetched, self.is_new)
+
+    def _pattern(self, last_name: str | None) -> str | None:
+        """Other files in the folder may be private, so what counts as a save is never a guess."""
+        if self.given.pattern:
+            return self.given.pattern
+        if self.latest:
+            return "*"
+        if last_name is None:
+            return None
+        ending = Path(last_name).suffix
+        return f"*{glob.escape(ending)}" if ending and self.is_named else glob.escape(last_name)

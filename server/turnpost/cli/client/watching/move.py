@@ -1,0 +1,120 @@
+"""One open move: picking its save from what appears in the folder, and sending that."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import typer
+
+from turnpost import saves
+from turnpost.cli.client import positions, transfers
+from turnpost.cli.client.folder import digest_of
+from turnpost.cli.client.game import Game
+from turnpost.cli.client.new_saves import Lookout, Stamp, Unfinished, whole_copy
+from turnpost.cli.client.remote import Away, Refused, Remote
+from turnpost.cli.client.terminal import Failure, complain, say
+from turnpost.cli.client.watching import sorting
+from turnpost.cli.client.watching.followed import Followed
+from turnpost.cli.client.watching.news import News
+from turnpost.cli.client.watching.roster import Roster
+
+
+@dataclass
+class Move:
+    remote: Remote
+    roster: Roster
+    news: News
+    followed: Followed
+    """As the move opened."""
+    folder: Path
+    lookout: Lookout | None = None
+    """None if nothing would tell its save from other files."""
+    unanswered: tuple[Path, Stamp] | None = None
+    """An upload that may have arrived. The move stays open until the server says."""
+
+    @property
+    def game(self) -> Game:
+        return self.followed.game
+
+    def look(self) -> tuple[Path, Stamp] | None:
+        """The save, if one was sent."""
+        if self.lookout is None:
+            return None
+        try:
+            if save := self.unanswered or self._new_save(self.lookout):
+                return save if self._send(self.lookout, *save) else None
+        except (Unfinished, FileNotFoundError, PermissionError) as cause:
+            # A game may rename its save once it is written, and on Windows locks it till then.
+            self.news.tell((self.game.id, self.game.step), f"Waiting: {cause}.")
+            self.lookout.postpone()
+        return None
+
+    def require_a_folder_to_itself(self) -> None:
+        """If it takes any file with the right ending."""
+        followed = self.followed
+        if not followed.is_named or followed.given.pattern or followed.latest:
+            return
+        playing = self.roster.marks_in(self.folder).values()
+        if others := [mark.title for mark in playing if mark.game != self.game.id]:
+            raise Failure(
+                f"{others[0]} is played in this folder too; tell their saves apart with --pattern"
+            )
+
+    def _new_save(self, lookout: Lookout) -> tuple[Path, Stamp] | None:
+        found = lookout.look(time.monotonic())
+        for path, stamp in list(found.items()):
+            self.require_a_folder_to_itself()
+            if (reason := self._why_not(path)) is not None:
+                lookout.dismiss(path, found.pop(path))
+            if reason:
+                self.news.tell((path, stamp), f"Ignoring {path.name}: {reason}.")
+        if len(found) > 1:
+            names = ", ".join(sorted(path.name for path in found))
+            say(f"Several saves are new ({names}). Save one again, or use `turnpost upload`.")
+            for path in list(found):
+                lookout.dismiss(path, found.pop(path))
+        return found.popitem() if found else None
+
+    def _why_not(self, path: Path) -> str | None:
+        """Empty if another open move will see to it."""
+        playing = self.roster.marks_in(self.folder)
+        if digest_of(path) in {mark.digest for mark in playing.values() if mark.digest}:
+            return "it is the file that was fetched, with no move in it"
+        with path.open("rb") as file:
+            reading = saves.read(file)
+        owner = sorting.owner(self.roster.claims(self.folder), path.name, reading)
+        if isinstance(owner, str):
+            return owner
+        if owner.game == self.game.id:
+            return self._refusal(reading)
+        is_seen_to = owner.game in playing and not self.followed.is_named
+        return "" if is_seen_to else f"it belongs to {owner.title}"
+
+    def _refusal(self, reading: saves.Reading | None) -> str | None:
+        """A reader that only the server has is left to the server."""
+        if not (self.followed.view.saves and (self.followed.reader or reading)):
+            return None
+        # Imported late, so that the other commands start without loading any rules.
+        from turnpost.rules.relay import models, refusal
+
+        view = positions.on_server(self.remote, self.game, self.game.step)[0].view
+        problem = refusal(view, reading) if isinstance(view, models.View) else None
+        return problem.message if problem else None
+
+    def _send(self, lookout: Lookout, path: Path, stamp: Stamp) -> bool:
+        game, query = self.game, {"filename": typer.format_filename(path.name)}
+        self.unanswered = None
+        try:
+            with whole_copy(path, stamp) as (copy, digest):
+                transfers.upload(self.remote, game, game.step, copy, digest, query)
+        except Away:
+            self.unanswered = path, stamp
+            raise
+        except Refused as refusal:
+            lookout.dismiss(path, stamp)
+            if refusal.status not in {409, 413, 422}:
+                raise
+            complain(Failure(f"{path.name} was not sent: {refusal}", refusal.problems))
+            return False
+        say(f"Sent {path.name} for {game.title_of(game.step)}.", "green")
+        return True
