@@ -4,6 +4,7 @@ from datetime import datetime
 import pytest
 
 from tests.cli.client.conftest import api
+from tests.harness import judges
 from tests.harness.club import HOLD
 from tests.harness.processes import ADMIN_TOKEN
 from turnpost.engine import registry
@@ -52,8 +53,9 @@ def test_a_game_is_played_from_invitation_to_a_verified_record(ann, bob):
     assert "Your saves agree" in ann.run("verify", *ann.saves.glob("*-record.json"), save)
 
 
-@pytest.mark.parametrize("rules", sorted({*registry.names()} - {"judge"}))
-def test_a_game_of_any_rule_set_is_shown(ann, bob, rules):
+@pytest.mark.parametrize("rules", registry.names())
+def test_a_game_of_any_rule_set_is_shown(server, ann, bob, rules):
+    judges.install(server.folder / "data")
     game = ann.host(bob, rules=rules)
     command = "begin" if ann.get(game)["must_begin"] else "show"
     assert ann.run(command, "Test").partition("The position\n")[2].strip()

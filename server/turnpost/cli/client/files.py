@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from turnpost.cli.client import marks, transfers
+from turnpost.cli.client import marks, reports, transfers
 from turnpost.cli.client.folder import digest_of
 from turnpost.cli.client.game import Game, GameName, Step, current_step, find
 from turnpost.cli.client.marks import Mark
@@ -17,10 +17,13 @@ Folder = Annotated[Path, typer.Argument(help="Where to put it.")]
 
 
 def fetch(game: GameName, folder: Folder = Path(), step: Step = None) -> None:
-    """Fetch my save file, or the file that a relay game passes round."""
+    """Fetch my save file, a judge's reports, or the file that a relay game passes round."""
     remote = Remote.signed_in()
     found = find(remote, game)
     step = step or current_step(found)
+    if found.has_judge:
+        reports.fetch_reports(remote, found, step, folder)
+        return
     mark = marks.in_folder(folder).get(found.id)
     # Every seat sees how often a file was downloaded, and may take that for cheating.
     if mark and mark.step == step and mark.name and digest_of(folder / mark.name) == mark.digest:
@@ -56,7 +59,7 @@ def upload(
     ] = None,
     step: Step = None,
 ) -> None:
-    """Pass my save file on, in a relay game."""
+    """Pass my save file on in a relay game, or send a file of orders to a judge."""
     stamp, remote = Stamp.of(file), Remote.signed_in()
     found = find(remote, game)
     step = step or current_step(found)
@@ -64,6 +67,7 @@ def upload(
     given = {"filename": name, "note": note, "next": next, "winners": winners}
     query = {key: value for key, value in given.items() if value is not None}
     with whole_copy(file, stamp) as (copy, digest), sending_to(step):
-        transfers.upload(remote, found, step, copy, digest, query)
+        receipt = transfers.upload(remote, found, step, copy, digest, query)
     marks.clear(file.parent, found.id)
     say(f"Sent {file.name} for {found.title_of(step)}.")
+    reports.show_answer(receipt)

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from turnpost.cli.client.remote import Remote
 from turnpost.cli.client.terminal import Failure
-from turnpost.engine import fold
+from turnpost.engine import JudgedRules, fold, registry
 
 GameName = Annotated[str, typer.Argument(help="The game's name or id.")]
 Step = Annotated[int | None, typer.Option(min=1, help="This step, instead of the current one.")]
@@ -54,6 +54,11 @@ class Game(BaseModel):
         return f"turn {self.turn} ({self.phase}) of {self.name}" if is_open else self.name
 
     @property
+    def has_judge(self) -> bool:
+        known = registry.is_installed(self.rules)
+        return known and issubclass(registry.rule_set(self.rules), JudgedRules)
+
+    @property
     def is_over(self) -> bool:
         return self.status == "finished"
 
@@ -83,6 +88,7 @@ class Game(BaseModel):
 class Receipt(BaseModel):
     digest: str
     ignored: list[str] = []
+    answer: str = ""
 
 
 def local(moment: datetime | None) -> str:

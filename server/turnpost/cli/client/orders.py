@@ -9,7 +9,7 @@ import pydantic_core
 import typer
 from pydantic import Field, ValidationError
 
-from turnpost.cli.client import positions
+from turnpost.cli.client import positions, reports
 from turnpost.cli.client.game import Game, Receipt, Step, current_step, find
 from turnpost.cli.client.looking import GameOrSave, is_save
 from turnpost.cli.client.positions import Position
@@ -69,7 +69,7 @@ def send(
     """Send my orders. They replace any that I sent for that step."""
     remote = Remote.signed_in()
     found, step = _aim(remote, game, step)
-    written = _load(orders)
+    written = _read(orders) if found.has_judge else _load(orders)
     draft, ignored = draft or _is_draft(written), []
     if isinstance(written, str) and (draft or save_as):
         # The server commits any text, and takes no name with it.
@@ -93,6 +93,7 @@ def send(
         say(f"Your draft for {where} is stored. It is not committed.")
     else:
         say(f"Your orders for {where} are committed.")
+    reports.show_answer(receipt)
 
 
 def _aim(remote: Remote, typed: str, step: int | None) -> tuple[Game, int]:
@@ -108,6 +109,12 @@ def _aim(remote: Remote, typed: str, step: int | None) -> tuple[Game, int]:
 
 
 def _load(name: str) -> str | OrderList:
+    text = _read(name)
+    bare = _AROUND_JSON.sub("", text)
+    return _as_json(bare) if _JSON.match(bare) else text
+
+
+def _read(name: str) -> str:
     if name == "-":
         if sys.stdin.isatty():
             err.print("Type one order a line, then Ctrl-D (on Windows, Ctrl-Z and Enter).")
@@ -117,9 +124,7 @@ def _load(name: str) -> str | OrderList:
             data = file.read(MAX_ORDERS_FILE + 1)
     if len(data) > MAX_ORDERS_FILE:
         raise Failure(f"a file of orders may have at most {MAX_ORDERS_FILE >> 20} MB")
-    text = decode(data)
-    bare = _AROUND_JSON.sub("", text)
-    return _as_json(bare) if _JSON.match(bare) else text
+    return decode(data)
 
 
 def _as_json(text: str) -> OrderList:

@@ -57,8 +57,8 @@ def confirm(question: str, yes: bool) -> None:
 
 def complain(failure: Failure) -> None:
     err.print(plain(f"turnpost: {failure}", "red"))
-    for problem in failure.problems:
-        err.print(plain(f"  {problem}"))
+    for line in (line for problem in failure.problems for line in problem.split("\n")):
+        err.print(plain(f"  {line}"))
 
 
 @contextmanager

@@ -53,7 +53,7 @@ def download(remote: Remote, route: str, folder: Path, name: str = "") -> Fetche
 
 def upload(
     remote: Remote, game: Game, step: int, copy: IO[bytes], digest: str, query: Mapping[str, str]
-) -> None:
+) -> Receipt:
     """Every attempt sends the same bytes to the same step, which the server takes only once."""
     name, size = query["filename"], copy.seek(0, os.SEEK_END)
 
@@ -72,8 +72,9 @@ def upload(
                 Receipt, "PUT", route, params=query, content=chunks(), headers=length
             )
 
-    if retrying(attempt).digest != digest:
+    if (receipt := retrying(attempt)).digest != digest:
         raise Failure(f"{name} was changed on its way; take it back on the game's page")
+    return receipt
 
 
 def _receive(answer: httpx.Response, part: Path, name: str) -> str:

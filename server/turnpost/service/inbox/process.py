@@ -1,12 +1,15 @@
 """The worker's care of stored messages: telling their kinds apart, and setting some aside."""
 
 import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
 from datetime import timedelta
 
 import structlog
 
 from turnpost.mail.incoming import MAX_BYTES, Incoming, Unreadable, read_headers, read_message
 from turnpost.service.common import Server, alerts, outages
+from turnpost.service.games import positions
 from turnpost.service.inbox import acknowledge, bounces, commands, receive
 from turnpost.service.inbox.sender import Reply, identify, is_from
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome
@@ -20,6 +23,8 @@ from turnpost.store.outbox import Channel
 CLAIM = timedelta(seconds=30)
 MAX_ATTEMPTS = 5
 """A message that keeps killing its worker is set aside after this many."""
+WAIT_FOR_JUDGE = 1.0
+"""In seconds."""
 ALERT = "inbox"
 
 log = structlog.get_logger()
@@ -30,8 +35,13 @@ async def process_next(server: Server) -> bool:
     message = await _claim(server)
     if message is None:
         return False
+    await _or_set_aside(server, message, _act(server, message))
+    return True
+
+
+async def _or_set_aside(server: Server, message: Claimed, work: Awaitable[None]) -> None:
     try:
-        await _act(server, message, await asyncio.to_thread(_read, server, message))
+        await work
     except Unavailable:
         raise
     except Unreadable as error:
@@ -41,7 +51,6 @@ async def process_next(server: Server) -> bool:
         # Its sender is told the cause, and a rule set's exception might quote the state.
         await _set_aside(server, message, f"the server failed on it ({type(error).__name__})")
     server.wake(Channel.MAIL)
-    return True
 
 
 async def _claim(server: Server) -> Claimed | None:
@@ -61,11 +70,12 @@ def _read(server: Server, message: Claimed) -> Incoming:
     return read_message(message.raw, receive.reply_address(server))
 
 
-async def _act(server: Server, message: Claimed, incoming: Incoming) -> None:
+async def _act(server: Server, message: Claimed) -> None:
+    incoming = await asyncio.to_thread(_read, server, message)
     if incoming.bounce:
         await bounces.note(server, message, incoming.bounce)
     elif isinstance(reply := await identify(server, message, incoming), Reply):
-        await commands.answer(server, reply)
+        await _answer(server, reply)
     else:
         async with server.db.write() as connection:
             player_id = await _spend_links_of_notice(server, connection, incoming)
@@ -76,6 +86,19 @@ async def _act(server: Server, message: Claimed, incoming: Incoming) -> None:
             marked = await inbox.mark(connection, message.id, State.DONE, outcome, message_key=key)
             if marked and player_id:
                 await acknowledge.queue_for_no_game(server, connection, player_id)
+
+
+async def _answer(server: Server, reply: Reply) -> None:
+    """A judge that is slow to check goes on by itself, so that other games' mail doesn't wait."""
+
+    async def apart() -> None:
+        with suppress(Unavailable):  # The message comes up again when its claim runs out.
+            await _or_set_aside(server, reply.message, commands.answer(server, reply))
+
+    if positions.is_judged(reply.game):
+        await asyncio.wait([server.spawn(apart())], timeout=WAIT_FOR_JUDGE)
+    else:
+        await commands.answer(server, reply)
 
 
 async def _spend_links_of_notice(
