@@ -8,6 +8,7 @@ import pytest
 
 from turnpost.engine import registry
 from turnpost.rules.conquest.maps.builder import LIMITS
+from turnpost.saves import civ5, civ6
 from turnpost.service.common import quotas
 from turnpost.service.hosting import host_time
 from turnpost.service.inbox import acknowledge
@@ -98,6 +99,7 @@ def test_the_rows_of_settings_seats_and_maps_are_right():
     default = {name: field.default for name, field in Settings.model_fields.items()}
     assert row("Requests a minute") == [default["rate_limit"]]
     assert row("An uploaded save") == [default["max_file_mb"] * MEGABYTE]
+    assert row("The header of a") == [civ5.MAX_HEADER, civ6.MAX_HEADER]
     assert row("Seconds that the rules") == [default["rules_seconds"]]
     assert row("Days of vacation") == [default["vacation_days"]]
     assert row("Days by which a host") == [host_time.ALLOWANCE.days]

@@ -3,6 +3,8 @@ import json
 import pytest
 
 from tests.harness.club import FACE_OFF, HOLD
+from tests.saves.made import PASSWORD, civ6
+from tests.shared import DATA, needs_shared_data
 from tests.web.surfer import Surfer
 from turnpost.engine import registry
 
@@ -123,6 +125,31 @@ async def test_a_file_is_uploaded_downloaded_and_taken_back(club, ann, bob, surf
     page = await page.press("Take it back")
     assert "taken back" in page.words("#position table")
     assert (await bob.get(game))["waiting_for"] == ["Ann"]
+
+
+@needs_shared_data
+async def test_real_saves_go_round_by_page_unchanged(club):
+    game = await club.game(rules="relay")
+    for step, (name, save) in enumerate([("Ann", "before"), ("Bob", "after")], 2):
+        data, surfer = (DATA / "saves" / f"newSlack19-{save}.Civ5Save").read_bytes(), Surfer(club)
+        page = await (await surfer.take_seat(name)).press("Upload", files={"file": (save, data)})
+        assert "Take it back" in page.words("#plain-orders")
+        assert (await surfer.get(f"{game}/steps/{step}/save")).answer.content == data
+
+
+async def test_the_page_shows_a_saves_turn_and_leaders_and_takes_corrections(club, ann, surfer):
+    game = await club.game(rules="relay")
+    await ann.request("PUT", f"{game}/steps/1/save?filename=a.sav", content=civ6(36, [0]))
+    page = await surfer.take_seat("Bob")
+    assert "turn 36" in page.words("#standing") and "Bob Gandhi" in page.words("#players")
+    page = await page.press("Upload", {"lines": "side Cleopatra"})
+    assert "Ann Gandhi" in page.words("#players") and PASSWORD not in page.answer.text
+
+    page, file = await Surfer(club).take_seat("Ann"), {"file": ("b.sav", civ6(36, [0], body=b"1"))}
+    page = await page.press("Upload", status=422, files=file)
+    assert "This save is still your turn: end it in the game, and save again" in page.words()
+    await page.press("Upload", {"lines": "send anyway"}, files=file)
+    assert (await ann.get(game))["waiting_for"] == ["Bob"]
 
 
 @pytest.mark.settings(max_file_mb=1)

@@ -39,6 +39,8 @@ class Event:
     glimpses: tuple[Glimpse, ...] = ()
     routine: bool = False
     """Listed in reports, but not worth a line in a mail."""
+    logged: bool = False
+    """A seat overruled something, so the game's log shows this too. Only for what all may see."""
     wording: dict[str, Any] | None = None
     """For the journal's own events: more to say than the chain has always covered."""
 

@@ -10,6 +10,7 @@ import trustme
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from tests.harness.club import FACE_OFF, HOLD
+from tests.saves.made import civ6
 from turnpost.service.outbox import safe_http, webhooks
 
 trusting = pytest.mark.settings(private_webhooks=True)
@@ -94,6 +95,22 @@ async def test_a_league_hears_of_every_result_and_a_player_not_of_others_ids(
     ]
     assert ann.id not in json.dumps(heard["/turns/bob"])
     assert "ref" not in heard["/turns/bob"]
+
+
+@trusting
+async def test_a_call_has_a_saves_own_turn_and_the_seats_leader(club, ann, bob, receiver):
+    await bob.post("/me/webhooks", {"url": receiver.url})
+    await bob.post("/me/webhooks", {"url": receiver.url + "/discord", "form": "discord"})
+    game = await club.game(rules="relay")
+    await ann.request("PUT", f"{game}/steps/1/save?filename=a.sav", content=civ6(36, [1]))
+    await call_all(club)
+
+    heard = {path: json.loads(body) for path, _, body in receiver.calls}
+    assert (heard["/turns"]["data"]["turn"], heard["/turns"]["data"]["plays_as"]) == (
+        36,
+        "Cleopatra",
+    )
+    assert "your move, Bob as Cleopatra (turn 36)" in heard["/turns/discord"]["content"]
 
 
 @trusting

@@ -57,6 +57,10 @@ def upload(
     winners: Annotated[
         str | None, typer.Option(help="Propose the end: names with commas between, or none.")
     ] = None,
+    side: Annotated[str | None, typer.Option(help="Correct which side of the save I play.")] = None,
+    anyway: Annotated[
+        bool, typer.Option("--anyway", help="Send a save that was refused. Every seat is told.")
+    ] = False,
     step: Step = None,
 ) -> None:
     """Pass my save file on in a relay game, or send a file of orders to a judge."""
@@ -64,10 +68,11 @@ def upload(
     found = find(remote, game)
     step = step or current_step(found)
     name = typer.format_filename(file.name)
-    given = {"filename": name, "note": note, "next": next, "winners": winners}
+    given = {"filename": name, "note": note, "next": next, "winners": winners, "side": side}
+    given["anyway"] = "true" if anyway else None
     query = {key: value for key, value in given.items() if value is not None}
     with whole_copy(file, stamp) as (copy, digest), sending_to(step):
         receipt = transfers.upload(remote, found, step, copy, digest, query)
     marks.clear(file.parent, found.id)
-    say(f"Sent {file.name} for {found.title_of(step)}.")
+    say(found.sent(file.name, step))
     reports.show_answer(receipt)

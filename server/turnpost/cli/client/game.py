@@ -20,8 +20,13 @@ class Seat(BaseModel):
     team: str | None
     status: str
     vacant: bool
+    plays_as: str | None = None
     deadline: datetime | None = None
     put_off_by: list[str] = []
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} as {self.plays_as}" if self.plays_as else self.name
 
     @property
     def extra_time(self) -> str:
@@ -52,6 +57,11 @@ class Game(BaseModel):
     def title_of(self, step: int) -> str:
         is_open = step == self.step and self.phase
         return f"turn {self.turn} ({self.phase}) of {self.name}" if is_open else self.name
+
+    def sent(self, name: str, step: int) -> str:
+        """The receipt of an upload."""
+        command = f"turnpost take-back {self.id} --step {step}"
+        return f"Sent {name} for {self.title_of(step)}. To take it back: {command}"
 
     @property
     def has_judge(self) -> bool:

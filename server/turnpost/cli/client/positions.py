@@ -42,6 +42,8 @@ def in_file(path: Path) -> tuple[Position, Label]:
         data = file.read(MAX_SAVE + 1)
     if len(data) > MAX_SAVE:
         raise Failure(f"{path} is not a save file: it has more than {MAX_SAVE >> 20} MB")
+    if path.suffix.lower() != ".json" and b"{" not in data[:100]:
+        raise Failure(f"{path} is no save that Turnpost can read")
     return _opened(data, str(path))
 
 

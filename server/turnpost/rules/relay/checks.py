@@ -8,6 +8,11 @@ from turnpost.engine.text import shorten
 from turnpost.rules.relay import sides
 from turnpost.rules.relay.models import Anyway, Next, Order, Side, View, Winners
 
+_WAY_OUT = (
+    "If you are sure of the file, send it again with the order `send anyway`, "
+    "or with `turnpost upload --anyway`"
+)
+
 
 def check(view: View, orders: Sequence[Order], names: Sequence[str]) -> list[Problem]:
     problems = [*_clashing(view, orders, names), *_unknown_sides(view, orders)]
@@ -18,8 +23,7 @@ def check(view: View, orders: Sequence[Order], names: Sequence[str]) -> list[Pro
         message = "a move is a file: upload your save, or attach it to your reply"
         problems.append(Problem("no_file", message))
     if file and not is_anyway(orders) and (refusal := sides.refusal(view, sides.reading_of(file))):
-        way_out = "If you are sure of the file, send it again with the order `send anyway`"
-        problems.append(replace(refusal, message=f"{refusal.message}. {way_out}"))
+        problems.append(replace(refusal, message=f"{refusal.message}. {_WAY_OUT}"))
     return problems
 
 

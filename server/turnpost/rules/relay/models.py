@@ -12,7 +12,7 @@ MAX_SEATS = 40
 AUTO, ANY = "auto", "any"
 
 # States that were stored before a field came must still give the same digest.
-_ONLY_IF_SET = Field(exclude_if=lambda value: not value)
+_ONLY_IF_SET = Field(exclude_if=lambda value: value is None)
 
 
 def games() -> list[str]:
@@ -88,8 +88,8 @@ class State:
     """None until the game is over."""
     saves: Annotated[Saves | None, _ONLY_IF_SET] = None
     """None where files go round unread."""
-    announce: Annotated[bool, _ONLY_IF_SET] = False
-    """The last move overruled the reader or corrected a side, which every seat is mailed."""
+    overruled_by: Annotated[int | None, _ONLY_IF_SET] = None
+    """The seat that has just sent a file anyway or corrected its side. The others are mailed."""
 
 
 class FileView(Model):

@@ -30,7 +30,8 @@ class Round:
         state, sender = self.state, self.state.to_move
         corrections, file = self._correct_sides(orders), checks.file_in(orders)
         overruled = self._follow(file) if file else []
-        state.fresh, state.announce = file is not None, bool(corrections or overruled)
+        state.fresh = file is not None
+        state.overruled_by = sender if corrections or overruled else None
         state.winners = winners_in(orders)
         claims = self._route(orders) if state.winners is None else []
         if file is None:
@@ -41,7 +42,7 @@ class Round:
 
     def pass_on(self) -> list[Event]:
         skipped = self.state.to_move
-        self.state.fresh = self.state.announce = False
+        self.state.fresh, self.state.overruled_by = False, None
         self._hand_to(skipped + 1)
         return [self._passed(skipped)]
 
@@ -50,7 +51,8 @@ class Round:
         if state.saves is None or not any(isinstance(order, Side) for order in orders):
             return []
         state.saves = sides.corrected(state.saves, seat, orders)
-        return [Event("side_corrected", seat, {"sides": sides.sides_of(state.saves, seat)})]
+        data = {"sides": sides.sides_of(state.saves, seat)}
+        return [Event("side_corrected", seat, data, logged=True)]
 
     def _follow(self, file: FileOrder) -> list[Event]:
         """Take the file as the game's. Gives an event if its sender overruled the reader."""
@@ -61,7 +63,7 @@ class Round:
         reading = sides.reading_of(file)
         fault = sides.fault(state.saves, sender, reading)
         state.saves = sides.following(state.saves, self.options.game, reading)
-        return [Event("anyway", sender, {"fault": fault.code})] if fault else []
+        return [Event("anyway", sender, {"fault": fault.code}, logged=True)] if fault else []
 
     def _route(self, orders: Sequence[Order]) -> list[Event]:
         """Gives an event if the seat that gets the file also gets its side."""

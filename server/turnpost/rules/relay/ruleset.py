@@ -114,7 +114,7 @@ class Relay(RuleSet[Options, State, View, Order]):
 
     def leave(self, state: State, seat: int, dice: Dice) -> Outcome[State]:
         state.out.append(seat)
-        state.fresh = state.announce = False
+        state.fresh, state.overruled_by = False, None
         if len(playing := self._round(state).playing) == 1:
             state.winners = playing
         elif seat == state.to_move:
@@ -203,8 +203,7 @@ class Relay(RuleSet[Options, State, View, Order]):
         playing = self._round(state).playing
         if state.fresh and self.options.copy_to_all:
             return tuple(playing)
-        sender = state.sender if state.fresh else None
-        return tuple(seat for seat in playing if state.announce and seat != sender)
+        return tuple(seat for seat in playing if state.overruled_by not in (None, seat))
 
 
 def _turn(state: State) -> int:

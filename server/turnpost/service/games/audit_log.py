@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import select
 
+from turnpost.engine import Event
 from turnpost.service.common import Caller, Server
 from turnpost.service.common.access import my_game
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
@@ -89,11 +90,20 @@ def add(tx: Transaction, by: Caller | str, act: str, /, **data: Any) -> dict[str
     return write(tx, line_of(tx.game, by, act, **data))
 
 
+def add_event(tx: Transaction, event: Event) -> None:
+    if event.logged and event.audience is None:
+        actor = "server" if event.seat is None else "seat"
+        data = {"kind": event.kind, "data": event.data}
+        write(tx, {"actor": actor, "seat": event.seat, "act": "event", "data": data})
+
+
 async def describe(server: Server, game: Game, line: dict[str, Any]) -> tuple[str, str]:
     """Who did it, and the whole sentence."""
+    by = line["actor"] if line["actor"] != "seat" else game.names[line["seat"]]
+    if line["act"] == "event":
+        return by, await log_words.narrate(server, game, Event(seat=line["seat"], **line["data"]))
     wording = _WORDING[line["act"]]
     said = await log_words.fill_in(server, game, wording, line["data"])
-    by = line["actor"] if line["actor"] != "seat" else game.names[line["seat"]]
     subject = by if line["actor"] == "seat" else f"The {by}"
     return by, f"{said}." if wording[0].isupper() else f"{subject} {said}."
 

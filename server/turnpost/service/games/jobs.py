@@ -47,9 +47,12 @@ def play(
 
 
 def slim(entry: Entry) -> Entry:
-    """Without its events and lists, which are most of it. Who wants them reads the journal."""
+    """Without its events and lists, which are most of it. Who wants them reads the journal.
+
+    The few events that are for the log stay.
+    """
     given = Orders(()) if isinstance(entry.input, Orders) else entry.input
-    return replace(entry, input=given, events=[])
+    return replace(entry, input=given, events=[event for event in entry.events if event.logged])
 
 
 def is_playable(rules: Rules, state: Any, seat: int, draft: list[codec.Json]) -> bool:

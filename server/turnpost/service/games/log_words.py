@@ -3,9 +3,12 @@
 import re
 from typing import Any
 
+from turnpost.engine import Event, registry
+from turnpost.engine.reports import report
+from turnpost.engine.words import label
 from turnpost.service.common import Server
 from turnpost.service.common.clock import Clock, in_words
-from turnpost.service.games import turn_names
+from turnpost.service.games import positions, runner, turn_names
 from turnpost.store import players, proposals
 from turnpost.store.games import Game
 
@@ -30,6 +33,14 @@ _PROPOSED = {
 async def fill_in(server: Server, game: Game, wording: str, facts: dict[str, Any]) -> str:
     blanks = {name: await _words(server, game, name, facts) for name in _BLANK.findall(wording)}
     return wording.format_map(blanks)
+
+
+async def narrate(server: Server, game: Game, event: Event) -> str:
+    if not registry.is_installed(game.rules):
+        return f"{label(event.kind)}."
+    rules = await positions.rules_of(server, game)
+    [told] = await runner.in_place(server, report, rules, [event], None)
+    return str(told["text"])
 
 
 async def _words(server: Server, game: Game, blank: str, facts: dict[str, Any]) -> str:

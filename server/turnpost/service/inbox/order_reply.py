@@ -125,10 +125,11 @@ class Move:
         return read
 
     async def _prepare_file(self, position: Position) -> None:
+        if (sent := _only_file(self._incoming)) is None:
+            await self._prepare_without_file(position)
+            return
         rules = position.rules
         view = await runner.in_place(self._server, position.view, self._seat.number)
-        if (sent := _only_file(self._incoming)) is None:
-            raise NothingDone("no_file")
         note = await runner.in_place(self._server, self._read_note, rules, view)
         data = io.BytesIO(sent.data)
         order = await asyncio.to_thread(uploads.describe, self._server, data, sent.name, note)
@@ -139,6 +140,15 @@ class Move:
         self._file_id = await uploads.stage(
             self._server, self._game, self._seat, self._game.step, order, data
         )
+
+    async def _prepare_without_file(self, position: Position) -> None:
+        """The rules may take some orders alone. With any others, the file was forgotten."""
+        receipt, seat = replace(self._receipt), self._seat.number
+        try:
+            self._checked = await orders.check(self._server, position, seat, self._read)
+        except Refusal:
+            self._receipt = receipt
+            raise NothingDone("no_file") from None
 
     async def _prepare_for_judge(self, position: Position) -> None:
         server, game, seat, receipt = self._server, self._game, self._seat, self._receipt

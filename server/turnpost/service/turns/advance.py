@@ -68,6 +68,8 @@ async def store_result(
     game.pending = [one for one in later if _still_applies(game, one.input, entry)]
     if played.log_line:
         audit_log.write(tx, played.log_line)
+    for event in entry.events:
+        audit_log.add_event(tx, event)
     if isinstance(given, Leave) and given.reason == "boot" and played.log_line:
         booted = [seat for seat in tx.seated if seat.number == given.seat]
         tx.mail("booted", booted, by=played.log_line["actor"])

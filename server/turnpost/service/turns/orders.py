@@ -176,6 +176,10 @@ async def store(
         seat.forget_absence()
         open_step.close_if_ready(game)
         advance.take_lease(tx)
+    if game.phase and game.phase.takes_file:
+        await files.remove_upload(
+            tx, step, seat.number
+        )  # It went with the list that this replaces.
     order_lists.put(tx, step, stored)
     return stored, True
 

@@ -158,7 +158,6 @@ async def publish(
     stored, is_new = await orders.store(tx, seat, step, checked, commit=True)
     # Otherwise it is a retry that raced the first upload, whose file may be being downloaded.
     if is_new:
-        await files.remove_upload(tx, step, seat.number)
         await tx.execute(update(tables.files).where(_files.id == file_id).values(state="published"))
         await files.prune(tx, step)
     return stored

@@ -116,5 +116,5 @@ class Move:
                 raise
             complain(Failure(f"{path.name} was not sent: {refusal}", refusal.problems))
             return False
-        say(f"Sent {path.name} for {game.title_of(game.step)}.", "green")
+        say(game.sent(path.name, game.step), "green")
         return True
