@@ -128,6 +128,16 @@ async def test_a_judge_reads_what_it_is_given_but_nothing_of_the_servers(
         assert ({"rules.txt", "data/judges/map.txt"} <= set(seen)) == bool(read_only)
 
 
+@needs_bubblewrap
+async def test_a_program_is_found_through_a_link(tmp_path):
+    (program := tmp_path / "version-2").write_text("#!/bin/sh\necho $1")
+    program.chmod(0o755)
+    (games := tmp_path / "games").mkdir()
+    (games / "current").symlink_to(program)
+    judge = judges.Judge(title="Test", command=[str(games / "current")], read_only=[games])
+    assert (await rehearsal(tmp_path, judge).play({})).output == "new"
+
+
 async def test_even_with_no_sandbox_the_environment_is_bare(tmp_path, monkeypatch):
     monkeypatch.setenv("TURNPOST_SMTP_PASSWORD", "private")
     left = await rehearsal(tmp_path, shell_judge("env", sandbox=False)).play({})

@@ -126,8 +126,8 @@ class Judge(Model):
     @field_validator("read_only")
     @classmethod
     def _full_paths(cls, paths: list[Path]) -> list[Path]:
-        if not all(path.is_absolute() for path in paths):
-            raise ValueError("must list full paths")
+        if not all(path.is_absolute() and path.name for path in paths):
+            raise ValueError("must list full paths, other than / itself")
         return paths
 
 

@@ -49,7 +49,8 @@ def environment(judge: Judge, folder: Folder) -> dict[str, str]:
 
 def command(judge: Judge, folder: Folder, verb: str, hidden: Iterable[Path]) -> list[str]:
     own = [*judge.command, verb]
-    readable = [*judge.read_only, *(Path(word) for word in own[:1] if word.startswith("/"))]
+    program = Path(shutil.which(own[0], path=PATH) or own[0])
+    readable = [*judge.read_only, program, program.resolve()]
     if judge.adapter:
         python, adapter = Path(sys.executable).resolve(), _ADAPTERS / f"{judge.adapter}.py"
         own = [str(python), "-I", "-S", str(adapter), *own]
