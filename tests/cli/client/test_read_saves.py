@@ -22,7 +22,7 @@ def test_show_says_what_a_save_is_with_no_server(tmp_path):
     for name, data, cause in [
         ("cut.Civ5Save", civ5()[:-1], "is a save of Civilization V, but it is cut short"),
         ("absent.Civ5Save", None, "No such file"),
-        ("other.sav", bytes(range(256)), "is no save that Turnpost can read"),
+        ("other.sav", bytes(range(256)), "is not a save file that this command can read"),
     ]:
         code, said = show(name, data)
         assert code == 1 and cause in said

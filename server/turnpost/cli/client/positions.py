@@ -43,7 +43,7 @@ def in_file(path: Path) -> tuple[Position, Label]:
     if len(data) > MAX_SAVE:
         raise Failure(f"{path} is not a save file: it has more than {MAX_SAVE >> 20} MB")
     if path.suffix.lower() != ".json" and b"{" not in data[:100]:
-        raise Failure(f"{path} is no save that Turnpost can read")
+        raise Failure(f"{path} is not a save file that this command can read")
     return _opened(data, str(path))
 
 

@@ -9,8 +9,8 @@ from turnpost.rules.relay import sides
 from turnpost.rules.relay.models import Anyway, Next, Order, Side, View, Winners
 
 _WAY_OUT = (
-    "If you are sure of the file, send it again with the order `send anyway`, "
-    "or with `turnpost upload --anyway`"
+    "If you are sure of the file, send it again with the order “send anyway” "
+    "(on the command line, --anyway)"
 )
 
 
