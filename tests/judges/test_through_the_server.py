@@ -1,5 +1,6 @@
 """The judges that come with Turnpost, each played in a club."""
 
+import json
 import re
 import subprocess
 from pathlib import Path
@@ -76,6 +77,18 @@ async def test_the_guides_game_is_played_to_its_end(club):
     ended = await table.play(Ann="3", Bob="2", Cat="9")
     assert [seat["place"] for seat in ended["seats"]] == [2, 1, 2]
     assert table.report("Bob", "points.txt") == "Your points: 2\n"
+
+
+async def test_the_mails_picture_is_the_first_by_name_whatever_its_size(club):
+    png = r"printf '\211PNG\r\n\032\n%s'"
+    script = f"cd reports/all; {png} large >map.png; {png} >moves.png"
+    (folder := club.server.settings.judges_folder).mkdir()
+    (folder / "maps.toml").write_text(f"command = {json.dumps(['sh', '-c', script])}")
+    table = Table(club, by_mail=())
+    await table.start(["Ann", "Bob"], "maps")
+    mail = table.turn_mail("Ann")
+    shown = [part.get_content() for part in mail.message.walk() if part["Content-ID"]]
+    assert shown == [mail.files["map.png"]]
 
 
 async def test_atlantis_is_played_for_fifteen_turns_and_each_commands_only_their_own(

@@ -24,6 +24,7 @@ async def attach(
 ) -> None:
     """The smallest go first, so that one large file crowds out no others."""
     linked = []
+    shown = next((one for one in files if reports.picture_type(one) == "image/png"), None)
     for report in sorted(files, key=lambda report: report.size):
         if report.size > room or letter.notice.data.get("link_only"):
             linked.append(report)
@@ -32,7 +33,7 @@ async def attach(
         kind = reports.picture_type(report) or "application/octet-stream"
         letter.attachments.append(Attachment(report.name, kind, data))
         room -= report.size
-        if data.startswith(_PNG) and report.size <= room and not letter.picture:
+        if report == shown and data.startswith(_PNG) and report.size <= room:
             letter.picture, room = data, room - report.size
             letter.body.picture()
     if letter.attachments:
