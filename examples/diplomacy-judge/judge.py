@@ -175,7 +175,7 @@ def publish(game: dict[str, Any], board: Game, powers: list[str], news: list[str
         for seat, power in enumerate(powers)
     ]
     for seat, power in enumerate(powers):
-        lines = [f"You are {power.title()}.", "", *news, *task(board, power), "", *position, ""]
+        lines = [f"You are {power.title()}.", *task(board, power), "", *news, *position, ""]
         Path(f"reports/{seat}/report.txt").write_text("\n".join(lines), "utf-8")
     if board.is_game_done:
         result: dict[str, Any] = {"winners": [powers.index(one) for one in board.outcome[1:]]}
