@@ -17,7 +17,13 @@ _SHIPPED, _IN_CHECKOUT = _PACKAGE / "docs", _PACKAGE.parents[1] / "docs"
 DOCS = _SHIPPED if _SHIPPED.is_dir() else _IN_CHECKOUT
 
 FIRST_PAGES = {
-    "For players": ["playing-in-a-browser", "playing-by-mail", "command-line", "verifying"],
+    "For players": [
+        "playing-in-a-browser",
+        "playing-by-mail",
+        "command-line",
+        "watching",
+        "verifying",
+    ],
     "For hosts": ["hosting-a-game", "clocks", "maps"],
 }
 _PICTURES = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"}

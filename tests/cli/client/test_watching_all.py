@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.harness import judges
 from tests.saves.made import civ5, civ6
 from tests.shared import DATA, needs_shared_data
 
@@ -101,7 +102,7 @@ def test_a_named_game_gets_neither_a_solo_save_nor_one_that_its_twin_could_own(a
 def test_a_first_move_is_sent_only_by_a_pattern(ann, bob, line, hot_seat, start):
     game, other = ann.host(bob, "New", "relay", game="civ6"), start("Other", civ6(5, [1], OTHERS))
     watcher = ann.watch()
-    watcher.says("Nothing tells its saves from others yet")
+    watcher.says("Nothing marks out its file")
     watcher.says("of Other. Play it")
     (hot_seat / "solo.Civ6Save").write_bytes(civ6(1, [1]))
     (hot_seat / "other.Civ6Save").write_bytes(civ6(6, [0], OTHERS))
@@ -147,6 +148,33 @@ def test_a_broad_pattern_takes_nothing_from_another_game_in_its_folder(ann, bob,
     (ann.saves / "own.sav").write_bytes(b"Ann 2, saved again")
     watcher.says("Ignoring own.sav: it could be for Own or Wide")
     assert (bob.received(own, 3), line.requests.count("PUT save")) == (b"Ann 2", 1)
+
+
+@pytest.mark.parametrize("orders", ["text", "file"])
+def test_a_judges_reports_come_and_its_orders_can_be_replaced(server, ann, bob, orders):
+    judges.install(server.folder / "data", orders=orders)
+    game = ann.host(bob, rules="judge", judge="tally")
+    remember(ann, game, ann.saves, "--pattern", "*.txt")
+    watcher, mine = ann.watch(), ann.saves / "orders.txt"
+    watcher.says("Your move in turn 1")
+    mine.write_text("BAD\n")
+    watcher.says("line 1: BAD is no order")
+    mine.write_text("north\n")
+    watcher.says("Read 1 lines")
+    watcher.says("Test: waiting for Bob")
+    mine.write_text("south\nwest\n")
+    watcher.says("Read 2 lines")
+    bob.upload(game, 1, "orders.txt", b"east\n")
+    watcher.says("Your move in turn 2")
+    assert (ann.saves / "report-0.txt").read_text() == "Seat 0 after 3 lines\nsouth\nwest\n"
+
+    mine.write_text('{"winners": [0]}\n')
+    watcher.says("Sent orders.txt", times=3)
+    bob.http.put(f"{game}/steps/2/save?filename=orders.txt", content=b"east\n")
+    watcher.says("Test: won by Ann")
+    assert "after 5 lines" in (ann.saves / "report-0.txt").read_text()
+    assert "Sent report" not in watcher.log.read_text()
+    assert "won by Ann" in ann.run("watch", "Test")
 
 
 def test_a_pattern_needs_a_game(ann):

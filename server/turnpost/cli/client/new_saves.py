@@ -55,7 +55,7 @@ class Lookout:
         settle: float,
         on_ignoring: Callable[[Path, str], None] = lambda path, reason: None,
     ) -> None:
-        self._folder, self._pattern, self._fetched, self._settle = folder, pattern, fetched, settle
+        self._folder, self.pattern, self._fetched, self._settle = folder, pattern, fetched, settle
         self._on_ignoring, self._known = on_ignoring, self._stamps()
         self._since: dict[tuple[Path, Stamp], float] = {}
 
@@ -97,9 +97,9 @@ class Lookout:
         return name != self._fetched and bool(_TEMPORARY.search(name))
 
     def _why_not(self, name: str) -> str | None:
-        if not matches(name, self._pattern):
-            return f"it doesn't match {self._pattern}"
-        if name != self._fetched and _MID_TURN.search(name) and not _MID_TURN.search(self._pattern):
+        if not matches(name, self.pattern):
+            return f"it doesn't match {self.pattern}"
+        if name != self._fetched and _MID_TURN.search(name) and not _MID_TURN.search(self.pattern):
             return "it looks like a save from the middle of a turn"
         return None
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from turnpost.cli.client import marks
+from turnpost.cli.client import marks, reports
 from turnpost.cli.client.files import fetch_save
 from turnpost.cli.client.folder import safe_name
 from turnpost.cli.client.marks import Mark
@@ -15,8 +15,14 @@ def fetch(remote: Remote, followed: Followed, folder: Path, playing: dict[str, M
     """The files that came. `playing` has the folder's marks, to which this move's is added."""
     game, mark = followed.game, playing.get(followed.game.id)
     if mark and mark.step == game.step and (folder / (mark.name or "")).exists():
-        say(f"This move of {game.name} is under way. If you have saved it, use `turnpost upload`.")
+        if game.waits_for_me:
+            say(f"This move of {game.name} is under way. If it is saved, use `turnpost upload`.")
         return []
+    nameless = Mark(game=game.id, title=game.name, step=game.step)
+    if game.has_judge:
+        paths = reports.fetch_reports(remote, game, game.step, folder)
+        marks.put(folder, nameless)
+        return paths
     taken = {one.name.lower() for one in playing.values() if one.name and one is not mark}
     try:
         mark = fetch_save(remote, game, game.step, folder, _free_name(followed, taken))
@@ -25,7 +31,7 @@ def fetch(remote: Remote, followed: Followed, folder: Path, playing: dict[str, M
             raise
         say(f"Nothing to fetch for {game.name}: {refusal}.")
         if followed.given.pattern:
-            marks.put(folder, Mark(game=game.id, title=game.name, step=game.step))
+            marks.put(folder, nameless)
         return []
     return [folder / mark.name] if mark.name else []
 

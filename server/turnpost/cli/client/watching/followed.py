@@ -52,6 +52,11 @@ class Followed:
         """Its saves will be read, and none has come yet."""
         return self.view.saves is not None and self.view.file is None
 
+    @property
+    def has_move(self) -> bool:
+        """A judge reports to seats that it doesn't wait for, and takes orders again and again."""
+        return self.game.step > 0 if self.game.has_judge else self.game.waits_for_me
+
     def folder(self) -> Path | None:
         if self.given.folder:
             require_folder(self.given.folder)

@@ -7,7 +7,7 @@ from pathlib import Path
 import typer
 
 from turnpost import saves
-from turnpost.cli.client import positions, transfers
+from turnpost.cli.client import positions, reports, transfers
 from turnpost.cli.client.folder import digest_of
 from turnpost.cli.client.game import Game
 from turnpost.cli.client.new_saves import Lookout, Stamp, Unfinished, whole_copy
@@ -31,6 +31,7 @@ class Move:
     """None if nothing would tell its save from other files."""
     unanswered: tuple[Path, Stamp] | None = None
     """An upload that may have arrived. The move stays open until the server says."""
+    has_sent: bool = False
 
     @property
     def game(self) -> Game:
@@ -48,6 +49,14 @@ class Move:
             self.news.tell((self.game.id, self.game.step), f"Waiting: {cause}.")
             self.lookout.postpone()
         return None
+
+    @property
+    def advice(self) -> str:
+        """What the player is to do."""
+        if self.lookout is None:
+            return f"Nothing marks out its file, so use `turnpost upload {self.game.id} FILE`"
+        name = "" if self.lookout.pattern == "*" else f" as {self.lookout.pattern}"
+        return f"Play it, and save it in {self.folder}{name}"
 
     def require_a_folder_to_itself(self) -> None:
         """If it takes any file with the right ending."""
@@ -106,7 +115,7 @@ class Move:
         self.unanswered = None
         try:
             with whole_copy(path, stamp) as (copy, digest):
-                transfers.upload(self.remote, game, game.step, copy, digest, query)
+                receipt = transfers.upload(self.remote, game, game.step, copy, digest, query)
         except Away:
             self.unanswered = path, stamp
             raise
@@ -117,4 +126,6 @@ class Move:
             complain(Failure(f"{path.name} was not sent: {refusal}", refusal.problems))
             return False
         say(game.sent(path.name, game.step), "green")
+        reports.show_answer(receipt)
+        self.has_sent = True
         return True

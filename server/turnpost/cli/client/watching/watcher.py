@@ -38,7 +38,8 @@ class Watcher:
                 with self._on_its_own(move.game):
                     if sent := move.look():
                         self._account_for(*sent)
-                        self._close(move)
+                        if not move.game.has_judge:
+                            self._close(move)
                         if once:
                             return
                         next_poll = 0
@@ -57,9 +58,10 @@ class Watcher:
             with self._on_its_own(move.game):
                 self._review(move)
         for followed in self._roster.played():
-            if followed.game.id not in self._moves:
-                with self._on_its_own(followed.game):
+            with self._on_its_own(followed.game):
+                if followed.has_move and followed.game.id not in self._moves:
                     self._open(followed)
+                self._announce(followed.game)
 
     @contextmanager
     def _on_its_own(self, game: Game) -> Iterator[None]:
@@ -78,9 +80,9 @@ class Watcher:
         game, now = move.game, self._roster.games.get(move.game.id)
         if move.unanswered:
             return
-        if now is None or now.game.step != game.step or not now.game.waits_for_me:
+        if now is None or now.game.step != game.step or not now.has_move or now.game.is_over:
             self._close(move)
-            if move.lookout:
+            if move.lookout and move.game.waits_for_me and not move.has_sent:
                 say(f"That move is over in {game.name}, so a save made for it won't be sent.")
         elif now.given != move.followed.given:
             del self._moves[game.id]
@@ -93,20 +95,16 @@ class Watcher:
         self._news.forget(move.game.id)
 
     def _open(self, followed: Followed) -> None:
-        game = followed.game
-        if not game.waits_for_me:
-            self._news.tell(game.id, f"{game.name}: {game.standing}.")
-        elif folder := followed.folder():
+        if folder := followed.folder():
             move = Move(self._remote, self._roster, self._news, followed, folder)
             self._fetch(move)
             self._await_the_save(move)
         elif followed.is_named:
-            raise Failure(f"no folder is known for {game.name}; give one after its name")
-        else:
-            self._call(game, f"Say once where its files go: `turnpost watch {game.id} FOLDER`")
+            raise Failure(f"no folder is known for {followed.game.name}; give one after its name")
 
     def _fetch(self, move: Move) -> None:
         # Only a lost answer is a reason to fetch again, since every seat sees each download.
+        # After any other failure the move stays open with no lookout.
         self._moves[move.game.id] = move
         playing = self._roster.marks_in(move.folder)
         try:
@@ -125,20 +123,22 @@ class Watcher:
     def _await_the_save(self, move: Move) -> None:
         game, folder = move.game, move.folder
         claim = move.followed.claim(marks.in_folder(folder).get(game.id))
-        if claim.pattern:
+        if game.is_over:
+            self._close(move)
+        elif claim.pattern:
             move.require_a_folder_to_itself()
             move.lookout = Lookout(folder, claim.pattern, claim.fetched, self._settle, self._ignore)
-            name = "" if claim.pattern == "*" else f" as {claim.pattern}"
-            self._call(game, f"Play it, and save it in {folder}{name}")
-        elif move.followed.is_named:
+        elif move.followed.is_named and not game.has_judge:
             raise Failure(
                 "no file shows yet what this game's saves look like; add --pattern '*.sav'"
             )
-        else:
-            how = f"send yours with `turnpost upload {game.id} FILE`"
-            self._call(game, f"Nothing tells its saves from others yet, so {how}")
 
-    def _call(self, game: Game, how: str) -> None:
+    def _announce(self, game: Game) -> None:
+        if not game.waits_for_me:
+            self._news.tell(game.id, f"{game.name}: {game.standing}.")
+            return
+        move = self._moves.get(game.id)
+        how = move.advice if move else f"Give its folder once: `turnpost watch {game.id} FOLDER`"
         text = f"Your move in {game.title_of(game.step)}. {how}"
         self._news.tell(game.id, text, "bold", ring=True)
 
