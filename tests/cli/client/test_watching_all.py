@@ -177,6 +177,27 @@ def test_a_judges_reports_come_and_its_orders_can_be_replaced(server, ann, bob, 
     assert "won by Ann" in ann.run("watch", "Test")
 
 
+def test_half_a_turn_stays_though_the_seat_has_no_side_yet(ann, bob, hot_seat):
+    bob.upload(bob.host(ann, rules="relay"), 1, "turn.Civ6Save", civ6(5, [1]), next="Ann")
+    watcher = ann.watch()
+    watcher.says("Your move")
+    (hot_seat / "half.Civ6Save").write_bytes(civ6(5, [1], body=b"half played"))
+    watcher.says("Ignoring half.Civ6Save: it waits for the same side")
+
+
+def test_an_upload_whose_answers_are_all_lost_is_seen_through(ann, line, hot_seat, start):
+    def play(answer):
+        (hot_seat / "mine.Civ6Save").write_bytes(civ6(6, [0]))
+        return answer
+
+    start("Test", civ6(5, [1]))
+    line.faults = {"GET games": [bytes, play], "PUT save": [None] * 3}
+    said = ann.run("watch", "--once", "--settle", "0.1", "--poll", "0.1")
+    assert "will keep trying" in said
+    assert "Sent mine.Civ6Save" in said
+    assert "That move is over" not in said
+
+
 def test_a_pattern_needs_a_game(ann):
     assert "for one game" in ann.run("watch", "--pattern", "*.sav", code=1)
 

@@ -94,10 +94,13 @@ class Move:
         owner = sorting.owner(self.roster.claims(self.folder), path.name, reading)
         if isinstance(owner, str):
             return owner
-        if owner.game == self.game.id:
-            return self._refusal(reading)
-        is_seen_to = owner.game in playing and not self.followed.is_named
-        return "" if is_seen_to else f"it belongs to {owner.title}"
+        if owner.game != self.game.id:
+            is_seen_to = owner.game in playing and not self.followed.is_named
+            return "" if is_seen_to else f"it belongs to {owner.title}"
+        if refusal := self._refusal(reading):
+            return refusal
+        is_unplayed = sorting.has_no_move(owner, reading)
+        return "it waits for the same side as the fetched file" if is_unplayed else None
 
     def _refusal(self, reading: saves.Reading | None) -> str | None:
         """A reader that only the server has is left to the server."""

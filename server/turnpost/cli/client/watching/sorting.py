@@ -54,3 +54,10 @@ def owner(claims: Sequence[Claim], name: str, reading: Reading | None) -> Claim 
             "if it is right, send it with `turnpost upload`"
         )
     return claim
+
+
+def has_no_move(claim: Claim, reading: Reading | None) -> bool:
+    """The reader sees this only once the seat has a side, which a skip or `next` doesn't give."""
+    if not (claim.latest and isinstance(reading, Save)) or reading.waits_for is None:
+        return False
+    return (reading.turn, reading.to_move) == (claim.latest.turn, claim.latest.to_move)
