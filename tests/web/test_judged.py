@@ -24,6 +24,7 @@ def test_reports_are_read_beside_the_editor_and_orders_are_checked(site, visit):
     ann, bob = site.player("Ann"), site.player("Bob")
     game = site.game("judge", [ann, bob], options={"judge": "tally"})
     page = visit.seat(ann)
+    expect(page.locator("#standing")).to_contain_text("Tally")
     position, editor = page.locator("#position"), page.locator("#orders")
     expect(position.get_by_text("Seat 0 after 0 lines")).to_be_visible()
     expect(position.get_by_role("img", name="map.svg")).to_have_js_property("naturalWidth", 400)
@@ -39,14 +40,16 @@ def test_reports_are_read_beside_the_editor_and_orders_are_checked(site, visit):
     press(page, "Commit")
     expect(page.get_by_role("alert")).to_contain_text("line 1: BAD is no order")
     expect(editor).to_have_value("BAD\n  move")
-    if os.environ.get("SHOT"): page.screenshot(path="/tmp/wt/judge-1.png", full_page=True)
+    if os.environ.get("SHOT"):
+        page.screenshot(path="/tmp/wt/judge-1.png", full_page=True)
     for text in ("first\n", "go\n  north\n"):
         editor.fill(text)
         press(page, "Commit")
         expect(page.locator("#verdict")).to_contain_text(f"Read {text.count(chr(10))} lines")
     assert ann.get(f"{game}/steps/1/orders")["text"] == ["go\n  north\n"]
     assert_accessible(page)
-    if os.environ.get("SHOT"): page.screenshot(path="/tmp/wt/judge-2.png", full_page=True)
+    if os.environ.get("SHOT"):
+        page.screenshot(path="/tmp/wt/judge-2.png", full_page=True)
 
     bob.send(game, "BOOM")
     expect(page.locator("#plain-orders")).to_contain_text("This turn is delayed")
@@ -57,7 +60,9 @@ def test_reports_are_read_beside_the_editor_and_orders_are_checked(site, visit):
     press(admin, "Send them back")
     press(admin, "Yes")
     admin.wait_for_url("**done=done")
-    if os.environ.get("SHOT"): admin.goto(f"{site.url}/new/judge"); admin.screenshot(path="/tmp/wt/judge-4.png", full_page=True)
+    if os.environ.get("SHOT"):
+        admin.goto(f"{site.url}/new/judge")
+        admin.screenshot(path="/tmp/wt/judge-4.png", full_page=True)
     bob.send(game, "rest\n")
     expect(position).to_contain_text("Seat 0 after 3 lines")
     expect(editor).to_have_value("")
@@ -68,6 +73,7 @@ def test_reports_are_read_beside_the_editor_and_orders_are_checked(site, visit):
     page.locator("#file").set_input_files({"name": "o", "mimeType": "text/plain", "buffer": b"x\n"})
     press(page, "Upload")
     expect(editor).to_have_value("x\n")
-    if os.environ.get("SHOT"): page.screenshot(path="/tmp/wt/judge-3.png", full_page=True)
+    if os.environ.get("SHOT"):
+        page.screenshot(path="/tmp/wt/judge-3.png", full_page=True)
     page.get_by_role("link", name="Earlier turns").click()
     expect(page.get_by_text("Seat 0 after 0 lines")).to_be_visible()

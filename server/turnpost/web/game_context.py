@@ -8,6 +8,7 @@ from turnpost.service.common import Caller, Server
 from turnpost.service.common.schemas import Paging
 from turnpost.service.games import audit_log, catalogue, endings, option_words, summaries
 from turnpost.service.games.summaries import GameSummary
+from turnpost.service.judging import installed
 from turnpost.store.games import Game
 from turnpost.web import clocks, pictures, powers
 
@@ -17,6 +18,7 @@ async def of(server: Server, caller: Caller, game: Game) -> dict[str, Any]:
     return {
         "game": summary,
         "rules": catalogue.summary(game.rules),
+        "plays": await installed.title_of(server, catalogue.rule_set(game.rules), summary.options),
         "phase": game.phase,
         "why_over": await endings.why(server, game),
         "seat": next((seat for seat in summary.seats if seat.name == summary.you), None),

@@ -59,7 +59,7 @@ async def test_a_backup_plays_on_in_the_other_database(club, game, ann, bob, oth
         step, ann = await new.step(game), new.players["Ann"]
         assert await reports(ann, game, step) == await reports(club.players["Ann"], game, 2)
         await new.players["Bob"].send(game, step, "second\n")
-        await new.wait(hours=2)
+        await new.wait(hours=2 * play_lost)  # Her orders are then a draft.
         got = await reports(ann, game, step + 1)
         assert got["report-0.txt"] == b"Seat 0 after 4 lines\nkept\n"
         assert (await end_and_verify(new, game)).last_step == step + 1

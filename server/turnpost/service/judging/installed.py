@@ -1,8 +1,9 @@
 """The judges that the admin has installed, as hosts are told of them."""
 
 import asyncio
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
 from turnpost import judges
 from turnpost.engine import JudgedRules, JudgeOptions, Problem, Refusal
@@ -20,10 +21,12 @@ class JudgeSummary(ResponseModel):
     orders: Literal["text", "file"]
     settings: dict[str, judges.Setting]
     """All that a host may choose, with the defaults."""
+    choices: dict[str, list[judges.Setting]]
+    """The only values that some of them may have."""
 
 
 async def listed(server: Server) -> list[JudgeSummary]:
-    shown = {"title", "seats", "orders", "settings"}
+    shown = {"title", "seats", "orders", "settings", "choices"}
     return [
         JudgeSummary(name=name, **judge.model_dump(include=shown))
         for name, judge in (await asyncio.to_thread(_sound, server)).items()
@@ -49,6 +52,15 @@ async def settled(server: Server, rules: Rules) -> Rules:
         raise Refusal(Problem("bad_seats", message, field="seats"))
     options = JudgeOptions(judge=name, settings=judge.choose(rules.options.settings))
     return type(rules)(options, rules.seats)
+
+
+async def title_of(server: Server, rules: type[Rules], options: Mapping[str, Any]) -> str:
+    """What a game is a game of: its judge's title, where it has one."""
+    if issubclass(rules, JudgedRules):
+        with suppress(judges.BadJudge):
+            folder = server.settings.judges_folder
+            return (await asyncio.to_thread(judges.find, folder, options["judge"])).title
+    return rules.title
 
 
 def _sound(server: Server) -> dict[str, judges.Judge]:

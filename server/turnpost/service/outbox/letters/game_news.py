@@ -7,6 +7,7 @@ from sqlalchemy import select
 from turnpost.service.common import Caller
 from turnpost.service.games import audit_log, positions
 from turnpost.service.hosting import host_time, proposals
+from turnpost.service.judging import installed
 from turnpost.service.outbox.letters import terms
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
 from turnpost.store import games, tables
@@ -27,11 +28,10 @@ async def invitation(letter: LetterBuilder) -> None:
     host = game.seat_of(game.host_id)
     letter.keep_apart_from_orders(rules)
     letter.announces = None if seat.seated else game
-    letter.subject = f"[{game.name}] Invitation to play {rules.title}"
+    title = await installed.title_of(letter.server, type(rules), dict(rules.options))
+    letter.subject = f"[{game.name}] Invitation to play {title}"
     inviter = f" by {host.name}" if host else ""
-    body.lead(
-        f"You are invited{inviter} to play {game.name}, a game of {rules.title}, as {seat.name}."
-    )
+    body.lead(f"You are invited{inviter} to play {game.name}, a game of {title}, as {seat.name}.")
     letter.link_to(game, "See the invitation")
     if letter.take_replies(game, 0) and not seat.seated:
         body.say("Or reply with the word join, or decline, alone on a line.")
