@@ -40,6 +40,11 @@ def upgrade() -> None:
         "UPDATE games SET review_at = created_at WHERE paused_by = 'seat' "
         "OR id IN (SELECT game_id FROM proposals WHERE state = 'open')"
     )
+    # A seat whose substitute had declined was offered to nobody.
+    op.execute(
+        "UPDATE seats SET vacant = TRUE WHERE status = 'declined' "
+        "AND game_id IN (SELECT id FROM games WHERE status IN ('playing', 'paused'))"
+    )
     # Earlier pauses and outages are unknown, so silence counts from the upgrade.
     op.execute(
         "UPDATE seats SET awaited_since = (SELECT coalesce(games.paused_at, server.alive_at) "

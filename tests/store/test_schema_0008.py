@@ -1,4 +1,4 @@
-"""The proposals that 0.1.0 left open go on under today's rules of consent."""
+"""The proposals and seats that 0.1.0 left open go on under today's rules of consent."""
 
 import json
 import sqlite3
@@ -35,3 +35,15 @@ async def test_a_proposal_stays_open_unless_its_turn_had_ended(tmp_path):
         assert not any("lapsed" in line for line in await club.log(game))
         await ann.post(f"{game}/proposals/new/agree")
         assert (await ann.get(game))["winners"] == ["Bob"]
+
+
+async def test_the_seat_of_a_substitute_who_had_declined_is_offered_to_all(tmp_path):
+    release = RELEASES["0.1.0"]
+    game = json.loads((release / "contents.json").read_text())["games"]["relay"]
+    with closing(sqlite3.connect(unpack(release, "turnpost.db", tmp_path))) as db, db:
+        db.execute("UPDATE seats SET status = 'declined' WHERE name = 'Bob'")
+    async with open_club(tmp_path) as club:
+        cat = await club.player("Cat")
+        [offered] = (await cat.get("/games?open=true"))["items"]
+        assert f"/games/{offered['id']}" == game
+        assert (await cat.post(f"{game}/join"))["you"] == "Bob"
