@@ -8,7 +8,7 @@ from turnpost.engine import codec
 from turnpost.http.dependencies import PathId, TheServer
 from turnpost.service.common import Caller, Conflict, NotFound, Server, access
 from turnpost.service.common.schemas import Paging
-from turnpost.service.games import audit_log, files, runner, summaries, views
+from turnpost.service.games import audit_log, files, news, runner, summaries, views
 from turnpost.service.games.views import SeatPosition
 from turnpost.service.hosting import chat, newcomers, proposals
 from turnpost.service.turns import drafts, orders
@@ -82,7 +82,7 @@ async def render(
         query=query,
         form_page=f"/games/{game_id}{query}",
         plain=await _plain(server, caller, seen) if seen and view != "board" else None,
-        news=await views.since_last_move(server, seen) if seen else None,
+        news=await news.sentences(server, seen) if seen else None,
         last_draft=await drafts.last_draft(server, game, seen.seat.number) if seen else None,
         messages=await chat.read(server, caller, game_id, _LATEST) if may_talk else None,
         proposals=(await proposals.of_open_step(server, caller, game_id)).items,

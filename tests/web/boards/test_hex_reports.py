@@ -54,6 +54,8 @@ def test_front(site, visit):
     on_screen(board.news)
     page.reload()
     expect(board.news.locator("p")).to_contain_text(["Foot moved", *worst])
+    happened = page.get_by_label("Events since your last turn").get_by_role("listitem")
+    expect(happened).to_contain_text([worst[0], "Foot moved"])
     board.press("Reports")
     reports = board.root.locator(".hex-reports li")
     expect(reports).to_contain_text([*worst, "Foot moved", "R3 moved", "R1 moved"])

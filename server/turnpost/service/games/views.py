@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass
-from functools import partial
 
 from turnpost.engine import Drawing, FileOrder, Gate, codec, journal, saves
 from turnpost.engine.codec import Json
@@ -22,8 +21,6 @@ from turnpost.service.games import (
 from turnpost.service.games.positions import Position
 from turnpost.store import entries
 from turnpost.store.games import Game, GameStatus, Seat
-
-MAX_NEWS_STEPS = 50
 
 
 @dataclass(frozen=True)
@@ -122,13 +119,3 @@ async def record(server: Server, caller: Caller, game_id: str) -> Json:
         raise Conflict("the record is given out once a game has been played to its end")
     rules, played = await positions.rules_of(server, game), await entries.whole(server.db, game.id)
     return await runner.in_place(server, make_record, rules, game.id, game.seed, played)
-
-
-async def since_last_move(server: Server, seen: SeatPosition) -> list[str]:
-    """What happened, as sentences, from the step in which the seat last acted."""
-    latest, seat = seen.position.entry, seen.seat.number
-    first = max(latest.acted[seat], latest.step - MAX_NEWS_STEPS)
-    found = await entries.during(server.db, seen.game.id, first, latest.step)
-    events = [event for entry in found if entry.number <= latest.number for event in entry.events]
-    tell = partial(report_of, seen.position.rules, events, seat, routine=False)
-    return [event["text"] for event in await runner.in_place(server, tell)]
