@@ -14,6 +14,7 @@ def upgrade() -> None:
     op.add_column("games", allowed)
     op.add_column("messages", sa.Column("readers", sa.Text()))
     op.add_column("messages", sa.Column("to_seats", JSON))
+    op.add_column("messages", sa.Column("key", sa.Text()))
     op.add_column("codes", sa.Column("topic", JSON))
     op.create_table(
         "mailed_messages",

@@ -30,6 +30,7 @@ class StoredMessage:
     """A private message's players, its writer too, so that no substitute comes to read it."""
     to_seats: list[int] | None
     """The seats that a private message went to."""
+    key: str | None
 
     @property
     def conversation(self) -> str:
@@ -44,6 +45,11 @@ def readers_of(seats: Sequence[Seat]) -> str:
 async def add(connection: Connection, **row: Any) -> StoredMessage:
     added = await connection.execute(insert(tables.messages).values(row).returning(*_messages))
     return StoredMessage(**added.one()._asdict())
+
+
+async def find(connection: Connection, **row: Any) -> StoredMessage | None:
+    found = (await connection.execute(select(tables.messages).filter_by(**row))).first()
+    return StoredMessage(**found._asdict()) if found else None
 
 
 async def get(db: Database, message_id: int) -> StoredMessage | None:
@@ -63,8 +69,9 @@ def readable(game_id: str, seat: Seat, held_from: Sequence[int]) -> Select[*tupl
     return query.where(_TO_THE_TABLE | _messages.seat.not_in(held_from))
 
 
-async def count_for(connection: Connection, game_id: str, seat: Seat) -> int:
-    return await connection.scalar(select(func.count()).where(*_for(game_id, seat))) or 0
+async def number_for(connection: Connection, message: StoredMessage, seat: Seat) -> int:
+    so_far = select(func.count()).where(*_for(message.game_id, seat), _messages.id <= message.id)
+    return await connection.scalar(so_far) or 0
 
 
 async def latest_like(

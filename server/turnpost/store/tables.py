@@ -357,6 +357,7 @@ messages = Table(
     Column("team", Text),  # set if only that team may read it
     Column("readers", Text),  # set if only those players may: their ids, with spaces between
     Column("to_seats", Json),
+    Column("key", Text),  # chosen by the sender, so that a repeat is known
     _required("text", Text),
     _required("at", Time),
     sqlite_autoincrement=True,

@@ -71,7 +71,7 @@ async def substitute(
 async def post_message(
     request: Request, server: TheServer, caller: Poster, id: PathId, form: Posted
 ) -> Response:
-    new = NewMessage.model_validate({"text": form["text"], **form.filled("to")})
+    new = NewMessage.model_validate({"text": form["text"], **form.filled("to", "key")})
     await chat.post(server, caller, id, new)
     return back_to(request, id)
 
@@ -82,7 +82,8 @@ async def post_private_message(
 ) -> Response:
     if not form.every("to"):
         raise Refusal(Problem("no_reader", "tick the seats that are to read it"))
-    await chat.post(server, caller, id, NewMessage(text=form["text"], to=form.every("to")))
+    new = NewMessage(text=form["text"], to=form.every("to"), key=form["key"] or None)
+    await chat.post(server, caller, id, new)
     return back_to(request, id)
 
 

@@ -76,3 +76,36 @@ def test_on_a_board_with_a_draft_whose_commit_ends_the_turn(site, visit):
     expect_step(page, 2)
     expect(page.locator("#notices p")).to_have_count(1)
     assert ann.get(game)["step"] == 2
+
+
+def test_a_message_is_posted_once_unless_it_is_written_twice(site, visit):
+    ann = site.player("Ann")
+    game = site.game("relay", [ann, site.player("Bob")])
+    page = visit.seat(ann, phone=True)
+    text, send = page.get_by_label("Your message"), page.get_by_role("button", name="Send")
+    page.route("**/messages", lambda route: (route.fetch(), route.abort()), times=1)
+    text.fill("Truce?")
+    send.click()
+    expect(page.locator("#notices")).to_contain_text("may not have arrived")
+    expect(page.locator("#notices p")).to_be_in_viewport()
+    expect(page.locator(".said")).to_have_text(["Truce?"])
+    send.click()
+    expect(text).to_have_value("")
+    assert len(ann.get(f"{game}/messages")["items"]) == 1
+
+    text.fill("Truce?")
+    send.click()
+    expect(page.locator(".said")).to_have_text(["Truce?", "Truce?"])
+
+
+def test_a_file_that_has_arrived_is_not_asked_for_again(site, visit):
+    ann = site.player("Ann")
+    site.game("relay", [ann, site.player("Bob")])
+    page = visit.seat(ann)
+    page.route("**/steps/1/save*", lambda route: (route.fetch(), route.abort()))
+    save = {"name": "one.sav", "mimeType": "application/octet-stream", "buffer": b"one"}
+    page.get_by_label("Your save file").set_input_files(save)
+    with page.expect_event("requestfailed"):
+        page.get_by_role("button", name="Upload").click()
+    expect(page.get_by_text("Your file is passed on")).to_be_visible()
+    expect(page.locator("#notices p")).to_have_count(0)

@@ -32,6 +32,8 @@ class NewMessage(Model):
         BeforeValidator(_named_somebody),
     ] = "table"
     """A list of seats' names makes it private."""
+    key: Name | None = None
+    """Sent again with the same key, the same message is not posted twice."""
 
 
 class Message(ResponseModel):
@@ -52,7 +54,7 @@ async def post(server: Server, caller: Caller, game_id: str, new: NewMessage) ->
     async with transaction(server, game_id) as tx:
         seat = playing_seat(caller, visible(caller, tx.game))
         stored = await add(tx, seat, new)
-        number = await messages.count_for(await tx.connection(), game_id, seat)
+        number = await messages.number_for(await tx.connection(), stored, seat)
     return _shown(tx.game, stored, number)
 
 
@@ -62,18 +64,19 @@ async def add(tx: Transaction, seat: Seat, new: NewMessage) -> StoredMessage:
         raise Refusal(Problem("no_team", "you are in no team", field="to"))
     team = seat.team if new.to == "team" else None
     chosen = _chosen(game, seat, new.to) if isinstance(new.to, list) else None
+    said = {
+        "game_id": game.id,
+        "player_id": seat.player_id,
+        "text": new.text,
+        "team": team,
+        "readers": chosen and messages.readers_of([seat, *chosen]),
+        "key": new.key,
+    }
+    if new.key and (earlier := await messages.find(connection, **said)):
+        return earlier
     await quotas.charge(tx.server, connection, quotas.MESSAGES, seat.player_id or "")
-    stored = await messages.add(
-        connection,
-        game_id=game.id,
-        player_id=seat.player_id,
-        seat=seat.number,
-        text=new.text,
-        at=tx.now,
-        team=team,
-        readers=chosen and messages.readers_of([seat, *chosen]),
-        to_seats=chosen and [one.number for one in chosen],
-    )
+    to_seats = [one.number for one in chosen] if chosen else None
+    stored = await messages.add(connection, **said, seat=seat.number, at=tx.now, to_seats=to_seats)
     in_play = [other for other in tx.seated if other is not seat and not other.out]
     readers = chosen or [other for other in in_play if team in (None, other.team)]
     tx.mail("message", readers, message=stored.id)

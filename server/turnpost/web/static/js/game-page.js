@@ -40,6 +40,7 @@ const refresh = oneAtATime(async () => {
     const page = freshPage(`/games/${gameId}?view=${root ? "board" : "text"}`);
     await Promise.all([updateBoard?.({ begun: pressed }), page.then(updateFrom)]);
     checkTypedOrders();
+    checkForms();
     noticeNewStep();
     showBegin();
     if (pressed) begun = false;
@@ -52,7 +53,7 @@ const refresh = oneAtATime(async () => {
 });
 const updateBoard = root && hostBoard(root, gameId, refresh);
 const checkTypedOrders = keepTypedOrders(gameId);
-sendInPlace(refresh);
+const checkForms = sendInPlace(refresh);
 
 // Beginning without a reload keeps the board's viewport, and lets it make a sound.
 document.addEventListener("submit", async (event) => {
