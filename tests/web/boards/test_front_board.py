@@ -136,7 +136,7 @@ def test_replacements_and_a_reinforcement_are_ordered_by_keyboard(sit):
     board.settle()
     board.keys("Shift+Tab", "ArrowUp", "Tab")
     board.hold(by=lambda: board.keys("Enter"))
-    expect(board.root).to_contain_text("Replacement points: 1")
+    expect(board.root).to_contain_text("They leave 1 replacement point.")
 
     board.press("Remove order 1")
     board.press("Next Phase")

@@ -123,6 +123,7 @@ def test_production_transfers_and_changes_of_hq_are_ordered_by_pointing_and_take
     board.orders.get_by_label("How many").fill("7")
     board.hold("Transfer")
     expect(board.root.locator(".hex-entry", has_text="Foot")).to_contain_text("57")
+    expect(board.root).to_contain_text("They leave Army a transfer capacity of")
 
     board.choose("Foot")
     board.press("Change HQ")

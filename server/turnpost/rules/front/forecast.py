@@ -32,6 +32,11 @@ class Hosts(Model):
 class Prices(Model):
     prices: list[int]
     """Of one step, two steps and so on, as far as they can be had."""
+    replacements: int
+
+
+class Unspent(Model):
+    replacements: int
 
 
 class Odds(Model):
@@ -61,6 +66,8 @@ def forecast(plan: Plan, given: Sequence[orders.Order]) -> Model | None:
                 return _prices(plan, last)
             case orders.Attack():
                 return _odds(plan, last)
+            case orders.EndPhase():
+                return Unspent(replacements=plan.replacements)
     except Refusal:
         pass
     return None
@@ -101,7 +108,8 @@ def _mission(plan: Plan, order: orders.Mission) -> Reach:
 def _prices(plan: Plan, order: orders.Replace) -> Prices:
     unit = plan.unit(order.unit)
     able = [n for n in range(1, unit.full + 1) if _passes(plan, order, steps=n)]
-    return Prices(prices=[steps * plan.kind(unit).cost for steps in able])
+    prices = [steps * plan.kind(unit).cost for steps in able]
+    return Prices(prices=prices, replacements=plan.replacements)
 
 
 def _odds(plan: Plan, order: orders.Attack) -> Odds | None:

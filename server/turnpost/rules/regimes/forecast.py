@@ -38,6 +38,11 @@ class Superiors(Model):
     """Those that the unit could change to."""
 
 
+class Unspent(Model):
+    capacity: dict[str, dict[str, int]]
+    """What is left to each HQ that the list has drawn on."""
+
+
 def forecast(outlook: Outlook, given: Sequence[orders.Order]) -> Model | None:
     if not 0 < len(given) <= MAX_LIST:
         return None
@@ -52,7 +57,17 @@ def forecast(outlook: Outlook, given: Sequence[orders.Order]) -> Model | None:
                 return _load(outlook, last)
             case orders.ChangeHq():
                 return _superiors(outlook, last)
+            case orders.EndTurn():
+                return _unspent(outlook)
     return None
+
+
+def _unspent(outlook: Outlook) -> Unspent:
+    before = {unit.name: unit.capacity for unit in outlook.view.units}
+    after = {name: dict(unit.capacity) for name, unit in outlook.units.items()}
+    return Unspent(
+        capacity={hq: left for hq, left in after.items() if left != before.get(hq, left)}
+    )
 
 
 def _odds(outlook: Outlook, order: orders.Attack) -> Odds:

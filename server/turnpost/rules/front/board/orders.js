@@ -55,16 +55,16 @@ export const placement = (unit) => ({
   }),
 });
 
-export const replace = (view, unit, desk) =>
-  desk.ask({ type: "replace", unit: unit.id }, (offer) => desk.propose(replacement(view, unit, offer?.prices ?? [])));
+export const replace = (unit, desk) =>
+  desk.ask({ type: "replace", unit: unit.id }, (offer) => desk.propose(replacement(unit, offer ?? { prices: [] })));
 
 /** With no step to be had, it proposes one, and the server says why not. */
-function replacement(view, unit, prices) {
+function replacement(unit, { prices, replacements }) {
   const steps = select(prices.map((price, n) => [n + 1, `${count(n + 1, "step")} for ${count(price, "point")}`]), prices.length);
   return {
     title: `Send replacements to ${unit.name}?`,
     verb: "Replace",
-    body: prices.length > 0 && field("Steps", steps, `You have ${count(view.replacements, "point")}.`),
+    body: prices.length > 0 && field("Steps", steps, `You have ${count(replacements, "point")}.`),
     order: () => ({ type: "replace", unit: unit.id, steps: +steps.value || 1 }),
   };
 }

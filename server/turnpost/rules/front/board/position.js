@@ -14,7 +14,7 @@ import { assign, march, placement, replace, survey } from "./orders.js";
 import { forces, situation } from "./panels.js";
 import { banner } from "./phases.js";
 import { piecesOf } from "./pieces.js";
-import { secrets } from "./secrets.js";
+import { secrets, unspent } from "./secrets.js";
 
 const HINTS = {
   deploy: "Your deploy phase. Select aircraft or ships to give them missions, or a weakened unit to send it replacements. Then press Next Phase.",
@@ -23,7 +23,7 @@ const HINTS = {
 };
 
 export function read(theatre, table) {
-  const { held, view } = withHeld(table, secrets(theatre));
+  const { held, view } = withHeld(table, secrets, unspent);
   const inOrder = view.sides.map((side, n) => ({ ...side, name: side.side, colour: table.colours[side.seat], mark: n + 1 }));
   const sides = inOrder[0].seat === view.seat ? inOrder : inOrder.toReversed();
   const pieces = piecesOf(theatre, view, sides);
@@ -60,7 +60,7 @@ function actions(theatre, view, unit, desk) {
   return [
     ...missions.map((mission) => [missionLabel(mission), () => brief(theatre, view, unit, mission, desk)]),
     ...reserves.map((reserve) => [`Assign ${reserve.name}`, () => assign(view, reserve, desk)]),
-    deploying && unit.strength < unit.full && ["Replacements", () => replace(view, unit, desk)],
+    deploying && unit.strength < unit.full && ["Replacements", () => replace(unit, desk)],
   ];
 }
 

@@ -6,7 +6,7 @@ const unitOf = (view, id) => [...view.units, ...view.reinforcements].find((unit)
 const nameOf = (view, id) => unitOf(view, id)?.name ?? `#${id}`;
 const change = (view, id, fields) => Object.assign(unitOf(view, id) ?? {}, fields);
 
-export const secrets = (theatre) => ({
+export const secrets = {
   mission: {
     words: ({ unit, mission, at }, view) => `${nameOf(view, unit)}: ${spaced(mission)} at ${at}`,
     foresee: (view, { unit, mission, at, cargo = [] }) => change(view, unit, { mission, target: at, cargo }),
@@ -23,9 +23,12 @@ export const secrets = (theatre) => ({
     words: ({ unit, steps = 1 }, view) => `${count(steps, "step")} for ${nameOf(view, unit)}`,
     foresee(view, { unit: id, steps = 1 }) {
       const unit = unitOf(view, id);
-      if (!unit) return;
-      unit.strength += steps;
-      view.replacements -= steps * theatre.kind(unit).cost;
+      if (unit) unit.strength += steps;
     },
   },
-});
+};
+
+export const unspent = {
+  order: { type: "end_phase" },
+  words: ({ replacements }, view) => (replacements < view.replacements ? `They leave ${count(replacements, "replacement point")}.` : ""),
+};

@@ -50,5 +50,5 @@ const unitFacts = (unit) => [
   ["Entrenchment", unit.entrenchment],
   ["Supply", `${unit.supply} in stock, ${unit.supplied}% of need met`],
   ["HQ", unit.hq ?? "none"],
-  unit.is_hq && ["Can still transfer", tally(unit.capacity)],
+  unit.is_hq && ["Transfer capacity", tally(unit.capacity)],
 ];

@@ -11,11 +11,11 @@ import { attack, march } from "./field-orders.js";
 import { BATTLES, ranking } from "./news.js";
 import { banner, hand, makes, situation, towns } from "./panels.js";
 import { piecesOf } from "./pieces.js";
-import { secrets } from "./secrets.js";
+import { secrets, unspent } from "./secrets.js";
 import { changeHq, makeTopHq, production, transfer } from "./staff-orders.js";
 
 export function read(atlas, table, openLoop) {
-  const { held, view } = withHeld(table, secrets(atlas));
+  const { held, view } = withHeld(table, secrets, unspent);
   const powers = view.regimes.map((power, n) => ({ ...power, colour: table.colours[power.name], mark: atlas.scenario.regimes[n].symbol }));
   const { symbols } = new Grid(view.owners);
   const ownerOf = (hex) => powers.find((power) => power.mark === symbols.get(hex));
