@@ -40,7 +40,9 @@ class Event:
     routine: bool = False
     """Listed in reports, but not worth a line in a mail."""
     wording: dict[str, Any] | None = None
-    """For the journal's own events: more to say than the chain has always covered."""
+    """Like `data`, but only for the event's sentence. No chain or record holds it."""
+    wording_audience: tuple[int, ...] | None = None
+    """Of the seats that see any of the event, those that get its `wording`; None for all."""
 
     def seen_by(self, seat: int | None, names: list[str]) -> "Report | None":
         """What `seat` may know of this. For None, all of it."""
@@ -50,7 +52,10 @@ class Event:
         if seen is None:
             return None
         name = None if seen.seat is None else names[seen.seat]
-        return Report(seen.kind or self.kind, name, _with_names(seen.data, names), self.routine)
+        told = seat is None or self.wording_audience is None or seat in self.wording_audience
+        wording = _with_names(self.wording, names) if self.wording and told else {}
+        data = _with_names(seen.data, names)
+        return Report(seen.kind or self.kind, name, data, self.routine, wording)
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,7 @@ class Report:
     seat: str | None
     data: dict[str, Any]
     routine: bool = False
+    wording: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

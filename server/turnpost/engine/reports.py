@@ -11,15 +11,15 @@ def report(
     rules: Rules, events: Iterable[Event], seat: int | None, *, routine: bool = True
 ) -> list[Json]:
     """What `seat` may know of the events, or for None all of it."""
-    seen = ((event, event.seen_by(seat, rules.names)) for event in events)
+    seen = (event.seen_by(seat, rules.names) for event in events)
     return [
-        {"kind": one.kind, "seat": one.seat, "text": _narrate(rules, event, one), "data": one.data}
-        for event, one in seen
+        {"kind": one.kind, "seat": one.seat, "text": _narrate(rules, one), "data": one.data}
+        for one in seen
         if one is not None and (routine or not one.routine)
     ]
 
 
-def _narrate(rules: Rules, event: Event, seen: Report) -> str:
+def _narrate(rules: Rules, seen: Report) -> str:
     """The kinds named here are the journal's own, and no rule set may use them."""
     match seen.kind:
         case "timeout":
@@ -29,7 +29,7 @@ def _narrate(rules: Rules, event: Event, seen: Report) -> str:
         case "boot":
             return f"{seen.seat} was booted."
         case "rewind":
-            return _rewound(rules, **event.wording) if event.wording else "The game was rewound."
+            return _rewound(rules, **seen.wording) if seen.wording else "The game was rewound."
         case "game_over" if seen.data["winners"]:
             return f"The game is over: {' and '.join(seen.data['winners'])} won."
         case "game_over":

@@ -1,5 +1,7 @@
 """The conquest board says what is so, and orders what it shows."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -44,6 +46,8 @@ def test_a_stack_is_split_and_each_field_shows_what_is_ordered(site, visit, ann,
     split = ["Move 10 from Alaska to Yukon", "Move 4 from Alaska to Kamchatka"]
     board.expect_orders(deploy, *split)
     expect(board.orders.last).to_contain_text("Captures")
+    expect(board.button("Move order 2 up")).to_be_disabled()
+    expect(board.button("Move order 3 up")).to_be_enabled()
     assert_accessible(board.page)
     board.field("Percent").check()
     type_over("150")
@@ -96,9 +100,9 @@ def test_a_chain_into_the_fog_and_the_replay_of_it(site, visit):
     expect(told).to_contain_text("It showed Egypt (Blue, 70 armies).")
     expect(board.armies("Egypt")).to_have_text("70")
     board.root.get_by_text("Red captured Kamchatka").click()
-    expect(told).to_contain_text("The land was Blue's.")
+    expect(told).to_contain_text(re.compile(r"fell\. The land was Blue's\.$"))
     board.button("Next order").click()
-    expect(told).to_contain_text("The fog hid whose land it was.")
+    expect(told).to_contain_text("The land was neutral.")
 
 
 def test_a_team_shares_its_hand_and_a_fallen_teammate_reads_no_error(site, visit, ann, bo):

@@ -15,7 +15,7 @@ from turnpost.rules.conquest.combat import Combat
 from turnpost.rules.conquest.fields import MAX_ARMIES, NEUTRAL
 from turnpost.rules.conquest.game import Game
 from turnpost.rules.conquest.orders import Move, Order, Play
-from turnpost.rules.conquest.sequence import ARMY_PHASES, phase_of
+from turnpost.rules.conquest.sequence import ARMY_PHASES, phase_numbers, phase_of
 from turnpost.rules.conquest.state import Effect, State
 from turnpost.rules.conquest.turn import Turn
 from turnpost.rules.conquest.view import View
@@ -49,6 +49,8 @@ class Forecast(Model):
     chancy: bool
     """Whether dice may change the losses."""
     teammates: list[tuple[Seat, list[Outlook]]]
+    phases: dict[str, int]
+    """Orders are played by phase, and only within one as they are listed."""
 
 
 def forecast(
@@ -65,6 +67,7 @@ def forecast(
         free=[mine.free(territory) for territory in range(game.atlas.size)],
         chancy=game.options.luck > 0 or game.options.rounding == "weighted",
         teammates=[(seat, outlooks_of(seat)) for seat in view.teammates if seat in teammates],
+        phases=phase_numbers(),
     )
 
 

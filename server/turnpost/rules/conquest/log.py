@@ -23,12 +23,14 @@ class Log:
         hidden: Mapping[str, int] | None = None,
         actor: int = -1,
         goal: int = -1,
+        wording: dict[str, Any] | None = None,
     ) -> None:
         """The seats in `told` learn everything, and those in `noticed` that it happened.
 
         To the latter, a field in `hidden` is null unless they are among the seats given for it,
         and so is the event's seat unless they are in `actor`. Whether armies attack or transfer
-        tells whose land they reach, so seats outside `goal` see only a `move`.
+        tells whose land they reach, so seats outside `goal` see only a `move`. The
+        `wording` is for those in `goal` alone, even among the seats in `told`.
         """
         hidden = hidden or {}
         glimpses = []
@@ -43,7 +45,18 @@ class Log:
             else:
                 glimpses.append(Glimpse(seats_in(group), who, seen))
         audience = None if told == self._sight.everyone else seats_in(told)
-        self.events.append(Event(kind, seat, data, audience, tuple(glimpses)))
+        readers = seats_in(goal) if wording else None
+        self.events.append(
+            Event(
+                kind,
+                seat,
+                data,
+                audience,
+                tuple(glimpses),
+                wording=wording,
+                wording_audience=readers,
+            )
+        )
 
 
 def _alike(seats: int, *masks: int) -> list[int]:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from turnpost.engine import seat_ref
+from turnpost.rules.conquest.fields import NEUTRAL
 from turnpost.rules.conquest.orders import Deploy, Move
 from turnpost.rules.conquest.turn import Turn
 
@@ -90,6 +92,7 @@ def _attack(turn: Turn, seat: int, source: int, target: int, armies: int) -> Non
         turn.conquerors.add(seat)
     else:
         turn.spent[source] += survivors
+    loser = None if defender == NEUTRAL else seat_ref(defender)
     counted = start.armies | (end.armies if fight.captured else 0)
     turn.log.add(
         "attack",
@@ -108,6 +111,7 @@ def _attack(turn: Turn, seat: int, source: int, target: int, armies: int) -> Non
         },
         actor=_seeing_land_of(turn, seat, source, target),
         goal=end.owner,
+        wording={"loser": loser} if fight.captured else None,
     )
 
 

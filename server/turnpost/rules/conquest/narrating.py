@@ -28,7 +28,7 @@ def narrate(atlas: Atlas, report: Report) -> str:
         case "transfer" | "move":
             return f"{who} moved {armies(data['armies'])} {_route(atlas, data)}."
         case "attack":
-            return f"{who} {_attack(atlas, data)}."
+            return f"{who} {_attack(atlas, data)}.{_whose(report.wording)}"
         case "skipped":
             why = f": {_REASONS[data['reason']]}" if data["reason"] else ""
             return f"{who} moved nothing {_route(atlas, data)}{why}."
@@ -59,6 +59,12 @@ def _attack(atlas: Atlas, data: dict[str, Any]) -> str:
         if data[f"{side}s_lost"] is not None
     ]
     return f"{text}; {' and '.join(losses)} fell" if losses else text
+
+
+def _whose(wording: dict[str, Any]) -> str:
+    if "loser" not in wording:
+        return ""
+    return f" The land was {wording['loser']}'s." if wording["loser"] else " The land was neutral."
 
 
 def _a_card(data: dict[str, Any]) -> str:

@@ -29,20 +29,12 @@ def play_turn(
     for seat, orders in hands.pay(turn, submissions).items():
         for order in orders:
             phases[phase_of(order)][seat].append(order)
-
-    def phase(name: str, execute: Callable[[Turn, int, Any], bool] = cards.play) -> None:
+    for name, execute in PHASES.items():
         weave(turn.move_order, phases[name], partial(execute, turn), _is_delay)
-
-    phase("discard", hands.discard)
-    hands.enforce_limit(turn)
-    phase("order_priority")
-    turn.move_order = sorted(move_order, key=lambda seat: -turn.priority[seat])
-    phase("spy")
-    for name, execute in ARMY_PHASES.items():
-        phase(name, execute)
-    phase("blockade")
-    phase("diplomacy")
-    phase("sanctions")
+        if name == "discard":
+            hands.enforce_limit(turn)
+        elif name == "order_priority":
+            turn.move_order = sorted(move_order, key=lambda seat: -turn.priority[seat])
     hands.receive(turn)
     return turn.log.events
 
@@ -50,6 +42,12 @@ def play_turn(
 def phase_of(order: Order) -> str:
     name = order.card if isinstance(order, Play) else order.type
     return _SHARED_PHASES.get(name, name)
+
+
+def phase_numbers() -> dict[str, int]:
+    """For each card and each other type of order, where it falls in the turn."""
+    numbers = {name: number for number, name in enumerate(PHASES)}
+    return numbers | {card: numbers[name] for card, name in _SHARED_PHASES.items()}
 
 
 def _wear_off(state: State) -> None:
@@ -82,3 +80,13 @@ ARMY_PHASES: Mapping[str, Callable[[Turn, int, Any], bool]] = {
     "move": _move_or_delay,
 }
 """The phases that decide what a move does, in sequence, each with what executes its orders."""
+
+PHASES: Mapping[str, Callable[[Turn, int, Any], bool]] = {
+    "discard": hands.discard,
+    "order_priority": cards.play,
+    "spy": cards.play,
+    **ARMY_PHASES,
+    "blockade": cards.play,
+    "diplomacy": cards.play,
+    "sanctions": cards.play,
+}

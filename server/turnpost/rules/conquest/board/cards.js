@@ -1,4 +1,4 @@
-// The cards: what each does, what it must be aimed at, and where its phase falls in the turn.
+// The cards: what each does, and what it must be aimed at.
 
 /** A target is an order's field, the question to ask, and which of the desk's `choices` may answer it. */
 const own = (question) => ["territory", question, "mine"];
@@ -40,14 +40,7 @@ export const CARDS = {
   sanctions: { does: "From next turn, cuts a seat's income.", targets: [["seat", "Whose income do you cut?", "rivals"]] },
 };
 
-const PHASES = [
-  ["pick"], ["discard"], ["order_priority"], ["spy", "reconnaissance", "surveillance"], ["reinforcement"], ["deploy"],
-  ["bomb"], ["emergency_blockade"], ["airlift"], ["gift"], ["move", "order_delay"], ["blockade"], ["diplomacy"], ["sanctions"],
-];
-
 export const kindOf = (order) => (order.type === "card" ? order.card : order.type);
-export const phaseOf = (order) => PHASES.findIndex((kinds) => kinds.includes(kindOf(order)));
-export const inSequence = (orders) => orders.toSorted((a, b) => phaseOf(a) - phaseOf(b));
 
 /** The order for a card whose targets have all been named. */
 export function cardOrder({ card, partner, ...targets }) {

@@ -1,6 +1,6 @@
 // Turns choices of land into orders. `task` always says what the next choice will do.
 
-import { CARDS, cardOrder, inSequence, kindOf } from "./cards.js";
+import { CARDS, cardOrder, kindOf } from "./cards.js";
 import { armiesOf } from "./wording.js";
 
 export class Desk {
@@ -116,7 +116,7 @@ export class Desk {
   }
 
   #add(order) {
-    this.draft.set(inSequence([...this.draft.orders, order]));
+    this.draft.set(this.outlooks.inSequence([...this.draft.orders, order]));
   }
 
   /** The list, with the giver of a split keeping all but `armies`. */
@@ -201,7 +201,7 @@ export class Desk {
         this.#editing = { type: "move", from: source.id, to: land.id, armies };
         if (this.edited) return;
         this.#split = giver && { giver, armies: size(giver) };
-        this.draft.set(inSequence([...this.#leavingGiver(armies, giver), this.#editing]));
+        this.draft.set(this.outlooks.inSequence([...this.#leavingGiver(armies, giver), this.#editing]));
       },
     };
   }

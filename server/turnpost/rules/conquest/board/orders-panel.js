@@ -2,7 +2,6 @@
 
 import { html } from "/static/js/dom.js";
 import { commitBar, orderList } from "/static/js/order-list.js";
-import { phaseOf } from "./cards.js";
 import { describe, expectation, verdict } from "./wording.js";
 
 export function ordersPanel(desk, onSelect) {
@@ -25,7 +24,7 @@ export function ordersPanel(desk, onSelect) {
   }
 
   // Only the sequence within a phase is the player's to choose.
-  const canSwap = (earlier, later) => phaseOf(earlier) >= phaseOf(later);
+  const canSwap = (earlier, later) => outlooks.phaseOf(earlier) >= outlooks.phaseOf(later);
   const element = html("section", { class: "card orders", "aria-label": "Your orders" },
     html("h2", { class: "eyebrow" }, "Your orders"),
     orderList(draft, { describe: withOutlook, onSelect, canSwap }),

@@ -39,6 +39,15 @@ export class Outlooks {
     return this.#latest?.teammates ?? [];
   }
 
+  /** Where an order falls in the turn. Until the rules have said, all are alike. */
+  phaseOf(order) {
+    return this.#answer?.phases[kindOf(order)] ?? 0;
+  }
+
+  inSequence(orders) {
+    return orders.toSorted((a, b) => this.phaseOf(a) - this.phaseOf(b));
+  }
+
   /** While an answer is on its way, an order that has just been changed keeps its old outlook. */
   of(order) {
     const answer = this.#latest;

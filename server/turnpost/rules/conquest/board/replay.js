@@ -15,7 +15,7 @@ function change(stack, by, sign = 1) {
 function apply({ atlas, options }, position, event, way = 1) {
   const { seat, data } = event;
   const [land, from, to] = [data.territory, data.from, data.to].map((ref) => position[atlas.land(ref)?.index]);
-  // No event says who held a land before.
+  // No event's data says who held a land before.
   const pass = (stack, owner, armies, before = null) => stack && Object.assign(stack, way > 0 ? { owner, armies } : { owner: null, armies: before });
   switch (nameOf(event)) {
     case "pick": return pass(land, seat, options.start_armies);
@@ -89,7 +89,8 @@ export class Replay {
   #remark(position, event) {
     const seen = this.#sightings.get(event);
     if (seen?.length) return ` It showed ${someOf(seen.map(([land, stack]) => `${land.label} (${holding(stack)})`))}.`;
-    if (event.kind !== "attack") return "";
+    // A capture names the loser itself, to those who could see. One that 0.1.0 played doesn't.
+    if (event.kind !== "attack" || event.text.includes(". The land was ")) return "";
     const owner = position[this.atlas.land(event.data.to)?.index]?.owner;
     if (!owner) return event.data.captured ? " The fog hid whose land it was." : "";
     return ` The land ${event.data.captured ? "was" : "is"} ${owner === "neutral" ? owner : `${owner}'s`}.`;

@@ -45,7 +45,8 @@ export function orderList(draft, { describe, onSelect, canSwap = () => true, emp
   let shown = [];
   return following(draft, element, () => {
     // A redraw between press and release swallows the click, so saving alone causes none.
-    const facts = [draft.orders, draft.editable, JSON.stringify(draft.problems)];
+    const swaps = draft.orders.slice(1).map((order, n) => canSwap(draft.orders[n], order));
+    const facts = [draft.orders, draft.editable, JSON.stringify([draft.problems, swaps])];
     if (facts.every((fact, n) => fact === shown[n])) return;
     shown = facts;
     redraw(element, draft.orders.length ? html("ol", {}, draft.orders.map(row)) : html("p", { class: "muted" }, empty));
