@@ -22,6 +22,7 @@ def upgrade() -> None:
     ):
         op.add_column(table, sa.Column(seconds, sa.Float(), nullable=False, server_default="0"))
         op.add_column(table, sa.Column(time, sa.DateTime(timezone=True)))
+    op.add_column("seats", sa.Column("move_since", sa.DateTime(timezone=True)))
     due = sa.text("review_at IS NOT NULL")
     op.create_index(
         "ix_games_review_at", "games", ["review_at"], postgresql_where=due, sqlite_where=due
@@ -50,3 +51,4 @@ def upgrade() -> None:
         "UPDATE seats SET awaited_since = (SELECT coalesce(games.paused_at, server.alive_at) "
         "FROM games, server WHERE games.id = seats.game_id) WHERE waiting"
     )
+    op.execute("UPDATE seats SET move_since = awaited_since")

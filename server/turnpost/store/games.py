@@ -78,6 +78,8 @@ class Seat:
     """How long it was awaited in the steps that have gone on without it since it last played."""
     awaited_since: datetime | None = None
     """Set while it keeps the game waiting. Pauses and outages move it, like the deadline."""
+    move_since: datetime | None = None
+    """Like `awaited_since`, but a commit ends it only if the game then waits for another seat."""
     mail: MailChoice = "all"
     """How much of the game's mail its player wants."""
     seen_at: datetime | None = None
@@ -233,15 +235,19 @@ class Game:
         self.remind_at = self.remind_at and self.remind_at + by
         for seat in self.seats:
             seat.awaited_since = seat.awaited_since and seat.awaited_since + by
+            seat.move_since = seat.move_since and seat.move_since + by
 
     def note_changes(self, now: datetime) -> None:
         """Before it is saved: time those it waits for, and have its proposals looked at again."""
+        waits = any(seat.waiting for seat in self.seats)
         for seat in self.seats:
             # A player who was late goes on being silent while a bot stands in.
             is_awaited = seat.waiting or (seat.bot and seat.misses > 0)
             seat.awaited_since = (
                 (seat.awaited_since or self.paused_at or now) if is_awaited else None
             )
+            if waits:
+                seat.move_since = (seat.move_since or seat.awaited_since) if seat.waiting else None
         if self.review_at and self.stored and _for_votes(*self.stored) != _for_votes(*_rows(self)):
             self.review_at = min(self.review_at, now)
 

@@ -265,6 +265,7 @@ seats = Table(
     _required("own_extra_seconds", Float, server_default="0"),
     _required("silent_seconds", Float, server_default="0"),
     Column("awaited_since", Time),
+    Column("move_since", Time),
     _required("mail", Text, server_default="all"),
     Column("seen_at", Time),
     Column("missed", Json),

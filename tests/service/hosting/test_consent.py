@@ -211,3 +211,40 @@ async def test_a_vanished_seat_that_is_never_awaited_blocks_for_14_days(club, an
     assert (await propose(ann, game, act="boot", seat="Bob"))["waiting_for"] == ["Cat"]
     await club.wait(days=14)
     assert (await ann.get(game))["waiting_for"] == ["Cat"]
+
+
+async def test_a_list_that_is_taken_back_in_a_pause_ends_no_silence(club, ann, bob, toy):
+    game = await toy(clock=WAITING)
+    await bob.send(game, 1, "pass")
+    await propose(bob, game, act="boot", seat="Ann")
+    await club.wait(days=13)
+    await ann.post(f"{game}/pause")
+    await ann.send(game, 1, "pass")
+    await club.wait(days=2)
+    await ann.json("DELETE", f"{game}/steps/1/commit")
+    await ann.post(f"{game}/resume")
+    await club.wait(hours=23)
+    assert await standing(club, game) == "playing"
+    await club.wait(hours=1)
+    assert (await bob.get(game))["winners"] == ["Bob"]
+
+
+async def test_a_seat_that_waited_for_another_may_take_its_list_back(club, ann, bob, toy):
+    game = await toy()
+    await bob.send(game, 1, "pass")
+    await club.wait(days=20)
+    await bob.json("DELETE", f"{game}/steps/1/commit")
+    await ann.send(game, 1, "pass")
+    assert (await propose(ann, game, act="force", step=1))["waiting_for"] == ["Bob"]
+
+
+async def test_empty_lists_cannot_hold_a_move_for_ever_where_there_is_no_clock(club, ann, bob):
+    game = await club.game(rules="front")
+    await ann.send(game, 1, "pass")
+    await bob.send(game, 2, "pass")
+    await club.wait(days=13)
+    await ann.send(game, 3, [])
+    assert (await propose(bob, game, act="force", step=4))["waiting_for"] == ["Ann"]
+    await club.wait(days=1)
+    assert await club.step(game) == 5
+    assert (await propose(bob, game, act="boot", seat="Ann"))["waiting_for"] == ["Ann"]

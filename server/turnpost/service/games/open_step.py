@@ -31,6 +31,8 @@ def check_clock(rules: Rules, clock: Clock | None) -> None:
 def start_clock(game: Game, now: datetime) -> None:
     # A paused game's times move on by the length of the pause when it resumes.
     game.clock_started_at = start = game.paused_at or now
+    for seat in game.seats:
+        seat.move_since = None
     clock = clock_of(game)
     set_deadline(game, clock.deadline(start) if clock else None, start)
 

@@ -30,7 +30,7 @@ async def hand_over(tx: Transaction, seat: Seat, player_id: str) -> None:
     if seat.player_id and seat.seated and game.phase:
         seat.former_players = [*(seat.former_players or ()), seat.player_id]
     seat.player_id, seat.status, seat.vacant = player_id, SeatStatus.INVITED, False
-    seat.own_extra_seconds = 0
+    seat.own_extra_seconds, seat.move_since = 0, None
     seat.forget_absence()
     seat.mail, seat.seen_at, seat.missed, seat.mailed_terms = "all", None, None, None
     seat.notice_step = game.step if game.phase else None

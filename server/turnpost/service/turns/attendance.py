@@ -16,12 +16,14 @@ LONG_SILENCE = timedelta(days=14)
 
 
 async def is_late(server: Server, game: Game, seat: Seat, as_of: datetime) -> bool:
-    """For the open step. With no clock, a long silence stands for the deadline."""
+    """For the open step. With no clock, a long wait stands for the deadline."""
     if not seat.waiting:
         return seat.overdue
     due = await seat_deadlines.of_seat(server, game, seat)
     if due is None:
-        return await silence(server, game, seat, as_of) >= LONG_SILENCE
+        # A list that leaves the move with its sender ends their silence, but not the wait.
+        whole_move = await _wait_since(server, game, seat, seat.move_since, as_of)
+        return max(whole_move, await silence(server, game, seat, as_of)) >= LONG_SILENCE
     lately = as_of - unread_replies.REPLY_GRACE
     is_past = due.at <= min(as_of, game.paused_at or as_of)
     return is_past and not await inbox.has_queued(server.db, seat.player_id, lately, due.at)
@@ -29,15 +31,21 @@ async def is_late(server: Server, game: Game, seat: Seat, as_of: datetime) -> bo
 
 async def silence(server: Server, game: Game, seat: Seat, as_of: datetime) -> timedelta:
     """How long the game has waited for the seat since it last played."""
-    earlier, since = timedelta(seconds=seat.silent_seconds), seat.awaited_since
+    earlier = timedelta(seconds=seat.silent_seconds)
+    return earlier + await _wait_since(server, game, seat, seat.awaited_since, as_of)
+
+
+async def _wait_since(
+    server: Server, game: Game, seat: Seat, since: datetime | None, as_of: datetime
+) -> timedelta:
     if since is None:
-        return earlier
+        return timedelta(0)
     until = min(as_of, game.paused_at or as_of)
     extra = await seat_deadlines.extra_time_of(server, game, seat)
     # Pauses have moved `since` on, but not the vacations that came before them.
     away = await on_vacation(server, seat, min(since, game.clock_started_at or since), until)
     excused = away + timedelta(seconds=extra.seconds * extra.is_worth_saying)
-    return earlier + max(timedelta(0), until - since - excused)
+    return max(timedelta(0), until - since - excused)
 
 
 async def on_vacation(server: Server, seat: Seat, since: datetime, until: datetime) -> timedelta:

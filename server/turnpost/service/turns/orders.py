@@ -181,7 +181,8 @@ async def take_back(server: Server, caller: Caller, game_id: str, step: int) -> 
                 connection = await tx.connection()
                 await mailed_codes.spend_lapsed_links(connection, seat.player_id, game.id, tx.now)
                 await _uncommit(tx, step, stored)
-                seat.waiting = True
+                # A list that is taken back doesn't end the seat's silence.
+                seat.waiting, seat.awaited_since = True, seat.move_since
                 # A deadline that passed while it was committed still holds for it.
                 game.timeout_at = game.deadline
     await resolve.wait_for_result(tx)
