@@ -248,3 +248,10 @@ async def test_empty_lists_cannot_hold_a_move_for_ever_where_there_is_no_clock(c
     await club.wait(days=1)
     assert await club.step(game) == 5
     assert (await propose(bob, game, act="boot", seat="Ann"))["waiting_for"] == ["Ann"]
+
+
+async def test_to_propose_ones_own_return_from_the_bot_needs_nobody(club, ann, bob, toy):
+    game = await toy(clock=WAITING)
+    await club.wait(days=1)
+    await propose(ann, game, act="bot", seat="Bob")
+    assert (await propose(bob, game, act="human", seat="Bob"))["state"] == "carried"

@@ -161,3 +161,13 @@ async def test_pressing_begin_sends_no_mail(club, ann, bob, regimes):
     await ann.send(game, 2, "end turn")
     await bob.post(f"{game}/begin")
     assert await club.mail() == []
+
+
+@on_one_database
+async def test_an_order_in_a_message_is_known_before_its_seat_has_begun(club, ann, regimes):
+    game, mail = regimes
+    not_sent = [("ann", "Nobody got your message")]
+    assert heads(await answer(club, mail, f"message to all: Hello\nThen {MARCH}")) == not_sent
+    sent = await answer(club, mail, f"begin\n{MARCH}\nmessage to all: Hi\nmvoe 2nd Rifles to 0505")
+    assert heads(sent) == not_sent and sent[0].files
+    assert await where_rifles_are(ann, game) == "0404"

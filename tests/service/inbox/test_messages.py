@@ -180,3 +180,34 @@ async def test_two_robots_soon_stop_answering_each_other(club, say):
         flying = await hand_in(club, *(reply_to(mail, "I am away") for mail in flying))
     assert not flying
     assert count <= (2 * mailed_messages.MAX_REPEATS + 1) * 5
+
+
+async def test_what_may_be_meant_for_one_seat_never_reaches_the_table(club, bob, game, say):
+    mail, long = await say(), "That sounds fine to me, and I will keep to it for as long as you do"
+    for typed in (
+        f"{long}\nmessage to Cat\nGet Bob",
+        "Fine.\n- message to Cat: Get Bob",
+        "Fine.\n\nPS message to Cat: Get Bob",
+        "message to all: Fine. Message to Cat: Get Bob",
+    ):
+        assert heads(await answer(club, mail, typed)) == NOT_SENT
+    await answer(club, mail, "I saw your message to Cat. My view: no\n# message to Cat: hello")
+    assert len(await heard(bob, game)) == 1
+
+
+async def test_nor_does_it_become_a_files_note(club, ann, bob):
+    await club.game(TRIO, "relay")
+    [mail] = await club.mail("Ann")
+    [receipt] = await answer(club, mail, "PS message to Cat: Get Bob", files={"1.sav": b"1"})
+    assert "refused" in receipt.subject and "every seat would read your note" in receipt.text
+
+
+async def test_a_player_who_changed_sides_gets_no_more_of_the_old_teams_talk(club, ann, bob):
+    game = await club.game([{"name": n, "team": t} for n, t in zip(TRIO, "AAB", strict=True)])
+    await ann.post(f"{game}/messages", {"text": "North?", "to": "team"})
+    await club.mail()
+    [old] = [one for one in (await bob.get("/me/outbox"))["items"] if one["kind"] == "message"]
+    for seat, email in (("Bob", "dan@club.test"), ("Cat", bob.email)):
+        await club.admin.post(f"/admin{game}/replace", {"seat": seat, "email": email})
+    await ann.post(f"{game}/messages", {"text": "South, then", "to": "team"})
+    await bob.post(f"/me/outbox/{old['id']}/resend", None, 409)

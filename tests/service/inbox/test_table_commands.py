@@ -154,6 +154,23 @@ async def test_a_file_is_taken_back_and_sent_again(club, ann, bob):
     assert (await bob.get(game))["waiting_for"] == ["Bob"]
 
 
+async def test_the_mended_file_may_come_with_take_back(club, ann, bob):
+    game = await club.game(TRIO, "relay")
+    [mail] = await club.mail("Ann")
+    receipt, _ = await answer(club, mail, files={"1.sav": b"wrong"})
+    sent = await answer(club, receipt, "take back", files={"1.sav": b"mended"})
+    assert ("ann", "File accepted: turn 1 (move)") in heads(sent)
+    assert (await bob.get(f"{game}/view"))["file"]["size"] == len(b"mended")
+
+
+async def test_a_seat_comes_back_from_the_bot_by_mail(club, ann, game, mails):
+    await club.admin.post(f"/admin{game}/bot", {"seat": "Ann"})
+    [news] = await club.mail("Ann")
+    assert "reply with the words keep seat" in news.text
+    await answer(club, news, f"keep seat\n{HOLD['Ann']}")
+    assert await committed(ann, game) == [HOLD["Ann"]]
+
+
 async def test_commands_go_with_orders_and_each_stands_or_falls_alone(club, ann, game, mails):
     typed = f"vacation 99\nsubstitute\nmail turns\n{HOLD['Ann']}\nvacation 7"
     [receipt] = [one for one in await answer(club, mails["Ann"], typed) if one.to == ann.email]

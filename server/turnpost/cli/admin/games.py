@@ -157,7 +157,7 @@ def _show(found: dict[str, Any], addresses: dict[str | None, str]) -> None:
             "Clock": game.clock.describe() if game.clock else "none",
             "Host": addresses.get(found["host"], "the admin"),
             "Ref": game.ref,
-            "Step closed": found["closed"] or None,
+            "Move closed": found["closed"] or None,
             "Failed attempts": found["failures"] or None,
             "Options": json.dumps(game.options, ensure_ascii=False),
         }

@@ -31,8 +31,8 @@ def show_status() -> None:
             "Players": now.players,
             "Dead addresses": now.dead_addresses,
             "Games": [f"{count} {name}" for name, count in now.games.items()],
-            "Overdue steps": now.overdue_steps,
-            "Failed steps": now.failed_steps,
+            "Overdue games": now.overdue_steps,
+            "Games whose rules failed": now.failed_steps,
         }
     )
     say("")
@@ -60,7 +60,7 @@ def show_metrics() -> None:
 def release(
     play_lost: Annotated[
         bool | None,
-        typer.Option(help="Whether anybody played after the backup. If so, open steps reopen."),
+        typer.Option(help="Whether anybody played after the backup. If so, open moves reopen."),
     ] = None,
 ) -> None:
     """Let a restored server's mail and clocks run."""
@@ -70,7 +70,7 @@ def release(
     released = with_server(lambda server: restore.release(server, ADMIN, asked))
     say("Released: mail and clocks run again.")
     if play_lost:
-        say(f"Games whose step has reopened: {released.reopened}")
+        say(f"Games whose move has reopened: {released.reopened}")
     if released.failed:
         fail(f"these games could not be reopened; see the status: {words(released.failed)}")
 

@@ -7,7 +7,7 @@ import typer
 
 from turnpost.cli.client.terminal import Failure
 
-Limit = Annotated[str | None, typer.Option(help="The time for each step, such as 3d or 36h.")]
+Limit = Annotated[str | None, typer.Option(help="The time for each move, such as 3d or 36h.")]
 At = Annotated[str | None, typer.Option(help="Or a fixed time, such as 20:00.")]
 TimeZone = Annotated[str | None, typer.Option(help="Of --at: Europe/Berlin, say.")]
 Days = Annotated[list[str] | None, typer.Option(help="Of --at: mon to sun. Repeat it.")]

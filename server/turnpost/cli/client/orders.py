@@ -40,7 +40,7 @@ class OrderList(Model):
 
 
 def check(
-    save: Annotated[Path, typer.Argument(help="The save file of the step to play.")],
+    save: Annotated[Path, typer.Argument(help="The save file of the move to play.")],
     orders: OrdersFile = "-",
     draft: Draft = False,
 ) -> None:
@@ -66,7 +66,7 @@ def send(
         str | None, typer.Option(help="The name of the save that this move has mailed.")
     ] = None,
 ) -> None:
-    """Send my orders. They replace any that I sent for that step."""
+    """Send my orders. They replace any that I sent for that move."""
     remote = Remote.signed_in()
     found, step = _aim(remote, game, step)
     written = _load(orders)

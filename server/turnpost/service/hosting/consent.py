@@ -86,6 +86,8 @@ def _needed(game: Game, act: Act, voters: list[Voter], now: datetime) -> list[Vo
     match act:
         case Resume() if game.paused_by != "admin" and _paused_for(game, now) >= LONG_SILENCE:
             return []
+        case ToHuman() if about and about.agreed:
+            return []
         case Force():
             # An earlier miss doesn't count here, or a seat could be skipped again and again.
             return [one for one in voters if (not one.late if one.seat.waiting else one.is_present)]

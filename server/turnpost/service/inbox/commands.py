@@ -12,7 +12,7 @@ from turnpost.service.common.access import my_seat
 from turnpost.service.games import open_step
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.hosting import lobby
-from turnpost.service.inbox import acknowledge, table_commands
+from turnpost.service.inbox import acknowledge, mailed_messages, table_commands
 from turnpost.service.inbox.begin_first import begin_first
 from turnpost.service.inbox.order_reply import Move
 from turnpost.service.inbox.sender import Reply
@@ -66,7 +66,9 @@ async def _begin_and_play(server: Server, reply: Reply, seat: Seat) -> Game:
         if (game := await begin_first(server, reply)) is None:
             return reply.game
         if await _has_just_begun(server, game, reply, step):
-            return await _play(server, replace(reply, game=game), game.seats[seat.number], True)
+            seat = game.seats[seat.number]
+            reply = await mailed_messages.check_again(server, replace(reply, game=game), seat)
+            return await _play(server, reply, seat, True)
     return await _try(server, reply, step, partial(_begin, reply, step))
 
 

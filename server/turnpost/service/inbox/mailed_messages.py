@@ -13,7 +13,7 @@ from turnpost.service.inbox import acknowledge
 from turnpost.service.inbox.command_text import TypedMessage
 from turnpost.service.inbox.order_check import order_lines, verbs_of
 from turnpost.service.inbox.sender import Reply
-from turnpost.service.outbox.letters.command_words import first_word, is_any_command
+from turnpost.service.outbox.letters.command_words import first_word, hides_message, is_any_command
 from turnpost.service.outbox.letters.reply_outcome import CommandOutcome
 from turnpost.store import messages
 from turnpost.store.games import Game, Seat
@@ -27,6 +27,10 @@ _GROUPS: dict[str, chat.Audience] = {
     **dict.fromkeys(("team", "myteam", "theteam"), "team"),
 }
 _NOT_SENT = "Nobody got your message"
+HIDDEN_MESSAGE = (
+    "a line may be meant for other readers; start each `message to` on a line of its own, "
+    "below an empty one"
+)
 _HOW_TO_SEND = "To put such a line in a message, start it with # and a space."
 
 
@@ -36,6 +40,7 @@ async def prepare(server: Server, reply: Reply, seat: Seat, typed: list[TypedMes
         reply, answer = await _take_answer(server, reply, seat)
         typed = answer + typed
     for one in typed:
+        reply = replace(reply, talk=(*reply.talk, *one.lines))
         if orders := await order_lines(server, reply.game, seat, one.lines):
             # The orders above it may be half a list, so they don't count either.
             reply = reply.without_move().with_outcome(_holds_orders(orders))
@@ -45,6 +50,13 @@ async def prepare(server: Server, reply: Reply, seat: Seat, typed: list[TypedMes
             reply = replace(reply, messages=(*reply.messages, new))
         except (Refusal, Denied) as error:
             reply = reply.with_outcome(_not_sent(error))
+    return reply
+
+
+async def check_again(server: Server, reply: Reply, seat: Seat) -> Reply:
+    """For a seat that has only now begun, so that the game's names can show what is an order."""
+    if orders := await order_lines(server, reply.game, seat, reply.talk):
+        return replace(reply.without_move(), messages=()).with_outcome(_holds_orders(orders))
     return reply
 
 
@@ -88,6 +100,8 @@ async def _take_answer(
 async def _audience(server: Server, reply: Reply, seat: Seat, typed: TypedMessage) -> chat.Audience:
     if typed.in_doubt:
         raise Conflict("its first line may be part of a sentence; put an empty line above it")
+    if any(map(hides_message, typed.lines)):
+        raise Conflict(HIDDEN_MESSAGE)
     if typed.names is not None:
         return _named(reply.game, typed.names)
     answered = await messages.get(server.db, reply.topic["message"])

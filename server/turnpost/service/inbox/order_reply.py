@@ -17,9 +17,11 @@ from turnpost.service.games import open_step, positions, runner
 from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.inbox import acknowledge
+from turnpost.service.inbox.mailed_messages import HIDDEN_MESSAGE
 from turnpost.service.inbox.reply_text import ReplyText, history_of
 from turnpost.service.inbox.sender import Reply
 from turnpost.service.inbox.wrapped_orders import rejoin_wrapped_orders
+from turnpost.service.outbox.letters.command_words import hides_message
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome, Verdict
 from turnpost.service.turns import orders, uploads
 from turnpost.store import order_lists
@@ -147,6 +149,9 @@ class Move:
         if misplaced:
             raise Refusal(*misplaced)
         self._lines, note = _orders_and_note(text.reader, self._incoming)
+        if any(map(hides_message, note.splitlines())):
+            cause = f"every seat would read your note, but {HIDDEN_MESSAGE}"
+            raise Refusal(Problem("message_in_note", cause))
         return note
 
     def _understand(self, rules: Rules, view: Any, read: ParsedOrders) -> None:

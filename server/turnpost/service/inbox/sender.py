@@ -33,6 +33,8 @@ class Reply:
     """What came of its commands so far."""
     messages: tuple[NewMessage, ...] = ()
     """Those that it is to post."""
+    talk: tuple[str, ...] = ()
+    """The lines of all its messages, as they were typed."""
     wants: frozenset[str] = frozenset()
     """Which of `status` and `help` its receipt is to give."""
 

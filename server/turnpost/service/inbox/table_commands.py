@@ -10,12 +10,14 @@ from dataclasses import replace
 from typing import cast
 
 from turnpost.engine import Refusal
+from turnpost.engine.inputs import Rewind
 from turnpost.engine.words import count_of
 from turnpost.service.common import Conflict, Denied, Server
 from turnpost.service.common.access import my_game, my_seat
 from turnpost.service.games import positions
 from turnpost.service.games.transaction import Transaction
-from turnpost.service.hosting import lobby, mail_choice, proposals, substitutes
+from turnpost.service.hosting import lobby, mail_choice, permissions, proposals, substitutes
+from turnpost.service.hosting.acts import ToHuman
 from turnpost.service.inbox import acknowledge, command_text, mailed_messages
 from turnpost.service.inbox.order_check import order_lines, verbs_of
 from turnpost.service.inbox.sender import Reply
@@ -23,7 +25,7 @@ from turnpost.service.outbox.letters.command_words import Command, command_in
 from turnpost.service.outbox.letters.reply_outcome import CommandOutcome, ReplyOutcome
 from turnpost.service.players import accounts
 from turnpost.service.turns import orders
-from turnpost.store import games, order_lists
+from turnpost.store import entries, games, order_lists
 from turnpost.store.games import MailChoice, Seat
 
 MAX_COMMANDS = 10
@@ -50,6 +52,8 @@ async def obey(server: Server, reply: Reply, seat: Seat) -> Reply:
         return reply.without_move().with_outcome(outcome)
     for command in dict.fromkeys(parted.commands):
         reply = await _obey(server, reply, command)
+    if any(command.name == "take_back" for command in parted.commands):
+        reply = await _for_the_reopened_move(server, reply, seat)
     return await mailed_messages.prepare(server, reply, seat, parted.messages)
 
 
@@ -135,6 +139,15 @@ async def _take_back(server: Server, reply: Reply, command: Command) -> CommandO
     return CommandOutcome("Taken back", text)
 
 
+async def _for_the_reopened_move(server: Server, reply: Reply, seat: Seat) -> Reply:
+    """A file that comes with `take back` stands in for the one that was taken back."""
+    opening = await entries.opening(server.db, reply.game.id, reply.game.step)
+    match opening and opening.input:
+        case Rewind(to_step=step, taken_back_by=seat.number) if step <= reply.step:
+            return replace(reply, code=replace(reply.code, step=reply.game.step))
+    return reply
+
+
 async def _vacation(server: Server, reply: Reply, command: Command) -> CommandOutcome:
     days = int(command.argument or 0)
     if not days:
@@ -164,6 +177,9 @@ async def _substitute(server: Server, reply: Reply, command: Command) -> Command
 
 async def _keep_seat(server: Server, reply: Reply, command: Command) -> CommandOutcome:
     await substitutes.ask_for_substitute(server, reply.caller, reply.game.id, False)
+    if (seat := my_seat(reply.caller, reply.game)).bot:
+        await permissions.perform(server, reply.caller, reply.game.id, ToHuman(seat=seat.name))
+        return CommandOutcome("You keep your seat", "You have your seat back from the bot.")
     return CommandOutcome("You keep your seat", "Your seat is no longer offered.")
 
 

@@ -30,6 +30,7 @@ _MESSAGE = re.compile(
     r"(?:(?:\s+to\b)?(?P<names>[^:]{0,500}):(?P<text>.*)|\s+to\s(?P<only_names>.*))",
     re.IGNORECASE,
 )
+_ADDRESSED = re.compile(r"\bmessage\s+to\s[^:.!?]{1,200}:", re.IGNORECASE)
 
 HELP = {
     "status": "The position, your orders and what waits for you",
@@ -37,7 +38,7 @@ HELP = {
     "agree, reject": "In reply to the mail about a proposal",
     "take back": "The orders or the file that you sent last",
     "vacation 7, vacation end": "Stops your clocks for that many days",
-    "substitute, keep seat": "Offers your seat to any member, or withdraws the offer",
+    "substitute, keep seat": "Offers your seat to any member; takes it back, from a bot too",
     "mail all, mail turns, mail none": "How much of this game's mail you get",
     "join, decline": "In reply to an invitation",
     "begin": "Shows a position that is hidden until you do",
@@ -72,6 +73,12 @@ def message_in(line: str) -> tuple[str, str] | None:
     if found is None:
         return None
     return (found["names"] or found["only_names"] or "").strip(), (found["text"] or "").strip()
+
+
+def hides_message(line: str) -> bool:
+    """For a line within a text that others will read: it may have been meant to open a new one."""
+    opens = message_in(order_parsing.tidy(line)) or _ADDRESSED.search(line)
+    return bool(opens) and not line.startswith("# ")
 
 
 def is_any_command(line: str) -> bool:

@@ -82,6 +82,9 @@ async def news(letter: LetterBuilder) -> None:
     letter.body.lead(sentence)
     if line["act"] == "propose":
         await _ask_consent(letter, game, seat, line["data"])
+    elif seat.bot and not seat.out:
+        by_mail = ", or reply with the words keep seat" * bool(letter.server.settings.reply_address)
+        letter.body.say(f"To take your seat back from the bot, open the game{by_mail}.")
     await how_it_stands(letter, game, seat)
 
 

@@ -15,7 +15,8 @@ async def message(letter: LetterBuilder) -> None:
     game, seat = await letter.seat()
     db, notice = letter.server.db, letter.notice
     cause = await messages.get(db, notice.data["message"])
-    if cause is None:
+    # Its reader may hold a seat in another team by the time they ask for it again.
+    if cause is None or cause.team not in {None, seat.team}:
         raise Obsolete
     mailed = await messages.last_mailed(db, seat.player_id, cause)
     if cause.id <= mailed and not letter.is_repeat:
