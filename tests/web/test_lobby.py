@@ -21,6 +21,7 @@ async def test_an_invitation_is_declined_and_the_hosts_link_has_the_controls(clu
 
     page = await surfer.take_seat("Ann")
     assert {"Start without them", "Cancel the game"} <= set(page.buttons)
+    assert "Turn private messages on" in (await page.press("Turn private messages off")).buttons
     await page.press(REPLACE, {"seat": "Ann", "email": "eve@club.test"}, 403)
     page = await page.press(REPLACE, {"seat": "Bob", "email": "dee@club.test"})
     assert len(await club.mail("Dee")) == 1

@@ -18,7 +18,8 @@ def test_a_game_is_created_declined_joined_and_surrendered(ann, bob):
     assert not game["private_messages"]
 
     assert "You have declined Cup" in bob.run("decline", "cup")
-    assert "Bob (declined)" in ann.run("status", "cup")
+    standing = ann.run("status", "cup")
+    assert "Bob (declined)" in standing and "(bot)" in standing
     bob.run("join", "cup")
     assert "nothing was changed" in bob.run("surrender", "cup", stdin="n\n", code=1)
     bob.run("surrender", "cup", "--yes")

@@ -79,3 +79,11 @@ async def test_extra_time_never_takes_the_quiet_hours_away(club, ann, bob, toy):
     assert await club.step(game) == 1
     await club.wait(minutes=1)
     assert await club.step(game) == 2
+
+
+async def test_a_turn_mail_that_takes_a_moment_to_go_was_not_held_up(club, ann):
+    club.everyone_is_told = False
+    await club.game(rules="relay", clock=WAIT)
+    await club.wait(seconds=1)
+    [mail] = await club.mail("Ann")
+    assert "Deadline: Tue 5 Mar 2030, 12:00 (UTC)\n" in mail.text

@@ -17,6 +17,7 @@ from tests.harness.post import (
     post,
     reply_to,
 )
+from tests.harness.votes import agree, propose
 from tests.mail.layouts import addressed, replies_to, wrapped
 from tests.mail.replies import reply
 from turnpost.service.inbox import acknowledge, command_text, process
@@ -169,6 +170,13 @@ async def test_a_seat_comes_back_from_the_bot_by_mail(club, ann, game, mails):
     assert "reply with the words keep seat" in news.text
     await answer(club, news, f"keep seat\n{HOLD['Ann']}")
     assert await committed(ann, game) == [HOLD["Ann"]]
+
+
+async def test_a_substitute_who_declines_is_given_no_deadline(club, ann, bob, cat, game, mails):
+    await agree(await propose(ann, game, act="replace", seat="Ann", email=cat.email), bob)
+    [invitation] = await club.mail("Cat")
+    [receipt] = [one for one in await answer(club, invitation, "decline") if one.to == cat.email]
+    assert "You have declined" in receipt.text and "Deadline" not in receipt.text
 
 
 async def test_commands_go_with_orders_and_each_stands_or_falls_alone(club, ann, game, mails):

@@ -19,9 +19,14 @@ class Seat(BaseModel):
     name: str
     team: str | None
     status: str
+    bot: bool
     vacant: bool
     deadline: datetime | None = None
     put_off_by: list[str] = []
+
+    @property
+    def standing(self) -> str:
+        return "bot" if self.bot and self.status == "joined" else self.status
 
     @property
     def extra_time(self) -> str:

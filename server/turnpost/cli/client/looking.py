@@ -81,7 +81,7 @@ def show_standing(game: Game) -> None:
     say(f"{game.name} ({game.rules}, {game.id})", "bold")
     where = f"Turn {game.turn} ({game.phase}), " if game.phase else "Now: "
     say(where + game.standing + (f"; due {local(game.due)}" if game.due else ""))
-    seats = (f"{s.name} ({'you' if s.name == game.you else s.status})" for s in game.seats)
+    seats = (f"{s.name} ({'you' if s.name == game.you else s.standing})" for s in game.seats)
     say(f"Seats: {', '.join(seats)}")
     for line in filter(None, (seat.extra_time for seat in game.seats)):
         say(line)

@@ -85,9 +85,11 @@ def _put_off(game: Game, extra_seconds: float, away: Absences | None) -> Deadlin
         return plain
     longer = _after_absences(game, game.deadline + timedelta(seconds=extra_seconds), away)
     # Extra time that carries a deadline past the quiet hours must not leave the seat with less.
-    return (
-        plain if plain.at >= longer.at else Deadline(longer.at, ("late_mail", *longer.put_off_by))
-    )
+    if plain.at >= longer.at:
+        return plain
+    if extra_seconds < extra_time.WORTH_SAYING:
+        return longer
+    return Deadline(longer.at, ("late_mail", *longer.put_off_by))
 
 
 def _after_absences(game: Game, at: datetime, away: Absences | None) -> Deadline:

@@ -102,9 +102,9 @@ async def allow_private(server: Server, caller: Caller, game_id: str, allowed: b
         if not (caller.admin or (caller.hosts(game) and not (seat and seat.out))):
             raise Forbidden("only the admin, or a host who isn't out of the game, may do that")
         if game.private_messages != allowed:
-            if not caller.admin:
+            if caller.player_id and not caller.admin:
                 connection = await tx.connection()
-                await quotas.charge(server, connection, quotas.HOST_ACTS, caller.account())
+                await quotas.charge(server, connection, quotas.HOST_ACTS, caller.player_id)
             game.private_messages = allowed
             audit_log.add(tx, caller, "private_messages", state="on" if allowed else "off")
     return game

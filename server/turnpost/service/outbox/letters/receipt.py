@@ -179,7 +179,7 @@ async def _say_what_next(
     letter: LetterBuilder, game: Game, seat: Seat, told: ReplyOutcome, step: int
 ) -> None:
     is_open = game.phase is not None and step == game.step and not game.closed
-    if is_open and game.phase and seat.number in game.phase.actors:
+    if is_open and seat.seated and game.phase and seat.number in game.phase.actors:
         if told.verdict in {"closed", "commands"} and told.step != step:
             letter.body.say(
                 f"A reply to this mail counts for the open move, in {turn.where(game.phase)}."
