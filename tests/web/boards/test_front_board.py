@@ -138,6 +138,10 @@ def test_replacements_and_a_reinforcement_are_ordered_by_keyboard(sit):
     board.hold(by=lambda: board.keys("Enter"))
     expect(board.root).to_contain_text("They leave 1 replacement point.")
 
+    board.root.get_by_role("button", name="Remove order 1").dblclick()
+    expect(board.held).to_have_count(1)
+    board.press("Undo")
+    expect(board.held).to_have_count(2)
     board.press("Remove order 1")
     board.press("Next Phase")
     board.carry_out("End the phase")
@@ -192,3 +196,18 @@ def test_an_army_too_large_for_listed_reaches_asks_for_each_units(sit):
     board.point("2205")
     board.carry_out("Move")
     assert board.unit("Scout")["at"] == "2205"
+
+
+def test_a_board_left_open_plays_no_list_over_secret_orders_given_elsewhere(sit):
+    board, _ = sit(scenario(blue("Worn", "infantry", "0405", 2, full=6)))
+    board.press("Next Phase")
+    draft = [{"type": "replace", "unit": board.unit("Worn")["id"], "steps": 1}]
+    board.person.call("PUT", f"{board.game}/steps/1/orders", {"orders": draft, "commit": False})
+    board.press("End the phase")
+    expect(board.held).to_contain_text("1 step for Worn")
+    expect(board.page.locator("#notices")).to_contain_text("Nothing was committed")
+    assert board.step == 1
+
+    board.press("Next Phase")
+    board.carry_out("End the phase")
+    assert board.unit("Worn")["strength"] == 3

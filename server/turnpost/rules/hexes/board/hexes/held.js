@@ -5,7 +5,7 @@
 // `foresee` only shows an order as given. What they cost is for the rules to say: `unspent.words`
 // is given the forecast of a list of them that ends with `unspent.order`.
 
-import { html } from "/static/js/dom.js";
+import { button, html } from "/static/js/dom.js";
 import { commitBar, orderList } from "/static/js/order-list.js";
 import { muted, spaced } from "./widgets.js";
 
@@ -27,7 +27,8 @@ export function withHeld({ view, draft, api }, secrets, unspent) {
 
 export function heldCard(desk) {
   const { draft } = desk;
-  const waiting = muted("These go with your next other order, so that the enemy can't count them.");
+  const undo = button("Undo", () => draft.undo(), { class: "small" });
+  const waiting = html("div", {}, muted("These go with your next other order, so that the enemy can't count them."), undo);
   const typed = html("div", {},
     muted("An order given on the map keeps only the secret orders of this draft."),
     commitBar(draft, { label: "Carry out the draft" }));
@@ -37,7 +38,8 @@ export function heldCard(desk) {
   let asked;
 
   function draw() {
-    element.hidden = !draft.editable || !draft.orders.length;
+    element.hidden = !draft.editable || !(draft.orders.length || draft.canUndo);
+    undo.disabled = !draft.canUndo;
     typed.hidden = draft.orders.every(desk.position.held.has);
     waiting.hidden = !typed.hidden;
     if (asked !== desk.position.held) drawUnspent((asked = desk.position.held));
