@@ -145,6 +145,7 @@ def test_a_narrow_phone_shows_the_starts_the_bonus_and_the_turn(site, visit, ann
     board.shows("Peru"), board.shows("Japan")
     board.page.reload()
     board.shows("Peru"), board.shows("Japan")
+    assert board.marker("Peru").locator(".emblem").bounding_box()["width"] > 14
 
     board.page.locator(".bonuses li button").last.tap()
     expect(board.page.locator(".map .lit")).to_be_in_viewport(ratio=0.5)
@@ -155,9 +156,12 @@ def test_a_narrow_phone_shows_the_starts_the_bonus_and_the_turn(site, visit, ann
     assert board.page.evaluate("document.documentElement.scrollWidth") == 320
     bo.send(game, "deploy 100 Egypt")
     board.commit(then_step=3)
-    expect(board.field("The last turn")).to_contain_text("Turn 1 was played.")
-    expect(board.field("The last turn")).to_be_in_viewport(ratio=0.9)
-    expect(board.page.locator(".stage")).to_be_in_viewport(ratio=0.9)
+    for _ in "on the open page", "on a fresh one":
+        expect(board.field("The last turn")).to_contain_text("Turn 1 was played.")
+        expect(board.field("The last turn")).to_be_in_viewport(ratio=0.9)
+        expect(board.page.locator(".stage")).to_be_in_viewport(ratio=0.9)
+        board.page.goto(board.page.url)
+    assert board.page.locator(".legend").evaluate("(one) => one.scrollWidth <= one.clientWidth")
     board.button("Watch it").tap()
     expect(board.page.locator(".told")).to_have_text("Before the first order.")
     assert board.page.evaluate("document.documentElement.scrollWidth") == 320

@@ -32,7 +32,10 @@ export async function mount(root, table) {
   /** The scene of a past turn, while one is shown. */
   let past = null;
   let [scene, pointedAt, studied] = [];
-  let lastView = table.view;
+  // Most players come by the mail, after the turn was played. One who has begun a list has seen it.
+  const isNews = lastPlayed(table) > 0 && draft.editable && !draft.orders.length;
+  const earlier = isNews && (await table.api.save(lastPlayed(table)).catch(() => null));
+  let lastView = earlier?.view ?? table.view;
 
   const map = mapOf(atlas, { colours: table.colours, emblem, onChoose: choose, onHover: (land) => facts.draw(land ?? pointedAt, scene.position) });
   const [seats, facts, bonuses] = [legend(table, atlas, emblem), inspector(table.you), bonusList(atlas, table.you, map)];
@@ -131,7 +134,7 @@ export async function mount(root, table) {
   const onkeydown = (event) => event.key === "Escape" && desk.use(null);
   root.append(html("div", { class: "conquest board-layout", onkeydown },
     map.element, html("div", { class: "board-side" }, present, turns.element, bonuses.element)));
-  const updated = update({ view: true });
+  const updated = update({ view: true, step: Boolean(earlier) });
   map.open(home(desk));
   if (desk.view.turn === 1) map.frame(atlas.lands.filter((land) => desk.view.territories[land.index].owner === table.you));
   await updated;

@@ -5,6 +5,7 @@ import { brief } from "./wording.js";
 
 const MOST_MARKERS = 900;
 const MOST_NAMES = 300;
+const FEW_STACKS = 12;
 const NAME_LETTERS = 20;
 
 const shortName = ({ name }) => (name.length > NAME_LETTERS ? `${name.slice(0, NAME_LETTERS - 1)}…` : name);
@@ -52,6 +53,8 @@ export function markers(atlas, emblem) {
   }
 
   function paint() {
+    const isHeld = (land) => ![null, "neutral"].includes(scene.position[land.index].owner);
+    if (scene) element.classList.toggle("few", [...drawn.keys()].filter(isHeld).length <= FEW_STACKS);
     for (const [land, one] of scene ? drawn : []) {
       const { owner, armies } = scene.position[land.index];
       const facts = { owner, armies, note: scene.notes?.get(land), name: named.has(land), ringed: scene.targets?.has(land) };
