@@ -22,6 +22,7 @@ def upgrade() -> None:
     ):
         op.add_column(table, sa.Column(seconds, sa.Float(), nullable=False, server_default="0"))
         op.add_column(table, sa.Column(time, sa.DateTime(timezone=True)))
+    op.add_column("seats", sa.Column("move_since", sa.DateTime(timezone=True)))
     due = sa.text("review_at IS NOT NULL")
     op.create_index(
         "ix_games_review_at", "games", ["review_at"], postgresql_where=due, sqlite_where=due
@@ -40,8 +41,14 @@ def upgrade() -> None:
         "UPDATE games SET review_at = created_at WHERE paused_by = 'seat' "
         "OR id IN (SELECT game_id FROM proposals WHERE state = 'open')"
     )
+    # A seat whose substitute had declined was offered to nobody.
+    op.execute(
+        "UPDATE seats SET vacant = TRUE WHERE status = 'declined' "
+        "AND game_id IN (SELECT id FROM games WHERE status IN ('playing', 'paused'))"
+    )
     # Earlier pauses and outages are unknown, so silence counts from the upgrade.
     op.execute(
         "UPDATE seats SET awaited_since = (SELECT coalesce(games.paused_at, server.alive_at) "
         "FROM games, server WHERE games.id = seats.game_id) WHERE waiting"
     )
+    op.execute("UPDATE seats SET move_since = awaited_since")

@@ -265,6 +265,7 @@ seats = Table(
     _required("own_extra_seconds", Float, server_default="0"),
     _required("silent_seconds", Float, server_default="0"),
     Column("awaited_since", Time),
+    Column("move_since", Time),
     _required("mail", Text, server_default="all"),
     Column("seen_at", Time),
     Column("missed", Json),
@@ -357,6 +358,7 @@ messages = Table(
     Column("team", Text),  # set if only that team may read it
     Column("readers", Text),  # set if only those players may: their ids, with spaces between
     Column("to_seats", Json),
+    Column("key", Text),  # chosen by the sender, so that a repeat is known
     _required("text", Text),
     _required("at", Time),
     sqlite_autoincrement=True,

@@ -17,6 +17,7 @@ from tests.harness.post import (
     post,
     reply_to,
 )
+from tests.harness.votes import agree, propose
 from tests.mail.layouts import addressed, replies_to, wrapped
 from tests.mail.replies import reply
 from turnpost.service.inbox import acknowledge, command_text, process
@@ -152,6 +153,30 @@ async def test_a_file_is_taken_back_and_sent_again(club, ann, bob):
     await answer(club, sent[0], files={"1.sav": b"mended"})
     assert (await bob.get(f"{game}/view"))["file"]["size"] == len(b"mended")
     assert (await bob.get(game))["waiting_for"] == ["Bob"]
+
+
+async def test_the_mended_file_may_come_with_take_back(club, ann, bob):
+    game = await club.game(TRIO, "relay")
+    [mail] = await club.mail("Ann")
+    receipt, _ = await answer(club, mail, files={"1.sav": b"wrong"})
+    sent = await answer(club, receipt, "take back", files={"1.sav": b"mended"})
+    assert ("ann", "File accepted: turn 1 (move)") in heads(sent)
+    assert (await bob.get(f"{game}/view"))["file"]["size"] == len(b"mended")
+
+
+async def test_a_seat_comes_back_from_the_bot_by_mail(club, ann, game, mails):
+    await club.admin.post(f"/admin{game}/bot", {"seat": "Ann"})
+    [news] = await club.mail("Ann")
+    assert "reply with the words keep seat" in news.text
+    await answer(club, news, f"keep seat\n{HOLD['Ann']}")
+    assert await committed(ann, game) == [HOLD["Ann"]]
+
+
+async def test_a_substitute_who_declines_is_given_no_deadline(club, ann, bob, cat, game, mails):
+    await agree(await propose(ann, game, act="replace", seat="Ann", email=cat.email), bob)
+    [invitation] = await club.mail("Cat")
+    [receipt] = [one for one in await answer(club, invitation, "decline") if one.to == cat.email]
+    assert "You have declined" in receipt.text and "Deadline" not in receipt.text
 
 
 async def test_commands_go_with_orders_and_each_stands_or_falls_alone(club, ann, game, mails):

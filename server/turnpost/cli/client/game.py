@@ -19,6 +19,7 @@ class Seat(BaseModel):
     name: str
     team: str | None
     status: str
+    bot: bool
     vacant: bool
     plays_as: str | None = None
     deadline: datetime | None = None
@@ -27,6 +28,10 @@ class Seat(BaseModel):
     @property
     def title(self) -> str:
         return f"{self.name} as {self.plays_as}" if self.plays_as else self.name
+
+    @property
+    def standing(self) -> str:
+        return "bot" if self.bot and self.status == "joined" else self.status
 
     @property
     def extra_time(self) -> str:
