@@ -1,7 +1,5 @@
 """A judge's game in a real browser."""
 
-import os
-
 from playwright.sync_api import expect
 
 from tests.harness import judges
@@ -40,16 +38,12 @@ def test_reports_are_read_beside_the_editor_and_orders_are_checked(site, visit):
     press(page, "Commit")
     expect(page.get_by_role("alert")).to_contain_text("line 1: BAD is no order")
     expect(editor).to_have_value("BAD\n  move")
-    if os.environ.get("SHOT"):
-        page.screenshot(path="/tmp/wt/judge-1.png", full_page=True)
     for text in ("first\n", "go\n  north\n"):
         editor.fill(text)
         press(page, "Commit")
         expect(page.locator("#verdict")).to_contain_text(f"Read {text.count(chr(10))} lines")
     assert ann.get(f"{game}/steps/1/orders")["text"] == ["go\n  north\n"]
     assert_accessible(page)
-    if os.environ.get("SHOT"):
-        page.screenshot(path="/tmp/wt/judge-2.png", full_page=True)
 
     bob.send(game, "BOOM")
     expect(page.locator("#plain-orders")).to_contain_text("This turn is delayed")
@@ -60,20 +54,15 @@ def test_reports_are_read_beside_the_editor_and_orders_are_checked(site, visit):
     press(admin, "Send them back")
     press(admin, "Yes")
     admin.wait_for_url("**done=done")
-    if os.environ.get("SHOT"):
-        admin.goto(f"{site.url}/new/judge")
-        admin.screenshot(path="/tmp/wt/judge-4.png", full_page=True)
     bob.send(game, "rest\n")
     expect(position).to_contain_text("Seat 0 after 3 lines")
     expect(editor).to_have_value("")
 
-    page.set_viewport_size({"width": 390, "height": 800})
+    page.set_viewport_size({"width": 320, "height": 800})
     assert_fits(page)
     page.get_by_text("Or upload them").click()
     page.locator("#file").set_input_files({"name": "o", "mimeType": "text/plain", "buffer": b"x\n"})
     press(page, "Upload")
     expect(editor).to_have_value("x\n")
-    if os.environ.get("SHOT"):
-        page.screenshot(path="/tmp/wt/judge-3.png", full_page=True)
     page.get_by_role("link", name="Earlier turns").click()
     expect(page.get_by_text("Seat 0 after 0 lines")).to_be_visible()

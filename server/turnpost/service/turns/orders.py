@@ -177,9 +177,8 @@ async def store(
         open_step.close_if_ready(game)
         advance.take_lease(tx)
     if game.phase and game.phase.takes_file:
-        await files.remove_upload(
-            tx, step, seat.number
-        )  # It went with the list that this replaces.
+        # An earlier upload went with the list that this replaces.
+        await files.remove_upload(tx, step, seat.number)
     order_lists.put(tx, step, stored)
     return stored, True
 
