@@ -155,6 +155,7 @@ class Game:
     """When the worker next looks at the clock: the earlier of those two, or a claim's end."""
     finished_at: datetime | None = None
     finish_number: int | None = None
+    """Its place in the list of results. A correction moves it to the end."""
     pending_inputs: str | None = None
     """`pending`, as JSON."""
     paused_by: str | None = None
@@ -165,6 +166,11 @@ class Game:
     """The pauses that have ended, and the extensions, of a host who plays."""
     review_at: datetime | None = None
     """When the worker next looks at its proposals and its host's pause. None if it has neither."""
+    rated: bool = False
+    public: bool = False
+    """Every member may follow it once it has started, and replay it once it is over."""
+    correction: dict[str, Any] | None = None
+    """The admin's `winners` (seats' numbers), `void` and `reason`. They overrule `result`."""
     seats: list[Seat] = field(default_factory=list)
     stored: tuple[dict[str, Any], list[dict[str, Any]]] | None = field(default=None, repr=False)
     """The rows as they were read."""
@@ -177,6 +183,7 @@ class Game:
 
     @property
     def result(self) -> GameOver | None:
+        """As it was played. `service.games.verdicts` has it as it stands after a correction."""
         standing = self.standing and _read_standing(self.standing)
         return standing if isinstance(standing, GameOver) else None
 

@@ -15,6 +15,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     text,
     true,
 )
@@ -234,6 +235,10 @@ games = Table(
     Column("reopened_for", Time),
     _required("host_seconds", Float, server_default="0"),
     Column("review_at", Time),
+    _required("rated", Boolean, server_default=false()),
+    _required("public", Boolean, server_default=false()),
+    Column("correction", Json),
+    _index_where("public", "status", "id"),
     _index_where("host_id IS NOT NULL", "host_id", "id"),
     _index_where("ref_key IS NOT NULL", "ref_key", unique=True),
     _index_where("due_at IS NOT NULL", "due_at"),
@@ -272,6 +277,7 @@ seats = Table(
     Column("mailed_terms", BigInteger),
     Index(None, "player_id", "game_id"),
     _index_where("vacant", "game_id"),
+    _index_where("former_players IS NOT NULL", "game_id", "number"),
 )
 
 # When a player last heard of their turn, in each way. `service.games.extra_time` has the rule.
@@ -387,6 +393,46 @@ proposals = Table(
     _required("created_at", Time),
     Column("seat", Integer),
     Column("facts", Json),
+)
+
+# Ratings
+
+pools = Table(
+    "pools",
+    metadata,
+    _key("name", Text),
+    _required("title", Text),
+    Column("rate_from", BigInteger),  # set while the results from that number on wait to be rated
+)
+
+# Each rated player of each rated game. It outlasts the game, whose deletion changes no rating.
+rated_seats = Table(
+    "rated_seats",
+    metadata,
+    Column("pool", Text, ForeignKey("pools.name"), primary_key=True),
+    _key("number", BigInteger),  # the game's first `finish_number`
+    _key("seat", Integer),
+    _required("game_id", Text),
+    _player(nullable=False),
+    _required("finished_at", Time),
+    Column("side", Integer),  # these two are null if the result doesn't count
+    Column("place", Integer),
+    Column("mu", Float),  # these three are the player's rating after the game
+    Column("sigma", Float),
+    Column("games", Integer),
+    UniqueConstraint("game_id", "seat"),
+    Index(None, "player_id", "pool", "number"),
+)
+
+# Each player's latest rating, so that a pool's table reads no results.
+ratings = Table(
+    "ratings",
+    metadata,
+    Column("pool", Text, ForeignKey("pools.name"), primary_key=True),
+    _player(primary_key=True),
+    _required("mu", Float),
+    _required("sigma", Float),
+    _required("games", Integer),
 )
 
 # Mail

@@ -47,6 +47,10 @@ class NewGame(Model):
     clock: Clock | None = None
     private_messages: bool = True
     """Whether seats may write to each other in private."""
+    rated: bool = False
+    """Its result counts for the players' ratings, unless a seat is a bot's."""
+    public: bool = False
+    """Every member may see who plays, and replay it once it is over."""
     ref: Name | None = None
     """Your own label. Sending it again gives the same game, so a retry is safe."""
     seated: bool = False
@@ -78,6 +82,8 @@ async def create(
         ref_key=ref_key,
         created_at=server.now(),
         private_messages=new.private_messages,
+        rated=new.rated and not any(seat.bot for seat in new.seats),
+        public=new.public,
     )
     try:
         game = await _store(server, caller, new, game, material, in_browser)
