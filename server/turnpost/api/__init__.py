@@ -16,6 +16,7 @@ from turnpost.api import (
     hosting,
     inbound,
     library,
+    members,
     openapi,
     play,
     updates,
@@ -33,6 +34,7 @@ Times are UTC, lists are paged as `{items, next}`, and errors are RFC 9457 probl
 """
 
 _FOR_PLAYERS = play, games, updates, hosting, catalogue, library, accounts, webhooks
+_FOR_THE_CLUB = (members,)
 _FOR_THE_ADMIN = admin_games, admin_players, admin_server, inbound
 
 health = APIRouter(tags=["Server"])
@@ -60,7 +62,7 @@ def create(server: Server, lifespan: Lifespan[FastAPI]) -> FastAPI:
     )
     app.state.server = server
     app.state.throttle = Throttle(server.settings.rate_limit)
-    for module in _FOR_PLAYERS + _FOR_THE_ADMIN:
+    for module in _FOR_PLAYERS + _FOR_THE_CLUB + _FOR_THE_ADMIN:
         app.include_router(module.router, prefix="/api/v1", responses=problems.DOCUMENTED)
     app.include_router(health)
     problems.install(app)

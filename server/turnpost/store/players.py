@@ -1,15 +1,24 @@
 """Players."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, Text, case, func, select, update
 
 from turnpost.store import keys, tables
 from turnpost.store.database import Connection, upsert
 
 _players = tables.players.c
+_ADDRESS = re.compile(r".@.+\..")
+
+SHOWN_NAME = case(
+    (_players.named, _players.name),
+    else_="Member " + func.substr(_players.id, func.length(_players.id) - 3, type_=Text),
+)
+"""`Player.shown_name`, for a query."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,13 @@ class Player:
     mail_key: str | None = None
     refused_at: datetime | None = None
     refused_alone_at: datetime | None = None
+    listed: bool = True
+    seat_offers: bool = False
+
+    @property
+    def shown_name(self) -> str:
+        """What other members see. Until they are `named`, `name` gives away their address."""
+        return self.name if self.named else f"Member {self.id[-4:]}"
 
     @property
     def gets_mail(self) -> bool:
@@ -56,26 +72,34 @@ async def by_email(connection: Connection, email: str) -> Player | None:
 
 
 async def add(
-    connection: Connection, email: str | None, name: str, now: datetime, **more: Any
+    connection: Connection, email: str | None, name: str | None, now: datetime, **more: Any
 ) -> Player | None:
     """None if there is a player with that address already."""
-    player = Player(
+    return next(iter(await add_all(connection, [new(email, name, now, **more)])), None)
+
+
+async def add_all(connection: Connection, wanted: Sequence[Player]) -> list[Player]:
+    """Gives those whose address was no player's yet."""
+    # By address, so that two imports take their locks in the same order.
+    rows = [vars(one) for one in sorted(wanted, key=lambda one: one.email_key or "")]
+    adding = upsert(connection, tables.players).on_conflict_do_nothing().returning(_players.id)
+    added = set(await connection.scalars(adding, rows))
+    return [one for one in wanted if one.id in added]
+
+
+def new(email: str | None, name: str | None, now: datetime, **more: Any) -> Player:
+    """With no name, the start of their address stands in until they give one."""
+    return Player(
         **{"id": keys.new_id(), "mail_key": keys.new_secret(), **address(email), **more},
-        name=name,
+        name=name or (email or "").partition("@")[0][:100],
+        named=name is not None and not _ADDRESS.search(name),
         created_at=now,
     )
-    statement = upsert(connection, tables.players).values(vars(player)).on_conflict_do_nothing()
-    return player if await connection.scalar(statement.returning(_players.id)) else None
-
-
-async def add_unnamed(connection: Connection, email: str, now: datetime) -> Player | None:
-    """The start of their address stands in for a name until they give one."""
-    return await add(connection, email, email.partition("@")[0][:100], now, named=False)
 
 
 async def change(connection: Connection, player_id: str, **values: Any) -> None:
     if "name" in values:
-        values["named"] = True
+        values["named"] = not _ADDRESS.search(values["name"])
     if values:
         await connection.execute(update(tables.players).where(_players.id == player_id), values)
 

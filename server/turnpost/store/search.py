@@ -1,4 +1,4 @@
-"""Finding games and players for the admin."""
+"""Finding games and players by what somebody typed."""
 
 import re
 from collections.abc import Collection
@@ -48,6 +48,10 @@ def players_where(
 
 def _player_matches(db: Database, text: str) -> Condition:
     return _holds(db, text, _players.name, _players.email)
+
+
+def name_holds(db: Database, text: str) -> Condition:
+    return _holds(db, text, _players.name)
 
 
 def game_matches(db: Database, text: str) -> Condition:

@@ -106,6 +106,8 @@ players = Table(
     _required("unsubscribed", Boolean),
     Column("mail_key", Text),  # signs the links in their mail; changes with the address
     Column("reminded_at", Time),
+    _required("listed", Boolean, server_default=true()),  # in the directory, once they are named
+    _required("seat_offers", Boolean, server_default=false()),  # is mailed of vacant seats
     _required("created_at", Time),
 )
 
@@ -278,6 +280,14 @@ seats = Table(
     Index(None, "player_id", "game_id"),
     _index_where("vacant", "game_id"),
     _index_where("former_players IS NOT NULL", "game_id", "number"),
+)
+
+missed_deadlines = Table(
+    "missed_deadlines",
+    metadata,
+    _game(primary_key=True),
+    _player(primary_key=True, index=True),
+    _key("clock_started_at", Time),  # which of the game's deadlines it was
 )
 
 # When a player last heard of their turn, in each way. `service.games.extra_time` has the rule.

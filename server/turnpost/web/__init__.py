@@ -15,6 +15,7 @@ from turnpost.web import (
     library,
     links,
     manual,
+    members,
     new_game,
     pictures,
     play,
@@ -22,7 +23,8 @@ from turnpost.web import (
 )
 
 PLAYERS_PAGES = game, play, hosting, pictures, home, links, new_game, library, account, reference
-ROUTERS = *PLAYERS_PAGES, judged, manual, admin, admin_mail
+CLUB_PAGES = (members,)
+ROUTERS = *PLAYERS_PAGES, *CLUB_PAGES, judged, manual, admin, admin_mail
 
 
 def mount(app: FastAPI) -> None:

@@ -123,10 +123,12 @@ async def erase(server: Server, caller: Caller, player_id: str) -> None:
     async with server.db.write() as connection:
         blank = {"time_zone": "UTC", "quiet_hours": None, "mail_problem": None, "disabled": True}
         blank |= {"name": "Erased", "mail_key": keys.new_secret(), **players.address(None)}
+        blank |= {"listed": False, "seat_offers": False}
         await players.change(connection, player_id, refused_at=None, **blank)
         await mail_alerts.erase(connection, player_id)
         ways_in = ("tokens", "codes", "new_browsers")
-        for name in (*ways_in, "webhooks", "vacations", "outbox", "inbox", "messages"):
+        mail = ("outbox", "inbox", "messages")
+        for name in (*ways_in, *mail, "webhooks", "vacations", "missed_deadlines"):
             table = tables.metadata.tables[name]
             await connection.execute(delete(table).where(table.c.player_id == player_id))
     for game_id in await _games_of(server, player_id):

@@ -12,6 +12,7 @@ from turnpost.service.common.server import Server
 from turnpost.store import games, keys, tables
 from turnpost.store.asyncpg_pool import Prepared
 from turnpost.store.games import Game, GameStatus, Seat
+from turnpost.store.players import Player
 
 _tokens, _players = tables.tokens.c, tables.players.c
 _HOLDERS = select(
@@ -39,6 +40,15 @@ class Caller:
     def require_admin(self) -> None:
         if not self.admin:
             raise Forbidden("this takes the admin's token")
+
+    def require_member(self) -> None:
+        """The admin's token counts as one, and a mailed link doesn't."""
+        if not self.admin:
+            self.account()
+
+    def can_find(self, player: Player) -> bool:
+        """Whether they may see that player's page, and invite them by their id."""
+        return self.admin or self.player_id == player.id or (player.listed and not player.disabled)
 
     def hosts(self, game: Game) -> bool:
         """A mailed link has the host's powers only in the lobby, where no play is at stake."""

@@ -43,7 +43,7 @@ async def guest(
         await quotas.charge(server, connection, quotas.INVITATIONS_RECEIVED, to)
     player = (
         known
-        or await players.add_unnamed(connection, email, server.now())
+        or await players.add(connection, email, None, server.now())
         or await players.by_email(connection, email)
     )
     assert player is not None

@@ -34,6 +34,10 @@ class Profile(ResponseModel):
     mail_problem: str | None
     """Why mail to this address has stopped."""
     unsubscribed: bool
+    listed: bool
+    """Other members find them in the directory, once they are `named`, and see their page."""
+    seat_offers: bool
+    """They are mailed when a seat falls vacant."""
     created_at: datetime
 
 
@@ -49,6 +53,8 @@ class AccountChanges(Model):
     time_zone: TimeZone = Field(default_factory=str)
     quiet_hours: QuietHours | None = None
     unsubscribed: bool = Field(default_factory=bool)
+    listed: bool = Field(default_factory=bool)
+    seat_offers: bool = Field(default_factory=bool)
 
 
 class NewVacation(Model):

@@ -24,7 +24,7 @@ async def ask_for_code(server: Server, email: str, asker: str) -> None:
         await quotas.charge(server, connection, quotas.SIGN_INS_RECEIVED, to)
         player = await players.by_email(connection, email)
         if player is None and server.settings.open_sign_up:
-            player = await players.add_unnamed(connection, email, server.now())
+            player = await players.add(connection, email, None, server.now())
         if player and not player.disabled:
             await outbox.enqueue(connection, [Notice("sign_in", player.id)], server.now())
     server.wake(Channel.MAIL)

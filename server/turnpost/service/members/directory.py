@@ -1,0 +1,54 @@
+"""The directory, in which members find each other by name. It holds no address."""
+
+from collections import Counter
+
+from turnpost.engine import Model, Name, NameIndex, Problem, Refusal, fold
+from turnpost.service.common import Caller, Server
+from turnpost.service.common.schemas import Page, Paging, ResponseModel
+from turnpost.store import directory
+
+
+class Member(ResponseModel):
+    id: str
+    """Give it as a seat's `player` to invite them."""
+    name: str
+
+
+class MemberFilter(Model):
+    search: Name | None = None
+    """Part of their name."""
+
+
+async def listed(
+    server: Server, caller: Caller, paging: Paging, search: str | None = None
+) -> Page[Member]:
+    caller.require_member()
+    skip = paging.number or 0
+    found = await directory.listed(server.db, search, skip, paging.limit + 1)
+    members = [Member(id=id, name=name) for id, name in found]
+    return paging.page(members, lambda _: skip + paging.limit)
+
+
+class Choices:
+    """The directory as a form offers it. Namesakes have their ids after their names."""
+
+    def __init__(self, members: list[tuple[str, str]]) -> None:
+        self._members = {id: Member(id=id, name=name) for id, name in members}
+        alike = Counter(fold(name) for _, name in members)
+        self.labels = [
+            name if alike[fold(name)] == 1 else f"{name} (#{id})" for id, name in members
+        ]
+        self._index = NameIndex("member", ((name, id) for id, name in members))
+
+    def find(self, typed: str) -> Member:
+        """By a label or an id."""
+        id = typed.strip().rpartition("(#")[2].removesuffix(")")
+        found = id if id in self._members else self._index.find(typed)
+        if isinstance(found, Problem):
+            raise Refusal(found)
+        return self._members[found]
+
+
+async def choices(server: Server, caller: Caller) -> Choices:
+    """Empty for a mailed link, which opens only its own game."""
+    return Choices([] if caller.only_game else await directory.listed(server.db))
