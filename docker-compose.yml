@@ -17,6 +17,8 @@ services:
     restart: unless-stopped
     # The server gives requests in flight 30 seconds to finish.
     stop_grace_period: 40s
+    # A judge has no sandbox here, so this keeps one that forks without end from filling the machine.
+    pids_limit: 2000
     depends_on:
       postgres:
         condition: service_healthy

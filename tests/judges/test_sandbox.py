@@ -1,12 +1,14 @@
 """Judges that misbehave. Each ends by itself too, so it is harmless if a limit fails."""
 
 import asyncio
+import os
 import select
 import socket
 import subprocess
 import sys
 import tempfile
 import uuid
+from pathlib import Path
 
 import psutil
 import pytest
@@ -54,6 +56,7 @@ def running(command):
         ("head -c 8M /dev/zero >state/big; exit 0", "wrote more than 2 MB"),
         ("for n in 1 2 3; do head -c 1M /dev/zero >$TMPDIR/$n; done; $NAP", "more than 2 MB"),
         ("exec 3>a 4>b; rm a b; head -c 1500K /dev/zero | tee /dev/fd/3 >&4; $NAP", "than 2 MB"),
+        (": >a; fallocate --keep-size -l 8M a", "wrote more than 2 MB"),
         ("touch $(seq 80); $NAP", "more than 50 files"),
         ("yes | head -c 4M; $NAP", "printed more than 1 MB"),
         ("(head -c 50M /dev/zero; $NAP) | tail -c 50M", "more than 40 MB of memory"),
@@ -65,6 +68,26 @@ async def test_a_run_past_a_limit_is_stopped_whole(tmp_path, scratch, nap, sandb
         await rehearsal(tmp_path, judge).play({})
     assert raised.value.output.startswith("began") and len(raised.value.output) < 70_000
     assert not running(nap) and not any(scratch.iterdir())
+
+
+@needs_bubblewrap
+def test_for_an_ordinary_user_the_kernel_stops_forks_that_no_warden_sees():
+    script = "for n in $(seq 40); do sleep 5 & echo $n; done"
+    user = {"user": 65534, "group": 65534, "extra_groups": []} if os.getuid() == 0 else {}
+    with tempfile.TemporaryDirectory(dir="/tmp") as place:
+        os.chmod(place, 0o755)
+        folder = judges.Folder(Path(place))
+        folder.lay_out(judges.Game(turn=0, settings={}, seats=[]), with_state=True)
+        command = walls.command(shell_judge(script, limits=LOW), folder, "new", [])
+        done = subprocess.run(command, capture_output=True, text=True, cwd=place, **user)
+    assert LOW["processes"] <= len(done.stdout.split()) <= 2 * LOW["processes"], done.stderr
+
+
+@with_and_without_sandbox
+async def test_a_judge_gives_way_to_the_server(tmp_path, sandbox):
+    judge = shell_judge("nice; cat /proc/self/oom_score_adj", sandbox=sandbox)
+    niceness, first_to_go = map(int, (await rehearsal(tmp_path, judge).play({})).output.split())
+    assert (niceness, first_to_go) == (min(os.nice(0) + 5, 19), 1000)
 
 
 @with_and_without_sandbox

@@ -62,6 +62,9 @@ class Watch:
             start_new_session=True,
             preexec_fn=self._set_backstops,
         )
+        # The kernel doesn't limit root's processes, so root's warden must not queue behind them.
+        with suppress(PermissionError):
+            os.nice(-20)
         assert self.child.stdout and self.child.stderr
         self.out, self.errors = Printed(), Printed()
         self.pipes = {self.child.stdout.fileno(): self.out, self.child.stderr.fileno(): self.errors}
@@ -136,6 +139,8 @@ class Watch:
         import resource  # Windows lacks it, and the server imports this file.
 
         os.nice(5)
+        with suppress(OSError):  # If memory runs out, the kernel ends the judge and not the server.
+            Path("/proc/self/oom_score_adj").write_text("1000")
         for kind, most in (
             (resource.RLIMIT_CORE, 0),
             (resource.RLIMIT_FSIZE, self.limits["disk_mb"] * MEGABYTE + 1),
@@ -165,7 +170,7 @@ def _sizes(root: Path) -> Iterator[int]:
                     facts = entry.stat(follow_symlinks=False)
                     if stat.S_ISDIR(facts.st_mode):
                         folders.append(entry.path)
-                    yield facts.st_size
+                    yield _room(facts)
 
 
 def _deleted_but_open(family: list[psutil.Process]) -> Iterator[tuple[int, int]]:
@@ -174,7 +179,12 @@ def _deleted_but_open(family: list[psutil.Process]) -> Iterator[tuple[int, int]]
         with suppress(OSError):
             for descriptor in Path(f"/proc/{process.pid}/fd").iterdir():
                 if (facts := descriptor.stat()).st_nlink == 0:
-                    yield facts.st_ino, facts.st_size
+                    yield facts.st_ino, _room(facts)
+
+
+def _room(facts: os.stat_result) -> int:
+    """A file can reserve more of the disk than its size says."""
+    return max(facts.st_size, facts.st_blocks * 512)
 
 
 def remove(scratch: Path) -> None:

@@ -20,6 +20,8 @@ async def stored_files(club):
     [
         ("kill -SEGV $$", "ended with status"),
         ("sleep 600", "ran out of time"),
+        ("for n in $(seq 30); do sleep 60 & done; wait", "more than 20 processes"),
+        ("head -c 3M /dev/zero > state/junk", "wrote more than 2 MB"),
         ("yes", "printed more than"),
         ("ln -s /etc/passwd reports/0/mine", "is a link"),
         ("echo '{\"out\": [9]}' > result.json", "named seat 9"),
@@ -29,9 +31,10 @@ async def test_a_failed_run_changes_nothing_and_the_turn_runs_once_it_is_mended(
     club, game, ann, bob, tmp_path, fault, cause
 ):
     await club.mail()
-    before, limit = await stored_files(club), "PT2S" if "sleep" in fault else "PT1M"
+    before, limit = await stored_files(club), "PT2S" if "time" in cause else "PT1M"
     await ann.send(game, 1, "north\n")
-    judges.install(tmp_path, f"echo last words; {fault}", timeout=limit)
+    low = {"limits.processes": 20, "limits.disk_mb": 2}
+    judges.install(tmp_path, f"echo last words; {fault}", timeout=limit, **low)
     await bob.send(game, 1, "south\n")
     mails = {mail.to: mail for mail in await club.mail()}
     assert (await club.step(game), await stored_files(club)) == (1, before)
