@@ -92,7 +92,7 @@ def give_orders(board: Game, power: str, sent: Path) -> list[str]:
     for number, typed in enumerate(sent.read_text("utf-8-sig").splitlines(), 1):
         line = re.sub(r"[‐-―−]>?|->|→", "-", unicodedata.normalize("NFKC", typed))
         line = " ".join(line.partition("#")[0].upper().split())
-        if not line:
+        if line in ("", "PASS"):
             continue
         if len(good) + len(faults) >= MAX_LINES:
             faults.append(f"line {number}: a list has at most {MAX_LINES} orders")

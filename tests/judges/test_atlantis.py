@@ -101,6 +101,20 @@ async def test_a_changed_password_and_a_restart_keep_the_seat_its_own_faction(tm
     assert f"Heir ({heir})" in reports(game, 0)["report.5"]
 
 
+@pytest.mark.parametrize(
+    ("typed", "accepted", "told"),
+    [
+        ("Thanks!\nAnn", False, "No line starts with UNIT"),
+        ("#end\nunit 89\nwork", False, "below #end is left out"),
+        ("UNIT 89\n#end\nwork", True, "below #end is left out"),
+        ('#atlantis 3 "pw"\n; nothing\n#end', True, "No errors"),
+    ],
+)
+async def test_no_text_silently_takes_the_place_of_orders(tmp_path, typed, accepted, told):
+    verdict = await atlantis(tmp_path).check(0, text(typed))
+    assert verdict.accepted == accepted and told in verdict.text
+
+
 async def test_a_silent_faction_gets_a_last_report_and_a_finished_game_has_its_winner(tmp_path):
     game = atlantis(tmp_path, LITTLE_ATLANTIS)
     await game.play({})

@@ -145,7 +145,7 @@ async def test_seven_seats_play_two_years_of_diplomacy(club):
         England="f lon-nth",
         France="A PAR H",
         Germany="A MUN - BUR",
-        Italy=[],
+        Italy="Pass",
         Russia=[],
         Turkey="A CON – BUL  # as ever",
     )

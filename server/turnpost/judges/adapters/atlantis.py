@@ -18,9 +18,10 @@ from typing import Any
 
 ATTEMPTS = 10
 """Making a world fails now and then."""
+REFUSED = 65
 
 STATE = Path("state")
-_FIRST_WORDS = re.compile(r'\s*@?\s*(?:"([^"]*)"?|([^\s;]*))\s*(?:"([^"]*)"?|([^\s;]*))')
+_FIRST_WORDS = re.compile(r'\s*@?\s*(?:"([^"]*)"?|([^\s;]*))\s*(?:"([^"]*))?')
 
 
 @dataclass
@@ -67,21 +68,28 @@ def own_orders(text: str, faction: int, password: str) -> tuple[str, list[str]]:
     for typed in text.splitlines():
         # Atlantis would end a word at a NUL, and take a no-break space for a letter.
         line = "".join(c if c.isprintable() else " " * c.isspace() for c in typed)
-        words = _FIRST_WORDS.match(line)
-        assert words
-        order, argument = (words[1] or words[2] or "").lower(), words[3] or words[4] or ""
+        order, quoted = _first_words(line)
         if order in {"#atlantis", "#end"}:
             ended = order == "#end"
-        elif ended or line.startswith("Orders Template ("):
+        elif line.startswith("Orders Template ("):
             continue
+        elif ended:
+            notes += ["What stands below #end is left out."] * bool(order)
         elif order == "address":
             notes.append("ADDRESS is left out: change your address in Turnpost.")
-        elif order == "password" and words[3] is not None and not argument.strip():
+        elif order == "password" and quoted is not None and not quoted.strip():
             # Atlantis would save it as an empty line, and never read that game again.
             notes.append("PASSWORD is left out: a password can't be blank.")
         else:
             kept.append(line)
     return "\n".join([f"#atlantis {faction} {_quoted(password)}", *kept, "#end", ""]), notes
+
+
+def _first_words(line: str) -> tuple[str, str | None]:
+    """The order, in lower case, and the next word if it is in quotes."""
+    words = _FIRST_WORDS.match(line)
+    assert words
+    return (words[1] or words[2] or "").lower(), words[3]
 
 
 def new(program: str, game: dict[str, Any], work: Path) -> None:
@@ -127,9 +135,15 @@ def turn(program: str, game: dict[str, Any], work: Path) -> None:
 
 
 def check(program: str, game: dict[str, Any], work: Path) -> None:
-    """Nothing is refused: Atlantis plays the rest of a list, and one slip shouldn't cost a turn."""
+    """No error is refused: Atlantis plays the rest of a list, and a slip shouldn't cost a turn."""
     (sent,) = Path("orders").glob("*/orders.txt")
     orders, notes = own_orders(_text(sent), 3 + int(sent.parent.name), "unchecked")
+    verbs = {_first_words(line)[0] for line in orders.splitlines()} - {"", "#atlantis", "#end"}
+    if (verbs or notes) and "unit" not in verbs:
+        # Otherwise a "Thanks!" in answer to the receipt would replace a turn's orders.
+        print(*dict.fromkeys(notes), "No line starts with UNIT, so these are no orders.", sep="\n")
+        print("To give none, send only #end.")
+        sys.exit(REFUSED)
     (work / "orders").write_text(orders, "utf-8")
     _call([program, "check", "orders", "checked"], work)
     *lines, count = filter(None, map(str.strip, _text(work / "checked").splitlines()))
