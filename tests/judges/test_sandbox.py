@@ -75,7 +75,7 @@ def test_for_an_ordinary_user_the_kernel_stops_forks_that_no_warden_sees():
     script = "for n in $(seq 40); do sleep 5 & echo $n; done"
     user = {"user": 65534, "group": 65534, "extra_groups": []} if os.getuid() == 0 else {}
     with tempfile.TemporaryDirectory(dir="/tmp") as place:
-        os.chmod(place, 0o755)
+        Path(place).chmod(0o755)
         folder = judges.Folder(Path(place))
         folder.lay_out(judges.Game(turn=0, settings={}, seats=[]), with_state=True)
         command = walls.command(shell_judge(script, limits=LOW), folder, "new", [])
