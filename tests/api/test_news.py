@@ -15,7 +15,6 @@ async def test_news_goes_back_to_the_seats_last_list_of_an_earlier_turn(
             assert one["events"] == report["events"]
         return [(one["step"], one["mine"]) for one in told]
 
-    monkeypatch.setattr(news, "_STEPS_AT_A_TIME", 2)
     game = await club.game(rules="front")
     assert await steps(ann) == [(0, False)]
     await play(*((player, "end phase") for player in (ann, bob, ann, ann, bob, bob)))
