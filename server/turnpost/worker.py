@@ -14,6 +14,7 @@ from turnpost.service.common import Server, outages
 from turnpost.service.hosting import reviews
 from turnpost.service.inbox import imap_poller, process, receive
 from turnpost.service.outbox import send_mail, webhooks
+from turnpost.service.ratings import counting
 from turnpost.service.turns import deadlines, missing_rules, resolve
 from turnpost.store.database import Unavailable
 from turnpost.store.outbox import Channel
@@ -56,6 +57,7 @@ def loops(server: Server) -> list[Loop]:
         *replies,
         Loop(Channel.MAIL, send_next_mail, close=transport.close),
         Loop(Channel.WEBHOOK, partial(webhooks.call_next, server)),
+        Loop(counting.LOOP, partial(counting.catch_up, server), 5),
         Loop("cleanup", partial(cleanup.prune, server), 3600),
     ]
 

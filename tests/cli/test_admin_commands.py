@@ -253,3 +253,13 @@ async def test_a_seat_on_vacation_is_listed_with_its_own_deadline(club, ann, bob
     day = f"{club.now + timedelta(days=11):%Y-%m-%d}"
     assert row(await admin("games"), "Bob", day)
     assert row(await admin("inspect", "test"), "Bob", "joined", day, "vacation")
+
+
+async def test_a_result_is_corrected_or_declared_void(club, ann, admin):
+    game = await club.game()
+    await ann.post(f"{game}/surrender")
+    assert "one of" in await admin("correct", "Test", "--reason", "Why", fails=True)
+    assert "Ann (won)" in await admin("correct", "Test", "--winner", "Ann", "--reason", "Why")
+    for kind in ("draw", "void"):
+        await admin("correct", "Test", f"--{kind}", "--reason", "Why")
+        assert (await ann.get(f"{game}/result"))["kind"] == kind

@@ -19,6 +19,7 @@ from turnpost.api import (
     members,
     openapi,
     play,
+    results,
     updates,
     webhooks,
 )
@@ -34,7 +35,7 @@ Times are UTC, lists are paged as `{items, next}`, and errors are RFC 9457 probl
 """
 
 _FOR_PLAYERS = play, games, updates, hosting, catalogue, library, accounts, webhooks
-_FOR_THE_CLUB = (members,)
+_FOR_THE_CLUB = members, results
 _FOR_THE_ADMIN = admin_games, admin_players, admin_server, inbound
 
 health = APIRouter(tags=["Server"])

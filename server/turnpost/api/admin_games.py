@@ -9,8 +9,9 @@ from turnpost.http.dependencies import PageQuery, PathId, TheAdmin, TheServer, r
 from turnpost.service.admin import game_list, manage_games, send_back
 from turnpost.service.admin.game_list import GameFilter, ListedGame
 from turnpost.service.common.schemas import Page, Paging
-from turnpost.service.games import results, summaries
-from turnpost.service.games.results import GameResult
+from turnpost.service.games import summaries
+from turnpost.service.results import corrections, listing
+from turnpost.service.results.listing import GameResult
 
 router = routes("Admin: games", "/admin")
 
@@ -30,7 +31,15 @@ async def list_all_games(
 @router.get("/results")
 async def list_results(server: TheServer, admin: TheAdmin, paging: PageQuery) -> Page[GameResult]:
     """Finished games, in the order in which they finished. Keep the last one's `cursor`."""
-    return await results.finished(server, admin, paging)
+    return await listing.finished(server, admin, paging)
+
+
+@router.post("/games/{id}/result")
+async def correct_result(
+    server: TheServer, admin: TheAdmin, id: PathId, body: corrections.Correction
+) -> GameResult:
+    """Correct or void a finished game. The seats are told, and it is listed as a new result."""
+    return await corrections.correct(server, admin, id, body)
 
 
 @router.get("/games/{id}")

@@ -21,6 +21,8 @@ class GamesQuery(Paging):
     """Only those that wait for my orders."""
     open: bool = False
     """Instead of mine: games with a seat that any member may take."""
+    public: bool = False
+    """Instead of mine: the public games that are being played."""
 
 
 class SeatRequest(Model):
@@ -43,6 +45,8 @@ async def list_games(
     server: TheServer, caller: TheCaller, asked: Annotated[GamesQuery, Query()]
 ) -> Page[GameSummary]:
     """My games, newest first."""
+    if asked.public:
+        return await summaries.public(server, caller, asked)
     if asked.open:
         return await summaries.with_vacant_seats(server, caller, asked)
     return await summaries.mine(server, caller, asked, waiting=asked.waiting is not None)
@@ -50,7 +54,8 @@ async def list_games(
 
 @router.get("/{id}")
 async def get_game(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
-    return await summaries.one(server, caller, id)
+    """One of mine, or a public one."""
+    return await summaries.followed(server, caller, id)
 
 
 @router.post("/{id}/join")

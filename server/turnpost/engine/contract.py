@@ -105,6 +105,13 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
         """The last turn that can be played, which every seat is told. No state yet in a lobby."""
         return None
 
+    def variant(self, state: State | None) -> tuple[str, str] | None:
+        """The name and title of the game that is played, if this rule set hosts several.
+
+        Each has ratings of its own. There is no state before the set-up.
+        """
+        return None
+
     # From state to state
 
     @abstractmethod

@@ -58,6 +58,10 @@ class JudgedRules(RuleSet[JudgeOptions, State, View, JudgeOrder]):
     def ruling(self, state: State) -> Ruling:
         """The one that led to this state."""
 
+    def variant(self, state: State | None) -> tuple[str, str]:
+        title = self.ruling(state).title if state else ""
+        return self.options.judge, title or self.options.judge
+
     def setup(self, dice: Dice) -> Outcome[State]:
         """With no server, as in a test, a game goes on as if its judge did nothing."""
         return self.follow(None, Ruling())

@@ -6,6 +6,9 @@ from turnpost.engine.codec import Json
 from turnpost.engine.contract import Rules
 from turnpost.engine.events import Event, Report
 
+JOURNAL_KINDS = frozenset({"timeout", "surrender", "boot", "rewind", "game_over"})
+"""The kinds of event that are the journal's own. No rule set may use them."""
+
 
 def report(
     rules: Rules, events: Iterable[Event], seat: int | None, *, routine: bool = True
@@ -20,7 +23,6 @@ def report(
 
 
 def _narrate(rules: Rules, seen: Report) -> str:
-    """The kinds named here are the journal's own, and no rule set may use them."""
     match seen.kind:
         case "timeout":
             return f"{seen.seat} sent no orders in time."

@@ -97,6 +97,10 @@ class Seat:
     def out(self) -> bool:
         return self.status in OUT
 
+    @property
+    def has_quit(self) -> bool:
+        return self.status in {SeatStatus.SURRENDERED, SeatStatus.BOOTED}
+
     def forget_absence(self) -> None:
         self.misses, self.silent_seconds, self.awaited_since = 0, 0, None
 

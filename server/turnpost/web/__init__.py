@@ -19,11 +19,13 @@ from turnpost.web import (
     new_game,
     pictures,
     play,
+    ratings,
     reference,
+    results,
 )
 
 PLAYERS_PAGES = game, play, hosting, pictures, home, links, new_game, library, account, reference
-CLUB_PAGES = (members,)
+CLUB_PAGES = members, results, ratings
 ROUTERS = *PLAYERS_PAGES, *CLUB_PAGES, judged, manual, admin, admin_mail
 
 

@@ -13,7 +13,7 @@ from turnpost.service.games.views import SeatPosition
 from turnpost.service.hosting import chat, newcomers, proposals
 from turnpost.service.turns import drafts, orders
 from turnpost.store.games import Game
-from turnpost.web import assets, game_context, judged, pages
+from turnpost.web import assets, game_context, judged, pages, results
 from turnpost.web.visitors import PageCursor, Visitor
 
 router = APIRouter(prefix="/games/{id}")
@@ -23,7 +23,10 @@ _LATEST = Paging(limit=20)
 
 @router.get("")
 async def show_game(request: Request, server: TheServer, caller: Visitor, id: PathId) -> Response:
-    return await render(request, server, caller, id)
+    try:
+        return await render(request, server, caller, id)
+    except NotFound:
+        return await results.for_onlooker(request, server, caller, id)
 
 
 @router.get("/older/{kind}")

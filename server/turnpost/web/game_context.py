@@ -6,9 +6,17 @@ from typing import Any
 
 from turnpost.service.common import Caller, Server
 from turnpost.service.common.schemas import Paging
-from turnpost.service.games import audit_log, catalogue, endings, option_words, summaries
+from turnpost.service.games import (
+    audit_log,
+    catalogue,
+    club_terms,
+    endings,
+    option_words,
+    summaries,
+)
 from turnpost.service.games.summaries import GameSummary
 from turnpost.service.judging import installed
+from turnpost.service.results import listing
 from turnpost.store.games import Game
 from turnpost.web import clocks, pictures, powers
 
@@ -20,6 +28,7 @@ async def of(server: Server, caller: Caller, game: Game) -> dict[str, Any]:
         "rules": catalogue.summary(game.rules),
         "plays": await installed.title_of(server, catalogue.rule_set(game.rules), summary.options),
         "phase": game.phase,
+        "result": await listing.one(server, caller, game.id) if game.result else None,
         "why_over": await endings.why(server, game),
         "seat": next((seat for seat in summary.seats if seat.name == summary.you), None),
         "settings": await settings(server, summary),
@@ -37,9 +46,11 @@ async def settings(server: Server, game: GameSummary) -> list[tuple[str, str, st
         chosen[stored.source.kind] = stored.value.name
     clock = game.clock.describe() if game.clock else "no deadlines"
     private = "Private messages", "allowed" if game.private_messages else "turned off", ""
+    for_the_club = club_terms.described(rated=game.rated, public=game.public)
     return [
         ("Clock", clock, ""),
         private,
+        *((name, value, "") for name, value in for_the_club.items()),
         *option_words.described(catalogue.summary(game.rules).options, chosen),
     ]
 

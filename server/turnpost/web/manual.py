@@ -22,6 +22,7 @@ FIRST_PAGES = {
         "playing-by-mail",
         "command-line",
         "watching",
+        "results-and-ratings",
         "verifying",
     ],
     "For hosts": ["hosting-a-game", "clocks", "maps"],

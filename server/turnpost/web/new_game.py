@@ -86,6 +86,8 @@ async def _blank(server: Server, caller: Caller, name: str) -> Plan:
         "name": f"{me.name[:50]}'s {rules.title} game",
         "preset": "",
         "private_messages": "on",
+        "rated": "",
+        "public": "",
         "material": rules.options.get("properties", {}).get(kind, {}).get("default", ""),
         **clocks.fields(None),
     }
@@ -146,7 +148,7 @@ def _wanted(plan: Plan, form: Form) -> NewGame:
         "seats": [_seat(seat, number) for number, seat in enumerate(plan.seats, 1)],
         "options": chosen,
         "clock": clocks.read(form),
-        "private_messages": bool(typed["private_messages"]),
+        **{name: bool(typed[name]) for name in ("private_messages", "rated", "public")},
     }
     # A double click makes one game, but the same page with other settings makes another.
     ref = f"page {codec.digest([form['once'], wanted])[:24]}" if form["once"] else None

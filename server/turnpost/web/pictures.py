@@ -21,7 +21,7 @@ router = APIRouter()
 @router.get("/games/{id}/position.svg")
 async def draw_position(server: TheServer, caller: Visitor, id: PathId) -> Response:
     seen = await views.seat_position(server, caller, id)
-    return await asyncio.to_thread(_picture, await views.drawing(server, seen))
+    return await asyncio.to_thread(picture, await views.drawing(server, seen))
 
 
 @router.get("/games/{id}/preview.svg")
@@ -53,12 +53,12 @@ async def material_of(server: Server, game: GameSummary) -> Stored | None:
 
 async def _preview(server: Server, stored: Stored | None) -> Response:
     drawing = await materials.preview(server, stored) if stored else None
-    response = await asyncio.to_thread(_picture, drawing)
+    response = await asyncio.to_thread(picture, drawing)
     response.headers["Cache-Control"] = "private, max-age=86400"
     return response
 
 
-def _picture(drawing: Drawing | None) -> Response:
+def picture(drawing: Drawing | None) -> Response:
     if drawing is None:
         raise NotFound("there is no picture of that")
     return Response(as_svg(drawing), media_type="image/svg+xml")

@@ -17,9 +17,11 @@ from turnpost.service.admin.game_list import GameFilter, ListedGame, Order, Trou
 from turnpost.service.common import ADMIN, Caller, Server
 from turnpost.service.common.schemas import Page
 from turnpost.service.games import audit_log, summaries
-from turnpost.service.games.results import finished
 from turnpost.service.games.summaries import GameSummary
 from turnpost.service.hosting import creation
+from turnpost.service.results import corrections
+from turnpost.service.results.corrections import Correction
+from turnpost.service.results.listing import GameResult, finished
 from turnpost.store.games import GameStatus
 
 app = typer.Typer()
@@ -74,6 +76,27 @@ def results(
         },
         "No results.",
     )
+
+
+@app.command()
+def correct(
+    game: GameName,
+    reason: Annotated[str, typer.Option(help="The seats are told it.")],
+    winner: Annotated[list[str] | None, typer.Option(help="A seat that won. Repeat it.")] = None,
+    draw: Annotated[bool, typer.Option("--draw", help="Nobody won.")] = False,
+    void: Annotated[bool, typer.Option("--void", help="It counts for nothing.")] = False,
+) -> None:
+    """Correct a finished game's result. Ratings and standings follow."""
+    if bool(winner) + draw + void != 1:
+        fail("give one of --winner, --draw and --void")
+
+    async def overrule(server: Server, admin: Caller, id: str) -> GameResult:
+        wanted = Correction(winners=None if void else winner or [], void=void, reason=reason)
+        return await corrections.correct(server, admin, id, wanted)
+
+    result = on_game(game, overrule)
+    now = "void" if void else ", ".join(f"{seat.name} ({seat.outcome})" for seat in result.seats)
+    say(f"The result of {result.name} is now: {'a draw' if draw else now}.")
 
 
 @app.command()

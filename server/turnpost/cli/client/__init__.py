@@ -15,6 +15,7 @@ from turnpost.cli.client import (
     messages,
     orders,
     proposing,
+    results,
     seat,
     votes,
     watching,
@@ -66,6 +67,9 @@ for _command in (
     seat.notify,
     seat.surrender,
     files.record,
+    results.results,
+    results.replay,
+    results.ratings,
 ):
     app.command(rich_help_panel=PANEL)(_explaining(_command))
 

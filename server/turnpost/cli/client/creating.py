@@ -34,6 +34,10 @@ def create(
     private_messages: Annotated[
         bool | None, typer.Option(help="Whether seats may write to each other in private.")
     ] = None,
+    rated: Annotated[bool, typer.Option("--rated", help="It counts for ratings.")] = False,
+    public: Annotated[
+        bool, typer.Option("--public", help="Every member may replay it once it is over.")
+    ] = False,
     ref: Annotated[
         str | None, typer.Option(help="My own label. Giving it again gives the same game.")
     ] = None,
@@ -48,6 +52,8 @@ def create(
         options={key: _value(text) for key, text in _pairs("--option", option or [])},
         clock=clocks.clock(limit, at, time_zone, day, on_timeout, misses, vacations),
         private_messages=private_messages,
+        rated=rated or None,
+        public=public or None,
         ref=ref,
     )
     with in_doubt(f"try again with --ref {ref}"):

@@ -44,7 +44,7 @@ def fetch_save(remote: Remote, game: Game, step: int, folder: Path, name: str = 
 def record(game: GameName, folder: Folder = Path()) -> None:
     """Fetch the record of a finished game, for `turnpost verify`."""
     remote = Remote.signed_in()
-    found = find(remote, game)
+    found = find(remote, game, public_too=True)
     got = transfers.download(remote, f"{found.path}/record", folder, f"{found.id}-record.json")
     say(f"Fetched {got.path}")
 

@@ -100,6 +100,11 @@ class Game(BaseModel):
         return f"waiting for {', '.join(self.waiting_for) or 'the server'}{paused}"
 
 
+class _Listed(BaseModel):
+    id: str
+    name: str
+
+
 class Receipt(BaseModel):
     digest: str
     ignored: list[str] = []
@@ -110,7 +115,9 @@ def local(moment: datetime | None) -> str:
     return f"{moment.astimezone():%a %d %b %H:%M %Z}" if moment else ""
 
 
-def find(remote: Remote, wanted: str, *, vacant_too: bool = False) -> Game:
+def find(
+    remote: Remote, wanted: str, *, vacant_too: bool = False, public_too: bool = False
+) -> Game:
     """A name that several games share means the one that is still going, and is never a guess."""
     named: dict[str, Game] = {}
     for filters in [{}, {"open": "true"}] if vacant_too else [{}]:
@@ -120,12 +127,21 @@ def find(remote: Remote, wanted: str, *, vacant_too: bool = False) -> Game:
             if fold(game.name) == fold(wanted):
                 named[game.id] = game
     fits = [game for game in named.values() if not game.is_over] or list(named.values())
+    if not fits and public_too:
+        fits = _public(remote, wanted)
     if not fits:
         raise Failure(f"you have no game called {wanted!r}; `turnpost games` lists yours")
     if len(fits) > 1:
         choices = (f"{game.id}: {game.rules}, {game.standing}" for game in fits)
         raise Failure(f"several games are called {wanted!r}; give the id of one:", choices)
     return fits[0]
+
+
+def _public(remote: Remote, wanted: str) -> list[Game]:
+    """The finished public games with that id or name."""
+    listed = remote.items(_Listed, "/results")
+    ids = [one.id for one in listed if one.id == wanted or fold(one.name) == fold(wanted)]
+    return [remote.ask(Game, "GET", f"/games/{quote(id, safe='')}") for id in ids]
 
 
 def current_step(game: Game) -> int:

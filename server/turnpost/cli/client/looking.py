@@ -27,9 +27,11 @@ def games(
     waiting: Annotated[bool, typer.Option("--waiting", help="Only those at my move.")] = False,
     finished: Annotated[bool, typer.Option("--all", help="Finished ones too.")] = False,
     vacant: Annotated[bool, typer.Option("--open", help="Those with a seat to take.")] = False,
+    public: Annotated[bool, typer.Option("--public", help="The club's public ones.")] = False,
 ) -> None:
     """List my games."""
     filters = {"open": "true"} if vacant else {"waiting": "me"} if waiting else {}
+    filters = {"public": "true"} if public else filters
     listed = Remote.signed_in().items(Game, "/games", **filters)
     found = [game for game in listed if finished or not game.is_over]
     if not found:

@@ -74,6 +74,10 @@ class Relay(RuleSet[Options, State, View, Order]):
         """With two seats, a skip would only hand the sender its own file back."""
         return len(self.seats) > 2
 
+    def variant(self, state: State | None) -> tuple[str, str] | None:
+        game = state.saves.game if state and state.saves else self.options.game
+        return None if game in (ANY, AUTO) else (game, saves.title_of(game))
+
     def setup(self, dice: Dice) -> Outcome[State]:
         game = self.options.game
         return Outcome(State(saves=None if game == ANY else Saves(game=game)))

@@ -142,6 +142,9 @@ async def _vacate(tx: Transaction, seat: Seat) -> None:
     game = tx.game
     taken = {fold(name) for name in game.names}
     free = (f"Player {n}" for n in range(seat.number + 1, 1000) if fold(f"Player {n}") not in taken)
+    if game.phase and seat.seated and seat.player_id:
+        # The others are still to be rated against them.
+        seat.former_players = [*(seat.former_players or ()), seat.player_id]
     seat.name, seat.player_id = next(free), None
     # Proposals hold seats' names and substitutes' addresses.
     await tx.execute(delete(tables.proposals).where(tables.proposals.c.game_id == game.id))

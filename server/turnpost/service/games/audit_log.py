@@ -39,6 +39,8 @@ _WORDING = {
     "boot": "booted {about}",
     "extra_time": "gave {about} extra time for {turn}, since {why}",
     "end": "ended the game{winners}",
+    "correct": "corrected the result{winners}: “{reason}”",
+    "void": "declared the result void: “{reason}”",
     "inspect": "looked at the hidden state of {turn}",
     "token": "issued a token for {about}'s player",
     "address": "changed the address of {about}'s player",

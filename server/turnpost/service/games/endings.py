@@ -18,6 +18,9 @@ async def why(server: Server, game: Game) -> str:
     """Empty unless it was played and is over."""
     if game.result is None or game.entry is None:
         return ""
+    if game.correction:
+        did = "declared the result void" if game.correction["void"] else "corrected the result"
+        return f"The admin {did}: “{game.correction['reason']}”"
     last, reason = await entries.opening(server.db, game.id, game.step), game.result.reason
     if last and isinstance(last.input, Leave):
         left = "surrendered" if last.input.reason == "surrender" else "was booted"

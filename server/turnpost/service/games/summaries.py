@@ -11,9 +11,9 @@ from turnpost.service.common import Caller, Server
 from turnpost.service.common.access import my_game
 from turnpost.service.common.clock import Clock
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
-from turnpost.service.games import open_step, positions, results, runner, seat_deadlines
+from turnpost.service.games import onlookers, open_step, positions, runner, seat_deadlines, verdicts
 from turnpost.service.games.seat_deadlines import Cause, Deadline
-from turnpost.store import games, tables
+from turnpost.store import games, results, tables
 from turnpost.store.games import Game, GameStatus, MailChoice, Seat
 
 _games, _seats, _players = tables.games.c, tables.seats.c, tables.players.c
@@ -52,6 +52,8 @@ class GameSummary(ResponseModel):
     options: dict[str, Any]
     clock: Clock | None
     private_messages: bool
+    rated: bool
+    public: bool
     status: Literal["lobby", "playing", "paused", "finished"]
     missing_rules: bool
     """Its rule set isn't installed, so it waits with its clock stopped, and shows no options."""
@@ -67,7 +69,7 @@ class GameSummary(ResponseModel):
     move_order: list[str] | None
     winners: list[str]
     reason: str | None
-    """Why it ended."""
+    """Why it ended, or else `corrected` or `void`."""
     seed_hash: str
     seats: list[SeatSummary]
     you: str | None
@@ -89,6 +91,32 @@ async def one(server: Server, caller: Caller, game: Game | str) -> GameSummary:
     return (await many(server, caller, [game]))[0]
 
 
+async def followed(server: Server, caller: Caller, game_id: str) -> GameSummary:
+    """Like `one`, but it may also be a public game of others."""
+    game = await onlookers.followed_game(server, caller, game_id)
+    return _as_followed(caller, game, await one(server, caller, game))
+
+
+async def public(server: Server, caller: Caller, paging: Paging) -> Page[GameSummary]:
+    """The public games that are being played, newest first."""
+    caller.require_member()
+    ids = await results.public_and_running(server.db, paging.cursor, paging.limit + 1)
+    found = await games.get_many(server.db, ids)
+    pairs = zip(found, await many(server, caller, found), strict=True)
+    return paging.page([_as_followed(caller, *pair) for pair in pairs], lambda game: game.id)
+
+
+def _as_followed(caller: Caller, game: Game, summary: GameSummary) -> GameSummary:
+    """Options may describe the starting position, and who is on vacation is the table's affair."""
+    if game.result or not onlookers.is_onlooker(caller, game):
+        return summary
+    unexplained: dict[str, Any] = {"deadline": None, "put_off_by": [], "extra_seconds": 0}
+    seats = [seat.model_copy(update=unexplained) for seat in summary.seats]
+    return summary.model_copy(
+        update={"options": {}, "move_order": None, "due": summary.deadline, "seats": seats}
+    )
+
+
 async def mine(
     server: Server, caller: Caller, paging: Paging, *, waiting: bool = False
 ) -> Page[GameSummary]:
@@ -104,8 +132,7 @@ async def mine(
 
 
 async def with_vacant_seats(server: Server, caller: Caller, paging: Paging) -> Page[GameSummary]:
-    if not caller.admin:
-        caller.account()
+    caller.require_member()
     vacant = select(_seats.game_id).where(_seats.vacant).distinct()
     return await _page(server, caller, paging, vacant)
 
@@ -149,7 +176,7 @@ async def _options(server: Server, game: Game) -> codec.Json:
 def _summary(
     caller: Caller, game: Game, options: codec.Json, failing: set[str], due: dict[int, Deadline]
 ) -> GameSummary:
-    phase, result, names = game.phase, game.result, game.names
+    phase, result, names = game.phase, verdicts.of(game), game.names
     you, oversees = game.seat_of(caller.player_id), caller.admin or caller.hosts(game)
     current = phase or result
     deadline = game.deadline if game.status == GameStatus.PLAYING else None
@@ -161,6 +188,8 @@ def _summary(
         options=options,
         clock=open_step.clock_of(game),
         private_messages=game.private_messages,
+        rated=game.rated,
+        public=game.public,
         status=game.status,
         missing_rules=not registry.is_installed(game.rules),
         step=game.step,
@@ -179,6 +208,7 @@ def _summary(
                 seat,
                 seat.player_id in failing and (oversees or seat is you),
                 due.get(seat.number),
+                result.place(seat) if result else None,
             )
             for seat in game.seats
         ],
@@ -192,11 +222,13 @@ def _summary(
     )
 
 
-def _seat(game: Game, seat: Seat, mail_failing: bool, due: Deadline | None) -> SeatSummary:
+def _seat(
+    game: Game, seat: Seat, mail_failing: bool, due: Deadline | None, place: int | None
+) -> SeatSummary:
     more = {
         "plays_as": game.plays_as(seat),
         "mail_failing": mail_failing,
-        "place": results.place_of(game, seat),
+        "place": place,
         "deadline": due and due.at,
         "put_off_by": due.put_off_by if due else [],
     }

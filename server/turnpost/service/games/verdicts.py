@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from turnpost.engine import GameOver
-from turnpost.store.games import Game, Seat, SeatStatus
+from turnpost.store.games import Game, Seat
 
 Kind = Literal["win", "draw", "abandoned", "stalled", "void", "cancelled"]
 Outcome = Literal["won", "lost", "none"]
@@ -47,9 +47,7 @@ def of(game: Game) -> Verdict | None:
         return None
     if game.entry is None:
         return Verdict("cancelled", played.turn, played.reason)
-    quitters = {
-        s.number for s in game.seats if s.status in (SeatStatus.SURRENDERED, SeatStatus.BOOTED)
-    }
+    quitters = {seat.number for seat in game.seats if seat.has_quit}
     if correction is None:
         # A team wins as a whole, but those who saw it through come first.
         first = set(played.winners) - quitters or set(played.winners)

@@ -7,11 +7,12 @@ from turnpost.engine import Drawing, FileOrder, Gate, codec, journal, saves
 from turnpost.engine.codec import Json
 from turnpost.engine.record import make_record
 from turnpost.engine.reports import report as report_of
-from turnpost.service.common import Caller, Conflict, NotFound, Server
+from turnpost.service.common import Caller, Conflict, Forbidden, NotFound, Server
 from turnpost.service.common.access import my_game, playing_seat
 from turnpost.service.games import (
     extra_time,
     jobs,
+    onlookers,
     open_step,
     positions,
     presence,
@@ -64,7 +65,9 @@ async def drawing(server: Server, seen: SeatPosition) -> Drawing | None:
 
 
 async def report(server: Server, caller: Caller, game_id: str, step: int) -> list[Json]:
-    game = await my_game(server, caller, game_id)
+    game = await onlookers.followed_game(server, caller, game_id)
+    if game.result and onlookers.is_onlooker(caller, game):
+        return await public_report(server, game, step)
     seat = playing_seat(caller, game)
     if game.phase and game.phase.gate is Gate.TIMER:
         open_step.require_begun(game, seat)
@@ -81,6 +84,14 @@ async def report(server: Server, caller: Caller, game_id: str, step: int) -> lis
         events = [event for event in events if event.audience is None and event.routine]
     rules = await positions.rules_of(server, game)
     return await runner.in_place(server, report_of, rules, events, reader)
+
+
+async def public_report(server: Server, game: Game, step: int) -> list[Json]:
+    """Only for a game that is over."""
+    if not (found := await entries.during(server.db, game.id, step, step)):
+        raise NotFound(f"there is no report of step {step}")
+    rules = await positions.rules_of(server, game)
+    return await runner.in_place(server, onlookers.events, rules, found)
 
 
 async def save(server: Server, caller: Caller, game_id: str, step: int) -> SaveFile | FileOrder:
@@ -114,8 +125,10 @@ async def save_of(server: Server, game: Game, seat: Seat, then: Position) -> Sav
 
 
 async def record(server: Server, caller: Caller, game_id: str) -> Json:
-    game = await my_game(server, caller, game_id)
+    game = await onlookers.followed_game(server, caller, game_id)
     if game.status != GameStatus.FINISHED or game.entry is None:
         raise Conflict("the record is given out once a game has been played to its end")
     rules, played = await positions.rules_of(server, game), await entries.whole(server.db, game.id)
+    if onlookers.is_onlooker(caller, game) and onlookers.has_notes(played):
+        raise Forbidden("this record holds the notes that went with files, so it is for the seats")
     return await runner.in_place(server, make_record, rules, game.id, game.seed, played)

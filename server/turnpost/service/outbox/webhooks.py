@@ -15,8 +15,9 @@ from standardwebhooks import Webhook as Signer
 from turnpost.engine import Model, Problem, Refusal
 from turnpost.service.common import Conflict, NotFound, Server, alerts
 from turnpost.service.common.schemas import Page, ResponseModel
-from turnpost.service.games import results, seat_deadlines
+from turnpost.service.games import seat_deadlines
 from turnpost.service.outbox import failures, safe_http, send_mail
+from turnpost.service.results import listing
 from turnpost.store import games, keys, outbox, tables
 from turnpost.store.database import Connection
 from turnpost.store.games import Game
@@ -183,9 +184,11 @@ async def _event(server: Server, game: Game, notice: Claimed) -> dict[str, Any] 
     seat = game.seat_of(notice.player_id)
     data: dict[str, Any] = {"url": f"{server.settings.base_url}/games/{game.id}"}
     if notice.kind == "game_over":
-        private = {"ref": True, "cursor": True, "seats": {"__all__": {"player"}}}
+        ids = {"player": True, "holders": {"__all__": {"player"}}}
+        private = {"ref": True, "cursor": True, "seats": {"__all__": ids}}
         leave_out: Any = private if notice.player_id else None
-        data |= results.result_of(game).model_dump(mode="json", exclude=leave_out)
+        [result] = await listing.in_full(server, [game])
+        data |= result.model_dump(mode="json", exclude=leave_out)
     elif seat and seat.waiting and game.phase and game.step == notice.step:
         due = None if game.paused_at else await seat_deadlines.of_seat(server, game, seat)
         data |= {"id": game.id, "name": game.name, "rules": game.rules, "seat": seat.name}

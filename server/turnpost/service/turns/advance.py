@@ -4,16 +4,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import timedelta
 
-from sqlalchemy import update
-
 from turnpost.engine import GameOver, Gate, Phase
 from turnpost.engine.inputs import Begin, End, Input, Leave, Orders, Rewind
 from turnpost.engine.journal import Entry
 from turnpost.service.common import alerts
 from turnpost.service.games import audit_log, files, open_step, positions, proposing, webhook_events
 from turnpost.service.games.transaction import Transaction
+from turnpost.service.ratings import counting
 from turnpost.service.turns import misses, rewind
-from turnpost.store import entries, tables, told
+from turnpost.store import entries, results, told
 from turnpost.store.games import Game, GameStatus, Pending, Seat, SeatStatus
 from turnpost.store.order_lists import StoredList
 
@@ -77,7 +76,7 @@ async def store_result(
     for number, winners in entry.proposed:
         await proposing.put_end(tx, number, winners)
     if isinstance(entry.phase, GameOver):
-        await finish(tx)
+        await finish(tx, entry)
     elif entry.opens:
         new_clock = _open(tx, before, given, entry.phase)
         mailed = await _notify(tx, before, given, entry.phase, lists, absent)
@@ -92,18 +91,19 @@ async def store_result(
     open_step.close_if_ready(game)
 
 
-async def finish(tx: Transaction) -> None:
+async def finish(tx: Transaction, last: Entry | None = None) -> None:
+    """A game that is cancelled has no `last` entry."""
     game = tx.game
+    pool = await counting.pool_of(tx.server, game, last) if game.rated and last else None
     await forget_failures(tx)
     game.status, game.finished_at = GameStatus.FINISHED, tx.now
     game.closed, game.paused_at, game.paused_by = False, None, None
     open_step.stop_clock(game)
     for seat in game.seats:
         seat.waiting = seat.vacant = False
-    # The counter's row stays locked until the commit, so a league's cursor can skip no game.
-    counter = tables.server.c.games_finished
-    counted = update(tables.server).values(games_finished=counter + 1).returning(counter)
-    game.finish_number = (await tx.execute(counted)).scalar_one()
+    game.finish_number = await results.next_number(await tx.connection())
+    if pool:
+        await counting.count(tx, pool)
     if game.entry is not None:
         tx.mail("end", tx.seated)
     await webhook_events.queue(tx, "game_over", tx.seated)

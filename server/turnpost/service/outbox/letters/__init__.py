@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from turnpost.service.outbox.letters import (
     account,
     command_receipt,
+    correction,
     game_news,
     message,
     receipt,
@@ -29,6 +30,7 @@ class Kind:
 KINDS = {
     "turn": Kind(turn.turn, goes_with="turns"),
     "end": Kind(turn.end, goes_with="turns"),
+    "corrected": Kind(correction.corrected, goes_with="turns"),
     "booted": Kind(seat_news.booted, goes_with="turns"),
     "replaced": Kind(seat_news.replaced),
     "invitation": Kind(game_news.invitation, goes_with="none"),

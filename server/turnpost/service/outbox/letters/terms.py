@@ -7,7 +7,7 @@ from turnpost.engine.contract import Rules
 from turnpost.engine.words import label
 from turnpost.service.common import Server
 from turnpost.service.common.clock import Clock
-from turnpost.service.games import catalogue, open_step, option_words
+from turnpost.service.games import catalogue, club_terms, open_step, option_words
 from turnpost.service.outbox.letters.builder import LetterBuilder
 from turnpost.service.players.authentication import ADMIN_PLAYER
 from turnpost.store import players
@@ -30,6 +30,7 @@ async def state(letter: LetterBuilder, game: Game, rules: Rules) -> None:
     terms |= _clock(clock) if clock else {"Clock": "no deadlines, so nobody can miss one"}
     terms["Turn limit"] = f"the game ends after turn {limit} at the latest" if limit else "none"
     terms["Private messages"] = "allowed" if game.private_messages else "turned off"
+    terms |= club_terms.described(rated=game.rated, public=game.public)
     body.heading("Seats")
     body.items(_seat_line(game, seat) for seat in game.seats)
     body.say(await _admins(letter.server, game))

@@ -1,0 +1,1 @@
+"""Finished games: their results, the admin's corrections, and replays."""
