@@ -50,7 +50,7 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     passes_files: ClassVar[bool] = False
     """Its saves are files that seats upload or that it makes; see `file`."""
     shares_files: ClassVar[bool] = False
-    """One file goes round, so all seats may list the uploads, and none may be sent twice."""
+    """One file goes round, so all seats may list the uploads, and a repeated one is refused."""
     material_type: ClassVar[Material[Any] | None] = None
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """Named sets of options."""
@@ -166,6 +166,10 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
         It becomes `FileOrder.found` before `check`, and is journalled, so a replay needs no file.
         """
         return None
+
+    def may_repeat_file(self, view: View, orders: Sequence[Order]) -> bool:
+        """Whether this checked list may carry a file that an earlier step had."""
+        return not self.shares_files
 
     @abstractmethod
     def check(self, view: View, orders: Sequence[Order]) -> Sequence[Problem]:

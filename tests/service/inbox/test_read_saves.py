@@ -51,6 +51,21 @@ async def test_a_real_save_that_marks_two_sides_goes_on(ann, game):
     assert [seat["plays_as"] for seat in shown["seats"]] == [None] * 3
 
 
+@pytest.mark.parametrize(("turn", "reason"), [(36, "an earlier turn"), (37, "still your turn")])
+async def test_anyway_passes_a_refused_save_that_went_round_before(club, ann, bob, turn, reason):
+    game = await club.game(rules="relay")
+    for step, (player, *at) in enumerate([(ann, 36, [1]), (bob, 37, [0]), (ann, 37, [1])], 1):
+        await upload(player, game, step, civ6(*at))
+    await club.mail()
+    assert reason in (await upload(bob, game, 4, civ6(turn, [1]), 422))["detail"]
+    unnoticed = await upload(bob, game, 4, civ6(37, [0]), 422, anyway="true")
+    assert "the very file" in unnoticed["detail"]
+    await upload(bob, game, 4, civ6(turn, [1]), anyway="true")
+    [mail] = await club.mail("Ann")
+    assert "Bob sent the file anyway" in mail.text
+    assert mail.files == {"4.sav": civ6(turn, [1])}
+
+
 async def test_anyway_tells_everyone_and_no_password_is_shown(club, ann, bob, game, capfd):
     await upload(ann, game, 1, civ6(36, [1]))
     said = [mail.text for mail in await club.mail()]

@@ -16,13 +16,10 @@ _WAY_OUT = (
 
 def check(view: View, orders: Sequence[Order], names: Sequence[str]) -> list[Problem]:
     problems = [*_clashing(view, orders, names), *_unknown_sides(view, orders)]
-    if view.saves and view.to_move is not None:
-        view = view.model_copy(update={"saves": sides.corrected(view.saves, view.to_move, orders)})
-    file = file_in(orders)
-    if file is None and not _gives_the_file_up(view, orders):
+    if file_in(orders) is None and not _gives_the_file_up(_corrected(view, orders), orders):
         message = "a move is a file: upload your save, or attach it to your reply"
         problems.append(Problem("no_file", message))
-    if file and not is_anyway(orders) and (refusal := sides.refusal(view, sides.reading_of(file))):
+    if not is_anyway(orders) and (refusal := _refusal(view, orders)):
         problems.append(replace(refusal, message=f"{refusal.message}. {_WAY_OUT}"))
     return problems
 
@@ -33,6 +30,21 @@ def file_in(orders: Sequence[Order]) -> FileOrder | None:
 
 def is_anyway(orders: Sequence[Order]) -> bool:
     return any(isinstance(order, Anyway) and order.send for order in orders)
+
+
+def overrules_the_reader(view: View, orders: Sequence[Order]) -> bool:
+    return is_anyway(orders) and _refusal(view, orders) is not None
+
+
+def _refusal(view: View, orders: Sequence[Order]) -> Problem | None:
+    file = file_in(orders)
+    return sides.refusal(_corrected(view, orders), sides.reading_of(file)) if file else None
+
+
+def _corrected(view: View, orders: Sequence[Order]) -> View:
+    if view.saves is None or view.to_move is None:
+        return view
+    return view.model_copy(update={"saves": sides.corrected(view.saves, view.to_move, orders)})
 
 
 def _gives_the_file_up(view: View, orders: Sequence[Order]) -> bool:

@@ -157,6 +157,10 @@ class Relay(RuleSet[Options, State, View, Order]):
         reading = saves.read(file) if view.saves else None
         return reading.model_dump() if reading else None
 
+    def may_repeat_file(self, view: View, orders: Sequence[Order]) -> bool:
+        """Every seat is told of such a file, which is often an earlier save of this very game."""
+        return checks.overrules_the_reader(view, orders)
+
     def check(self, view: View, orders: Sequence[Order]) -> list[Problem]:
         return checks.check(view, orders, self.names)
 

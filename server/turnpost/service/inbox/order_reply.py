@@ -140,7 +140,7 @@ class Move:
         await runner.in_place(self._server, self._understand, rules, view, self._checked.parsed)
         self._receipt.file, self._receipt.note = f"{order.name} ({order.size:,} bytes)", order.note
         self._file_id = await uploads.stage(
-            self._server, self._game, self._seat, self._game.step, order, data
+            self._server, self._game, self._game.step, self._checked, data
         )
 
     async def _prepare_without_file(self, position: Position) -> None:
@@ -171,7 +171,7 @@ class Move:
             return
         checked = await uploads.check(server, position, seat, order, ())
         self._checked = await orders.ask_judge(server, game, checked, data)
-        self._file_id = await uploads.stage(server, game, seat, game.step, order, data)
+        self._file_id = await uploads.stage(server, game, game.step, checked, data)
 
     async def _prepare_text(self, position: Position, text: str) -> None:
         reader = partial(order_parsing.read_text, text=text)

@@ -67,7 +67,7 @@ async def upload(
     order = await examine(server, position, seat, order, file)
     checked = await check(server, position, seat, order, lines)
     checked = await orders.ask_judge(server, game, checked, file)
-    file_id = await stage(server, game, seat, step, order, file)
+    file_id = await stage(server, game, step, checked, file)
     try:
         game, stored = await change(
             server,
@@ -130,17 +130,17 @@ async def check(
     return replace(checked, stored=replace(checked.stored, digest=order.digest))
 
 
-async def stage(
-    server: Server, game: Game, seat: Seat, step: int, order: FileOrder, file: IO[bytes]
-) -> str:
+async def stage(server: Server, game: Game, step: int, checked: Checked, file: IO[bytes]) -> str:
     """Store the bytes where no seat sees them yet. Short transactions leave room for others."""
+    order: FileOrder = checked.parsed.orders[0]
+    may_repeat = checked.position.rules.may_repeat_file(checked.view, checked.parsed.orders)
     same = files.in_state(game.id, "published", "pruned"), _files.digest == order.digest
     query = select(_files.step).where(*same, _files.step != step)
-    if positions.rule_set_of(game).shares_files and (earlier := await server.db.value(query)):
+    if not may_repeat and (earlier := await server.db.value(query)):
         turn = await turn_names.of_step(server, game, earlier)
         message = f"this is the very file that was sent in {turn}; did you save your turn?"
         raise Refusal(Problem("repeated_file", message))
-    row = files.row_of(game.id, step, seat.number, order, server.now())
+    row = files.row_of(game.id, step, checked.stored.seat, order, server.now())
     file.seek(0)
     try:
         await server.db.execute(insert(tables.files), row)
