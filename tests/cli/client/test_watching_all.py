@@ -102,7 +102,7 @@ def test_a_named_game_gets_neither_a_solo_save_nor_one_that_its_twin_could_own(a
 def test_a_first_move_is_sent_only_by_a_pattern(ann, bob, line, hot_seat, start):
     game, other = ann.host(bob, "New", "relay", game="civ6"), start("Other", civ6(5, [1], OTHERS))
     watcher = ann.watch()
-    watcher.says("Nothing marks out its file")
+    watcher.says("say once which files to send")
     watcher.says("of Other. Play it")
     (hot_seat / "solo.Civ6Save").write_bytes(civ6(1, [1]))
     (hot_seat / "other.Civ6Save").write_bytes(civ6(6, [0], OTHERS))
@@ -183,6 +183,52 @@ def test_half_a_turn_stays_though_the_seat_has_no_side_yet(ann, bob, hot_seat):
     watcher.says("Your move")
     (hot_seat / "half.Civ6Save").write_bytes(civ6(5, [1], body=b"half played"))
     watcher.says("Ignoring half.Civ6Save: it waits for the same side")
+
+
+def test_a_save_that_marks_two_sides_goes_once_its_turn_is_ended(ann, bob, hot_seat, start):
+    game, watcher = start("Test", civ6(5, [1, 3])), ann.watch()
+    watcher.says("Your move")
+    (hot_seat / "turn.Civ6Save").write_bytes(civ6(5, [1, 3], body=b"half played"))
+    watcher.says("Ignoring turn.Civ6Save: it waits for the same side")
+    (hot_seat / "turn.Civ6Save").write_bytes(civ6(5, [2, 3]))
+    assert bob.received(game, 3) == civ6(5, [2, 3])
+
+
+def test_no_report_of_any_turn_takes_the_place_of_orders(server, ann, bob, line):
+    judges.install(server.folder / "data")
+    game = ann.host(bob, rules="judge", judge="tally")
+    ann.http.put(f"{game}/steps/1/save?filename=orders.txt", content=b"north\n")
+    bob.upload(game, 1, "orders.txt", b"east\n")
+    watcher = ann.watch("Test", "--pattern", "*.txt")
+    watcher.says("Your move in turn 2")
+    (ann.saves / "copy.txt").write_bytes((ann.saves / "report-0.txt").read_bytes())
+    watcher.says("Ignoring copy.txt: it is a report")
+    ann.run("fetch", "Test", ann.saves, "--step", 1)
+    watcher.says("Ignoring report-0.txt: it is a report")
+    assert "PUT save" not in line.requests
+
+
+def test_a_rewind_brings_the_earlier_file_back_and_keeps_the_players_own(ann, bob, hot_seat, start):
+    start("Test", civ6(5, [1]))
+    watcher = ann.watch()
+    watcher.says("Your move")
+    (hot_seat / "turn.Civ6Save").write_bytes(civ6(6, [0]))
+    watcher.says("waiting for Bob")
+    bob.run("propose", "rewind", "Test", 5)
+    ann.run("agree", "Test", "--yes")
+    watcher.says("Your move", times=2)
+    assert {path.name: path.read_bytes() for path in hot_seat.rglob("*.Civ6Save")} == {
+        "turn.Civ6Save": civ6(5, [1]),
+        "1-turn.Civ6Save": civ6(6, [0]),
+    }
+
+
+def test_a_fetch_that_failed_says_so_and_is_not_repeated(ann, hot_seat, start):
+    (hot_seat / "turn.Civ6Save").mkdir()
+    game, watcher = start("Test", civ6(5, [1])), ann.watch()
+    watcher.says("is a folder")
+    watcher.says("Its fetch failed")
+    assert [file["downloads"] for file in ann.get(f"{game}/files")["items"]] == [1]
 
 
 def test_an_upload_whose_answers_are_all_lost_is_seen_through(ann, line, hot_seat, start):

@@ -51,5 +51,5 @@ def put(whole: Path, target: Path, digest: str) -> None:
         shelf.mkdir(exist_ok=True)
         places = (shelf / f"{number}-{target.name}" for number in count(1))
         kept = target.rename(next(place for place in places if not os.path.lexists(place)))
-        say(f"Your own {target.name} was different, and is now {kept}", "yellow")
+        say(f"Another {target.name} was there, and is kept as {kept}", "yellow")
     whole.replace(target)

@@ -1,4 +1,4 @@
-"""Which games are being played in a folder. Kept outside it, where the game won't trip over it."""
+"""What was fetched into a folder. It is kept outside, where the game won't trip over it."""
 
 import hashlib
 import os
@@ -36,6 +36,19 @@ def put(folder: Path, mark: Mark) -> None:
 
 def clear(folder: Path, game: str) -> None:
     _place(folder, game).unlink(missing_ok=True)
+
+
+def note_report(folder: Path, digest: str) -> None:
+    """For good, since a report of any turn could be mistaken for orders."""
+    write_private(_report_place(folder, digest), "")
+
+
+def is_report(folder: Path, digest: str) -> bool:
+    return _report_place(folder, digest).exists()
+
+
+def _report_place(folder: Path, digest: str) -> Path:
+    return _shelf(folder) / "reports" / _key(digest)
 
 
 def _place(folder: Path, game: str) -> Path:

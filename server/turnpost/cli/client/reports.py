@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
-from turnpost.cli.client import transfers
+from turnpost.cli.client import marks, transfers
 from turnpost.cli.client.folder import digest_of, safe_name
 from turnpost.cli.client.game import Game, Receipt
 from turnpost.cli.client.remote import Remote
@@ -22,6 +22,7 @@ def fetch_reports(remote: Remote, game: Game, step: int, folder: Path) -> list[P
     route, paths = f"{game.path}/steps/{step}/files", []
     for report in remote.ask(_Listing, "GET", route).items:
         paths.append(path := folder / safe_name(report.name))
+        marks.note_report(folder, report.digest)
         if digest_of(path) == report.digest:
             say(f"You have it already: {path}")
         else:

@@ -7,7 +7,7 @@ from pathlib import Path
 import typer
 
 from turnpost import saves
-from turnpost.cli.client import positions, reports, transfers
+from turnpost.cli.client import marks, positions, reports, transfers
 from turnpost.cli.client.folder import digest_of
 from turnpost.cli.client.game import Game
 from turnpost.cli.client.new_saves import Lookout, Stamp, Unfinished, whole_copy
@@ -31,6 +31,7 @@ class Move:
     """None if nothing would tell its save from other files."""
     unanswered: tuple[Path, Stamp] | None = None
     """An upload that may have arrived. The move stays open until the server says."""
+    has_fetched: bool = False
     has_sent: bool = False
 
     @property
@@ -53,8 +54,13 @@ class Move:
     @property
     def advice(self) -> str:
         """What the player is to do."""
+        if not self.has_fetched:
+            return "Its fetch failed; once you have put that right, start `turnpost watch` again"
         if self.lookout is None:
-            return f"Nothing marks out its file, so use `turnpost upload {self.game.id} FILE`"
+            return (
+                f"Send it with `turnpost upload {self.game.id} FILE`, or say once which files to "
+                f"send: `turnpost watch {self.game.id} --pattern PATTERN`"
+            )
         name = "" if self.lookout.pattern == "*" else f" as {self.lookout.pattern}"
         return f"Play it, and save it in {self.folder}{name}"
 
@@ -86,9 +92,11 @@ class Move:
 
     def _why_not(self, path: Path) -> str | None:
         """Empty if another open move will see to it."""
-        playing = self.roster.marks_in(self.folder)
-        if digest_of(path) in {mark.digest for mark in playing.values() if mark.digest}:
+        playing, digest = self.roster.marks_in(self.folder), digest_of(path) or ""
+        if digest in {mark.digest for mark in playing.values()}:
             return "it is the file that was fetched, with no move in it"
+        if marks.is_report(self.folder, digest):
+            return "it is a report, just as the judge wrote it"
         with path.open("rb") as file:
             reading = saves.read(file)
         owner = sorting.owner(self.roster.claims(self.folder), path.name, reading)

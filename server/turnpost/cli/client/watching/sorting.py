@@ -57,7 +57,7 @@ def owner(claims: Sequence[Claim], name: str, reading: Reading | None) -> Claim 
 
 
 def has_no_move(claim: Claim, reading: Reading | None) -> bool:
-    """The reader sees this only once the seat has a side, which a skip or `next` doesn't give."""
-    if not (claim.latest and isinstance(reading, Save)) or reading.waits_for is None:
+    """The server lets this pass if the seat has no side yet, or the save marks several."""
+    if not (claim.latest and isinstance(reading, Save) and reading.to_move):
         return False
     return (reading.turn, reading.to_move) == (claim.latest.turn, claim.latest.to_move)

@@ -112,6 +112,7 @@ class Watcher:
         except Away:
             del self._moves[move.game.id]
             raise
+        move.has_fetched = True
         for path in fetched:
             self._account_for(path, Stamp.of(path))
 
