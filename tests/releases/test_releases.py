@@ -8,6 +8,7 @@ import pytest
 from tests.harness.club import Caller, open_club
 from tests.harness.processes import turnpost
 from tests.releases.keep import NEXT_ORDERS
+from tests.saves.made import civ6
 from turnpost.engine.saves import open_save
 
 RELEASES = {path.parent.name: path.parent for path in Path(__file__).parent.glob("*/contents.json")}
@@ -40,7 +41,7 @@ async def assert_games_go_on(club, release, folder):
     for name, orders in NEXT_ORDERS.items():
         await ann.send(games[name], steps[name], orders)
     path = f"{games['relay']}/steps/{steps['relay']}/save?filename=two.sav"
-    await ann.request("PUT", path, content=b"two")
+    await ann.request("PUT", path, content=civ6()[:99])  # A relay that reads saves would refuse it.
     await club.server.drain()
     for name in [*NEXT_ORDERS, "relay"]:
         assert await club.step(games[name]) > steps[name]

@@ -152,6 +152,19 @@ async def test_the_page_shows_a_saves_turn_and_leaders_and_takes_corrections(clu
     assert (await ann.get(game))["waiting_for"] == ["Bob"]
 
 
+@needs_shared_data
+async def test_a_real_move_passes_by_the_page_with_its_bytes_unchanged(club):
+    game = await club.game(["Ann", "Bob", "Cy"], "relay")
+    page = await Surfer(club).take_seat("Ann")
+    for step, when, seat in [(2, "before", "Bob"), (3, "after", "Cy")]:
+        save = DATA / f"saves/newSlack19-{when}.Civ5Save"
+        await page.press("Upload", files={"file": (save.name, save.read_bytes())})
+        page = await Surfer(club).take_seat(seat)
+        fetched = await page.surfer.http.get(f"{game}/steps/{step}/save")
+        assert fetched.content == save.read_bytes()
+    assert "turn 19" in page.words("#standing") and "Cy Casimir" in page.words("#players")
+
+
 @pytest.mark.settings(max_file_mb=1)
 async def test_a_file_over_the_limit_is_refused_by_name(club, surfer):
     await club.game(rules="relay")
