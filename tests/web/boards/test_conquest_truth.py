@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.shared import DATA, needs_shared_data
 from tests.web.boards.conquest_page import open_board, position
 from tests.web.browser import assert_accessible, expect_step
 from turnpost.engine.colours import seat_colours
@@ -103,6 +104,56 @@ def test_a_chain_into_the_fog_and_the_replay_of_it(site, visit):
     expect(told).to_contain_text(re.compile(r"fell\. The land was Blue's\.$"))
     board.button("Next order").click()
     expect(told).to_contain_text("The land was neutral.")
+
+
+def test_a_replay_gives_the_spied_on_no_land_before_they_took_it(site, visit, ann, bo):
+    start = position(Alaska=("Ann", 1), Brazil=("Bo", 9), Peru=("Bo", 3), Japan=("Bo", 7))
+    game = site.game(
+        "conquest", [ann, bo], options={"position": start, "hands": {"Ann": {"spy": 1}}}
+    )
+    ann.send(game, "play spy Bo\ndeploy 5 Alaska")
+    bo.send(game, "deploy 5 Peru\nmove 8 Brazil to Amazon")
+    board = open_board(visit, ann, game)
+    board.button("Watch it").click()
+    told = board.page.locator(".told")
+    expect(told).to_have_text("Before the first order.")
+    board.button("Next order").click()
+    expect(told).to_contain_text("Peru (Bo, 3 armies)")
+    expect(told).not_to_contain_text("Amazon (")
+    expect(told).to_contain_text("By the end of the turn it also showed Amazon.")
+    expect(board.armies("Amazon")).to_have_text("")
+
+
+def test_a_replay_names_no_loser_whom_the_fog_hid(site, visit, ann, bo):
+    cy = site.player("Cy")
+    start = position(Alaska=("Ann", 60), Yukon=("Ann", 1), Alberta=("Bo", 9), Nunavut=("Cy", 30))
+    game = site.game(
+        "conquest",
+        [ann, bo, cy],
+        options={"position": start, "fog": "complete", "hands": {"Ann": {"order_delay": 1}}},
+    )
+    bo.send(game, "deploy 5 Alberta\nmove 5 Alberta to Yukon")
+    cy.send(game, "deploy 5 Nunavut\nmove 1 Nunavut to Greenland\nmove 20 Nunavut to Yukon")
+    ann.send(game, "deploy 5 Alaska\nplay order delay\nmove 50 Alaska to Yukon")
+    moments = open_board(visit, ann, game).root.locator(".moments li")
+    moments.page.get_by_role("button", name="Watch it").click()
+    expect(moments.filter(has_text="captured Yukon")).to_contain_text(
+        ["The land was Ann's.", "The fog hid whose land it was."]
+    )
+
+
+@needs_shared_data
+def test_no_start_is_left_under_the_zoom_buttons(site, visit, ann, bo):
+    map = ann.post("/maps", content=(DATA / "maps/warzone_medium_earth.json").read_bytes())
+    starts = "Mauritania", "Beijing", "Chita"
+    start = position(**dict.fromkeys(starts, ("Ann", 4)), Brazil=("Bo", 4))
+    game = site.game("conquest", [ann, bo], options={"map": map["id"], "position": start})
+    board = open_board(visit, ann, game, **NARROW)
+    buttons = board.page.locator(".zoom-tools").bounding_box()
+    for name in starts:
+        board.shows(name)
+        marker = board.marker(name).locator(".emblem").bounding_box()
+        assert marker["x"] + marker["width"] < buttons["x"]
 
 
 def test_a_team_shares_its_hand_and_a_fallen_teammate_reads_no_error(site, visit, ann, bo):

@@ -34,6 +34,13 @@ function apply({ atlas, options }, position, event, way = 1) {
   }
 }
 
+/** A move into the fog may have taken any neighbour, unless an earlier order shows that it was held already. */
+function doubt(atlas, lands, { kind, data }) {
+  const held = atlas.land(kind === "deploy" ? data.territory : data.from);
+  lands.delete(held);
+  if (kind === "move") held?.exits.forEach((land) => lands.add(land));
+}
+
 export class Replay {
   /** For each spying event, what it showed: pairs of a land and how it stood. */
   #sightings = new Map();
@@ -43,12 +50,15 @@ export class Replay {
     Object.assign(this, { atlas, options, before, events, after });
     // A card shows its land from then on, so the later view and the later events tell how that stood.
     const position = copy(after.territories);
+    const doubtful = new Set();
     for (const event of events.toReversed()) {
       if (SPYING.includes(nameOf(event)) && team.includes(event.seat)) {
-        const seen = this.#watched(event.data, position).map((land) => [land, { ...position[land.index] }]);
-        this.#sightings.set(event, seen.filter(([, { owner }]) => owner !== null));
+        const isSure = (land) => position[land.index].owner !== null && !(event.data.card === "spy" && doubtful.has(land));
+        const seen = this.#watched(event.data, position).filter(isSure);
+        this.#sightings.set(event, seen.map((land) => [land, { ...position[land.index] }]));
       }
       apply(this, position, event, -1);
+      doubt(atlas, doubtful, event);
     }
   }
 
@@ -86,12 +96,21 @@ export class Replay {
     apply(this, position, event);
   }
 
+  #findings(event) {
+    const [seen, shown] = [this.#sightings.get(event), new Set(this.landsShownBy(event))];
+    const { territories } = this.after;
+    const later = this.#watched(event.data, territories).filter((land) => !shown.has(land) && territories[land.index].owner !== null);
+    const clause = (words, items) => (items.length ? ` ${words} ${someOf(items)}.` : "");
+    return clause("It showed", seen.map(([land, stack]) => `${land.label} (${holding(stack)})`)) +
+      clause(`By the end of the turn it ${seen.length ? "also " : ""}showed`, later.map((land) => land.label));
+  }
+
   #remark(position, event) {
-    const seen = this.#sightings.get(event);
-    if (seen?.length) return ` It showed ${someOf(seen.map(([land, stack]) => `${land.label} (${holding(stack)})`))}.`;
+    if (this.#sightings.has(event)) return this.#findings(event);
     // A capture names the loser itself, to those who could see. One that 0.1.0 played doesn't.
     if (event.kind !== "attack" || event.text.includes(". The land was ")) return "";
-    const owner = position[this.atlas.land(event.data.to)?.index]?.owner;
+    // In complete fog even an attacker's target may have changed hands unseen.
+    const owner = this.options.fog !== "complete" && position[this.atlas.land(event.data.to)?.index]?.owner;
     if (!owner) return event.data.captured ? " The fog hid whose land it was." : "";
     return ` The land ${event.data.captured ? "was" : "is"} ${owner === "neutral" ? owner : `${owner}'s`}.`;
   }

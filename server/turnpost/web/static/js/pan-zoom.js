@@ -3,6 +3,8 @@
 import { button, html } from "./dom.js";
 
 const DRAG_PIXELS = 6;
+/** The room that a point needs around it, for what is drawn there. */
+const MARKER_PIXELS = 14;
 const STEP = 1.4;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -50,12 +52,19 @@ export function panZoom(svg, { x = 0, y = 0, width, height, maxZoom = 12, onChan
     apply();
   }
 
+  function isUnderTools(point) {
+    const at = new DOMPoint(point.x, point.y).matrixTransform(svg.getScreenCTM() ?? undefined);
+    const { left, bottom } = tools.getBoundingClientRect();
+    return tools.offsetWidth > 0 && at.x > left - MARKER_PIXELS && at.y < bottom + MARKER_PIXELS;
+  }
+
   function reveal(atX, atY) {
     const box = svg.viewBox.baseVal;
     // Near the frame counts as out of sight, unless the drawing has no more to show on that side.
     const hidden = (at, middle, seen, start, whole) =>
       Math.abs(at - middle) > seen * 0.42 && (at < middle ? middle - start : start + whole - middle) > seen * 0.501;
-    if (hidden(atX, view.x, box.width, x, width) || hidden(atY, view.y, box.height, y, height)) centre(atX, atY);
+    const isOff = hidden(atX, view.x, box.width, x, width) || hidden(atY, view.y, box.height, y, height);
+    if (isOff || isUnderTools({ x: atX, y: atY })) centre(atX, atY);
   }
 
   function frame(points) {
@@ -63,11 +72,14 @@ export function panZoom(svg, { x = 0, y = 0, width, height, maxZoom = 12, onChan
     const ends = (values) => [Math.min(...values), Math.max(...values)];
     const [[left, right], [top, bottom]] = [ends(points.map((point) => point.x)), ends(points.map((point) => point.y))];
     const box = svg.viewBox.baseVal;
-    const shrink = Math.min(1, (0.8 * box.width) / (right - left), (0.8 * box.height) / (bottom - top));
+    const toolsPixels = tools.offsetWidth + MARKER_PIXELS;
+    const room = 0.85 * (box.width - toolsPixels / scale());
+    const shrink = Math.min(1, room / (right - left), (0.8 * box.height) / (bottom - top));
     const off = (low, high, middle, seen) => Math.max(middle - low, high - middle) > seen * 0.42;
-    if (off(left, right, view.x, box.width) || off(top, bottom, view.y, box.height)) {
-      centre((left + right) / 2, (top + bottom) / 2, view.zoom * shrink);
-    }
+    if (!(off(left, right, view.x, box.width) || off(top, bottom, view.y, box.height) || points.some(isUnderTools))) return;
+    centre((left + right) / 2, (top + bottom) / 2, view.zoom * shrink);
+    const spare = (svg.clientWidth - (right - left) * scale()) / 2 - MARKER_PIXELS;
+    if (points.some(isUnderTools) && spare > 0) panBy(Math.min(spare, toolsPixels), 0);
   }
 
   const fit = () => centre(x + width / 2, y + height / 2, 1);
