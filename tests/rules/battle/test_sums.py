@@ -25,6 +25,14 @@ def test_the_sums_are_those_of_the_fight_also_as_units_are_spent(spent_units_fig
     assert any(sums.spent[0])
 
 
+def test_no_example_places_a_faction_that_has_lost_its_units():
+    table = after()
+    view = table.view("GM")
+    view.factions[0].units.clear()
+    left, right, *_ = map(list, table.rules.example_orders(view))
+    assert {order.faction for order in left + right} == {"Wardens", "Hill Clans"}
+
+
 def test_a_faction_with_no_units_is_refused_but_a_stored_game_with_one_opens():
     factions = [{"name": name, "units": []} for name in ("Ghosts", "Shades")]
     with pytest.raises(Refusal, match="Ghosts needs at least one unit"):

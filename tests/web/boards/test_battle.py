@@ -155,8 +155,12 @@ def test_the_battle_that_was_fought_is_on_a_phones_screen_with_its_sums(site, gm
         roll, defense = first["roll"], first["defense"]
         sum_ = f"{roll} + {defense} Def = {roll + defense}, needs {target}"
         expect(unit(page, first["name"])).to_contain_text(sum_)
-    for part in page.locator(".advice"), unit(page, "Axemen"), button(page, "Next Round"):
-        expect(part).to_be_in_viewport(ratio=0.95)
+    for _ in "on the open page", "on a fresh one":
+        for part in page.locator(".advice"), unit(page, "Axemen"), button(page, "Next Round"):
+            expect(part).to_be_in_viewport(ratio=0.95)
+        address = page.url
+        page.goto("about:blank")
+        page.goto(address)
     assert_fits(page)
 
 

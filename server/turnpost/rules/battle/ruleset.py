@@ -104,7 +104,7 @@ class Battle(RuleSet[Options, State, View, Order]):
         return [faction.name for faction in view.factions]
 
     def example_orders(self, view: View) -> Iterable[Iterable[Order]]:
-        pool = [faction.name for faction in view.factions if faction.side is None]
+        pool = [faction.name for faction in view.factions if faction.units and not faction.side]
         yield (Place(faction=name, side="left") for name in pool)
         yield (Place(faction=name, side="right") for name in pool[1:])
         yield [SetDie(side="right", value=17)]

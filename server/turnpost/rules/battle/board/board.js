@@ -107,11 +107,14 @@ export async function mount(root, table) {
     finish.hidden = view.gm !== table.you || view.phase === "finished";
     finish.disabled = !view.enabled.includes("finish");
     for (const part of [factions, ...flanks]) part.draw(view, sums);
-    if (view.phase === "fought") bringIntoView(controls, field);
+    showFight();
     tellLosses();
   }
 
+  const showFight = () => table.view.phase === "fought" && bringIntoView(controls, field);
+
   await update();
   root.append(screen);
+  showFight();
   return { update: (change) => (change.view || isPaused() || drawnPaused) && update() };
 }
