@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from tests.web.boards.hex_board import HexBoard, upload
 from tests.web.browser import assert_accessible
 from turnpost.rules.hexes.geometry import Grid, distance, hex_name, neighbours, straight_line
+from turnpost.rules.regimes.steps.logistics import POINTS_FOR
 
 MARKUP = "<img src=x onerror=alert(1)>"
 RECORD_NOTES = """() => {
@@ -110,6 +111,8 @@ def test_production_transfers_and_changes_of_hq_are_ordered_by_pointing_and_take
 
     board.point("0102")
     board.press("Production at Home")
+    for price in POINTS_FOR.values():
+        expect(board.orders.get_by_text(f"{price} each", exact=True).first).to_be_visible()
     board.orders.get_by_label("Tanks").fill("40")
     board.orders.get_by_label("Deliver to").select_option("Corps")
     expect(board.orders.get_by_role("alert")).to_contain_text("add up to 140%")
