@@ -263,3 +263,14 @@ async def test_a_result_is_corrected_or_declared_void(club, ann, admin):
     for kind in ("draw", "void"):
         await admin("correct", "Test", f"--{kind}", "--reason", "Why")
         assert (await ann.get(f"{game}/result"))["kind"] == kind
+
+
+async def test_members_are_imported_from_a_file_and_given_a_time_zone(club, admin, tmp_path):
+    (tmp_path / "club.csv").write_text("Name;Email\nZoë;zoe@club.test\n;x@club.test", "cp1252")
+    checked = await admin("import-players", "club.csv", "--dry-run")
+    assert row(checked, "zoe@club.test", "Zoë") and "Would add 2 members" in checked
+    assert "Added 2 members" in await admin("import-players", "club.csv", "--no-welcome")
+    assert "line 2" in await admin("import-players", "-", typed="a@club.test\nb", fails=True)
+    changed = await admin("change-player", "zoe@club.test", "--time-zone", "Asia/Tokyo")
+    assert row(changed, "Time zone", "Asia/Tokyo")
+    assert await club.mail() == []

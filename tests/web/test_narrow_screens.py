@@ -117,6 +117,11 @@ def test_nothing_scrolls_sideways_at_320_px(site, visit):
     walk.press(page, lobby, "Start without them", "Yes")
 
     admin = as_admin(site, visit, **NARROW)
+    walk.visit(admin, lobby.replace("games", "seats"), "/admin/import")
+    admin.locator("[name=cells]").fill(f"{LONG},x{ann.email},America/North_Dakota/New_Salem")
+    press(admin, "Check the list")
+    admin.get_by_text("New members").wait_for()
+    walk.check(admin)
     walk.visit(admin, "/", "/admin", f"/admin{game}", f"/admin/players/{ann.id}")
     walk.visit(admin, "/admin/players?search=www", "/admin/games?search=www")
     walk.press(admin, "/admin/maildir", "Read")

@@ -2,13 +2,16 @@
 
 from typing import Annotated
 
-from fastapi import Body, Query
+from fastapi import Body, Query, Request
 
 from turnpost.api.accounts import OutboxQuery
+from turnpost.http import bodies
 from turnpost.http.dependencies import PathId, PathNumber, TheAdmin, TheServer, routes
 from turnpost.service.admin import members
 from turnpost.service.admin.members import NewPlayer, PlayerChanges, PlayerFilter, PlayerWithToken
 from turnpost.service.common.schemas import Id, Page, Paging
+from turnpost.service.members import importing
+from turnpost.service.members.importing import ImportCounts, ImportOptions
 from turnpost.service.outbox import history
 from turnpost.service.outbox.history import OutboxItem
 from turnpost.service.players.accounts import Profile
@@ -33,6 +36,18 @@ async def create_player(
     return await members.create(server, admin, new)
 
 
+@router.post("/players/import", openapi_extra=bodies.raw("A CSV file"))
+async def import_players(
+    request: Request, server: TheServer, admin: TheAdmin, options: Annotated[ImportOptions, Query()]
+) -> ImportCounts:
+    """Add the members of a list with addresses and, if it has them, names and time zones.
+
+    One bad row refuses all, and each error gives its `line`.
+    """
+    data = await bodies.read(request, what="a list of members")
+    return (await importing.run(server, admin, data, options)).counts
+
+
 @router.get("/players")
 async def list_players(
     server: TheServer, admin: TheAdmin, asked: Annotated[PlayersQuery, Query()]
@@ -52,7 +67,7 @@ async def change_player(
     id: PathId,
     changes: Annotated[PlayerChanges, Body(examples=[{"disabled": True}])],
 ) -> Profile:
-    """Disable a player, let them invite newcomers, or mend their address."""
+    """Disable a player, let them invite newcomers, or set their address or time zone."""
     return await members.change(server, admin, id, changes)
 
 

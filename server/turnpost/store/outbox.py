@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
@@ -10,6 +10,9 @@ from sqlalchemy import Update, bindparam, insert, select, update
 
 from turnpost.store import keys, tables
 from turnpost.store.database import Connection
+
+PACE = 100
+"""Notices a minute, of a mail to many."""
 
 
 class Channel(StrEnum):
@@ -62,6 +65,17 @@ _CLAIMED = [_outbox[name] for name in Claimed.__dataclass_fields__]
 def rows_of(notices: Sequence[Notice], now: datetime) -> list[dict[str, Any]]:
     fresh = {"state": State.QUEUED, "attempts": 0, "created_at": now, "due_at": now}
     return [{**vars(notice), **fresh, "key": keys.new_secret()} for notice in notices]
+
+
+def paced_rows_of(notices: Sequence[Notice], now: datetime) -> list[dict[str, Any]]:
+    """For a mail to many, behind all of which no turn mail or sign-in code should have to wait."""
+    rows = enumerate(rows_of(notices, now))
+    return [{**row, "due_at": now + timedelta(minutes=n // PACE)} for n, row in rows]
+
+
+async def enqueue_paced(connection: Connection, notices: Sequence[Notice], now: datetime) -> None:
+    if notices:
+        await connection.execute(_INSERT, paced_rows_of(notices, now))
 
 
 async def enqueue(connection: Connection, notices: Sequence[Notice], now: datetime) -> None:

@@ -8,11 +8,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Text, case, func, select, update
 
+from turnpost.engine import fold
 from turnpost.store import keys, tables
 from turnpost.store.database import Connection, upsert
 
 _players = tables.players.c
-_ADDRESS = re.compile(r".@.+\..")
 
 SHOWN_NAME = case(
     (_players.named, _players.name),
@@ -49,6 +49,10 @@ class Player:
         return self.name if self.named else f"Member {self.id[-4:]}"
 
     @property
+    def is_erased(self) -> bool:
+        return self.disabled and self.email is None
+
+    @property
     def gets_mail(self) -> bool:
         return bool(self.email) and not (self.disabled or self.unsubscribed or self.mail_problem)
 
@@ -56,6 +60,11 @@ class Player:
 def address(email: str | None) -> dict[str, Any]:
     """The columns that hold an address."""
     return {"email": email, "email_key": email and email.lower()}
+
+
+def _is_name(text: str) -> bool:
+    """An address isn't one, or it would show in the directory."""
+    return not re.search(r".@.+\..", fold(text))
 
 
 async def where(connection: Connection, condition: ColumnElement[bool]) -> list[Player]:
@@ -92,14 +101,14 @@ def new(email: str | None, name: str | None, now: datetime, **more: Any) -> Play
     return Player(
         **{"id": keys.new_id(), "mail_key": keys.new_secret(), **address(email), **more},
         name=name or (email or "").partition("@")[0][:100],
-        named=name is not None and not _ADDRESS.search(name),
+        named=name is not None and _is_name(name),
         created_at=now,
     )
 
 
 async def change(connection: Connection, player_id: str, **values: Any) -> None:
     if "name" in values:
-        values["named"] = not _ADDRESS.search(values["name"])
+        values["named"] = _is_name(values["name"])
     if values:
         await connection.execute(update(tables.players).where(_players.id == player_id), values)
 

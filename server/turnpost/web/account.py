@@ -61,6 +61,13 @@ async def give_name(server: TheServer, caller: Poster, form: Posted) -> Response
     return pages.redirect("/", done="saved")
 
 
+@router.post("/club")
+async def choose_for_club(server: TheServer, caller: Poster, form: Posted) -> Response:
+    changes = AccountChanges(listed=bool(form["listed"]), seat_offers=bool(form["seat_offers"]))
+    await accounts.change(server, caller, changes)
+    return pages.redirect("/settings", done="saved")
+
+
 @router.post("/subscription")
 async def subscribe(server: TheServer, caller: Poster, form: Posted) -> Response:
     await accounts.change(server, caller, AccountChanges(unsubscribed=form["mail"] == "off"))

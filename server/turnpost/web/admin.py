@@ -123,7 +123,8 @@ async def show_player(
 async def change_player(
     server: TheServer, admin: AdminPoster, player: PathId, form: Posted
 ) -> Response:
-    changes = PlayerChanges(may_invite=bool(form["may_invite"]), **form.filled("name", "email"))
+    typed = form.filled("name", "email", "time_zone")
+    changes = PlayerChanges(may_invite=bool(form["may_invite"]), **typed)
     await members.change(server, admin, player, changes)
     return pages.redirect(f"/admin/players/{player}", done="saved")
 

@@ -16,6 +16,7 @@ from turnpost.service.games import (
 )
 from turnpost.service.games.summaries import GameSummary
 from turnpost.service.judging import installed
+from turnpost.service.members import directory
 from turnpost.service.results import listing
 from turnpost.store.games import Game
 from turnpost.web import clocks, pictures, powers
@@ -35,6 +36,7 @@ async def of(server: Server, caller: Caller, game: Game) -> dict[str, Any]:
         "texts": catalogue.rule_set(game.rules).page_texts,
         "powers": powers.of(game, caller, server.now()),
         "rankings": _rankings(game),
+        "members": await directory.choices(server, caller),
         "clock_fields": clocks.fields(summary.clock),
         "log": await audit_log.read(server, caller, game.id, Paging(limit=10)),
     }

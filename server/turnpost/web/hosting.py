@@ -12,6 +12,7 @@ from turnpost.service.common import Caller, Server
 from turnpost.service.hosting import chat, lobby, permissions, proposals, substitutes
 from turnpost.service.hosting.acts import Act
 from turnpost.service.hosting.chat import NewMessage
+from turnpost.service.members import directory
 from turnpost.service.turns import begin_and_surrender
 from turnpost.web import clocks, pages
 from turnpost.web.invitations import Answer
@@ -114,6 +115,9 @@ async def step_in(
 async def perform(server: Server, caller: Caller, game_id: str, form: Form) -> None:
     """Does the act or, if its button said so, proposes it."""
     fields: dict[str, Any] = form.filled("act", "step", "to_turn", "move_of", "seat", "email")
+    if "email" in fields and not caller.only_game:
+        member = (await directory.choices(server, caller)).find(fields["email"])
+        fields |= {"email": None, "player": member.id} if member else {}
     if form["act"] == "extend":
         fields["by"] = clocks.duration(form["amount"], form["unit"])
     if form["act"] == "clock":

@@ -25,6 +25,7 @@ FIRST_PAGES = {
         "results-and-ratings",
         "verifying",
     ],
+    "The club": ["members"],
     "For hosts": ["hosting-a-game", "clocks", "maps"],
 }
 _PICTURES = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"}

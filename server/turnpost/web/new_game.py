@@ -7,7 +7,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from turnpost.engine import codec, registry
+from turnpost.engine import codec, fold, registry
 from turnpost.http.dependencies import PathId, TheServer
 from turnpost.service.common import Caller, NotFound, Server
 from turnpost.service.games import catalogue, library, materials
@@ -15,6 +15,8 @@ from turnpost.service.games.catalogue import RuleSetSummary
 from turnpost.service.hosting import creation
 from turnpost.service.hosting.creation import NewGame
 from turnpost.service.judging import installed
+from turnpost.service.members import directory
+from turnpost.service.members.directory import Choices
 from turnpost.service.players import accounts
 from turnpost.web import clocks, errors, options, pages, visitors
 from turnpost.web.library import files_posted, take_file, take_outlines
@@ -33,6 +35,7 @@ class Plan:
     rules: RuleSetSummary
     options: list[Option]
     typed: dict[str, str]
+    members: Choices
     seats: list[dict[str, str]] = field(default_factory=list)
 
     def preset(self, name: str) -> dict[str, str]:
@@ -83,7 +86,7 @@ async def _blank(server: Server, caller: Caller, name: str) -> Plan:
     rules, me = catalogue.summary(name), await accounts.show(server, caller)
     kind = rules.played_on.kind if rules.played_on else ""
     typed = {
-        "name": f"{me.name[:50]}'s {rules.title} game",
+        "name": f"{me.name[:50]}'s {rules.title} game" if me.named else f"{rules.title} game",
         "preset": "",
         "private_messages": "on",
         "rated": "",
@@ -92,9 +95,12 @@ async def _blank(server: Server, caller: Caller, name: str) -> Plan:
         **clocks.fields(None),
     }
     schema = await _with_judges(server, rules.options) if rules.has_judge else rules.options
-    plan = Plan(rules, options.options_of(schema, ["preset", kind]), typed)
+    members = await directory.choices(server, caller)
+    plan = Plan(rules, options.options_of(schema, ["preset", kind]), typed, members)
     plan.typed |= plan.preset("")
-    plan.seats.append({"name": me.name, "holder": "me", "email": "", "team": ""})
+    plan.seats.append(
+        {"name": me.name if me.named else "", "holder": "me", "email": "", "team": ""}
+    )
     while len(plan.seats) < min(max(rules.seats[0], 1 + rules.has_bot), rules.seats[1]):
         plan.add_seat()
     return plan
@@ -145,7 +151,7 @@ def _wanted(plan: Plan, form: Form) -> NewGame:
     wanted = {
         "name": typed["name"],
         "rules": rules.name,
-        "seats": [_seat(seat, number) for number, seat in enumerate(plan.seats, 1)],
+        "seats": _seats(plan),
         "options": chosen,
         "clock": clocks.read(form),
         **{name: bool(typed[name]) for name in ("private_messages", "rated", "public")},
@@ -155,11 +161,22 @@ def _wanted(plan: Plan, form: Form) -> NewGame:
     return NewGame.model_validate(wanted | {"ref": ref})
 
 
-def _seat(seat: dict[str, str], number: int) -> dict[str, Any]:
-    holder = seat["holder"] if seat["holder"] in {"me", "bot", "open"} else None
-    held: dict[str, Any] = {holder: True} if holder else {"email": seat["email"]}
-    name = seat["name"].strip() or f"{'Bot' if holder == 'bot' else 'Player'} {number}"
-    return {"name": name, "team": seat["team"].strip() or None, **held}
+def _seats(plan: Plan) -> list[dict[str, Any]]:
+    """A member's seat that is given no name takes theirs, if no other seat has it."""
+    seats, taken = [], {fold(seat["name"]) for seat in plan.seats}
+    for number, seat in enumerate(plan.seats, 1):
+        holder, guest, name = seat["holder"], seat["email"].strip(), seat["name"].strip()
+        held: dict[str, Any] = {"email": guest}
+        if holder in {"me", "bot", "open"}:
+            held = {holder: True}
+        elif member := guest and plan.members.find(guest):
+            held = {"player": member.id}
+            if not name and fold(member.name) not in taken:
+                name = member.name
+                taken.add(fold(name))
+        name = name or f"{'Bot' if holder == 'bot' else 'Player'} {number}"
+        seats.append({"name": name, "team": seat["team"].strip() or None, **held})
+    return seats
 
 
 async def _show(request: Request, server: Server, plan: Plan) -> Response:

@@ -97,9 +97,13 @@ def rewind(
 
 
 @app.command()
-def replace(game: GameName, seat: SeatName, email: str) -> None:
+def replace(
+    game: GameName,
+    seat: SeatName,
+    player: Annotated[str, typer.Argument(help="An address, or a player's id.")],
+) -> None:
     """Give a seat to another player, and shut the old one out."""
-    _perform(game, acts.Replace, seat=seat, email=email)
+    _perform(game, acts.Replace, seat=seat, **{"email" if "@" in player else "player": player})
 
 
 @app.command()

@@ -12,6 +12,7 @@ from turnpost.cli.client import (
     files,
     library,
     looking,
+    members,
     messages,
     orders,
     proposing,
@@ -45,6 +46,9 @@ def _explaining(command: Callable[..., None]) -> Callable[..., None]:
 for _command in (
     account.login,
     account.logout,
+    members.settings,
+    members.members,
+    members.member,
     looking.games,
     creating.create,
     looking.join,

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import pydantic_core
 import typer
 
-from turnpost.cli.client import clocks
+from turnpost.cli.client import clocks, members
 from turnpost.cli.client.game import Game
 from turnpost.cli.client.looking import show_standing
 from turnpost.cli.client.remote import Remote, in_doubt
@@ -18,7 +18,7 @@ def create(
     name: Annotated[str, typer.Argument(help="The new game's name.")],
     rules: Annotated[str, typer.Option(help="The rule set's name.")],
     seat: Annotated[
-        list[str], typer.Option(help="NAME=WHO: me, bot, open or an address. Repeat it.")
+        list[str], typer.Option(help="NAME=WHO: me, bot, open, a member or an address. Repeat it.")
     ],
     team: Annotated[list[str] | None, typer.Option(help="SEAT=TEAM. Repeat it.")] = None,
     option: Annotated[
@@ -43,12 +43,13 @@ def create(
     ] = None,
 ) -> None:
     """Create a game, and invite its players."""
+    remote = Remote.signed_in()
     # With a label, asking again after a lost answer makes no second game.
     ref = ref or f"command-{secrets.token_hex(6)}"
     new = clocks.given(
         name=name,
         rules=rules,
-        seats=_seats(seat, team or []),
+        seats=_seats(remote, seat, team or []),
         options={key: _value(text) for key, text in _pairs("--option", option or [])},
         clock=clocks.clock(limit, at, time_zone, day, on_timeout, misses, vacations),
         private_messages=private_messages,
@@ -57,14 +58,15 @@ def create(
         ref=ref,
     )
     with in_doubt(f"try again with --ref {ref}"):
-        show_standing(Remote.signed_in().ask(Game, "POST", "/games", json=new))
+        show_standing(remote.ask(Game, "POST", "/games", json=new))
 
 
-def _seats(typed: list[str], typed_teams: list[str]) -> list[dict[str, Any]]:
+def _seats(remote: Remote, typed: list[str], typed_teams: list[str]) -> list[dict[str, Any]]:
     teams = {fold(name): team for name, team in _pairs("--team", typed_teams)}
     seats = []
     for name, who in _pairs("--seat", typed):
-        holder = {who.lower(): True} if who.lower() in {"me", "bot", "open"} else {"email": who}
+        is_word = who.lower() in {"me", "bot", "open"}
+        holder = {who.lower(): True} if is_word else members.guest(remote, who)
         seats.append({"name": name, "team": teams.pop(fold(name), None), **holder})
     if teams:
         raise Failure(f"--team names a seat that no --seat gives: {', '.join(teams)}")

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from turnpost.cli.client import clocks
+from turnpost.cli.client import clocks, members
 from turnpost.cli.client.game import GameName, current_step, find
 from turnpost.cli.client.remote import Remote, in_doubt
 from turnpost.cli.client.terminal import Failure, say
@@ -60,9 +60,13 @@ def rewind(
     _propose(game, "rewind", to_turn=turn, move_of=move_of)
 
 
-def replace(game: GameName, seat: SeatName, email: str) -> None:
+def replace(
+    game: GameName,
+    seat: SeatName,
+    player: Annotated[str, typer.Argument(help="A member's name or id, or an address.")],
+) -> None:
     """Give a seat to another player."""
-    _propose(game, "replace", seat=seat, email=email)
+    _propose(game, "replace", seat=seat, **members.guest(Remote.signed_in(), player))
 
 
 def bot(game: GameName, seat: SeatName) -> None:

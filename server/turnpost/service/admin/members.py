@@ -7,9 +7,10 @@ from sqlalchemy import delete, select
 
 from turnpost.engine import Model, Name, fold, registry
 from turnpost.service.common import Caller, Conflict, Server
-from turnpost.service.common.schemas import Email, Page, Paging
+from turnpost.service.common.schemas import Email, Page, Paging, TimeZone
 from turnpost.service.games import audit_log, open_step
 from turnpost.service.games.transaction import Transaction, transaction
+from turnpost.service.hosting import vacancies
 from turnpost.service.players import addresses, mail_alerts, tokens
 from turnpost.service.players.accounts import Profile, existing
 from turnpost.service.players.authentication import ADMIN_PLAYER
@@ -30,6 +31,7 @@ class PlayerChanges(Model):
     email: Email = Field(default_factory=str)
     """Setting it, even to what it is, also restarts mail to an address that seemed dead."""
     name: Name = Field(default_factory=str)
+    time_zone: TimeZone = Field(default_factory=str)
     may_invite: bool = Field(default_factory=bool)
     disabled: bool = Field(default_factory=bool)
 
@@ -136,6 +138,8 @@ async def erase(server: Server, caller: Caller, player_id: str) -> None:
             if seat := tx.game.seat_of(player_id):
                 await _vacate(tx, seat)
                 audit_log.add(tx, caller, "erase", about=seat.number)
+                if seat.vacant:
+                    await vacancies.offer(tx, caller)
 
 
 async def _vacate(tx: Transaction, seat: Seat) -> None:

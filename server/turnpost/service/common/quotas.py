@@ -38,6 +38,8 @@ UPLOADS = Quota(100, "maps and scenarios a day")
 MESSAGES = Quota(300, "messages a day")
 HOST_ACTS = Quota(100, "host's acts and proposals a day")
 DECLINES = Quota(20, "mails a day to one host that one player has declined")
+OFFERS_OF = Quota(3, "offers of one game's vacant seats a day")
+OFFERS_BY = Quota(10, "offers of vacant seats a day that one player causes")
 REMINDERS = Quota(24, "reminders a day to one player")
 ALERTS = Quota(20, "mails a day to the admin about one kind of alert")
 

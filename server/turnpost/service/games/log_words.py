@@ -73,10 +73,10 @@ def _names(game: Game, seats: list[int]) -> str:
 
 
 async def _newcomer(server: Server, game: Game, facts: dict[str, Any]) -> str:
-    """Enough to know who is meant, but never a whole address."""
+    """Enough to know who is meant. At most the start of an address, and only if it was typed."""
     async with server.db.read() as connection:
         if player := await players.by_id(connection, facts.get("newcomer") or ""):
-            return player.name
+            return player.shown_name if facts.get("by_id") else player.name
         proposal = await proposals.get(connection, game.id, facts.get("proposal_id", ""))
     if proposal is None:
         return "another player"

@@ -9,12 +9,12 @@ from turnpost.engine import Model, Name, NameIndex, Problem, Refusal
 from turnpost.engine import inputs as played
 from turnpost.service.common import Caller, Conflict, Server
 from turnpost.service.common.clock import Clock, Duration, span
-from turnpost.service.common.schemas import Email, Step
+from turnpost.service.common.schemas import Email, Id, Step
 from turnpost.service.games import open_step, positions, turn_names
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.hosting import host_time, invitations, lobby, substitutes
 from turnpost.service.turns import attendance
-from turnpost.store import players
+from turnpost.store import players, reliability
 from turnpost.store.games import Game, GameStatus, Seat
 
 # A pause takes the place of one by anybody further to the left.
@@ -120,6 +120,8 @@ class Extend(BaseAct):
             host_time.charge(game, span(self.by))
         # Time that has already gone by is no extension.
         open_step.set_deadline(game, max(game.deadline, now) + span(self.by), now)
+        staying = [seat for seat in game.seats if not (seat.out or game.is_leaving(seat))]
+        await reliability.forgive(await tx.connection(), game, staying)
         for seat in game.seats:
             if seat.overdue and not game.is_leaving(seat):
                 seat.waiting = seat.number in game.phase.actors and not seat.bot
@@ -220,29 +222,45 @@ class Rewind(BaseAct):
 class Replace(SeatAct):
     """Give a seat to another player, and shut the old one out. The host may in the lobby."""
 
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"seat": "Red", "email": "ann@club.example"}]}
+    )
+
     act: Literal["replace"] = "replace"
-    email: Email
+    email: Email | None = None
+    player: Id | None = None
+    """Instead of `email`: a member's id, from the directory."""
+
+    @model_validator(mode="after")
+    def _one_newcomer(self) -> Self:
+        if (self.email is None) == (self.player is None):
+            raise ValueError("give the new player's email, or else a member's id as player")
+        return self
 
     async def check(self, tx: Transaction, by: Caller) -> None:
         game, seat = tx.game, self.about(tx.game)
         if game.status != GameStatus.LOBBY:
             await super().check(tx, by)
         inviter = invitations.inviter(by, game, seat)
-        known = await invitations.check(await tx.connection(), inviter, self.email)
+        connection = await tx.connection()
+        known = (await invitations.find(connection, inviter, self.email, self.player)).player
         substitutes.check_hand_over(game, seat, known.id if known else None)
 
     async def facts(self, server: Server, game: Game) -> dict[str, Any]:
+        facts = await super().facts(server, game)
+        if self.email is None:
+            return {**facts, "newcomer": self.player, "by_id": True}
         async with server.db.read() as connection:
             known = await players.by_email(connection, self.email)
-        return {**await super().facts(server, game), "newcomer": known and known.id}
+        return {**facts, "newcomer": known and known.id}
 
     async def perform(self, tx: Transaction, by: Doer) -> None:
         game, seat, caller = tx.game, self.about(tx.game), by.caller
         arranging = game.status == GameStatus.LOBBY and caller.hosts(game)
-        guest, _ = await invitations.guest(
-            tx.server, await tx.connection(), invitations.inviter(caller, game, seat), self.email
-        )
-        await substitutes.hand_over(tx, seat, guest.id)
+        connection, inviter = await tx.connection(), invitations.inviter(caller, game, seat)
+        guest = await invitations.find(connection, inviter, self.email, self.player)
+        newcomer = await invitations.admit(tx.server, connection, inviter, guest)
+        await substitutes.hand_over(tx, seat, newcomer.id)
         if arranging:
             game.host_id = caller.player_id  # even after giving their own seat away
         if caller.admin and game.phase:

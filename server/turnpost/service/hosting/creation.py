@@ -11,10 +11,10 @@ from turnpost.engine import Model, Name, Problem, Refusal, SeatInfo, codec, regi
 from turnpost.engine.contract import Rules
 from turnpost.service.common import Caller, Forbidden, NotFound, Server, quotas
 from turnpost.service.common.clock import Clock
-from turnpost.service.common.schemas import Email
+from turnpost.service.common.schemas import Email, Id
 from turnpost.service.games import materials, open_step, presence, runner
 from turnpost.service.games.transaction import transaction
-from turnpost.service.hosting import invitations
+from turnpost.service.hosting import invitations, vacancies
 from turnpost.service.judging import installed
 from turnpost.service.turns import advance, resolve
 from turnpost.store import games, keys, tables
@@ -25,6 +25,8 @@ from turnpost.store.games import Game, Seat, SeatStatus
 class NewSeat(Model):
     name: Name
     email: Email | None = None
+    player: Id | None = None
+    """A member's id, from the directory."""
     bot: bool = False
     open: bool = False
     """Any member may take it."""
@@ -34,8 +36,8 @@ class NewSeat(Model):
 
     @model_validator(mode="after")
     def _one_holder(self) -> Self:
-        if (self.email is not None) + self.bot + self.open + self.me != 1:
-            raise ValueError("a seat has exactly one of email, bot, open and me")
+        if bool(self.email) + bool(self.player) + self.bot + self.open + self.me != 1:
+            raise ValueError("a seat has exactly one of email, player, bot, open and me")
         return self
 
 
@@ -136,6 +138,8 @@ async def _store(
             own.seen_at = tx.now
         game.seconds_lost = await connection.scalar(select(tables.server.c.seconds_lost)) or 0
         tx.mail("invitation", [s for s in game.seats if s.status == SeatStatus.INVITED])
+        if any(seat.vacant for seat in game.seats):
+            await vacancies.offer(tx, caller)
         advance.take_lease(tx)
     return game
 
@@ -149,18 +153,18 @@ async def _seats(
         )
         for n, s in enumerate(new.seats)
     ]
-    # By address, so that two games with the same guests take their locks in the same order.
-    pairs = sorted(
-        zip(new.seats, seats, strict=True), key=lambda pair: (pair[0].email or "").lower()
-    )
-    for wanted, seat in pairs:
+    guests = []
+    for wanted, seat in zip(new.seats, seats, strict=True):
         if wanted.me:
             seat.player_id = caller.account()
-        elif wanted.email:
-            guest, known = await invitations.guest(server, connection, caller, wanted.email)
-            seat.player_id = guest.id
-            if guest.id != caller.player_id and not (new.seated and known):
-                seat.status = SeatStatus.INVITED
+        elif wanted.email or wanted.player:
+            guest = await invitations.find(connection, caller, wanted.email, wanted.player)
+            guests.append((guest, seat))
+    # By address, so that two games with the same guests take their locks in the same order.
+    for guest, seat in sorted(guests, key=lambda pair: (pair[0].email or "").lower()):
+        seat.player_id = (await invitations.admit(server, connection, caller, guest)).id
+        if seat.player_id != caller.player_id and not (new.seated and guest.player):
+            seat.status = SeatStatus.INVITED
     held_by = [seat.player_id for seat in seats if seat.player_id]
     if len(set(held_by)) < len(held_by):
         raise Refusal(Problem("bad_seats", "a player may hold only one seat", field="seats"))

@@ -1,6 +1,6 @@
 """Who may invite whom, and how often."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from turnpost.engine import Problem, Refusal
 from turnpost.service.common import Caller, Forbidden, Server, quotas
@@ -10,6 +10,15 @@ from turnpost.store.games import Game, Seat
 from turnpost.store.players import Player
 
 
+@dataclass(frozen=True)
+class Guest:
+    """Somebody who may be invited."""
+
+    email: str | None
+    player: Player | None
+    """None if they aren't a member yet."""
+
+
 def inviter(caller: Caller, game: Game, seat: Seat) -> Caller:
     """In the lobby a host's mailed link may invite too, but never gives the host's seat away."""
     if caller.hosts(game) and seat.player_id != caller.player_id:
@@ -17,10 +26,17 @@ def inviter(caller: Caller, game: Game, seat: Seat) -> Caller:
     return caller
 
 
-async def check(connection: Connection, caller: Caller, email: str) -> Player | None:
-    """Raise unless the caller may invite that address. Gives its player, if it has one."""
-    if not caller.admin:
-        caller.account()
+async def find(
+    connection: Connection, caller: Caller, email: str | None, player_id: str | None
+) -> Guest:
+    """By their address or else their id. Raises unless the caller may invite them."""
+    caller.require_member()
+    if email is None:
+        member = await players.by_id(connection, player_id or "")
+        if member is None or member.disabled or not caller.can_find(member):
+            message = f"the directory has no member with the id {player_id}"
+            raise Refusal(Problem("bad_seats", message, field="seats"))
+        return Guest(member.email, member)
     known = await players.by_email(connection, email)
     if known and known.disabled:
         raise Refusal(Problem("bad_seats", f"{email} can't be invited", field="seats"))
@@ -28,14 +44,12 @@ async def check(connection: Connection, caller: Caller, email: str) -> Player | 
         host = await players.by_id(connection, caller.account())
         if not (host and host.may_invite):
             raise Forbidden(f"{email} isn't a member, and you may invite only members")
-    return known
+    return Guest(email, known)
 
 
-async def guest(
-    server: Server, connection: Connection, caller: Caller, email: str
-) -> tuple[Player, bool]:
-    """The player to invite, made if need be, and whether they were known before."""
-    known = await check(connection, caller, email)
+async def admit(server: Server, connection: Connection, caller: Caller, guest: Guest) -> Player:
+    """Counts the invitation, and gives the guest's player, who is made if need be."""
+    known, email = guest.player, guest.email or ""
     if not caller.admin and not (known and known.id == caller.player_id):
         to = quotas.normalised_address(email)
         await quotas.charge(server, connection, quotas.INVITATIONS_SENT, caller.account())
@@ -47,4 +61,4 @@ async def guest(
         or await players.by_email(connection, email)
     )
     assert player is not None
-    return player, known is not None
+    return player

@@ -7,7 +7,7 @@ from turnpost.service.common import Caller, Conflict, Forbidden, Server, quotas
 from turnpost.service.common.access import my_game, my_seat, visible
 from turnpost.service.games import audit_log, open_step, positions, runner
 from turnpost.service.games.transaction import Transaction, change, transaction
-from turnpost.service.hosting import substitutes
+from turnpost.service.hosting import substitutes, vacancies
 from turnpost.service.judging import installed
 from turnpost.service.turns import advance, resolve
 from turnpost.store import tables
@@ -47,7 +47,7 @@ async def decline(server: Server, caller: Caller, game_id: str) -> Game:
             raise Conflict("the game has started; surrender, or ask for a substitute")
         if game.phase and seat.status != SeatStatus.DECLINED:
             seat.status = SeatStatus.DECLINED
-            substitutes.note_declined(tx, caller, seat)
+            await substitutes.note_declined(tx, caller, seat)
         elif seat.status != SeatStatus.DECLINED:
             seat.status = SeatStatus.DECLINED
             pair = f"{caller.player_id} {game.host_id}"
@@ -90,7 +90,7 @@ async def _take(tx: Transaction, caller: Caller, vacant: list[Seat], name: str |
     if not fitting:
         raise Conflict(f"the vacant seats are {', '.join(seat.name for seat in vacant)}")
     # They would know another seat's secrets, and two of them could pass a full clock to and fro.
-    if any(caller.account() in (seat.former_players or ()) for seat in tx.game.seats):
+    if vacancies.has_left(tx.game, caller.account()):
         raise Forbidden("you have left this game; to come back takes the admin or the seats")
     await substitutes.hand_over(tx, fitting[0], caller.account())
     if tx.game.status != GameStatus.LOBBY:

@@ -6,6 +6,7 @@ from turnpost.service.common import Caller, Conflict, Server, quotas
 from turnpost.service.common.access import playing_seat, visible
 from turnpost.service.games import audit_log, open_step, webhook_events
 from turnpost.service.games.transaction import Transaction, transaction
+from turnpost.service.hosting import vacancies
 from turnpost.store import order_lists, proposals, tables
 from turnpost.store.games import Game, Seat, SeatStatus
 from turnpost.store.outbox import State
@@ -47,11 +48,12 @@ async def welcome(tx: Transaction, seat: Seat) -> None:
     await webhook_events.queue(tx, "your_turn", [seat] if seat.waiting else [])
 
 
-def note_declined(tx: Transaction, caller: Caller, seat: Seat) -> None:
+async def note_declined(tx: Transaction, caller: Caller, seat: Seat) -> None:
     """A substitute has said no, so any member may take the seat."""
     seat.vacant = not seat.out
     line = audit_log.add(tx, caller, "decline", about=seat.number)
     tx.mail("news", [other for other in tx.seated if not other.out], line=line)
+    await vacancies.offer(tx, caller)
 
 
 async def take_from_bot(tx: Transaction, seat: Seat) -> None:
@@ -79,13 +81,14 @@ async def ask_for_substitute(server: Server, caller: Caller, game_id: str, wante
         player_id = caller.account()
         if game.phase is None or seat.out:
             raise Conflict("your seat is no longer in play")
-        if wanted and not seat.vacant:
+        was_vacant, seat.vacant = seat.vacant, wanted
+        if wanted and not was_vacant:
             await quotas.charge(server, await tx.connection(), quotas.HOST_ACTS, player_id)
             line = audit_log.add(tx, caller, "ask_substitute")
             tx.mail("news", [other for other in tx.seated if other is not seat], line=line)
-        elif seat.vacant and not wanted:
+            await vacancies.offer(tx, caller)
+        elif was_vacant and not wanted:
             audit_log.add(tx, caller, "keep_seat")
-        seat.vacant = wanted
     return game
 
 

@@ -1,8 +1,9 @@
 """The directory, in which members find each other by name. It holds no address."""
 
 from collections import Counter
+from functools import cached_property
 
-from turnpost.engine import Model, Name, NameIndex, Problem, Refusal, fold
+from turnpost.engine import Model, Name, NameIndex, Problem, Refusal
 from turnpost.service.common import Caller, Server
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.store import directory
@@ -30,23 +31,33 @@ async def listed(
 
 
 class Choices:
-    """The directory as a form offers it. Namesakes have their ids after their names."""
+    """The directory as a form offers it."""
 
     def __init__(self, members: list[tuple[str, str]]) -> None:
-        self._members = {id: Member(id=id, name=name) for id, name in members}
-        alike = Counter(fold(name) for _, name in members)
-        self.labels = [
-            name if alike[fold(name)] == 1 else f"{name} (#{id})" for id, name in members
-        ]
-        self._index = NameIndex("member", ((name, id) for id, name in members))
+        self._names = dict(members)
 
-    def find(self, typed: str) -> Member:
-        """By a label or an id."""
-        id = typed.strip().rpartition("(#")[2].removesuffix(")")
-        found = id if id in self._members else self._index.find(typed)
+    @property
+    def labels(self) -> list[str]:
+        """Namesakes have their ids after their names."""
+        alike = Counter(name.casefold() for name in self._names.values())
+        return [
+            name if alike[name.casefold()] == 1 else f"{name} (#{id})"
+            for id, name in self._names.items()
+        ]
+
+    def find(self, typed: str) -> Member | None:
+        """By a label or an id. None if it is an address instead."""
+        if "@" in typed and not (typed in self._index or typed.endswith(")")):
+            return None
+        id = typed.rpartition("(#")[2].removesuffix(")")
+        found = id if id in self._names else self._index.find(typed)
         if isinstance(found, Problem):
             raise Refusal(found)
-        return self._members[found]
+        return Member(id=found, name=self._names[found])
+
+    @cached_property
+    def _index(self) -> NameIndex[str]:
+        return NameIndex("member", ((name, id) for id, name in self._names.items()))
 
 
 async def choices(server: Server, caller: Caller) -> Choices:

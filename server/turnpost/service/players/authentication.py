@@ -34,7 +34,7 @@ async def redeem(server: Server, secret: str, name: str, *, browser: bool = Fals
     """A token, once for each code."""
     async with server.db.write() as connection:
         code = await mailed_codes.use(
-            connection, secret, server.now(), Purpose.SIGN_IN, Purpose.ADMIN
+            connection, secret, server.now(), Purpose.SIGN_IN, Purpose.WELCOME, Purpose.ADMIN
         )
         if code is None:
             raise NotSignedIn("this code is wrong, used or too old; ask for a new one")

@@ -32,6 +32,8 @@ _SEAT_HAS_PLAYED = exists().where(
 
 class Purpose(StrEnum):
     SIGN_IN = "sign_in"
+    WELCOME = "welcome"
+    """Signs a new member in. They didn't ask for it, so it waits for them far longer."""
     ADMIN = "admin"
     ADDRESS = "address"
     LINK = "link"
@@ -48,6 +50,7 @@ class Purpose(StrEnum):
 
 LIFE = {
     Purpose.SIGN_IN: timedelta(minutes=30),
+    Purpose.WELCOME: timedelta(days=14),
     Purpose.ADMIN: timedelta(days=1),
     Purpose.ADDRESS: timedelta(days=1),
     Purpose.LINK: timedelta(days=30),
@@ -200,7 +203,8 @@ async def spend_lapsed_links(
 async def _spend_links(
     connection: Connection, player_id: str | None, which: ColumnElement[bool], now: datetime
 ) -> None:
-    unused = _codes.player_id == player_id, _codes.purpose == Purpose.LINK, _codes.used_at.is_(None)
+    is_link = _codes.purpose.in_([Purpose.LINK, Purpose.WELCOME])
+    unused = _codes.player_id == player_id, is_link, _codes.used_at.is_(None)
     await connection.execute(update(tables.codes).where(*unused, which).values(used_at=now))
 
 

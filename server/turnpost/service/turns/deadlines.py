@@ -20,7 +20,7 @@ from turnpost.service.games import (
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.players import mail_alerts
 from turnpost.service.turns import advance, attendance, reminders, resolve, unread_replies
-from turnpost.store import games, inbox, order_lists, players
+from turnpost.store import games, inbox, order_lists, players, reliability
 from turnpost.store.database import Unavailable
 from turnpost.store.games import Game, Pending, Seat
 from turnpost.store.players import Player
@@ -89,6 +89,10 @@ async def _expire(tx: Transaction, clock: Clock, as_of: datetime) -> None:
     late = [seat for seat, at in times if at <= as_of and clock.on_timeout != "wait"]
     if late:
         await _time_out(tx, late)
+    # A draft that was played is no miss, and a substitute who hasn't joined has promised nothing.
+    missed = [s for s, at in times if at <= as_of and s.seated and (s.misses or s.waiting)]
+    if missed := [seat for seat in missed if seat.player_id]:
+        await reliability.note_misses(await tx.connection(), game, missed)
     _boot(tx, [s for s in late if clock.boots_at and s.misses >= clock.boots_at])
     game.resolve_at = None  # What comes of it is left to the loop that starts jobs.
     open_step.close_if_ready(game)

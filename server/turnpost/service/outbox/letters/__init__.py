@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from turnpost.service.outbox.letters import (
     account,
+    club,
     command_receipt,
     correction,
     game_news,
@@ -38,6 +39,8 @@ KINDS = {
     "news": Kind(game_news.news, goes_with="turns"),
     "message": Kind(message.message),
     "reminder": Kind(game_news.reminder),
+    "welcome": Kind(club.welcome),
+    "seat_offer": Kind(club.seat_offer),
     "webhook_stopped": Kind(webhook.stopped),
     "delayed_turn": Kind(receipt.delayed_turn, goes_with="turns"),
     "wrong_sender": Kind(receipt.wrong_sender, goes_with="none"),

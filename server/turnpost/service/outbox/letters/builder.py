@@ -148,8 +148,12 @@ class LetterBuilder:
         self.body.link(label, self.url("play", self.codes.link(self.player, game)))
         if self.notice.game_id and not self.reply_token:
             self.take_replies(game, game.step)
-        elif self.server.settings.reply_address and not self.reply_token:
-            # Any answer quotes the link, so the server has to hear of it.
+        else:
+            self.hear_of_answers()
+
+    def hear_of_answers(self) -> None:
+        """Any answer quotes the letter's links, so the server has to spend them."""
+        if self.server.settings.reply_address and not self.reply_token:
             self.reply_token = self.codes.code(Purpose.ANSWER)
 
     def link_to_rules(self, game: Game) -> None:
