@@ -78,3 +78,18 @@ async def test_a_member_hears_of_a_seat_and_takes_it_from_the_mails_page(club, s
     page = await surfer.get(link(await club.mail("Cat"), "seats"))
     assert "Kamchatka" not in page.html
     assert (await page.press("Join as Bob")).path == (await surfer.get(offer)).path == game
+
+
+async def test_a_members_page_has_their_rating_and_only_their_public_games(club, surfer, bob, cat):
+    for name, public in ("Open final", True), ("Secret match", False):
+        await bob.post(f"{await club.game(name=name, rated=True, public=public)}/surrender")
+    await club.game(name="Still going", public=True)
+    await surfer.sign_in(cat)
+    page = await surfer.get(f"/players/{bob.id}")
+    assert "after 2 games, provisional" in page.words(".rating-graph")
+    assert page.words(".games h3") == "Open final"
+    assert "Games left early 2" in page.words()
+    found = await cat.get(f"/players/{bob.id}")
+    assert [game["name"] for game in found["games"]] == ["Open final"]
+    assert [(one["pool"], one["games"]) for one in found["ratings"]] == [("conquest", 2)]
+    assert "@" not in str(found) + page.words()

@@ -29,9 +29,9 @@ async def show_directory(
 
 @router.get("/players/{player}")
 async def show_member(
-    request: Request, server: TheServer, caller: Visitor, player: PathId
+    request: Request, server: TheServer, caller: Visitor, player: PathId, paging: PageCursor
 ) -> Response:
-    member = await profiles.show(server, caller, player)
+    member = await profiles.show(server, caller, player, paging.cursor)
     return await pages.render(request, "club/member.html", member=member)
 
 

@@ -5,10 +5,11 @@ from typing import Annotated
 import typer
 from pydantic import BaseModel
 
-from turnpost.cli.client import clocks
+from turnpost.cli.client import clocks, results
 from turnpost.cli.client.remote import Remote
 from turnpost.cli.client.terminal import Failure, say
 from turnpost.engine import NameIndex, Problem
+from turnpost.engine.words import count_of
 
 
 class _Member(BaseModel):
@@ -16,7 +17,16 @@ class _Member(BaseModel):
     name: str
 
 
+class _Rating(BaseModel):
+    title: str
+    rating: int
+    games: int
+    provisional: bool
+
+
 class _Profile(_Member):
+    ratings: list[_Rating]
+    games: list[results.Result]
     deadlines_missed: int
     games_left: int
 
@@ -46,6 +56,9 @@ def member(name: Annotated[str, typer.Argument(help="Their name or their id.")])
     found = remote.ask(_Profile, "GET", f"/players/{_id_of(remote, name)}")
     say(found.name, "bold")
     say(f"Deadlines missed: {found.deadlines_missed}. Games left early: {found.games_left}.")
+    for one in found.ratings:
+        say(f"{one.title}: {one.rating}{'?' * one.provisional} after {count_of(one.games, 'game')}")
+    results.show(found.games)
 
 
 def settings(

@@ -64,10 +64,11 @@ class RatedPlayer(BaseModel):
 
 def results(limit: Limit = 20) -> None:
     """List the club's finished public games, the latest first."""
-    rows = [
-        (one.id, one.name, f"{one.kind} in turn {one.turn}", _places(one))
-        for one in islice(Remote.signed_in().items(Result, "/results"), limit)
-    ]
+    show(islice(Remote.signed_in().items(Result, "/results"), limit))
+
+
+def show(found: Iterable[Result]) -> None:
+    rows = [(one.id, one.name, f"{one.kind} in turn {one.turn}", _places(one)) for one in found]
     _table(("Id", "Game", "Result", "Places"), rows, "No public game has finished yet.")
 
 
