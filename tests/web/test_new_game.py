@@ -89,7 +89,10 @@ async def test_each_mistake_is_named_and_what_was_typed_stays(form, ann):
         "Luck isn't a number": {"options.luck": "0,5"},
         "Starts: must be at least 1": {"options.starts": "0"},
         "Position isn't valid JSON": {"options.position": "[{"},
-        "Seat 2, email": {"seats.1.holder": "email", "seats.1.email": "bob"},
+        "Seat 2: there is no member called 'bob'": {
+            "seats.1.holder": "email",
+            "seats.1.email": "bob",
+        },
         "whole number": {"clock": "limit", "clock.amount": "1.5"},
         "no map 'mars'": {"material": "mars"},
     }

@@ -7,7 +7,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from turnpost.engine import codec, fold, registry
+from turnpost.engine import Problem, Refusal, codec, fold, registry
 from turnpost.http.dependencies import PathId, TheServer
 from turnpost.service.common import Caller, NotFound, Server
 from turnpost.service.games import catalogue, library, materials
@@ -16,7 +16,7 @@ from turnpost.service.hosting import creation
 from turnpost.service.hosting.creation import NewGame
 from turnpost.service.judging import installed
 from turnpost.service.members import directory
-from turnpost.service.members.directory import Choices
+from turnpost.service.members.directory import Choices, Member
 from turnpost.service.players import accounts
 from turnpost.web import clocks, errors, options, pages, visitors
 from turnpost.web.library import files_posted, take_file, take_outlines
@@ -169,7 +169,7 @@ def _seats(plan: Plan) -> list[dict[str, Any]]:
         held: dict[str, Any] = {"email": guest}
         if holder in {"me", "bot", "open"}:
             held = {holder: True}
-        elif member := guest and plan.members.find(guest):
+        elif member := guest and _member(plan, guest, number):
             held = {"player": member.id}
             if not name and fold(member.name) not in taken:
                 name = member.name
@@ -177,6 +177,13 @@ def _seats(plan: Plan) -> list[dict[str, Any]]:
         name = name or f"{'Bot' if holder == 'bot' else 'Player'} {number}"
         seats.append({"name": name, "team": seat["team"].strip() or None, **held})
     return seats
+
+
+def _member(plan: Plan, typed: str, seat: int) -> Member | None:
+    try:
+        return plan.members.find(typed)
+    except Refusal as refusal:
+        raise Refusal(Problem("bad_seats", f"seat {seat}: {refusal}", field="seats")) from None
 
 
 async def _show(request: Request, server: Server, plan: Plan) -> Response:

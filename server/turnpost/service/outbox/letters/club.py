@@ -23,6 +23,9 @@ async def welcome(letter: LetterBuilder) -> None:
         f"so don't pass this mail on. There is no password: ask for a new link at {site}/sign-in "
         "whenever you need one."
     )
+    letter.hear_of_answers()
+    if letter.reply_token:
+        body.say("Please don't reply. A reply would quote the link, which then stops working.")
     listed = "Other members can" if player.named else "Once you give your name, other members can"
     body.say(
         f"{listed} find you by name, and invite you. They never see your address. In your "
@@ -30,7 +33,6 @@ async def welcome(letter: LetterBuilder) -> None:
         f"time zone, which is now {player.time_zone}."
     )
     body.minor_link("How to play", letter.url("help", "playing-in-a-browser"))
-    letter.hear_of_answers()
 
 
 async def seat_offer(letter: LetterBuilder) -> None:
