@@ -124,6 +124,7 @@ async def test_what_is_turned_down_is_one_line(club, admin):
         ("rewind test 99999999999", "to step: "),
         ("boot test Bobb", "did you mean Bob?"),
         ("clock test", "give a clock"),
+        ("clock test --bank p3d --increment p1d --cap p2d", "cap can't be less"),
         ("clock test --at 20:00", "time zone: this is missing"),
         ("start test", "has left the lobby"),
         ("add-player nobody Nobody", "email: "),

@@ -76,6 +76,16 @@ async def test_seats_teams_and_a_schedule_are_set(form, ann, bob):
     assert (plan["at"], plan["time_zone"], len(plan["days"])) == ("20:00", "Europe/Berlin", 6)
 
 
+async def test_a_time_bank_is_set_shown_and_offered_again(form, ann):
+    typed = {"clock": "bank", "clock.increment": "36", "clock.increment_unit": "hours"}
+    page = await form.press("Create the game", typed)
+    bank = {"start": "P3D", "increment": "PT36H", "cap": "P7D"}
+    assert (await ann.get(page.path))["clock"]["bank"] == bank
+    assert "Bank: 3 days" in page.words("#players")
+    assert "gains 1 day 12 hours after each move" in page.words("#settings")
+    assert {name: page.value(name) for name in typed} == typed
+
+
 async def test_an_uploaded_map_is_previewed_and_played_on(form, ann, surfer):
     page = await form.press("Update the form", files={"file": ("m.json", json.dumps(ISLES))})
     preview = await surfer.get(page.tree.css_first("img.picture").attrs["src"])

@@ -18,6 +18,7 @@ from turnpost.engine.phase import GameOver, Phase
 from turnpost.engine.seats import SeatInfo
 from turnpost.store import tables
 from turnpost.store.asyncpg_pool import Prepared
+from turnpost.store.banks import Bank
 from turnpost.store.database import Connection, Database
 
 
@@ -88,6 +89,17 @@ class Seat:
     """The `turn` and `entry` that went on without its commit, `how`, and if it was `late`."""
     mailed_terms: int | None = None
     """The notice whose mail told its player the game's terms."""
+    stored_bank: str | None = None
+    """`bank`, as JSON."""
+
+    @property
+    def bank(self) -> Bank | None:
+        """None without a time bank, and until its bank first runs."""
+        return _read_bank(self.stored_bank) if self.stored_bank else None
+
+    @bank.setter
+    def bank(self, bank: Bank | None) -> None:
+        self.stored_bank = _BANK.dump_json(bank, exclude_defaults=True).decode() if bank else None
 
     @property
     def seated(self) -> bool:
@@ -148,6 +160,7 @@ class Game:
     """Steps in a row in which no person played."""
     clock_started_at: datetime | None = None
     deadline: datetime | None = None
+    """With time banks, when the first of those that are running runs out."""
     paused_at: datetime | None = None
     seconds_lost: float = 0
     """How much of the server's lost time the deadlines already allow for."""
@@ -251,6 +264,7 @@ class Game:
         for seat in self.seats:
             seat.awaited_since = seat.awaited_since and seat.awaited_since + by
             seat.move_since = seat.move_since and seat.move_since + by
+            seat.bank = seat.bank and seat.bank.moved(by)
 
     def note_changes(self, now: datetime) -> None:
         """Before it is saved: time those it waits for, and have its proposals looked at again."""
@@ -269,7 +283,9 @@ class Game:
 
 _STANDING: TypeAdapter[PhaseOrResult] = TypeAdapter(PhaseOrResult)
 _PENDING = TypeAdapter(list[Pending])
+_BANK = TypeAdapter(Bank)
 _read_standing = lru_cache(maxsize=1024)(_STANDING.validate_json)
+_read_bank = lru_cache(maxsize=1024)(_BANK.validate_json)
 
 _games, _seats = tables.games.c, tables.seats.c
 _GAME_FIELDS = [column.name for column in _games]

@@ -277,6 +277,7 @@ seats = Table(
     Column("seen_at", Time),
     Column("missed", Json),
     Column("mailed_terms", BigInteger),
+    Column("stored_bank", Text),
     Index(None, "player_id", "game_id"),
     _index_where("vacant", "game_id"),
     _index_where("former_players IS NOT NULL", "game_id", "number"),

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from turnpost.engine.words import time_in_words
 from turnpost.service.common import Caller
-from turnpost.service.common.clock import time_in_words
 from turnpost.service.hosting import acts, consent, host_time
 from turnpost.service.turns.attendance import LONG_SILENCE
 from turnpost.store.games import Game, GameStatus

@@ -8,7 +8,7 @@ from jinja2 import pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
-from turnpost.engine.words import label
+from turnpost.engine.words import label, time_in_words
 
 
 @pass_context
@@ -28,6 +28,10 @@ def roughly(span: timedelta) -> str:
     sizes = (("day", 86400), ("hour", 3600), ("minute", 60))
     unit, length = next((pair for pair in sizes if seconds >= 4 * pair[1]), sizes[-1])
     return counted(max(1, int(seconds // length)), unit)
+
+
+def length_of_time(seconds: float) -> str:
+    return time_in_words(timedelta(seconds=seconds), 2)
 
 
 def counted(count: int, noun: str) -> str:
@@ -60,4 +64,16 @@ def prose(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-FILTERS = local, from_now, roughly, counted, stopwatch, ordinal, label, sentence, prose, as_choice
+FILTERS = (
+    local,
+    from_now,
+    roughly,
+    length_of_time,
+    counted,
+    stopwatch,
+    ordinal,
+    label,
+    sentence,
+    prose,
+    as_choice,
+)

@@ -26,6 +26,13 @@ def test_a_game_is_created_declined_joined_and_surrendered(ann, bob):
     assert "Bob (surrendered)" in ann.run("status", "cup")
 
 
+def test_a_game_is_created_with_a_time_bank(ann):
+    new = ["create", "Cup", "--rules", "conquest", "--seat", "Ann=me", "--seat", "Grey=bot"]
+    assert "needs all of" in ann.run(*new, "--bank", "3d", code=1)
+    shown = ann.run(*new, "--bank", "36h", "--increment", "1d", "--cap", "1w")
+    assert "Time banks: Ann 1 day 12 hours\n" in shown
+
+
 def test_a_lost_answer_makes_no_second_game_or_message(ann, bob, line):
     line.faults = {"POST games": [None], "POST messages": [None]}
     ann.run("create", "Cup", "--rules", "relay", "--seat", "Ann=me", "--seat", f"Bob={bob.email}")

@@ -18,6 +18,7 @@ from turnpost.store import tables
 
 DAY = timedelta(days=1)
 ACTIONS = 45
+BANK = {"bank": {"start": "P2D", "increment": "P1D", "cap": "P3D"}}
 TABLES = [
     ("toy", 2, None),
     ("toy", 2, "wait"),
@@ -28,8 +29,10 @@ TABLES = [
     ("relay", 2, "wait"),
     ("relay", 3, None),
     ("relay", 4, "wait"),
+    ("toy", 3, "skip", BANK),
+    ("relay", 3, "wait", BANK),
 ]
-"""The rules, the seats, and what a clock of one day does to a late seat."""
+"""The rules, the seats, what the clock does to a late seat, and its time if not one day."""
 
 
 class Machine:
@@ -255,8 +258,8 @@ class Machine:
 @on_one_database
 @pytest.mark.parametrize("seed", range(2 * len(TABLES)))
 async def test_no_player_can_stall_or_steal_a_game(club, toy, seed):
-    rules, seats, on_timeout = TABLES[seed % len(TABLES)]
-    clock = on_timeout and {"limit": "P1D", "on_timeout": on_timeout}
+    rules, seats, on_timeout, *time = TABLES[seed % len(TABLES)]
+    clock = on_timeout and {"on_timeout": on_timeout, **(time[0] if time else {"limit": "P1D"})}
     options = {"turns": 1000} if rules == "toy" else {}
     names = ["Ann", "Bob", "Cat", "Dan"][:seats]
     path = await club.game(names, rules, clock=clock, options=options)

@@ -48,6 +48,9 @@ def extend(
 def clock(
     game: GameName,
     limit: Annotated[str | None, typer.Option(help="The time for each move, such as P3D.")] = None,
+    bank: Annotated[str | None, typer.Option(help="Or a time bank's start, such as P3D.")] = None,
+    increment: Annotated[str | None, typer.Option(help="Of --bank: what each move adds.")] = None,
+    cap: Annotated[str | None, typer.Option(help="Of --bank: the most that it holds.")] = None,
     at: Annotated[str | None, typer.Option(help="Or a fixed time, such as 20:00.")] = None,
     time_zone: Annotated[str | None, typer.Option(help="Of --at: Europe/Berlin, say.")] = None,
     day: Annotated[list[str] | None, typer.Option(help="Of --at: mon to sun. Repeat it.")] = None,
@@ -58,15 +61,17 @@ def clock(
     remove: Annotated[bool, typer.Option("--remove", help="Play with no clock.")] = False,
 ) -> None:
     """Replace the whole clock. The deadline starts afresh on it."""
+    terms = given(start=bank, increment=increment, cap=cap)
     new = given(
         limit=limit and limit.upper(),
+        bank={part: length.upper() for part, length in terms.items()} or None,
         schedule=given(at=at, time_zone=time_zone, days=day or None, notice=notice) or None,
         on_timeout=on_timeout,
         misses=misses,
         vacations=vacations,
     )
     if bool(new) == remove:
-        fail("give a clock, with --limit or --at, or else --remove alone")
+        fail("give a clock, with --limit, --bank or --at, or else --remove alone")
     _perform(game, acts.SetClock, clock=new or None)
 
 

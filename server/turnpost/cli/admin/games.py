@@ -1,6 +1,7 @@
 """Listing, reading, creating and deleting games."""
 
 import json
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,13 +12,14 @@ from turnpost.cli.admin.arguments import ROWS, GameName, Limit, Yes, confirm, on
 from turnpost.cli.admin.showing import facts, flags, say, table, words
 from turnpost.cli.running import fail, with_server
 from turnpost.engine import decode
+from turnpost.engine.words import time_in_words
 from turnpost.http import bodies
 from turnpost.service.admin import game_list, lookup, manage_games
 from turnpost.service.admin.game_list import GameFilter, ListedGame, Order, Trouble
 from turnpost.service.common import ADMIN, Caller, Server
 from turnpost.service.common.schemas import Page
 from turnpost.service.games import audit_log, summaries
-from turnpost.service.games.summaries import GameSummary
+from turnpost.service.games.summaries import GameSummary, SeatSummary
 from turnpost.service.hosting import creation
 from turnpost.service.results import corrections
 from turnpost.service.results.corrections import Correction
@@ -170,6 +172,10 @@ def _read(path: Path) -> bytes:
     return data
 
 
+def _bank(seat: SeatSummary) -> str:
+    return time_in_words(timedelta(seconds=seat.bank or 0), 2)
+
+
 def _show(found: dict[str, Any], addresses: dict[str | None, str]) -> None:
     game = GameSummary.model_validate(found)
     say(where_it_stands(game))
@@ -193,6 +199,7 @@ def _show(found: dict[str, Any], addresses: dict[str | None, str]) -> None:
             "Team": lambda seat: seat.team,
             "Player": lambda seat: addresses.get(found["players"][seat.name]),
             "Status": lambda seat: seat.status,
+            **({"Bank": _bank} if game.clock and game.clock.bank else {}),
             "Deadline": lambda seat: seat.deadline,
             "Put off by": lambda seat: [cause.replace("_", " ") for cause in seat.put_off_by],
             "Misses": lambda seat: seat.misses,

@@ -8,6 +8,9 @@ import typer
 from turnpost.cli.client.terminal import Failure
 
 Limit = Annotated[str | None, typer.Option(help="The time for each move, such as 3d or 36h.")]
+Bank = Annotated[str | None, typer.Option(help="Or a time bank that starts with this much.")]
+Increment = Annotated[str | None, typer.Option(help="Of --bank: what each move adds.")]
+Cap = Annotated[str | None, typer.Option(help="Of --bank: the most that it holds.")]
 At = Annotated[str | None, typer.Option(help="Or a fixed time, such as 20:00.")]
 TimeZone = Annotated[str | None, typer.Option(help="Of --at: Europe/Berlin, say.")]
 Days = Annotated[list[str] | None, typer.Option(help="Of --at: mon to sun. Repeat it.")]
@@ -30,6 +33,9 @@ def duration(typed: str) -> str:
 
 def clock(
     limit: str | None,
+    bank: str | None,
+    increment: str | None,
+    cap: str | None,
     at: str | None,
     time_zone: str | None,
     days: list[str] | None,
@@ -38,9 +44,13 @@ def clock(
     vacations: bool | None,
 ) -> dict[str, Any] | None:
     """None if no part of one is given."""
+    terms = given(start=bank, increment=increment, cap=cap)
+    if 0 < len(terms) < 3:
+        raise Failure("a time bank needs all of --bank, --increment and --cap")
+    lengths = {part: duration(typed) for part, typed in terms.items()} or None
     schedule = given(at=at, time_zone=time_zone, days=days or None) or None
     rest = given(on_timeout=on_timeout, misses=misses, vacations=vacations)
-    return given(limit=limit and duration(limit), schedule=schedule, **rest) or None
+    return given(limit=limit and duration(limit), schedule=schedule, bank=lengths, **rest) or None
 
 
 def given(**options: Any) -> dict[str, Any]:

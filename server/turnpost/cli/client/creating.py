@@ -25,6 +25,9 @@ def create(
         list[str] | None, typer.Option(help="NAME=VALUE, for the rules. Repeat it.")
     ] = None,
     limit: clocks.Limit = None,
+    bank: clocks.Bank = None,
+    increment: clocks.Increment = None,
+    cap: clocks.Cap = None,
     at: clocks.At = None,
     time_zone: clocks.TimeZone = None,
     day: clocks.Days = None,
@@ -51,7 +54,9 @@ def create(
         rules=rules,
         seats=_seats(remote, seat, team or []),
         options={key: _value(text) for key, text in _pairs("--option", option or [])},
-        clock=clocks.clock(limit, at, time_zone, day, on_timeout, misses, vacations),
+        clock=clocks.clock(
+            limit, bank, increment, cap, at, time_zone, day, on_timeout, misses, vacations
+        ),
         private_messages=private_messages,
         rated=rated or None,
         public=public or None,

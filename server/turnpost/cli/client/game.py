@@ -1,6 +1,6 @@
 """A game as the server tells of it, and finding one by its name."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from turnpost.cli.client.remote import Remote
 from turnpost.cli.client.terminal import Failure
 from turnpost.engine import JudgedRules, fold, registry
+from turnpost.engine.words import time_in_words
 
 GameName = Annotated[str, typer.Argument(help="The game's name or id.")]
 Step = Annotated[int | None, typer.Option(min=1, help="This step, instead of the current one.")]
@@ -22,6 +23,7 @@ class Seat(BaseModel):
     bot: bool
     vacant: bool
     plays_as: str | None = None
+    bank: float | None = None
     deadline: datetime | None = None
     put_off_by: list[str] = []
 
@@ -32,6 +34,12 @@ class Seat(BaseModel):
     @property
     def standing(self) -> str:
         return "bot" if self.bot and self.status == "joined" else self.status
+
+    @property
+    def time_bank(self) -> str:
+        if self.bank is None or self.standing != "joined":
+            return ""
+        return f"{self.name} {time_in_words(timedelta(seconds=self.bank), 2)}"
 
     @property
     def extra_time(self) -> str:

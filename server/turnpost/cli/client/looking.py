@@ -92,6 +92,8 @@ def show_standing(game: Game) -> None:
     say(where + game.standing + (f"; due {local(game.due)}" if game.due else ""))
     seats = (f"{s.title} ({'you' if s.name == game.you else s.standing})" for s in game.seats)
     say(f"Seats: {', '.join(seats)}")
+    if game.phase and (banks := [seat.time_bank for seat in game.seats if seat.time_bank]):
+        say(f"Time banks: {', '.join(banks)}")
     for line in filter(None, (seat.extra_time for seat in game.seats)):
         say(line)
     if offered := [seat.name for seat in game.seats if seat.vacant and seat.status == "joined"]:

@@ -31,6 +31,9 @@ def extend(game: GameName, by: Annotated[str, typer.Argument(help="Such as 2d or
 def clock(
     game: GameName,
     limit: clocks.Limit = None,
+    bank: clocks.Bank = None,
+    increment: clocks.Increment = None,
+    cap: clocks.Cap = None,
     at: clocks.At = None,
     time_zone: clocks.TimeZone = None,
     day: clocks.Days = None,
@@ -40,9 +43,11 @@ def clock(
     remove: Annotated[bool, typer.Option("--remove", help="Play with no clock.")] = False,
 ) -> None:
     """Replace the whole clock."""
-    new = clocks.clock(limit, at, time_zone, day, on_timeout, misses, vacations)
+    new = clocks.clock(
+        limit, bank, increment, cap, at, time_zone, day, on_timeout, misses, vacations
+    )
     if bool(new) == remove:
-        raise Failure("give a clock, with --limit or --at, or else --remove alone")
+        raise Failure("give a clock, with --limit, --bank or --at, or else --remove alone")
     _propose(game, "clock", clock=new)
 
 

@@ -35,7 +35,7 @@ async def send_back(server: Server, caller: Caller, game_id: str, seat_name: str
         marked = [{**order, "sent_back": True} for order in stored.orders]
         await orders.uncommit(tx, game.step, replace(stored, orders=marked))
         seat.waiting, seat.overdue = True, False
-        open_step.start_clock(game, tx.now)
+        open_step.start_clock(game, tx.now, [seat])
         line = audit_log.add(tx, caller, "send_back", about=seat.number, step=game.step)
         tx.mail("news", [one for one in tx.seated if not one.out], line=line)
     return game

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, TypeAdapter, model_validator
 
 from turnpost.engine import Model
-from turnpost.engine.words import count_of
+from turnpost.engine.words import time_in_words
 from turnpost.service.common.schemas import TimeOfDay, TimeZone
 
 MAX_QUIET = timedelta(hours=10)
@@ -26,16 +26,6 @@ def span(duration: str) -> timedelta:
 
 def in_words(duration: str) -> str:
     return time_in_words(span(duration))
-
-
-def time_in_words(time: timedelta, units: int = 4) -> str:
-    """In at most that many units, the largest."""
-    left, parts = int(time.total_seconds()), []
-    for unit, seconds in (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)):
-        count, left = divmod(left, seconds)
-        if count:
-            parts.append(count_of(count, unit))
-    return " ".join(parts[:units]) or "no time"
 
 
 def _duration(text: str) -> str:
@@ -66,11 +56,28 @@ class Schedule(Model):
         return next(at for day in days if (at := _instant(day, self.at, zone)) >= earliest)
 
 
+class TimeBank(Model):
+    start: Duration
+    """What each seat's bank holds at first."""
+    increment: Duration
+    """What it gains after each move."""
+    cap: Duration
+    """The most that it can hold."""
+
+    @model_validator(mode="after")
+    def _within_the_cap(self) -> Self:
+        if span(self.cap) < max(span(self.start), span(self.increment)):
+            raise ValueError("a bank's cap can't be less than its start or its increment")
+        return self
+
+
 class Clock(Model):
     limit: Duration | None = None
     """The time for each step."""
     schedule: Schedule | None = None
     """Instead of a limit: steps resolve at fixed times, and never earlier."""
+    bank: TimeBank | None = None
+    """Instead of either: each seat has a store of time, which runs while the game waits for it."""
     on_timeout: Literal["wait", "skip", "boot", "bot"] = "wait"
     misses: int | None = Field(None, ge=1, le=100)
     """The miss in a row that boots a seat: 1 with `boot`, otherwise none, unless set."""
@@ -79,8 +86,8 @@ class Clock(Model):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if (self.limit is None) == (self.schedule is None):
-            raise ValueError("a clock has a limit or a schedule, not both and not neither")
+        if sum(kind is not None for kind in (self.limit, self.schedule, self.bank)) != 1:
+            raise ValueError("a clock has a limit or a schedule or a bank, and only one of them")
         if self.misses and self.on_timeout == "wait":
             raise ValueError("a seat that is waited for is never booted, so leave out the misses")
         return self
@@ -94,13 +101,18 @@ class Clock(Model):
         return self.on_timeout == "skip" or (self.on_timeout == "boot" and self.boots_at != 1)
 
     def deadline(self, start: datetime) -> datetime:
-        return self.schedule.after(start) if self.schedule else start + span(self.limit or "")
+        if self.schedule:
+            return self.schedule.after(start)
+        return start + span(self.bank.start if self.bank else self.limit or "")
 
     def timing(self) -> str:
         if plan := self.schedule:
             named = ", ".join(day.title() for day in _WEEK if day in plan.days)
             days = "every day" if len(set(plan.days)) == 7 else f"every {named}"
             return f"{days} at {plan.at}, {plan.time_zone} time"
+        if bank := self.bank:
+            start, gain, cap = map(in_words, (bank.start, bank.increment, bank.cap))
+            return f"a time bank of {start}, which gains {gain} after each move, up to {cap}"
         return f"{in_words(self.limit or '')} for each move"
 
     def describe(self) -> str:
@@ -145,6 +157,13 @@ def after_vacations(
         if start < deadline and end > started:
             deadline += end - max(start, started)
     return deadline
+
+
+def time_away(
+    since: datetime, until: datetime, vacations: Iterable[tuple[datetime, datetime]]
+) -> timedelta:
+    overlaps = (min(end, until) - max(start, since) for start, end in vacations)
+    return sum((max(timedelta(0), overlap) for overlap in overlaps), timedelta(0))
 
 
 def _days_around(moment: datetime, zone: ZoneInfo) -> Iterator[date]:

@@ -50,6 +50,13 @@ async def note_serving(server: Server) -> bool:
     return False
 
 
+async def lost_since(server: Server, seconds_lost: float) -> timedelta:
+    """Since the total stood at that, with a gap in the heartbeat that no beat has yet counted."""
+    [state], now = await server.db.rows(_STATE), server.now()
+    gap = now - (state.alive_at or now)
+    return timedelta(seconds=state.seconds_lost - seconds_lost) + gap * (gap >= OUTAGE)
+
+
 async def is_held(connection: Connection) -> bool:
     return bool(await connection.scalar(select(_server.restored_at)))
 

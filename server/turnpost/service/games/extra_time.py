@@ -29,9 +29,11 @@ class ExtraTime:
         return self.seconds >= WORTH_SAYING or (self.seconds > 0 and not self.is_told)
 
 
-def seconds_late(game: Game, now: datetime) -> float:
+def seconds_late(game: Game, seat: Seat, now: datetime) -> float:
     """How far past the deadline a clock would run that started now. With none, the step's age."""
     clock, now = open_step.clock_of(game), game.paused_at or now
+    if (bank := seat.bank) and bank.run:
+        return bank.run.length(now).total_seconds()
     if clock is None or game.deadline is None:
         return max(0, (now - (game.clock_started_at or now)).total_seconds())
     return max(0, (clock.deadline(now) - game.deadline).total_seconds())
@@ -45,8 +47,14 @@ async def of_seat(server: Server, game: Game, seat: Seat, player: Player | None)
     alone, started = player.refused_alone_at, game.clock_started_at
     is_own = alone is not None and started is not None and alone >= started
     most = MOST - seat.own_extra_seconds + seat.extra_seconds if is_own else MOST
-    seconds = min(MOST, most, seconds_late(game, server.now()), *ways.values())
+    seconds = min(MOST, most, seconds_late(game, seat, server.now()), *ways.values())
     return ExtraTime(seconds, bool(ways), is_own)
+
+
+def give(seat: Seat, extra: ExtraTime) -> None:
+    if extra.is_worth_saying or seat.extra_seconds:
+        seat.own_extra_seconds += max(0, extra.seconds - seat.extra_seconds) if extra.is_own else 0
+        seat.extra_seconds = extra.seconds
 
 
 async def note_fetch(server: Server, game: Game, seat: Seat) -> None:
@@ -55,5 +63,5 @@ async def note_fetch(server: Server, game: Game, seat: Seat) -> None:
         # A database that can't be written to is no reason to keep the position from them.
         with suppress(Unavailable, Deleted):
             async with server.db.write() as connection:
-                late = seconds_late(game, server.now())
+                late = seconds_late(game, seat, server.now())
                 await told.add(connection, game, seat, told.Way.FETCHED, late)

@@ -1,12 +1,14 @@
 """The open step: whom it waits for, until when, and when it closes."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from turnpost.engine import Gate, Phase, Problem, Refusal
 from turnpost.engine.contract import Rules
 from turnpost.engine.inputs import Leave
 from turnpost.service.common import Conflict
-from turnpost.service.common.clock import Clock
+from turnpost.service.common.clock import Clock, TimeBank
 from turnpost.store.games import Game, GameStatus, Seat
 
 NUDGE_AFTER = timedelta(days=3)
@@ -19,6 +21,11 @@ def clock_of(game: Game) -> Clock | None:
     return None if game.clock is None else Clock.model_validate(game.clock)
 
 
+def bank_terms(game: Game) -> TimeBank | None:
+    terms = game.clock and game.clock.get("bank")
+    return TimeBank.model_validate(terms) if terms else None
+
+
 def check_clock(rules: Rules, clock: Clock | None) -> None:
     if clock and clock.on_timeout == "bot" and not rules.has_bot():
         message = f"{rules.name} has no bot, so none can play for a late seat"
@@ -28,22 +35,34 @@ def check_clock(rules: Rules, clock: Clock | None) -> None:
         raise Refusal(Problem("cannot_skip", message, field="clock.on_timeout"))
 
 
-def start_clock(game: Game, now: datetime) -> None:
+def start_clock(game: Game, now: datetime, seats: Iterable[Seat]) -> None:
+    """A deadline is everybody's. With banks, only `seats` get back what they have used."""
     # A paused game's times move on by the length of the pause when it resumes.
     game.clock_started_at = start = game.paused_at or now
     for seat in game.seats:
         seat.move_since = None
+    for seat in seats:
+        seat.bank = seat.bank and replace(seat.bank, used=None, run=None)
     clock = clock_of(game)
     set_deadline(game, clock.deadline(start) if clock else None, start)
 
 
 def set_deadline(game: Game, deadline: datetime | None, now: datetime) -> None:
     game.deadline = game.timeout_at = deadline
-    if deadline is None:
-        game.remind_at = now + NUDGE_AFTER
-    else:
-        warning = min((deadline - now) / 4, MAX_WARNING)
-        game.remind_at = deadline - warning if warning >= SHORTEST_WARNING else now + NUDGE_AFTER
+    game.remind_at = first_reminder(deadline, now) if deadline else now + NUDGE_AFTER
+
+
+def first_reminder(deadline: datetime, now: datetime) -> datetime:
+    warning = min((deadline - now) / 4, MAX_WARNING)
+    return deadline - warning if warning >= SHORTEST_WARNING else now + NUDGE_AFTER
+
+
+def time_for(game: Game, seat: Seat) -> tuple[datetime, datetime | None]:
+    """When the seat's clock started, and its deadline before any extra time or absence."""
+    if (bank := seat.bank) and bank.run:
+        return bank.run.started_at, bank.runs_out_at
+    assert game.clock_started_at is not None
+    return game.clock_started_at, game.deadline
 
 
 def stop_clock(game: Game) -> None:

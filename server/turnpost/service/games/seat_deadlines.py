@@ -1,4 +1,4 @@
-"""Each seat's own deadline: the game's, put off by late mail, a vacation or quiet hours."""
+"""Each seat's own deadline: the game's or its bank's, put off by late mail or an absence."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ async def of_seat(server: Server, game: Game, seat: Seat) -> Deadline | None:
 
 async def with_extra_time(server: Server, game: Game, seat: Seat, seconds: float) -> Deadline:
     away = await absences.of_players(server.db, [seat.player_id])
-    return _put_off(game, seconds, away.get(seat.player_id or ""))
+    return _put_off(game, seat, seconds, away.get(seat.player_id or ""))
 
 
 async def as_shown(
@@ -54,7 +54,7 @@ async def as_shown(
             extra = await extra_time_of(server, game, seat)
             # That of a seat which has yet to be told grows by the second.
             seconds = extra.seconds if extra.is_told and extra.is_worth_saying else seconds
-        shown[game.id][seat.number] = _put_off(game, seconds, away.get(seat.player_id or ""))
+        shown[game.id][seat.number] = _put_off(game, seat, seconds, away.get(seat.player_id or ""))
     return shown
 
 
@@ -78,12 +78,13 @@ async def extra_time_of(server: Server, game: Game, seat: Seat) -> extra_time.Ex
     return await extra_time.of_seat(server, game, seat, player)
 
 
-def _put_off(game: Game, extra_seconds: float, away: Absences | None) -> Deadline:
-    assert game.deadline is not None
-    plain = _after_absences(game, game.deadline, away)
+def _put_off(game: Game, seat: Seat, extra_seconds: float, away: Absences | None) -> Deadline:
+    started, deadline = open_step.time_for(game, seat)
+    assert deadline is not None
+    plain = _after_absences(game, started, deadline, away)
     if not extra_seconds:
         return plain
-    longer = _after_absences(game, game.deadline + timedelta(seconds=extra_seconds), away)
+    longer = _after_absences(game, started, deadline + timedelta(seconds=extra_seconds), away)
     # Extra time that carries a deadline past the quiet hours must not leave the seat with less.
     if plain.at >= longer.at:
         return plain
@@ -92,14 +93,12 @@ def _put_off(game: Game, extra_seconds: float, away: Absences | None) -> Deadlin
     return Deadline(longer.at, ("late_mail", *longer.put_off_by))
 
 
-def _after_absences(game: Game, at: datetime, away: Absences | None) -> Deadline:
+def _after_absences(game: Game, started: datetime, at: datetime, away: Absences | None) -> Deadline:
     clock = open_step.clock_of(game)
-    assert clock is not None and game.clock_started_at is not None
+    assert clock is not None
     if away is None or clock.schedule:
         return Deadline(at)
-    back = awake = after_vacations(
-        game.clock_started_at, at, away.vacations if clock.vacations else ()
-    )
+    back = awake = after_vacations(started, at, away.vacations if clock.vacations else ())
     if away.quiet_hours:
         awake = QuietHours.model_validate(away.quiet_hours).put_off(back, away.time_zone)
     causes: dict[Cause, bool] = {"vacation": back > at, "quiet_hours": awake > back}

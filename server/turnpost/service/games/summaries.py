@@ -11,7 +11,15 @@ from turnpost.service.common import Caller, Server
 from turnpost.service.common.access import my_game
 from turnpost.service.common.clock import Clock
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
-from turnpost.service.games import onlookers, open_step, positions, runner, seat_deadlines, verdicts
+from turnpost.service.games import (
+    banks,
+    onlookers,
+    open_step,
+    positions,
+    runner,
+    seat_deadlines,
+    verdicts,
+)
 from turnpost.service.games.seat_deadlines import Cause, Deadline
 from turnpost.store import games, results, tables
 from turnpost.store.games import Game, GameStatus, MailChoice, Seat
@@ -34,10 +42,12 @@ class SeatSummary(ResponseModel):
     """Its player's address is dead. Only the host, the admin and that player are told."""
     extra_seconds: float
     """How long after the deadline it times out, since it wasn't told of its turn in time."""
+    bank: float | None
+    """With a time bank: the seconds that it had as the open move began, or has for its next."""
     deadline: datetime | None
     """Its own, while a running clock waits for it."""
     put_off_by: list[Cause]
-    """Why that is later than the game's."""
+    """Why that is later than the game's, or than the end of its bank."""
     place: int | None
     """Once the game is over: from 1, and ties share one."""
     began_at: datetime | None = None
@@ -63,7 +73,7 @@ class GameSummary(ResponseModel):
     phase: str | None
     waiting_for: list[str]
     deadline: datetime | None
-    """The step's. A seat's own may be later."""
+    """The step's, or when the first running bank ends. A seat's own may be later."""
     due: datetime | None
     """Your own deadline if the step waits for you, or else the first of those it waits for."""
     move_order: list[str] | None
@@ -225,7 +235,9 @@ def _summary(
 def _seat(
     game: Game, seat: Seat, mail_failing: bool, due: Deadline | None, place: int | None
 ) -> SeatSummary:
+    bank = banks.held_by(game, seat)
     more = {
+        "bank": None if bank is None else bank.total_seconds(),
         "plays_as": game.plays_as(seat),
         "mail_failing": mail_failing,
         "place": place,

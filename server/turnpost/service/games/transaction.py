@@ -9,6 +9,7 @@ from sqlalchemy import CursorResult, Executable
 
 from turnpost.engine.inputs import Input
 from turnpost.service.common import NotFound, Server
+from turnpost.service.games import banks
 from turnpost.store import outbox, tables
 from turnpost.store.database import Deleted
 from turnpost.store.game_writer import GameWriter, Stale
@@ -62,6 +63,7 @@ async def transaction(server: Server, game: Game | str) -> AsyncIterator[Transac
                 tx.game.resolve_at = None
             elif tx.game.failures <= len(RETRY_GAPS):
                 tx.game.resolve_at = tx.game.resolve_at or tx.now
+            await banks.keep_time(server, tx.game, tx.now)
             tx.game.note_changes(tx.now)
             tx.add(tables.outbox, *outbox.rows_of(tx.notices, tx.now))
             await tx.save()

@@ -10,7 +10,7 @@ from turnpost.engine import inputs as played
 from turnpost.service.common import Caller, Conflict, Server
 from turnpost.service.common.clock import Clock, Duration, span
 from turnpost.service.common.schemas import Email, Id, Step
-from turnpost.service.games import open_step, positions, turn_names
+from turnpost.service.games import banks, open_step, positions, turn_names
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.hosting import host_time, invitations, lobby, substitutes
 from turnpost.service.turns import attendance
@@ -122,6 +122,7 @@ class Extend(BaseAct):
         open_step.set_deadline(game, max(game.deadline, now) + span(self.by), now)
         staying = [seat for seat in game.seats if not (seat.out or game.is_leaving(seat))]
         await reliability.forgive(await tx.connection(), game, staying)
+        banks.extend(game, span(self.by), now)
         for seat in game.seats:
             if seat.overdue and not game.is_leaving(seat):
                 seat.waiting = seat.number in game.phase.actors and not seat.bot
@@ -145,8 +146,9 @@ class SetClock(BaseAct):
         game.clock = self.clock.model_dump() if self.clock else None
         if game.phase:
             for seat in game.seats:
+                seat.bank = None
                 substitutes.give_full_clock(tx, seat)
-            open_step.start_clock(game, tx.now)
+            open_step.start_clock(game, tx.now, game.seats)
             open_step.close_if_ready(game)
 
 

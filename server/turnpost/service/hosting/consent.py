@@ -6,8 +6,9 @@ This is the table in docs/hosting-a-game.md. It only decides: it reads and chang
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from turnpost.engine.words import time_in_words
 from turnpost.service.common import Caller
-from turnpost.service.common.clock import span, time_in_words
+from turnpost.service.common.clock import span
 from turnpost.service.hosting import host_time
 from turnpost.service.hosting.acts import (
     Act,

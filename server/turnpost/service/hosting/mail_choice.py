@@ -24,5 +24,5 @@ async def set_for(tx: Transaction, seat: Seat, choice: MailChoice) -> None:
     seat.mail = choice
     if choice == "none":
         # Their time starts now at the latest, and they keep the extra time that they were owed.
-        late = extra_time.seconds_late(tx.game, tx.now)
+        late = extra_time.seconds_late(tx.game, seat, tx.now)
         await told.add(await tx.connection(), tx.game, seat, told.Way.WAIVED, late)

@@ -4,7 +4,7 @@ from sqlalchemy import delete, select, update
 
 from turnpost.service.common import Caller, Conflict, Server, quotas
 from turnpost.service.common.access import playing_seat, visible
-from turnpost.service.games import audit_log, open_step, webhook_events
+from turnpost.service.games import audit_log, banks, open_step, webhook_events
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.hosting import vacancies
 from turnpost.store import order_lists, proposals, tables
@@ -33,6 +33,7 @@ async def hand_over(tx: Transaction, seat: Seat, player_id: str) -> None:
     seat.player_id, seat.status, seat.vacant = player_id, SeatStatus.INVITED, False
     seat.own_extra_seconds, seat.move_since = 0, None
     seat.forget_absence()
+    banks.top_up(game, seat)
     seat.mail, seat.seen_at, seat.missed, seat.mailed_terms = "all", None, None, None
     seat.notice_step = game.step if game.phase else None
     if seat.bot:
@@ -68,7 +69,7 @@ def give_full_clock(tx: Transaction, seat: Seat) -> None:
     if game.phase and not game.closed and (seat.waiting or seat.overdue):
         seat.waiting, seat.overdue = seat.number in game.phase.actors, False
         earlier = game.deadline
-        open_step.start_clock(game, tx.now)
+        open_step.start_clock(game, tx.now, [seat])
         if earlier and game.deadline and earlier > game.deadline:
             open_step.set_deadline(game, earlier, game.paused_at or tx.now)
 

@@ -157,7 +157,7 @@ async def _note_sent(connection: Connection, letter: LetterBuilder) -> None:
     if letter.last_message:
         await messages.mark_mailed(connection, notice.player_id, letter.last_message)
     if (game := letter.announces) and (seat := game.seat_of(notice.player_id)):
-        late = extra_time.seconds_late(game, now)
+        late = extra_time.seconds_late(game, seat, now)
         await told.add(connection, game, seat, told.Way.MAILED, late, notice.id)
     await new_browsers.mark_told(connection, letter.new_browsers, notice.id)
     if letter.player and letter.player.refused_at:

@@ -8,7 +8,15 @@ from turnpost.engine import GameOver, Gate, Phase
 from turnpost.engine.inputs import Begin, End, Input, Leave, Orders, Rewind
 from turnpost.engine.journal import Entry
 from turnpost.service.common import alerts
-from turnpost.service.games import audit_log, files, open_step, positions, proposing, webhook_events
+from turnpost.service.games import (
+    audit_log,
+    banks,
+    files,
+    open_step,
+    positions,
+    proposing,
+    webhook_events,
+)
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.ratings import counting
 from turnpost.service.turns import misses, rewind
@@ -54,7 +62,8 @@ async def store_result(
     played, *later = game.pending if was_queued else [Pending(given), *game.pending]
     entries.add(tx, entry, body, tx.now)
     if game.failures and was_queued:
-        open_step.start_clock(game, tx.now)  # Nobody is to lose the time that the fault took.
+        # Nobody is to lose the time that the fault took.
+        open_step.start_clock(game, tx.now, [seat for seat in game.seats if seat.waiting])
     await forget_failures(tx)
     await _settle_files(tx, entry)
     if isinstance(given, Rewind):
@@ -155,7 +164,8 @@ def _open(tx: Transaction, before: Phase | None, given: Input, phase: Phase) -> 
     game.closed = False
     same_span = before is not None and phase.span is not None and phase.span == before.span
     if rewound or not same_span:
-        open_step.start_clock(game, tx.now)
+        banks.end_span(game, given)
+        open_step.start_clock(game, tx.now, game.seats)
     # A step that is reopened after a restore keeps an extension that it had.
     if isinstance(given, Rewind) and given.skip and deadline and game.deadline:
         open_step.set_deadline(game, max(deadline, game.deadline), game.paused_at or tx.now)

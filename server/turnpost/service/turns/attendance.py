@@ -7,6 +7,7 @@ for a turn mail, or the wait for the server to read a reply.
 from datetime import datetime, timedelta
 
 from turnpost.service.common import Server
+from turnpost.service.common.clock import time_away
 from turnpost.service.games import seat_deadlines
 from turnpost.service.turns import unread_replies
 from turnpost.store import absences, inbox
@@ -51,8 +52,7 @@ async def _wait_since(
 async def on_vacation(server: Server, seat: Seat, since: datetime, until: datetime) -> timedelta:
     found = await absences.of_players(server.db, [seat.player_id])
     vacations = (vacation for theirs in found.values() for vacation in theirs.vacations)
-    overlaps = (min(end, until) - max(start, since) for start, end in vacations)
-    return sum((max(timedelta(0), overlap) for overlap in overlaps), timedelta(0))
+    return time_away(since, until, vacations)
 
 
 async def go_on_without(server: Server, game: Game, seat: Seat, as_of: datetime) -> None:

@@ -80,7 +80,7 @@ async def _expire(tx: Transaction, clock: Clock, as_of: datetime) -> None:
     awaited = [seat for seat in game.seats if seat.waiting]
     times = []
     for seat in awaited:
-        at = await _timeout_of(tx, seat)
+        at = await _timeout_of(tx, seat, as_of)
         lately = as_of - unread_replies.REPLY_GRACE
         replied = await inbox.has_queued(tx.db, seat.player_id, lately, at)
         times.append((seat, max(at, as_of + timedelta(seconds=1)) if replied else at))
@@ -98,7 +98,10 @@ async def _expire(tx: Transaction, clock: Clock, as_of: datetime) -> None:
     open_step.close_if_ready(game)
 
 
-async def _timeout_of(tx: Transaction, seat: Seat) -> datetime:
+async def _timeout_of(tx: Transaction, seat: Seat, as_of: datetime) -> datetime:
+    # Extra time is told of once it matters, since it shows when the player first looked.
+    if seat.bank and (runs_out_at := seat.bank.runs_out_at) and runs_out_at > as_of:
+        return runs_out_at
     async with tx.db.read() as connection:
         player = await players.by_id(connection, seat.player_id or "")
     extra = await _give_extra_time(tx, seat, player)
@@ -113,9 +116,7 @@ async def _give_extra_time(tx: Transaction, seat: Seat, player: Player | None) -
         audit_log.add(tx, "server", "extra_time", about=seat.number, step=tx.game.step, why=why)
         if not (extra.is_told or player.refused_at):
             await mail_alerts.still_queued(tx.server, await tx.connection(), player)
-    if extra.is_worth_saying or seat.extra_seconds:
-        seat.own_extra_seconds += max(0, extra.seconds - seat.extra_seconds) if extra.is_own else 0
-        seat.extra_seconds = extra.seconds
+    extra_time.give(seat, extra)
     return extra.seconds
 
 

@@ -15,7 +15,7 @@ from turnpost.engine.order_parsing import ParsedOrders
 from turnpost.service.common import Caller, Conflict, NotFound, Server
 from turnpost.service.common.access import my_game, playing_seat, visible
 from turnpost.service.common.schemas import ResponseModel
-from turnpost.service.games import audit_log, files, open_step, positions, presence, runner
+from turnpost.service.games import audit_log, banks, files, open_step, positions, presence, runner
 from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.judging import checks
@@ -171,7 +171,10 @@ async def store(
             await tx.connection()
             if theirs != await _teammates_lists(tx.server, game, checked):
                 raise Stale
-        stored = replace(stored, committed_at=stored.committed_at or tx.now)
+        # A reply counts from when it reached the mailbox, however long it took to be read.
+        sent_at = stored.committed_at or tx.now
+        stored = replace(stored, committed_at=sent_at)
+        await banks.stop(tx.server, game, seat, sent_at)
         seat.waiting = seat.overdue = False
         seat.forget_absence()
         open_step.close_if_ready(game)
@@ -189,6 +192,7 @@ async def take_back(server: Server, caller: Caller, game_id: str, step: int) -> 
         seat = playing_seat(caller, game)
         stored = await order_lists.of_seat(tx.db, game.id, step, seat.number)
         if await rewind.may_recall(tx, seat, step):
+            banks.require_time_to_take_back(game, seat, is_played=True)
             line = audit_log.line_of(game, caller, "take_back", step=step)
             advance.record(tx, Pending(Rewind(step, taken_back_by=seat.number), line))
         else:
@@ -196,6 +200,7 @@ async def take_back(server: Server, caller: Caller, game_id: str, step: int) -> 
             if stored is None:
                 raise Conflict("you have committed nothing for this move")
             if stored.committed_at:
+                banks.require_time_to_take_back(game, seat, is_played=False)
                 connection = await tx.connection()
                 await mailed_codes.spend_lapsed_links(connection, seat.player_id, game.id, tx.now)
                 await uncommit(tx, step, stored)

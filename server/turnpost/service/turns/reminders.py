@@ -1,11 +1,12 @@
 """Reminders. One mail lists every game that waits for its player, as things stand when it goes."""
 
-from datetime import timedelta
+from dataclasses import replace
+from datetime import datetime, timedelta
 
 from sqlalchemy import or_, update
 
 from turnpost.service.common import quotas
-from turnpost.service.games import open_step
+from turnpost.service.games import banks, open_step
 from turnpost.service.games.transaction import Transaction
 from turnpost.store import tables
 from turnpost.store.outbox import Notice
@@ -16,20 +17,33 @@ _players = tables.players.c
 
 
 async def remind(tx: Transaction) -> None:
+    """All the awaited seats or, with time banks, those whose own reminder is due."""
     game, now, connection = tx.game, tx.now, await tx.connection()
     assert game.clock_started_at is not None
-    if game.deadline and game.deadline > now:
-        # A digest that went out this recently has named this step already.
-        recent = min(game.deadline - now, now - game.clock_started_at, timedelta(hours=6))
-        game.remind_at = game.deadline + open_step.NUDGE_AFTER
-    else:
-        recent = timedelta(days=1)
-        waited = now - game.clock_started_at
-        game.remind_at = now + min(max(waited, open_step.NUDGE_AFTER), MAX_GAP)
-    awaited = [seat for seat in tx.seated if seat.waiting and seat.mail != "none"]
-    for player_id in sorted(seat.player_id for seat in awaited if seat.player_id):
+    again, _ = _next_and_recent(game.clock_started_at, game.deadline, now)
+    readers = {}
+    for seat in game.seats:
+        remind_at, recent = _next_and_recent(*open_step.time_for(game, seat), now)
+        if (bank := seat.bank) and bank.run:
+            if bank.run.remind_at > now:
+                continue
+            seat.bank = replace(bank, run=replace(bank.run, remind_at=remind_at))
+        if seat.player_id and seat.seated and seat.waiting and seat.mail != "none":
+            readers[seat.player_id] = recent
+    game.remind_at = banks.next_reminder(game) or again
+    for player_id, recent in sorted(readers.items()):
         not_lately = or_(_players.reminded_at.is_(None), _players.reminded_at <= now - recent)
         due = update(tables.players).where(_players.id == player_id, not_lately)
         is_due = await connection.scalar(due.values(reminded_at=now).returning(_players.id))
         if is_due and await quotas.allows(tx.server, connection, quotas.REMINDERS, player_id):
             tx.notices.append(Notice("reminder", player_id))
+
+
+def _next_and_recent(
+    started: datetime, deadline: datetime | None, now: datetime
+) -> tuple[datetime, timedelta]:
+    """When to remind again, and how recent a digest must be to have named this step already."""
+    waited = now - started
+    if deadline and deadline > now:
+        return deadline + open_step.NUDGE_AFTER, min(deadline - now, waited, timedelta(hours=6))
+    return now + min(max(waited, open_step.NUDGE_AFTER), MAX_GAP), timedelta(days=1)

@@ -1,11 +1,12 @@
 """The other letters about a game: invitations, news, reminders and fresh links."""
 
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import select
 
 from turnpost.service.common import Caller
-from turnpost.service.games import audit_log, positions
+from turnpost.service.games import audit_log, open_step, positions
 from turnpost.service.hosting import host_time, proposals
 from turnpost.service.judging import installed
 from turnpost.service.outbox.letters import terms
@@ -131,7 +132,13 @@ async def reminder(letter: LetterBuilder) -> None:
     ]
     if not awaited or await letter.overtaken_by("reminder"):
         raise Obsolete
-    awaited.sort(key=lambda game: (game.deadline is None, game.deadline or game.created_at))
+
+    def urgency(game: Game) -> tuple[bool, datetime]:
+        seat = game.seat_of(letter.notice.player_id)
+        deadline = seat and open_step.time_for(game, seat)[1]
+        return deadline is None, deadline or game.created_at
+
+    awaited.sort(key=urgency)
     several = f"{len(awaited)} games are" if len(awaited) > 1 else f"{awaited[0].name} is"
     letter.subject = f"Reminder: {several} waiting for you"
     for game in awaited[:MAX_DIGEST]:

@@ -63,8 +63,9 @@ def _clock(clock: Clock) -> dict[str, str]:
     if clock.boots_at and clock.boots_at > 1:
         cost += f", and after {clock.boots_at} misses in a row you are booted"
     counts = clock.vacations and not clock.schedule
+    runs = ". Yours runs while the game waits for you, and your deadline is when it is empty"
     return {
-        "Clock": clock.timing(),
+        "Clock": clock.timing() + runs * bool(clock.bank),
         "A missed deadline": cost,
         "Vacations": "stop your clock" if counts else "don't stop your clock",
     }

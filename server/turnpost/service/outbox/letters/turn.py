@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from turnpost.engine import Event, FileOrder, GameOver, Gate, JudgedRules, Phase, RuleSet
 from turnpost.engine.contract import Rules
 from turnpost.engine.reports import report
+from turnpost.engine.words import time_in_words
 from turnpost.mail.letter import Attachment
 from turnpost.service.games import (
+    banks,
     endings,
     files,
     jobs,
@@ -134,6 +136,11 @@ async def say_deadline(letter: LetterBuilder, game: Game, seat: Seat) -> None:
         letter.body.say(
             "The game is paused. It takes orders, but resolves nothing until it resumes."
         )
+    elif (bank := banks.held_by(game, seat)) is not None:
+        # A bank that stands still has no deadline.
+        if seat.waiting:
+            letter.body.say(f"Deadline: {await letter.deadline(game, seat)}")
+        letter.body.say(f"Your time bank held {time_in_words(bank, 2)} as this move began.")
     elif game.deadline:
         letter.body.say(f"Deadline: {await letter.deadline(game, seat)}")
 
