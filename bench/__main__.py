@@ -9,7 +9,18 @@ import traceback
 
 import uvloop
 
-from bench.cases import age, commits, crowd, deadlines, front, memory, storage, stored, turns
+from bench.cases import (
+    age,
+    commits,
+    crowd,
+    deadlines,
+    front,
+    ladder,
+    memory,
+    storage,
+    stored,
+    turns,
+)
 from bench.rig import machine
 from bench.rig.figures import Figure
 from bench.rig.load import Failed
@@ -17,7 +28,7 @@ from bench.rig.stage import Stage, open_stage
 
 CASES = {
     case.__name__.rpartition(".")[2]: case
-    for case in (turns, commits, age, stored, crowd, deadlines, memory, storage, front)
+    for case in (turns, commits, age, stored, crowd, ladder, deadlines, memory, storage, front)
 }
 MAX_MEGABYTES = 150
 

@@ -11,6 +11,7 @@ import structlog
 from turnpost.mail.transport import open_transport
 from turnpost.service.admin import cleanup
 from turnpost.service.common import Server, outages
+from turnpost.service.competitions import new_games, running
 from turnpost.service.hosting import reviews
 from turnpost.service.inbox import imap_poller, process, receive
 from turnpost.service.outbox import send_mail, webhooks
@@ -54,6 +55,8 @@ def loops(server: Server) -> list[Loop]:
         *clocks,
         Loop("reviews", partial(reviews.review_next, server)),
         Loop("rules", partial(resolve.start_next, server)),
+        Loop(running.LOOP, partial(running.advance_next, server)),
+        Loop(new_games.LOOP, partial(new_games.make_next, server)),
         *replies,
         Loop(Channel.MAIL, send_next_mail, close=transport.close),
         Loop(Channel.WEBHOOK, partial(webhooks.call_next, server)),

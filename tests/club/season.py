@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from turnpost.club import formats
-from turnpost.club.matches import History, Outcome
+from turnpost.club.matches import History, Outcome, forfeit
 
 
 class Season:
@@ -60,9 +60,7 @@ class Season:
 
     def withdraw(self, *players):
         self.history = replace(self.history, withdrawn=self.history.withdrawn | set(players))
-        self.decide_all(
-            {match.key: self.history.pair("", 0, *match.players).outcome for match in self.open}
-        )
+        self.decide_all({match.key: forfeit(match.players, players) for match in self.open})
 
 
 def won_by(match, player):

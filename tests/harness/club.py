@@ -12,6 +12,7 @@ from sqlalchemy import update
 from tests.harness.processes import ADMIN_TOKEN
 from turnpost.app import create_app
 from turnpost.service.common.server import Server
+from turnpost.service.competitions import new_games, running
 from turnpost.service.hosting import reviews
 from turnpost.service.outbox import send_mail
 from turnpost.service.turns import deadlines, resolve
@@ -164,6 +165,8 @@ class Club:
             await deadlines.process_due_game(self.server)
             or await resolve.start_next(self.server)
             or await reviews.review_next(self.server)
+            or await running.advance_next(self.server)
+            or await new_games.make_next(self.server)
         ):
             await self.server.drain()
 

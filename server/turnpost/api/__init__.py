@@ -12,6 +12,7 @@ from turnpost.api import (
     admin_players,
     admin_server,
     catalogue,
+    competitions,
     games,
     hosting,
     inbound,
@@ -35,7 +36,7 @@ Times are UTC, lists are paged as `{items, next}`, and errors are RFC 9457 probl
 """
 
 _FOR_PLAYERS = play, games, updates, hosting, catalogue, library, accounts, webhooks
-_FOR_THE_CLUB = members, results
+_FOR_THE_CLUB = competitions, members, results
 _FOR_THE_ADMIN = admin_games, admin_players, admin_server, inbound
 
 health = APIRouter(tags=["Server"])

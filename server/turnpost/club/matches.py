@@ -1,7 +1,7 @@
 """What every format knows of a competition: who entered, who has left, and the matches so far."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -12,6 +12,11 @@ class Outcome(StrEnum):
     DRAW = "draw"
     BOTH_LOST = "both_lost"
     VOID = "void"
+
+    @property
+    def points(self) -> tuple[float, float]:
+        """For each seat."""
+        return _POINTS.get(self, (0.0, 0.0))
 
 
 _POINTS = {Outcome.FIRST: (1.0, 0.0), Outcome.SECOND: (0.0, 1.0), Outcome.DRAW: (0.5, 0.5)}
@@ -36,8 +41,7 @@ class Match:
         return not self.walkover and self.outcome not in {None, Outcome.VOID}
 
     def points_of(self, player: str) -> float:
-        scored = _POINTS.get(self.outcome) if self.outcome else None
-        return scored[self.players.index(player)] if scored else 0.0
+        return self.outcome.points[self.players.index(player)] if self.outcome else 0.0
 
     def opponent_of(self, player: str) -> str | None:
         return next((other for other in self.players if other != player), None)
@@ -67,12 +71,16 @@ class History:
 
     def pair(self, key: str, round: int, first: str, second: str) -> Match:
         """A game to play or, if either has withdrawn, a walkover."""
-        outcome = {
-            (False, True): Outcome.FIRST,
-            (True, False): Outcome.SECOND,
-            (True, True): Outcome.BOTH_LOST,
-        }.get((first in self.withdrawn, second in self.withdrawn))
+        outcome = forfeit((first, second), self.withdrawn)
         return Match(key, round, (first, second), outcome, walkover=outcome is not None)
+
+
+def forfeit(players: Sequence[str], withdrawn: Collection[str]) -> Outcome | None:
+    """None if neither has withdrawn."""
+    first, second = (player in withdrawn for player in players)
+    if first:
+        return Outcome.BOTH_LOST if second else Outcome.SECOND
+    return Outcome.FIRST if second else None
 
 
 def by_player(matches: Iterable[Match]) -> defaultdict[str, list[Match]]:

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 
-import networkx
-
 from turnpost.club import standings
 from turnpost.club.matches import History, Match, Outcome, Seating
 
@@ -85,6 +83,8 @@ def _can_pair(allowed: Costs, size: int, rounds: int) -> bool:
 
 def _cheapest(costs: Costs, size: int) -> list[Pair]:
     """Empty unless everyone can be paired."""
+    import networkx  # It is slow to load, and most processes never pair a Swiss.
+
     most = max(costs.values(), default=0) + 1
     graph = networkx.Graph((*pair, {"weight": most - cost}) for pair, cost in costs.items())
     matching = networkx.max_weight_matching(graph, maxcardinality=True)

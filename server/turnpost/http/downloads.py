@@ -43,6 +43,10 @@ def report_response(
     return StreamingResponse(chunks, headers=headers, media_type=media_type)
 
 
+def csv_response(name: str, data: bytes) -> Response:
+    return Response(data, headers=_saved_as(f"{name}.csv"), media_type="text/csv")
+
+
 def _saved_as(name: str) -> dict[str, str]:
     plain = re.sub(r"[^A-Za-z0-9._ -]", "_", name)
     encoded = f"; filename*=UTF-8''{quote(name, safe='')}" if plain != name else ""

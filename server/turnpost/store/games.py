@@ -188,6 +188,7 @@ class Game:
     """Every member may follow it once it has started, and replay it once it is over."""
     correction: dict[str, Any] | None = None
     """The admin's `winners` (seats' numbers), `void` and `reason`. They overrule `result`."""
+    competition_id: str | None = None
     seats: list[Seat] = field(default_factory=list)
     stored: tuple[dict[str, Any], list[dict[str, Any]]] | None = field(default=None, repr=False)
     """The rows as they were read."""
@@ -401,6 +402,11 @@ async def claim(db: Database, queue: str, now: datetime, until: datetime) -> Gam
     async with db.write() as connection:
         game_id = await connection.scalar(taken.returning(_games.id), values)
         return await load(connection, game_id) if game_id else None
+
+
+async def seconds_lost(connection: Connection) -> float:
+    """What a new game starts with, so that no earlier outage moves its deadlines."""
+    return await connection.scalar(select(_SERVER_LOST)) or 0
 
 
 async def mark_seen(db: Database, game: Game, seat: Seat, now: datetime) -> None:

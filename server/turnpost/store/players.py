@@ -72,6 +72,10 @@ async def where(connection: Connection, condition: ColumnElement[bool]) -> list[
     return [Player(**row._asdict()) for row in rows]
 
 
+async def active(connection: Connection) -> list[Player]:
+    return await where(connection, ~_players.disabled)
+
+
 async def by_id(connection: Connection, player_id: str) -> Player | None:
     return next(iter(await where(connection, _players.id == player_id)), None)
 

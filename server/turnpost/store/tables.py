@@ -48,6 +48,11 @@ def _player(name: str = "player_id", **options: Any) -> Column[str]:
     return Column(name, Text, ForeignKey("players.id"), **options)
 
 
+def _competition(**options: Any) -> Column[str]:
+    to = ForeignKey("competitions.id", ondelete="CASCADE")
+    return Column("competition_id", Text, to, **options)
+
+
 def _index_where(condition: str, *columns: str, unique: bool = False) -> Index:
     """An index of the few rows that matter, which stays small however many others there are."""
     where = text(condition)
@@ -240,6 +245,7 @@ games = Table(
     _required("rated", Boolean, server_default=false()),
     _required("public", Boolean, server_default=false()),
     Column("correction", Json),
+    Column("competition_id", Text),
     _index_where("public", "status", "id"),
     _index_where("host_id IS NOT NULL", "host_id", "id"),
     _index_where("ref_key IS NOT NULL", "ref_key", unique=True),
@@ -444,6 +450,64 @@ ratings = Table(
     _required("mu", Float),
     _required("sigma", Float),
     _required("games", Integer),
+)
+
+# Competitions
+
+competitions = Table(
+    "competitions",
+    metadata,
+    _key("id", Text),
+    _required("name", Text),
+    _required("format", Text),
+    Column("rounds", Integer),
+    _player("organiser_id"),  # null for the admin's token
+    Column("ref_key", Text, unique=True),
+    _required("rules", Text),
+    _required("options", Text),
+    _required("shown_options", Json),
+    Column("material_id", Text, ForeignKey("materials.id")),
+    _required("clock", Json),
+    _required("private_messages", Boolean),
+    _required("pool", Text),
+    _required("created_at", Time),
+    _required("status", Text),
+    _required("version", Integer),
+    Column("due_at", Time),
+    _index_where("due_at IS NOT NULL", "due_at"),
+)
+
+entrants = Table(
+    "entrants",
+    metadata,
+    _competition(primary_key=True),
+    _player(primary_key=True, index=True),
+    Column("seed", Integer),
+    _required("status", Text),
+    _required("games_at_once", Integer),
+    _required("joined_at", Time),
+)
+
+NEEDS_GAME = "game_id IS NULL AND outcome IS NULL"
+
+matches = Table(
+    "matches",
+    metadata,
+    _key("id", Serial),
+    _competition(nullable=False),
+    _required("key", Text),
+    _required("round", Integer),
+    _player("first_id", nullable=False),
+    _player("second_id"),  # null for a bye
+    Column("outcome", Text),
+    _required("walkover", Boolean),
+    Column("game_id", Text, unique=True),  # the game may have been deleted
+    Column("decided_at", Time),
+    Column("stuck_since", Time),
+    UniqueConstraint("competition_id", "key"),
+    Index(None, "competition_id", "decided_at"),
+    _index_where(NEEDS_GAME, "id"),
+    sqlite_autoincrement=True,
 )
 
 # Mail

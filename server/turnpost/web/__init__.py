@@ -7,6 +7,7 @@ from turnpost.web import (
     admin,
     admin_mail,
     assets,
+    competitions,
     errors,
     game,
     home,
@@ -16,6 +17,7 @@ from turnpost.web import (
     links,
     manual,
     members,
+    new_competition,
     new_game,
     pictures,
     play,
@@ -25,7 +27,7 @@ from turnpost.web import (
 )
 
 PLAYERS_PAGES = game, play, hosting, pictures, home, links, new_game, library, account, reference
-CLUB_PAGES = members, results, ratings
+CLUB_PAGES = competitions, new_competition, members, results, ratings
 ROUTERS = *PLAYERS_PAGES, *CLUB_PAGES, judged, manual, admin, admin_mail
 
 

@@ -41,6 +41,15 @@ class Plan:
     def preset(self, name: str) -> dict[str, str]:
         return options.texts(self.options, self.rules.presets.get(name, {}))
 
+    def chosen_options(self) -> dict[str, Any]:
+        rules, typed = self.rules, self.typed
+        chosen = options.values(self.options, typed)
+        if rules.played_on:
+            chosen[rules.played_on.kind] = typed["material"]
+        if typed["preset"] and "preset" in rules.options.get("properties", {}):
+            chosen["preset"] = typed["preset"]
+        return chosen
+
     def add_seat(self) -> None:
         holder = "bot" if self.rules.has_bot else "email"
         self.seats.append({"name": "", "holder": holder, "email": "", "team": ""})
@@ -55,32 +64,38 @@ async def choose_rules(request: Request, caller: Visitor) -> Response:
 async def show_form(
     request: Request, server: TheServer, caller: Visitor, rules: PathId, material: str = ""
 ) -> Response:
-    plan = await _blank(server, caller, rules)
+    plan = await blank(server, caller, rules)
     plan.typed["material"] = material or plan.typed["material"]
-    return await _show(request, server, plan)
+    return await show(request, server, plan)
 
 
 @router.post("/{rules}")
 async def post_form(request: Request, server: TheServer, rules: PathId, _: Visitor) -> Response:
     async with files_posted(request) as form:
         caller = await visitors.identify(request, form)
-        plan = await _blank(server, caller, rules)
-        _fill(plan, form)
-        # The plan gives the form back, since a preset or an upload changes its fields.
-        del request.state.form
+        plan = await blank(server, caller, rules)
         with errors.shown_on_form(request):
-            typed = plan.typed
-            typed["material"] = await take_file(server, caller, form, rules) or typed["material"]
-            typed["material"] = await take_outlines(server, caller, form, rules, typed["material"])
+            await take_form(request, server, caller, plan, form)
             if form["do"] in {"", "create"}:
                 game, _new = await creation.create(
                     server, caller, _wanted(plan, form), in_browser=True
                 )
                 return pages.redirect(f"/games/{game.id}")
-    return await _show(request, server, plan)
+    return await show(request, server, plan)
 
 
-async def _blank(server: Server, caller: Caller, name: str) -> Plan:
+async def take_form(
+    request: Request, server: Server, caller: Caller, plan: Plan, form: Form
+) -> None:
+    _fill(plan, form)
+    # The plan gives the form back, since a preset or an upload changes its fields.
+    del request.state.form
+    typed, rules = plan.typed, plan.rules.name
+    typed["material"] = await take_file(server, caller, form, rules) or typed["material"]
+    typed["material"] = await take_outlines(server, caller, form, rules, typed["material"])
+
+
+async def blank(server: Server, caller: Caller, name: str) -> Plan:
     if name not in registry.names():
         raise NotFound("there is no such rule set")
     rules, me = catalogue.summary(name), await accounts.show(server, caller)
@@ -143,16 +158,11 @@ def _fill(plan: Plan, form: Form) -> None:
 
 def _wanted(plan: Plan, form: Form) -> NewGame:
     rules, typed = plan.rules, plan.typed
-    chosen = options.values(plan.options, typed)
-    if rules.played_on:
-        chosen[rules.played_on.kind] = typed["material"]
-    if typed["preset"] and "preset" in rules.options.get("properties", {}):
-        chosen["preset"] = typed["preset"]
     wanted = {
         "name": typed["name"],
         "rules": rules.name,
         "seats": _seats(plan),
-        "options": chosen,
+        "options": plan.chosen_options(),
         "clock": clocks.read(form),
         **{name: bool(typed[name]) for name in ("private_messages", "rated", "public")},
     }
@@ -186,7 +196,9 @@ def _member(plan: Plan, typed: str, seat: int) -> Member | None:
         raise Refusal(Problem("bad_seats", f"seat {seat}: {refusal}", field="seats")) from None
 
 
-async def _show(request: Request, server: Server, plan: Plan) -> Response:
+async def show(
+    request: Request, server: Server, plan: Plan, template: str = "new_game.html"
+) -> Response:
     source, material = plan.rules.played_on, None
     if source:
         with suppress(NotFound):
@@ -194,4 +206,4 @@ async def _show(request: Request, server: Server, plan: Plan) -> Response:
                 server, source.kind, plan.typed["material"], plan.rules.name
             )
     listed = await library.items(server, request.state.caller, None, plan.rules.name)
-    return await pages.render(request, "new_game.html", plan=plan, material=material, listed=listed)
+    return await pages.render(request, template, plan=plan, material=material, listed=listed)

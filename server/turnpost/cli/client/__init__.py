@@ -8,6 +8,7 @@ import typer
 
 from turnpost.cli.client import (
     account,
+    competitions,
     creating,
     files,
     library,
@@ -87,3 +88,8 @@ _library.command("list")(_explaining(library.show))
 _library.command()(_explaining(library.add))
 _library.command()(_explaining(library.remove))
 app.add_typer(_library, name="library", rich_help_panel=PANEL)
+
+_competition = typer.Typer(help="Play in cups, leagues and ladders.", no_args_is_help=True)
+for _name, _one in competitions.COMMANDS.items():
+    _competition.command(_name)(_explaining(_one))
+app.add_typer(_competition, name="competition", rich_help_panel=PANEL)

@@ -13,6 +13,8 @@ from turnpost.cli.client.remote import Remote, in_doubt
 from turnpost.cli.client.terminal import Failure
 from turnpost.engine import fold
 
+Options = Annotated[list[str] | None, typer.Option(help="NAME=VALUE, for the rules. Repeat it.")]
+
 
 def create(
     name: Annotated[str, typer.Argument(help="The new game's name.")],
@@ -21,9 +23,7 @@ def create(
         list[str], typer.Option(help="NAME=WHO: me, bot, open, a member or an address. Repeat it.")
     ],
     team: Annotated[list[str] | None, typer.Option(help="SEAT=TEAM. Repeat it.")] = None,
-    option: Annotated[
-        list[str] | None, typer.Option(help="NAME=VALUE, for the rules. Repeat it.")
-    ] = None,
+    option: Options = None,
     limit: clocks.Limit = None,
     bank: clocks.Bank = None,
     increment: clocks.Increment = None,
@@ -53,7 +53,7 @@ def create(
         name=name,
         rules=rules,
         seats=_seats(remote, seat, team or []),
-        options={key: _value(text) for key, text in _pairs("--option", option or [])},
+        options=options(option),
         clock=clocks.clock(
             limit, bank, increment, cap, at, time_zone, day, on_timeout, misses, vacations
         ),
@@ -64,6 +64,10 @@ def create(
     )
     with in_doubt(f"try again with --ref {ref}"):
         show_standing(remote.ask(Game, "POST", "/games", json=new))
+
+
+def options(typed: list[str] | None) -> dict[str, Any]:
+    return {key: _value(text) for key, text in _pairs("--option", typed or [])}
 
 
 def _seats(remote: Remote, typed: list[str], typed_teams: list[str]) -> list[dict[str, Any]]:

@@ -7,7 +7,7 @@ from sqlalchemy import delete
 from turnpost.engine.codec import Json
 from turnpost.service.common import Caller, Server, alerts
 from turnpost.service.common.access import my_game
-from turnpost.service.games import audit_log, positions, summaries
+from turnpost.service.games import audit_log, competing, positions, summaries
 from turnpost.service.games.transaction import transaction
 from turnpost.store import order_lists, tables
 
@@ -41,4 +41,5 @@ async def delete_game(server: Server, caller: Caller, game_id: str) -> None:
     caller.require_admin()
     async with transaction(server, game_id) as tx:
         await alerts.clear(await tx.connection(), alerts.about_step(tx.game))
+        await competing.note_result(tx)
         await tx.execute(delete(tables.games).where(tables.games.c.id == game_id))

@@ -8,6 +8,7 @@ from sqlalchemy import delete, select
 from turnpost.engine import Model, Name, fold, registry
 from turnpost.service.common import Caller, Conflict, Server
 from turnpost.service.common.schemas import Email, Page, Paging, TimeZone
+from turnpost.service.competitions import entrants
 from turnpost.service.games import audit_log, open_step
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.hosting import vacancies
@@ -122,6 +123,7 @@ async def erase(server: Server, caller: Caller, player_id: str) -> None:
     It takes several transactions; after a crash, doing it again finishes the job.
     """
     await show(server, caller, player_id)
+    await entrants.withdraw_from_all(server, caller, player_id)
     async with server.db.write() as connection:
         blank = {"time_zone": "UTC", "quiet_hours": None, "mail_problem": None, "disabled": True}
         blank |= {"name": "Erased", "mail_key": keys.new_secret(), **players.address(None)}
@@ -152,6 +154,8 @@ async def _vacate(tx: Transaction, seat: Seat) -> None:
     seat.name, seat.player_id = next(free), None
     # Proposals hold seats' names and substitutes' addresses.
     await tx.execute(delete(tables.proposals).where(tables.proposals.c.game_id == game.id))
+    if game.competition_id:
+        return  # Nobody may take the seat: it is forfeited, or else its clock boots it.
     if game.status == GameStatus.LOBBY:
         seat.status = SeatStatus.DECLINED
     elif game.phase and not seat.out:

@@ -49,6 +49,8 @@ _WORDING = {
     "ask_substitute": "asked for a substitute",
     "keep_seat": "no longer asks for a substitute",
     "decline": "The player who was invited to {about}'s seat declined. Any member may take it",
+    "forfeit": "forfeited the game for {about}, who has withdrawn from its competition",
+    "give_up": "gave the game up as void, since its competition can't wait any longer",
     "surrender": "surrendered",
     "substitute": "took over this seat as a substitute",
     "erase": "erased the personal data of {about}'s player",

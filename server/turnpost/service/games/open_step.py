@@ -35,6 +35,17 @@ def check_clock(rules: Rules, clock: Clock | None) -> None:
         raise Refusal(Problem("cannot_skip", message, field="clock.on_timeout"))
 
 
+def require_boot(clock: Clock | None) -> Clock:
+    """For a competition, which must be able to go on without anybody."""
+    if clock is None or not clock.boots_at:
+        message = "a competition's clock must boot a silent player, at once or after some misses"
+    elif clock.on_timeout == "bot":
+        message = "no bot may play for a late seat in a competition"
+    else:
+        return clock
+    raise Refusal(Problem("bad_clock", message, field="clock.on_timeout"))
+
+
 def start_clock(game: Game, now: datetime, seats: Iterable[Seat]) -> None:
     """A deadline is everybody's. With banks, only `seats` get back what they have used."""
     # A paused game's times move on by the length of the pause when it resumes.

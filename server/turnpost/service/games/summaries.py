@@ -64,6 +64,8 @@ class GameSummary(ResponseModel):
     private_messages: bool
     rated: bool
     public: bool
+    competition: str | None
+    """The id of the one that it is part of."""
     status: Literal["lobby", "playing", "paused", "finished"]
     missing_rules: bool
     """Its rule set isn't installed, so it waits with its clock stopped, and shows no options."""
@@ -200,6 +202,7 @@ def _summary(
         private_messages=game.private_messages,
         rated=game.rated,
         public=game.public,
+        competition=game.competition_id,
         status=game.status,
         missing_rules=not registry.is_installed(game.rules),
         step=game.step,

@@ -10,7 +10,7 @@ from turnpost.engine import inputs as played
 from turnpost.service.common import Caller, Conflict, Server
 from turnpost.service.common.clock import Clock, Duration, span
 from turnpost.service.common.schemas import Email, Id, Step
-from turnpost.service.games import banks, open_step, positions, turn_names
+from turnpost.service.games import banks, competing, open_step, positions, turn_names
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.hosting import host_time, invitations, lobby, substitutes
 from turnpost.service.turns import attendance
@@ -139,6 +139,8 @@ class SetClock(BaseAct):
     async def check(self, tx: Transaction, by: Caller) -> None:
         if tx.game.status != GameStatus.LOBBY:
             await super().check(tx, by)
+        if tx.game.competition_id:
+            open_step.require_boot(self.clock)
         open_step.check_clock(await positions.rules_of(tx.server, tx.game), self.clock)
 
     async def perform(self, tx: Transaction, by: Doer) -> None:
@@ -278,6 +280,7 @@ class ToBot(SeatAct):
 
     async def check(self, tx: Transaction, by: Caller) -> None:
         await super().check(tx, by)
+        competing.refuse_substitutes(tx.game)
         if not positions.rule_set_of(tx.game).has_bot():
             raise Refusal(Problem("no_bot", f"{tx.game.rules} has no bot"))
 

@@ -18,6 +18,8 @@ from turnpost.service.hosting.acts import (
     Pause,
     Replace,
     Resume,
+    Rewind,
+    SetClock,
     ToBot,
     ToHuman,
 )
@@ -58,6 +60,8 @@ def why_not_alone(game: Game, caller: Caller, act: Act, now: datetime) -> str | 
     seat = game.seat_of(caller.player_id)
     if caller.admin or (isinstance(act, ToHuman) and act.about(game) is seat):
         return None
+    if why_not := why_not_by_vote(game, act):
+        return why_not
     # A host who is out must not be able to hold up those who play on.
     if not caller.hosts(game) or (seat and seat.out):
         return NEEDS_CONSENT
@@ -74,6 +78,13 @@ def why_not_alone(game: Game, caller: Caller, act: Act, now: datetime) -> str | 
         case Replace() if game.status == GameStatus.LOBBY:
             return None
     return NEEDS_CONSENT
+
+
+def why_not_by_vote(game: Game, act: Act) -> str | None:
+    """A competition's other players wait for this game, and have no vote in it."""
+    if game.competition_id and isinstance(act, Pause | Extend | SetClock | Rewind):
+        return "in a competition, only the admin may pause, extend or rewind, or change the clock"
+    return None
 
 
 def waiting_for(game: Game, act: Act, voters: list[Voter], now: datetime) -> list[Seat]:

@@ -69,7 +69,7 @@ async def create(
         return earlier, False
     if new.seated and not caller.admin:
         raise Forbidden("only the admin may seat players without asking them")
-    rules, material = await _rules_for(server, new)
+    rules, material = await rules_for(server, new)
     open_step.check_clock(rules, new.clock)
     game = Game(
         id=keys.new_id(),
@@ -96,7 +96,7 @@ async def create(
     return await resolve.catch_up(server, game, step=False), True
 
 
-async def _rules_for(server: Server, new: NewGame) -> tuple[Rules, materials.Stored | None]:
+async def rules_for(server: Server, new: NewGame) -> tuple[Rules, materials.Stored | None]:
     rule_set = registry.rule_set(new.rules)
     seats = [SeatInfo(seat.name, seat.team) for seat in new.seats]
     setup.check_seats(rule_set, seats)
@@ -136,7 +136,7 @@ async def _store(
         own = game.seat_of(caller.player_id)
         if in_browser and own and presence.is_alone(game, own):
             own.seen_at = tx.now
-        game.seconds_lost = await connection.scalar(select(tables.server.c.seconds_lost)) or 0
+        game.seconds_lost = await games.seconds_lost(connection)
         tx.mail("invitation", [s for s in game.seats if s.status == SeatStatus.INVITED])
         if any(seat.vacant for seat in game.seats):
             await vacancies.offer(tx, caller)

@@ -43,6 +43,8 @@ async def decline(server: Server, caller: Caller, game_id: str) -> Game:
     async with transaction(server, game_id) as tx:
         game = visible(caller, tx.game)
         seat = my_seat(caller, game)
+        if game.competition_id:
+            raise Conflict("a competition's game can't be declined; surrender, or withdraw")
         if game.status == GameStatus.FINISHED or (game.status != GameStatus.LOBBY and seat.seated):
             raise Conflict("the game has started; surrender, or ask for a substitute")
         if game.phase and seat.status != SeatStatus.DECLINED:

@@ -7,7 +7,7 @@ from turnpost.service.common.access import my_game, visible
 from turnpost.service.common.schemas import Page, ResponseModel
 from turnpost.service.games import log_words, open_step, proposing
 from turnpost.service.games.transaction import transaction
-from turnpost.service.hosting import permissions, votes
+from turnpost.service.hosting import consent, permissions, votes
 from turnpost.service.hosting.acts import Act, Replace, Rewind
 from turnpost.service.hosting.votes import Vote
 from turnpost.service.turns import resolve
@@ -35,6 +35,8 @@ async def propose(server: Server, caller: Caller, game_id: str, act: Act) -> Pro
     async with transaction(server, game_id) as tx:
         game = visible(caller, tx.game)
         player_id = _proposer(caller, game)
+        if why_not := consent.why_not_by_vote(game, act):
+            raise Forbidden(why_not)
         if isinstance(act, Replace):
             caller.account()
         await act.check(tx, Caller(player_id))

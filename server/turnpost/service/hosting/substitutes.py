@@ -4,7 +4,7 @@ from sqlalchemy import delete, select, update
 
 from turnpost.service.common import Caller, Conflict, Server, quotas
 from turnpost.service.common.access import playing_seat, visible
-from turnpost.service.games import audit_log, banks, open_step, webhook_events
+from turnpost.service.games import audit_log, banks, competing, open_step, webhook_events
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.hosting import vacancies
 from turnpost.store import order_lists, proposals, tables
@@ -13,6 +13,7 @@ from turnpost.store.outbox import State
 
 
 def check_hand_over(game: Game, seat: Seat, player_id: str | None) -> None:
+    competing.refuse_substitutes(game)
     if game.seat_of(player_id):
         raise Conflict("that player holds a seat in this game already")
     if game.is_leaving(seat):
@@ -80,6 +81,7 @@ async def ask_for_substitute(server: Server, caller: Caller, game_id: str, wante
         game = visible(caller, tx.game)
         seat = playing_seat(caller, game)
         player_id = caller.account()
+        competing.refuse_substitutes(game)
         if game.phase is None or seat.out:
             raise Conflict("your seat is no longer in play")
         was_vacant, seat.vacant = seat.vacant, wanted

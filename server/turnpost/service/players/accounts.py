@@ -11,7 +11,7 @@ from turnpost.service.common import Caller, Conflict, NotFound, Server
 from turnpost.service.common.clock import QuietHours
 from turnpost.service.common.schemas import ResponseModel, TimeZone
 from turnpost.service.players import addresses
-from turnpost.store import players, tables
+from turnpost.store import competitions, players, tables
 from turnpost.store.database import Connection
 from turnpost.store.players import Player
 
@@ -98,6 +98,7 @@ async def end_vacation(server: Server, caller: Caller) -> Account:
     running = _vacations.player_id == player_id, _vacations.ends_at > now
     async with server.db.write() as connection:
         await connection.execute(update(tables.vacations).where(*running).values(ends_at=now))
+        await competitions.note_return(connection, player_id, now)
         return await _account(server, connection, player_id)
 
 

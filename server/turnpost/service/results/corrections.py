@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field, model_validator
 from turnpost.engine import Model, Name, NameIndex, Problem, Refusal
 from turnpost.engine.models import Note
 from turnpost.service.common import Caller, Conflict, Server
-from turnpost.service.games import audit_log, webhook_events
+from turnpost.service.games import audit_log, competing, webhook_events
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.ratings import counting
 from turnpost.service.results import listing
@@ -64,6 +64,7 @@ async def _overrule(tx: Transaction, caller: Caller, correction: dict[str, Any])
     tx.game.correction = correction
     tx.game.finish_number = await results.next_number(await tx.connection())
     await counting.recount(tx)
+    await competing.note_correction(tx)
     act = "void" if correction["void"] else "correct"
     audit_log.add(tx, caller, act, winners=correction["winners"], reason=correction["reason"])
     tx.mail("corrected", tx.seated)

@@ -11,6 +11,7 @@ from turnpost.service.common import alerts
 from turnpost.service.games import (
     audit_log,
     banks,
+    competing,
     files,
     open_step,
     positions,
@@ -113,6 +114,7 @@ async def finish(tx: Transaction, last: Entry | None = None) -> None:
     game.finish_number = await results.next_number(await tx.connection())
     if pool:
         await counting.count(tx, pool)
+    await competing.note_result(tx, pool.name if pool else None)
     if game.entry is not None:
         tx.mail("end", tx.seated)
     await webhook_events.queue(tx, "game_over", tx.seated)

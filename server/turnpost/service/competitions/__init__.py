@@ -1,0 +1,1 @@
+"""Competitions: organising and entering one, running it, and showing how it stands."""
