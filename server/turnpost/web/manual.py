@@ -23,6 +23,7 @@ FIRST_PAGES = {
         "command-line",
         "watching",
         "results-and-ratings",
+        "competitions",
         "verifying",
     ],
     "The club": ["members"],

@@ -96,9 +96,10 @@ def create(
     game = {"rules": rules, "options": creating.options(option), "clock": clock}
     format = format.lower().replace("-", "_").replace(" ", "_")
     new = clocks.given(name=name, format=format, rounds=rounds, everyone=everyone, ref=ref)
+    new["game"] = game
     with in_doubt(f"try again with --ref {ref}"):
         _show(
-            Remote.signed_in().ask(_Competition, "POST", "/competitions", json=new | {"game": game})
+            Remote.signed_in().ask(_Competition, "POST", "/competitions", json=new)
         )
 
 
