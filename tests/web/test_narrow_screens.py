@@ -2,6 +2,7 @@
 
 import re
 
+from tests.harness.cups import GAME
 from tests.harness.processes import wait_until
 from tests.web.browser import Person, as_admin, press
 from turnpost import web
@@ -95,6 +96,12 @@ def test_nothing_scrolls_sideways_at_320_px(site, visit):
         "/admin/mail/inbound",
         content=f"Content-Type: multipart/encrypted\r\nFrom: {ann.email}\r\n\r\n",
     )
+    cups = []
+    for format in ("round_robin", "swiss", "double_knockout", "ladder", "knockout"):
+        new = {"name": LONG, "format": format, "game": GAME, "entrants": [bob.id, cat.id, ann.id]}
+        cups.append(f"/competitions/{site.admin.post('/competitions', new)['id']}")
+    for cup in cups[:-1]:
+        site.admin.post(f"{cup}/start")
     walk = Walk(site)
 
     stranger = visit(site.url, **NARROW)
@@ -112,7 +119,7 @@ def test_nothing_scrolls_sideways_at_320_px(site, visit):
     walk.press(page, ann.link("sign-in").removeprefix(site.url), "Sign in")
     games = [f"{path}?view=text" for path in (game, timed, over, relay, lobby)]
     older = [f"{game}/older/messages", f"{game}/older/log", f"{relay}/older/files"]
-    walk.visit(page, *games, *older, "/")
+    walk.visit(page, *games, *older, *cups, "/")
     walk.press(page, "/settings", "Make an API token")
     walk.press(page, lobby, "Start without them", "Yes")
 
@@ -122,7 +129,7 @@ def test_nothing_scrolls_sideways_at_320_px(site, visit):
     press(admin, "Check the list")
     admin.get_by_text("New members").wait_for()
     walk.check(admin)
-    walk.visit(admin, "/", "/admin", f"/admin{game}", f"/admin/players/{ann.id}")
+    walk.visit(admin, cups[0], "/", "/admin", f"/admin{game}", f"/admin/players/{ann.id}")
     walk.visit(admin, "/admin/players?search=www", "/admin/games?search=www")
     walk.press(admin, "/admin/maildir", "Read")
     walk.press(admin, f"/admin{game}", "Look at the hidden state", "Yes")

@@ -98,9 +98,7 @@ def create(
     new = clocks.given(name=name, format=format, rounds=rounds, everyone=everyone, ref=ref)
     new["game"] = game
     with in_doubt(f"try again with --ref {ref}"):
-        _show(
-            Remote.signed_in().ask(_Competition, "POST", "/competitions", json=new)
-        )
+        _show(Remote.signed_in().ask(_Competition, "POST", "/competitions", json=new))
 
 
 def join(

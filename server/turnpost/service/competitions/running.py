@@ -24,7 +24,7 @@ from turnpost.store.outbox import Channel, Notice
 T = TypeVar("T")
 
 LOOP = "competitions"
-CLAIM = timedelta(seconds=30)
+CLAIM = timedelta(seconds=10)
 LOOK_AGAIN = timedelta(hours=1)
 """A pause, a failing judge or a vacation may run its course with no change to the competition."""
 ANSWER_WITHIN = 5.0
