@@ -14,6 +14,7 @@ _CHANGED = {
     "games.id": "c.id",
     "games.finish_number": "t.finish_number + c.id::bigint",
     "outbox.key": _FRESH.format(26),
+    "outbox.lane": "c.id || right(t.lane, 16)",
     "codes.hash": _FRESH.format(32),
     "game_id": "c.id",
     "player_id": "CASE t.player_id WHEN s.player_id THEN c.first ELSE c.second END",

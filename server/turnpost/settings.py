@@ -60,6 +60,7 @@ class Settings(BaseSettings):
 
     smtp_url: SecretStr | None = None
     smtp_password: SecretStr | None = None
+    smtp_connections: int = Field(5, ge=1, le=50)
     mail_from: str | None = None
     admin_email: str | None = None
     reply_address: str | None = None

@@ -14,7 +14,8 @@ from turnpost.service.common import Server, outages
 from turnpost.service.competitions import new_games, running
 from turnpost.service.hosting import reviews
 from turnpost.service.inbox import imap_poller, process, receive
-from turnpost.service.outbox import send_mail, webhooks
+from turnpost.service.outbox import safe_http, send_mail, webhooks
+from turnpost.service.outbox.dispatcher import Dispatcher
 from turnpost.service.ratings import counting
 from turnpost.service.turns import deadlines, missing_rules, resolve
 from turnpost.store.database import Unavailable
@@ -33,13 +34,6 @@ class Loop:
 
 
 def loops(server: Server) -> list[Loop]:
-    transport = open_transport(server.settings)
-
-    async def send_next_mail() -> bool:
-        if not (more := await send_mail.send_next(server, transport)):
-            await transport.close()
-        return more
-
     async def beat() -> bool:
         await outages.heartbeat(server)
         return False
@@ -58,11 +52,34 @@ def loops(server: Server) -> list[Loop]:
         Loop(running.LOOP, partial(running.advance_next, server)),
         Loop(new_games.LOOP, partial(new_games.make_next, server)),
         *replies,
-        Loop(Channel.MAIL, send_next_mail, close=transport.close),
-        Loop(Channel.WEBHOOK, partial(webhooks.call_next, server)),
+        _mail(server),
+        _webhooks(server),
         Loop(counting.LOOP, partial(counting.catch_up, server), 5),
         Loop("cleanup", partial(cleanup.prune, server), 3600),
     ]
+
+
+def _mail(server: Server) -> Loop:
+    transport = open_transport(server.settings)
+    send_next = partial(send_mail.send_next, server, transport)
+    mails = Dispatcher(server, Channel.MAIL, send_next, lambda: transport.at_once)
+
+    async def start_next() -> bool:
+        if not (more := await mails.start_next()) and mails.is_idle:
+            await transport.close()
+        return more
+
+    async def close() -> None:
+        await mails.finish()
+        await transport.close()
+
+    return Loop(Channel.MAIL, start_next, close=close)
+
+
+def _webhooks(server: Server) -> Loop:
+    call_next = partial(webhooks.call_next, server, safe_http.look_up)
+    calls = Dispatcher(server, Channel.WEBHOOK, call_next, lambda: safe_http.AT_ONCE)
+    return Loop(Channel.WEBHOOK, calls.start_next, close=calls.finish)
 
 
 def serving(server: Server) -> Loop:

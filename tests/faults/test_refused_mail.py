@@ -20,7 +20,7 @@ async def test_the_alert_ends_when_a_later_mail_overtakes_the_refused_one(
 
     async def overtake():
         await play(2)
-        assert len(await club.mail("Ann")) == 1
+        assert await club.mail("Ann") == []
 
     class Refusing:
         async def send(self, envelope_from, to, raw):
@@ -35,5 +35,6 @@ async def test_the_alert_ends_when_a_later_mail_overtakes_the_refused_one(
     if not during_the_refusal:
         await overtake()
     await club.wait(minutes=1)
-    assert await club.mail() == []
+    [later] = await club.mail()
+    assert (later.to, "turn 3" in later.subject) == (ann.email, True)
     assert await alerts() == []

@@ -10,6 +10,7 @@ It runs in a thread of its own. In an async test, `wait_for` belongs in `asyncio
 
 import asyncio
 import email
+import math
 import ssl
 import tempfile
 import threading
@@ -21,7 +22,7 @@ from urllib.parse import quote
 
 import trustme
 from aiosmtpd.controller import Controller
-from aiosmtpd.smtp import AuthResult
+from aiosmtpd.smtp import SMTP, AuthResult
 
 from tests.harness.processes import free_port
 
@@ -48,11 +49,35 @@ class Envelope:
     at: float = field(default_factory=time.time)
 
 
+class _Session(SMTP):
+    async def _handle_client(self):
+        owner = self.event_handler
+        if owner.sessions >= owner.most_connections:
+            owner.turned_away += 1
+            await self.push(owner.when_full)
+            self.transport.close()
+            return
+        owner.sessions += 1
+        try:
+            await super()._handle_client()
+        finally:
+            owner.sessions -= 1
+
+
+class _Controller(Controller):
+    def factory(self):
+        return _Session(self.handler, **self.SMTP_kwargs)
+
+
 class SmtpServer:
     """`tls` is None, "starttls" or "implicit"; set SSL_CERT_FILE to `ca_file` to trust it.
 
     `login` is a user and a password. Other options go to aiosmtpd, such as `data_size_limit`.
+    A connection past `most_connections` gets `when_full` for a greeting.
     """
+
+    most_connections = math.inf
+    when_full = "421 4.7.0 mail.test Error: too many connections from 127.0.0.1"
 
     def __init__(self, *, tls=None, login=None, **options):
         self.port = free_port()
@@ -60,6 +85,7 @@ class SmtpServer:
         """Each has an `envelope`."""
         self.logins = []
         """Every user and password that was tried."""
+        self.sessions, self.turned_away = 0, 0
         self._tls, self._login, self._options = tls, login, options
         self._refused, self._answers, self._stalled = {}, {}, set()
         self._arrival = threading.Condition()
@@ -79,7 +105,7 @@ class SmtpServer:
 
     def start(self):
         self._behaved = asyncio.Event()
-        self._controller = Controller(
+        self._controller = _Controller(
             self,
             "127.0.0.1",
             self.port,

@@ -13,6 +13,7 @@ from turnpost.mail.smtp_errors import (
     MessageRefused,
     SendError,
     ServerFault,
+    ServerFull,
 )
 from turnpost.mail.transport import open_transport
 from turnpost.settings import MailServer, Settings
@@ -42,7 +43,8 @@ def smtp():
 
 async def test_a_run_of_messages_arrives_unchanged_over_one_connection(smtp):
     transport = open_transport(settings_for(smtp.url))
-    await asyncio.gather(*(transport.send(FROM, TO, RAW) for _ in range(3)))
+    for _ in range(3):
+        await transport.send(FROM, TO, RAW)
     await transport.close()
     envelopes = [message.envelope for message in smtp.wait_for(3)]
     assert [(e.sender, e.recipients, e.raw) for e in envelopes] == [(FROM, [TO], RAW)] * 3
@@ -109,6 +111,9 @@ async def test_a_wrong_password_is_the_servers_fault_and_is_not_repeated():
         ("RCPT", "550 5.1.0 Sender address rejected: User unknown", MessageRefused),
         ("RCPT", "550 <unknown.user@example.org> refused", MessageRefused),
         ("RCPT", "421 4.3.2 Shutting down", MessageRefused),
+        ("MAIL", "421 Too many concurrent SMTP connections; please try again later", ServerFull),
+        ("DATA", "432 4.3.2 Concurrent connections limit exceeded", ServerFull),
+        ("RCPT", "451 4.4.0 Their server said: too many connections", MessageRefused),
         ("RCPT", "450 4.1.1 User unknown", MessageRefused),
         ("RCPT", "552 5.2.2 Quota exceeded", MessageRefused),
         ("DATA", "552 5.2.2 Quota exceeded", MessageRefused),

@@ -14,7 +14,9 @@ from turnpost.mail.smtp_errors import (
     MessageRefused,
     SendError,
     ServerFault,
+    ServerFull,
     Stage,
+    means_full,
     refusal,
 )
 from turnpost.settings import MailServer
@@ -33,6 +35,10 @@ class SmtpTransport:
         self._timeout = timeout
         self._client: aiosmtplib.SMTP | None = None
         self._turn = asyncio.Lock()
+
+    @property
+    def is_open(self) -> bool:
+        return self._client is not None
 
     async def send(self, envelope_from: str, to: str, raw: bytes) -> None:
         try:
@@ -123,6 +129,9 @@ class SmtpTransport:
             yield
         except (aiosmtplib.SMTPException, OSError, ValueError) as error:
             self._drop()
+            match error:
+                case aiosmtplib.SMTPResponseException() if means_full(error.code, error.message):
+                    kind = ServerFull
             raise kind(self._explain(error)) from None
         except (SendError, asyncio.CancelledError):
             self._drop()

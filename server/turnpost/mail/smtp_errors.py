@@ -18,6 +18,10 @@ _NO_SUCH_MAILBOX = re.compile(
     rf"(?:no such|unknown|unrouteable) {_WHO}|{_WHO} (?:unknown|not found|does not exist)"
 )
 _ABOUT_THE_FILE = re.compile(r"^552\b|too (?:large|big)|attach")
+_TOO_MANY_CONNECTIONS = re.compile(
+    r"(?:too many|number of|max\w*)(?: \w+){0,2} (?:connections|sessions)"
+    r"|connections? (?:\w+ )?limit"
+)
 
 
 class SendError(Exception):
@@ -26,6 +30,10 @@ class SendError(Exception):
 
 class ServerFault(SendError):
     """It failed before a recipient was named, so no mail can go out."""
+
+
+class ServerFull(ServerFault):
+    """It says that there are too many connections to it."""
 
 
 class AddressRefused(SendError):
@@ -43,11 +51,18 @@ class FileRefused(MessageRefused):
 def refusal(stage: Stage, code: int, answer: str) -> SendError:
     answer = f"{code} {answer}"
     said = f"{REFUSED} the {stage}: {answer}"
+    if means_full(code, answer):
+        return ServerFull(said)
     if stage != "sender" and means_no_such_mailbox(answer):
         return AddressRefused(said)
     if stage != "recipient" and blames_the_file(answer):
         return FileRefused(said)
     return ServerFault(said) if stage == "sender" else MessageRefused(said)
+
+
+def means_full(code: int, answer: str) -> bool:
+    """Most servers say so in their greeting. Exchange says it later, with a code of its own."""
+    return code in {421, 432} and bool(_TOO_MANY_CONNECTIONS.search(_read(answer)[1]))
 
 
 def means_no_such_mailbox(answer: str) -> bool:

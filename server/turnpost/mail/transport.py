@@ -2,15 +2,21 @@
 
 import asyncio
 import mailbox
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 from turnpost.mail.smtp import SmtpTransport
 from turnpost.mail.smtp_errors import ServerFault
+from turnpost.mail.smtp_pool import SmtpPool
 from turnpost.settings import Settings
 
 
 class Transport(Protocol):
+    @property
+    def at_once(self) -> int:
+        """How many messages it takes side by side."""
+
     async def send(self, envelope_from: str, to: str, raw: bytes) -> None:
         """Returns once the message is taken, or raises a `SendError`. Addresses are bare."""
 
@@ -20,10 +26,14 @@ class Transport(Protocol):
 
 def open_transport(settings: Settings) -> Transport:
     server = settings.smtp
-    return SmtpTransport(server) if server else MaildirTransport(settings.maildir)
+    if server is None:
+        return MaildirTransport(settings.maildir)
+    return SmtpPool(partial(SmtpTransport, server), settings.smtp_connections)
 
 
 class MaildirTransport:
+    at_once = 1
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._turn = asyncio.Lock()

@@ -106,6 +106,13 @@ class Database:
             _translate(error)
             raise
 
+    async def change(self, prepared: Prepared, **values: Any) -> Sequence[Sequence[Any]]:
+        """Like `fetch`, for a statement that writes. It is a transaction of its own."""
+        if self._direct:
+            return await self.fetch(prepared, **values)
+        async with self.write() as connection:
+            return (await connection.execute(prepared.on_sqlite, values)).all()
+
     async def close(self) -> None:
         if self._direct:
             self._direct.close()

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Update, bindparam, insert, select, update
+from sqlalchemy import bindparam, insert, select, update
 
 from turnpost.store import keys, tables
 from turnpost.store.database import Connection
@@ -51,24 +51,32 @@ class Claimed(Notice):
     created_at: datetime
 
 
+URGENT = {"sign_in", "link", "address", "receipt", "no_game"}
+"""The kinds of mail that a person sits waiting for."""
+
 _outbox = tables.outbox.c
 _INSERT = insert(tables.outbox)
-_ANY_DUE = (
-    select(_outbox.id)
-    .where(_outbox.channel == bindparam("channel"), _outbox.due_at <= bindparam("now"))
-    .order_by(_outbox.due_at)  # so that every plan uses the index
-    .limit(1)
-)
-_CLAIMED = [_outbox[name] for name in Claimed.__dataclass_fields__]
+_UPDATE = update(tables.outbox).where(_outbox.id == bindparam("notice")).returning(_outbox.id)
+_IF_QUEUED = _UPDATE.where(_outbox.state == State.QUEUED)
+_UNDER_KEY = _UPDATE.where(_outbox.key == bindparam("its_key"))
 
 
 def rows_of(notices: Sequence[Notice], now: datetime) -> list[dict[str, Any]]:
-    fresh = {"state": State.QUEUED, "attempts": 0, "created_at": now, "due_at": now}
-    return [{**vars(notice), **fresh, "key": keys.new_secret()} for notice in notices]
+    return [{**_row(notice, now), "state": State.QUEUED, "due_at": now} for notice in notices]
+
+
+def _row(notice: Notice, now: datetime) -> dict[str, Any]:
+    key = keys.new_secret()
+    if notice.channel == Channel.WEBHOOK:
+        lane = notice.data["webhook"]
+    else:
+        lane = f"{notice.game_id} {notice.player_id}" if notice.game_id else key
+    place = {"lane": lane, "holds_lane": False, "urgent": notice.kind in URGENT}
+    return {**vars(notice), **place, "key": key, "attempts": 0, "created_at": now}
 
 
 def paced_rows_of(notices: Sequence[Notice], now: datetime) -> list[dict[str, Any]]:
-    """For a mail to many, behind all of which no turn mail or sign-in code should have to wait."""
+    """For a mail to many, behind all of which no turn mail should have to wait."""
     rows = enumerate(rows_of(notices, now))
     return [{**row, "due_at": now + timedelta(minutes=n // PACE)} for n, row in rows]
 
@@ -85,8 +93,8 @@ async def enqueue(connection: Connection, notices: Sequence[Notice], now: dateti
 
 async def withhold(connection: Connection, notice: Notice, now: datetime, why: str) -> None:
     """Keep a record of a notice that isn't to go out."""
-    dropped = {"state": State.DROPPED, "attempts": 0, "created_at": now, "last_error": why}
-    await connection.execute(_INSERT, {**vars(notice), **dropped, "key": keys.new_secret()})
+    dropped = {"state": State.DROPPED, "last_error": why}
+    await connection.execute(_INSERT, _row(notice, now) | dropped)
 
 
 async def withdraw(connection: Connection, player_id: str, kind: str) -> None:
@@ -101,9 +109,7 @@ async def queue_afresh(
 ) -> None:
     """Under a new key, so that no late bounce of the first sending counts against this one."""
     again = {"state": State.QUEUED, "due_at": due, "attempts": 0, "key": keys.new_secret()}
-    await connection.execute(
-        update(tables.outbox).where(_outbox.id == notice_id).values(**again, **values)
-    )
+    await connection.execute(_UPDATE, {"notice": notice_id, **again, **values})
 
 
 async def any_failing(connection: Connection, player_id: str) -> bool:
@@ -112,55 +118,48 @@ async def any_failing(connection: Connection, player_id: str) -> bool:
     return await connection.scalar(select(_outbox.id).where(*theirs, *failing).limit(1)) is not None
 
 
-async def any_due(connection: Connection, channel: Channel, now: datetime) -> bool:
-    return await connection.scalar(_ANY_DUE, {"channel": channel, "now": now}) is not None
-
-
-async def claim(
-    connection: Connection, channel: Channel, now: datetime, until: datetime
-) -> Claimed | None:
-    """The notice that is due first. If its claimant dies, it falls due again at `until`."""
-    due = select(_outbox.id).where(_outbox.channel == channel, _outbox.due_at <= now)
-    first = due.order_by(_outbox.due_at, _outbox.id).limit(1).with_for_update(skip_locked=True)
-    taken = update(tables.outbox).where(_outbox.id == first.scalar_subquery())
-    taken = taken.values(due_at=until, attempts=_outbox.attempts + 1)
-    row = (await connection.execute(taken.returning(*_CLAIMED))).first()
-    return None if row is None else Claimed(**row._asdict())
+async def others_get_through(connection: Connection, notice: Claimed, since: datetime) -> bool:
+    """Whether another mail is being sent, or has been since then. It may read the whole table."""
+    others = _outbox.channel == Channel.MAIL, _outbox.id != notice.id
+    being_sent = _outbox.holds_lane & _outbox.last_error.is_(None) & (_outbox.due_at > since)
+    found = select(_outbox.id).where(*others, being_sent | (_outbox.sent_at > since))
+    return await connection.scalar(found.limit(1)) is not None
 
 
 async def renew(connection: Connection, notice: Claimed, until: datetime) -> None:
     """Hold a claim for longer, unless it has passed to another process."""
-    ours = _still_queued(notice.id).where(_outbox.attempts == notice.attempts)
-    await connection.execute(ours.values(due_at=until))
+    ours = _IF_QUEUED.where(_outbox.attempts == notice.attempts)
+    await connection.execute(ours, {"notice": notice.id, "due_at": until})
 
 
 async def address_to(connection: Connection, notice_id: int, to: str) -> bool:
     """False if the notice was withdrawn, or sent by another process, since it was claimed."""
-    marked = _still_queued(notice_id).values(sent_to=to).returning(_outbox.id)
-    return await connection.scalar(marked) is not None
+    return await connection.scalar(_IF_QUEUED, {"notice": notice_id, "sent_to": to}) is not None
 
 
 async def mark(connection: Connection, notice_id: int, state: State, **values: Any) -> Any:
     """Gives the row, or None if its game or player has been deleted."""
     marked = update(tables.outbox).where(_outbox.id == notice_id)
-    marked = marked.values(state=state, due_at=None, **values)
+    marked = marked.values(state=state, due_at=None, holds_lane=False, **values)
     return (await connection.execute(marked.returning(tables.outbox))).first()
 
 
 async def mark_sent(connection: Connection, notice: Claimed, now: datetime, **values: Any) -> bool:
     """False if it has come back already, which gives it a new key."""
-    ours = update(tables.outbox).where(_outbox.id == notice.id, _outbox.key == notice.key)
-    sent = ours.values(state=State.SENT, due_at=None, sent_at=now, last_error=None, **values)
-    return await connection.scalar(sent.returning(_outbox.id)) is not None
+    ours = {"notice": notice.id, "its_key": notice.key}
+    sent = {"state": State.SENT, "due_at": None, "holds_lane": False, "last_error": None}
+    return await connection.scalar(_UNDER_KEY, ours | sent | values | {"sent_at": now}) is not None
 
 
 async def put_off(
-    connection: Connection, notice_id: int, until: datetime, error: str | None, **values: Any
+    connection: Connection,
+    notice_id: int,
+    until: datetime,
+    error: str | None,
+    *,
+    holds_lane: bool = False,
+    **values: Any,
 ) -> None:
-    await connection.execute(
-        _still_queued(notice_id).values(due_at=until, last_error=error, **values)
-    )
-
-
-def _still_queued(notice_id: int) -> Update:
-    return update(tables.outbox).where(_outbox.id == notice_id, _outbox.state == State.QUEUED)
+    """With `holds_lane`, the rest of its lane waits with it."""
+    later = {"due_at": until, "last_error": error, "holds_lane": holds_lane}
+    await connection.execute(_IF_QUEUED, {"notice": notice_id, **later, **values})

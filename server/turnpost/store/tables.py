@@ -533,9 +533,14 @@ outbox = Table(
     _required("created_at", Time),
     Column("due_at", Time),
     Column("sent_at", Time),
+    _required("lane", Text, server_default=""),  # those of one lane go in order
+    _required("holds_lane", Boolean, server_default=false()),  # the others wait, until `due_at`
+    _required("urgent", Boolean, server_default=false()),
     Index(None, "player_id", "id"),
     Index(None, "game_id", "id"),
-    _index_where("due_at IS NOT NULL", "channel", "due_at", "id"),
+    _index_where("due_at IS NOT NULL", "channel", "urgent", "due_at", "id"),
+    _index_where("state = 'queued'", "lane", "id"),
+    _index_where("holds_lane", "lane", "due_at"),
     _index_where(STUCK, "channel", "state"),
     sqlite_autoincrement=True,
 )

@@ -13,7 +13,7 @@ from sqlalchemy import Row, exists, select, update
 
 from turnpost.service.common import alerts
 from turnpost.service.common.server import Server
-from turnpost.store import outbox, tables
+from turnpost.store import outbox_claims, tables
 from turnpost.store.database import Connection
 from turnpost.store.outbox import Channel
 
@@ -118,5 +118,5 @@ async def _beat(connection: Connection, state: Row[*tuple[Any, ...]], now: datet
     if state.mail_down_since and not await connection.scalar(select(waiting_mail)):
         await mail_is_up(connection, now)
     # Mail that is put off may wait for a week, and is no backlog.
-    if not await outbox.any_due(connection, Channel.MAIL, now):
+    if not await outbox_claims.any_due(connection, Channel.MAIL, now):
         await alerts.clear(connection, alerts.QUEUE)

@@ -8,7 +8,13 @@ from sqlalchemy import update
 
 from turnpost.mail import smtp_errors
 from turnpost.mail.incoming import Bounce
-from turnpost.mail.smtp_errors import AddressRefused, FileRefused, SendError, ServerFault
+from turnpost.mail.smtp_errors import (
+    AddressRefused,
+    FileRefused,
+    SendError,
+    ServerFault,
+    ServerFull,
+)
 from turnpost.service.common import Server, TooOften, alerts, outages
 from turnpost.service.games import pool
 from turnpost.service.outbox.letters.builder import Obsolete, RetryLater, StillPlaying, Unwanted
@@ -21,6 +27,10 @@ FIRST_GAP = timedelta(seconds=2)
 MAX_GAP = timedelta(hours=2)
 MAX_GAP_WHILE_DOWN = timedelta(minutes=5)
 MAX_GAP_WHILE_WAITING = timedelta(minutes=1)
+FULL_FOR = timedelta(minutes=5)
+"""A mail server that has had no room for any mail for this long is down."""
+ATTEMPTS_IN_ORDER = 5
+"""They take a minute. After them a refused mail no longer holds up its seat's later ones."""
 GIVE_UP_AFTER = 96
 """Attempts, which take a week."""
 FIRST_GAP_AFTER_BOUNCE = timedelta(minutes=15)
@@ -69,7 +79,7 @@ async def not_sent(
                 # They have left many of these unanswered, and one more would tell them nothing.
                 await _waive_notice(connection, notice)
         case ServerFault():
-            await _wait_for_the_server(server, connection, notice, cause)
+            await _wait_for_the_server(server, connection, notice, error)
         case AddressRefused():
             await _fail_for_address(server, connection, notice.id, cause)
         case FileRefused() if not notice.data.get("link_only"):
@@ -129,12 +139,22 @@ async def _waive_notice(connection: Connection, notice: Any) -> None:
 
 
 async def _wait_for_the_server(
-    server: Server, connection: Connection, notice: Claimed, cause: str
+    server: Server, connection: Connection, notice: Claimed, fault: ServerFault
 ) -> None:
+    since, cause = server.now() - FULL_FOR, str(fault)
+    if isinstance(fault, ServerFull) and (
+        notice.created_at > since or await outbox.others_get_through(connection, notice, since)
+    ):
+        # Another process may have all the connections that the server allows. So the mail keeps
+        # its place, and no attempt counts but the first, which has paid its quotas.
+        counted = max(1, notice.attempts - 1)
+        await outbox.put_off(connection, notice.id, notice.created_at, None, attempts=counted)
+        return
     await outages.mail_went_down(server, connection, cause)
     until = server.now() + gap_after(notice.attempts, MAX_GAP_WHILE_DOWN)
     # The server's fault never uses up a notice's attempts.
-    await outbox.put_off(connection, notice.id, until, cause, attempts=min(notice.attempts, 10))
+    attempts = min(notice.attempts, 10)
+    await outbox.put_off(connection, notice.id, until, cause, holds_lane=True, attempts=attempts)
 
 
 async def _retry_or_fail(
@@ -150,7 +170,8 @@ async def _retry_or_fail(
     if notice.attempts >= GIVE_UP_AFTER:
         await outbox.mark(connection, notice.id, State.FAILED, last_error=cause)
     else:
-        await outbox.put_off(connection, notice.id, now + gap_after(notice.attempts), cause)
+        until, in_order = now + gap_after(notice.attempts), notice.attempts <= ATTEMPTS_IN_ORDER
+        await outbox.put_off(connection, notice.id, until, cause, holds_lane=in_order)
     if isinstance(error, SendError):
         await _alert(server, connection, notice, cause)
     elif notice.kind != "alert":

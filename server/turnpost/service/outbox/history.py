@@ -71,6 +71,8 @@ async def resend(server: Server, caller: Caller, item_id: int) -> OutboxItem:
         fields = {name: getattr(row, name) for name in Claimed.__dataclass_fields__}
         await _require_sendable(server, Claimed(**{**fields, "data": data}))
     again = {"state": State.QUEUED, "due_at": server.now(), "attempts": 0, "data": data}
+    if data["asked_for"]:
+        again["urgent"] = True
     if row.state != State.QUEUED:
         # Mail programs hide a second message with the same Message-ID.
         again["key"] = keys.new_secret()

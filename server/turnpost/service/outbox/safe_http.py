@@ -5,6 +5,7 @@ import re
 import socket
 import ssl
 from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from functools import cache
@@ -15,9 +16,13 @@ import httpx
 Resolver = Callable[[str], Awaitable[Sequence[str]]]
 
 SECONDS = 15
+AT_ONCE = 250
+"""Calls under way in one process. Each holds a socket, and a process may have only 1,024."""
 LONGEST_WAIT = timedelta(days=1)
 _NAT64 = IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
+# The event loop's own few threads for this would all be held by a name server that never answers.
+_LOOK_UPS = ThreadPoolExecutor(AT_ONCE, "look-up")
 
 
 class CallFailed(Exception):
@@ -43,7 +48,8 @@ class CallFailed(Exception):
 
 
 async def look_up(host: str) -> Sequence[str]:
-    found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    asking = _LOOK_UPS.submit(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
+    found = await asyncio.wrap_future(asking)
     return [str(entry[4][0]) for entry in found]
 
 

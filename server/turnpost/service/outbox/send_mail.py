@@ -12,12 +12,13 @@ from turnpost.mail.transport import Transport
 from turnpost.service.common import Server, outages, quotas
 from turnpost.service.games import extra_time, runner
 from turnpost.service.outbox import failures
+from turnpost.service.outbox.dispatcher import OnClaim
 from turnpost.service.outbox.failures import Blocked
 from turnpost.service.outbox.letters import KINDS, browser_news
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
 from turnpost.service.players import mail_alerts
 from turnpost.service.players.mailed_codes import CodeIssuer, unsubscribe_code
-from turnpost.store import messages, new_browsers, outbox, players, tables, told
+from turnpost.store import messages, new_browsers, outbox, outbox_claims, players, tables, told
 from turnpost.store.database import Connection, Unavailable
 from turnpost.store.outbox import Channel, Claimed
 from turnpost.store.players import Player
@@ -30,18 +31,15 @@ RENEW_AFTER = 15.0
 
 async def claim_next(server: Server, channel: Channel) -> Claimed | None:
     now = server.now()
-    async with server.db.read() as connection:
-        if not await outbox.any_due(connection, channel, now) or await outages.is_held(connection):
-            return None
-    async with server.db.write() as connection:
-        return await outbox.claim(connection, channel, now, now + CLAIM)
+    return await outbox_claims.claim(server.db, channel, now, now + CLAIM)
 
 
-async def send_next(server: Server, transport: Transport) -> bool:
-    """Deal with one mail that is due. False if none is, or if the mail server is down."""
+async def send_next(server: Server, transport: Transport, on_claim: OnClaim = lambda: None) -> bool:
+    """Deal with one mail that is due. False if none is, or if the mail server takes none."""
     notice = await claim_next(server, Channel.MAIL)
     if notice is None:
         return False
+    on_claim()
     try:
         # A large picture, or a large file on a slow line, can take longer than a claim lasts.
         await server.while_renewing(

@@ -17,6 +17,7 @@ from turnpost.service.common import Conflict, NotFound, Server, alerts
 from turnpost.service.common.schemas import Page, ResponseModel
 from turnpost.service.games import seat_deadlines
 from turnpost.service.outbox import failures, safe_http, send_mail
+from turnpost.service.outbox.dispatcher import OnClaim
 from turnpost.service.results import listing
 from turnpost.store import games, keys, outbox, tables
 from turnpost.store.database import Connection
@@ -95,11 +96,16 @@ async def remove(server: Server, owner: str | None, webhook_id: str) -> None:
         await alerts.clear(connection, f"webhook {webhook_id}")
 
 
-async def call_next(server: Server, resolver: safe_http.Resolver = safe_http.look_up) -> bool:
+async def call_next(
+    server: Server,
+    resolver: safe_http.Resolver = safe_http.look_up,
+    on_claim: OnClaim = lambda: None,
+) -> bool:
     """Make one call that is due. False if none is."""
     notice = await send_mail.claim_next(server, Channel.WEBHOOK)
     if notice is None:
         return False
+    on_claim()
     query = select(tables.webhooks).where(_hooks.id == notice.data["webhook"])
     hook = next(iter(await server.db.rows(query)), None)
     if hook and hook.wait_until and hook.wait_until > server.now():
