@@ -16,6 +16,7 @@ from bench.cases import (
     deadlines,
     front,
     ladder,
+    mail,
     memory,
     storage,
     stored,
@@ -28,7 +29,19 @@ from bench.rig.stage import Stage, open_stage
 
 CASES = {
     case.__name__.rpartition(".")[2]: case
-    for case in (turns, commits, age, stored, crowd, ladder, deadlines, memory, storage, front)
+    for case in (
+        turns,
+        mail,
+        commits,
+        age,
+        stored,
+        crowd,
+        ladder,
+        deadlines,
+        memory,
+        storage,
+        front,
+    )
 }
 MAX_MEGABYTES = 150
 
@@ -59,6 +72,9 @@ async def _run(stage: Stage, names: list[str]) -> int:
         started = time.monotonic()
         try:
             found = await CASES[name].measure(stage)
+        except Failed as error:
+            print(f"  Failed: {error}", *getattr(error, "__notes__", ()), sep="\n", flush=True)
+            broken.append(name)
         except Exception:
             traceback.print_exc()
             broken.append(name)

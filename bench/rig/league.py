@@ -4,6 +4,7 @@
 import asyncio
 import json
 import re
+import sys
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, closing, contextmanager
@@ -140,15 +141,14 @@ def _settings(url: str, sink: Sink) -> dict[str, str]:
 
 @asynccontextmanager
 async def open_league(
-    stage: Stage, peak_of: str | None, *, worker: bool = False
+    stage: Stage, peak_of: str | None, *, worker: bool = False, python: Path = Path(sys.executable)
 ) -> AsyncIterator[League]:
     """With no worker, mail stays queued. With no `peak_of`, its memory isn't held to the target."""
     sink = Sink()
     with closing(await sink.start()):
         async with stage.database() as (url, sql):
-            process = Process(
-                stage.folder, "--worker" if worker else "--no-worker", **_settings(url, sink)
-            )
+            working = "--worker" if worker else "--no-worker"
+            process = Process(stage.folder, working, python=str(python), **_settings(url, sink))
             try:
                 process.start()
                 api = f"{process.url}/api/v1"

@@ -12,12 +12,11 @@ from pathlib import Path
 from typing import Any
 
 import httpx
-import platformdirs
 
 from bench.rig.load import HOST, Failed
 from bench.rig.script import BASE_INCOME, BONUS_VALUE, GARRISON, Grid, Script
 from bench.rig.side import Match, Side
-from bench.rig.stage import Stage, until
+from bench.rig.stage import CACHE, Stage, until
 from tests.harness.processes import free_port
 
 SOURCE = Path(__file__).parent.parent / "peer"
@@ -57,9 +56,7 @@ def install() -> Path:
     if not (shutil.which("node") and shutil.which("npm")):
         raise Failed("the peer needs node and npm")
     package = (SOURCE / "package.json").read_bytes()
-    folder = (
-        platformdirs.user_cache_path("turnpost-bench") / hashlib.sha256(package).hexdigest()[:12]
-    )
+    folder = CACHE / hashlib.sha256(package).hexdigest()[:12]
     if not (folder / "installed").exists():
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "package.json").write_bytes(package)

@@ -1,8 +1,9 @@
-"""An SMTP server that takes every mail and keeps only its Message-ID."""
+"""An SMTP server that takes every mail and as a rule keeps only its Message-ID."""
 
 import asyncio
 import re
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 
 from bench.rig.load import HOST
 
@@ -13,6 +14,14 @@ _LARGEST_MAIL = 32 * 2**20
 class Sink:
     def __init__(self) -> None:
         self.message_ids: set[bytes] = set()
+        self._kept: dict[bytes, bytes] | None = None
+
+    @contextmanager
+    def keeping(self) -> Iterator[dict[bytes, bytes]]:
+        """The whole of each mail that comes meanwhile, by its Message-ID."""
+        self._kept = {}
+        yield self._kept
+        self._kept = None
 
     async def start(self) -> asyncio.Server:
         server = await asyncio.start_server(self._talk, HOST, 0, limit=_LARGEST_MAIL)
@@ -25,7 +34,12 @@ class Sink:
             while (verb := (await reader.readuntil(b"\r\n"))[:4].upper()) != b"QUIT":
                 if verb == b"DATA":
                     writer.write(b"354 go on\r\n")
-                    if found := _MESSAGE_ID.search(await reader.readuntil(b"\r\n.\r\n")):
-                        self.message_ids.add(found[1])
+                    self._take(await reader.readuntil(b"\r\n.\r\n"))
                 writer.write(b"250 ok\r\n")
             writer.write(b"221 bye\r\n")
+
+    def _take(self, data: bytes) -> None:
+        if found := _MESSAGE_ID.search(data):
+            self.message_ids.add(found[1])
+            if self._kept is not None:
+                self._kept[found[1]] = data.removesuffix(b".\r\n")

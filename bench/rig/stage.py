@@ -11,9 +11,13 @@ from pathlib import Path
 from typing import Any
 
 import asyncpg
+import platformdirs
 
 from bench.rig.load import Failed
 from tests.harness.postgres import Cluster, binaries
+
+CACHE = platformdirs.user_cache_path("turnpost-bench")
+"""What Turnpost is compared with is installed here, once."""
 
 
 @dataclass
