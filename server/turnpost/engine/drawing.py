@@ -54,3 +54,6 @@ class Drawing:
     shapes: Sequence[Shape]
     legend: Sequence[tuple[str, str]] = ()
     """Colours and what they stand for."""
+    ground: int = 0
+    """How many of the first shapes are the same in every picture of this map. Mail paints them
+    once. A wrong number only costs time."""

@@ -2,51 +2,86 @@
 
 import io
 import math
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from PIL import Image, ImageColor, ImageDraw
 
-from turnpost.engine.drawing import Circle, Drawing, Label, Line, Point, Polygon, Shape
+from turnpost.engine.drawing import Drawing, Shape
 from turnpost.engine.text import shorten
+from turnpost.mail import painting
 from turnpost.mail.lettering import set_in_type
 
 MAX_SIDE = 1400
 """Pixels, without the legend. A small drawing grows to `_MIN_SIDE`."""
 
 _MIN_SIDE = 900
-_FINE = 2
-"""Pillow draws shapes with jagged edges, so they are drawn this much larger and then shrunk."""
+_GROUNDS_KEPT = 2
+"""Each takes up to 8 MB."""
 _MAX_LEGEND = 100
 _LEGEND_WIDTH = 360
 _TEXT, _ROW, _MARGIN = 16, 26, 12
 _PAPER, _INK = "#ffffff", "#1c2430"
 
 
+@dataclass(frozen=True)
+class _Ground:
+    drawing: Drawing
+    image: Image.Image
+    colours: Counter[str | None]
+
+
+_grounds: deque[_Ground] = deque(maxlen=_GROUNDS_KEPT)
+
+
 def paint(drawing: Drawing) -> bytes:
+    """What it keeps has no lock, so this is for a process that paints one picture at a time."""
     longest = max(drawing.width, drawing.height, 1)
     scale = min(max(longest, _MIN_SIDE), MAX_SIDE) / longest
     width, height = (max(1, round(side * scale)) for side in (drawing.width, drawing.height))
+    image, colours = _painted(drawing, (width, height), scale)
+    palette = _palette(drawing, colours)
     legend = _legend(width, drawing.legend[:_MAX_LEGEND])
-    fine = Image.new("RGB", (width * _FINE, height * _FINE), drawing.background)
-    pen = ImageDraw.Draw(fine)
-    for shape in drawing.shapes:
-        _draw(pen, shape, scale * _FINE)
-    sheet = Image.new("RGB", (legend.width, height + legend.height), _PAPER)
-    sheet.paste(fine.reduce(_FINE), ((sheet.width - width) // 2, 0))
-    sheet.paste(legend, (0, height))
-    indexed = sheet.quantize(palette=_palette(drawing), dither=Image.Dither.NONE)
+    sheet = Image.new("P", (legend.width, height + legend.height))  # all paper
+    sheet.putpalette(palette.getpalette() or [])
+    for part, top in ((image, 0), (legend, height)):
+        indexed = part.quantize(palette=palette, dither=Image.Dither.NONE)
+        sheet.paste(indexed, ((sheet.width - part.width) // 2, top))
     png = io.BytesIO()
-    indexed.save(png, "PNG", compress_level=3)
+    sheet.save(png, "PNG", compress_level=3)
     return png.getvalue()
 
 
-def _palette(drawing: Drawing) -> Image.Image:
+def _painted(
+    drawing: Drawing, size: tuple[int, int], scale: float
+) -> tuple[Image.Image, Counter[str | None]]:
+    if drawing.ground:
+        ground, rest = _ground_of(drawing, size, scale), drawing.shapes[drawing.ground :]
+        if image := painting.over(ground.image, rest, scale):
+            return image, ground.colours + _colours(rest)
+    image = painting.fresh(drawing.shapes, size, scale, drawing.background)
+    return image, _colours(drawing.shapes)
+
+
+def _ground_of(drawing: Drawing, size: tuple[int, int], scale: float) -> _Ground:
+    """It is known by its very shapes, so no picture can show anything of another's."""
+    bare = replace(drawing, shapes=drawing.shapes[: drawing.ground], legend=())
+    for ground in _grounds:
+        if ground.drawing == bare:
+            return ground
+    image = painting.fresh(bare.shapes, size, scale, bare.background)
+    _grounds.append(_Ground(bare, image, _colours(bare.shapes)))
+    return _grounds[-1]
+
+
+def _colours(shapes: Sequence[Shape]) -> Counter[str | None]:
+    return Counter(getattr(shape, part, None) for shape in shapes for part in ("fill", "stroke"))
+
+
+def _palette(drawing: Drawing, used: Counter[str | None]) -> Image.Image:
     """The drawing's own colours and, as far as there is room, shades of them for the edges."""
-    used = Counter(
-        getattr(shape, part, None) for shape in drawing.shapes for part in ("fill", "stroke")
-    )
     named = [_PAPER, _INK, drawing.background, *(colour for colour, _ in drawing.legend)]
     named += [colour for colour, _ in used.most_common() if colour]
     own = [bytes(ImageColor.getrgb(colour)[:3]) for colour in dict.fromkeys(named)]
@@ -59,35 +94,9 @@ def _palette(drawing: Drawing) -> Image.Image:
     return palette
 
 
+@lru_cache(maxsize=4096)
 def _mixed(colour: bytes, other: bytes, share: float) -> bytes:
     return bytes(round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
-
-
-def _draw(pen: ImageDraw.ImageDraw, shape: Shape, scale: float) -> None:
-    match shape:
-        case Label((x, y), text, size, fill, flush_left):
-            stamp = _stamp(text, min(max(1, round(size * scale)), 400))
-            # A stamp has a quarter of its height as a margin on each side.
-            before = stamp.height / 4 if flush_left else stamp.width / 2
-            left, upper = round(x * scale - before), round(y * scale - stamp.height / 2)
-            pen.bitmap((left, upper), stamp, fill)
-        case Circle((x, y), radius, fill, stroke, width) if fill or stroke:
-            outer = max(0, round((radius + width / 2 if stroke else radius) * scale))
-            centre = round(x * scale), round(y * scale)
-            pen.circle(centre, outer, fill, stroke, max(1, round(width * scale)))
-        case Line(points, stroke, width) if len(points) > 1:
-            pixels = max(1, round(width * scale))
-            pen.line(_placed(points, scale), stroke, pixels, "curve" if pixels > 6 else None)
-        case Polygon(points, fill, stroke, width) if len(points) > 1:
-            if fill:
-                pen.polygon(_placed(points, scale), fill)
-            # A polygon's own wide outline costs a whole scratch image each time.
-            if stroke:
-                _draw(pen, Line([*points, points[0]], stroke, width), scale)
-
-
-def _placed(points: Sequence[Point], scale: float) -> list[Point]:
-    return [(round(x * scale), round(y * scale)) for x, y in points]
 
 
 def _legend(width: int, legend: Sequence[tuple[str, str]]) -> Image.Image:
@@ -109,12 +118,3 @@ def _legend(width: int, legend: Sequence[tuple[str, str]]) -> Image.Image:
         pen.rectangle((x, y, x + _TEXT, y + _TEXT), colour, _INK)
         pen.text((x + _ROW - 3, y + _TEXT / 2), text, _INK, font, anchor="lm")
     return sheet
-
-
-@lru_cache(maxsize=1024)
-def _stamp(text: str, size: int) -> Image.Image:
-    """A label's mask. Setting type is the dearest part of a map, and its labels repeat."""
-    text, font = set_in_type(text, size)
-    mask = Image.new("L", (math.ceil(font.getlength(text)) + size, 2 * size))
-    ImageDraw.Draw(mask).text((mask.width / 2, size), text, 255, font, anchor="mm")
-    return mask

@@ -4,7 +4,11 @@ import colorsys
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from turnpost.engine.drawing import Circle, Drawing, Label, Line, Point, Polygon, Shape
 from turnpost.engine.text import shorten
@@ -35,36 +39,54 @@ class Mark:
     label: str = ""
 
 
+_UNSEEN = Mark(None)
+
+
 def draw_map(
     map: Map, marks: Mapping[int, Mark], legend: Sequence[tuple[str, str]] = ()
 ) -> Drawing:
     """A territory without a mark is under fog."""
-    picture = _Picture(map, marks)
-    ground = picture.lands() if picture.has_outlines else picture.discs()
-    key = list(picture.key())
-    bottom = max((shape.centre[1] + _KEY_ROW for shape in key), default=picture.height)
-    shapes = [*ground, *picture.labels(), *key]
+    picture = _picture_of(map)
+    shown = [marks.get(territory.id, _UNSEEN) for territory in map.territories]
+    land = picture.lands(shown) if picture.has_outlines else picture.discs(shown)
+    shapes = [*picture.ground, *land, *picture.labels(shown), *picture.credit()]
     water = SEA if picture.has_outlines else SHALLOWS
-    return Drawing(picture.width, round(bottom), water, shapes, legend)
+    return Drawing(picture.width, picture.bottom, water, shapes, legend, len(picture.ground))
 
 
 def draw_bonuses(map: Map) -> Drawing:
     """The map before any game, coloured by its bonuses."""
-    plain = _Picture(map, {})
+    plain = _picture_of(map)
     tints = {t.id: plain.tint(plain.homes.get(t.id), 0.8) for t in map.territories}
     return draw_map(map, {id: Mark(tint) for id, tint in tints.items()})
 
 
+@cached(LRUCache(2), key=id, lock=Lock())
+def _picture_of(map: Map) -> "_Picture":
+    """It holds its map, so no other map can get the same id meanwhile."""
+    return _Picture(map)
+
+
 class _Picture:
-    def __init__(self, map: Map, marks: Mapping[int, Mark]) -> None:
+    """What all the pictures of a map share. Marks are given in the order of its territories."""
+
+    def __init__(self, map: Map) -> None:
         self.map = map
-        self.marks = {t.id: marks.get(t.id, Mark(None)) for t in map.territories}
         self.homes, self.hues = homes_of(map), hues_of(map)
         self.has_outlines = all(territory.outline for territory in map.territories)
         self.width = min(map.width // (1 + self.has_outlines), _WIDEST)
         self.scale = self.width / map.width
         self.height = map.height * self.scale
         self.radius = (20 if self.has_outlines else 14) * self.scale
+        rings = [
+            (number, tuple(self.at(corner) for corner in ring))
+            for number, territory in enumerate(map.territories)
+            for ring in territory.outline
+        ]
+        self.rings = sorted(rings, key=lambda found: _paint_order(found[1]))
+        key = list(self._key())
+        self.bottom = round(max((one.centre[1] + _KEY_ROW for one in key), default=self.height))
+        self.ground = [*(self._shores() if self.has_outlines else self._under_discs()), *key]
 
     def at(self, spot: Spot) -> Point:
         return spot[0] * self.scale, spot[1] * self.scale
@@ -76,30 +98,43 @@ class _Picture:
         channels = colorsys.hls_to_rgb(hue / 360, lightness, saturation)
         return "#" + bytes(round(channel * 255) for channel in channels).hex()
 
-    def lands(self) -> Iterator[Shape]:
-        rings = [(t.id, [*map(self.at, ring)]) for t in self.map.territories for ring in t.outline]
-        rings.sort(key=lambda found: _paint_order(found[1]))
-        for id, ring in rings:
-            yield Line([*ring, *ring[:2]], self.tint(self.homes.get(id), 0.62), 6)
-        for id, ring in rings:
-            yield Polygon(ring, self.marks[id].colour or FOG, "#3d4a57", 0.7)
-        for edge in self._frontiers(rings):
-            yield Line(edge, INK, 2)
+    def lands(self, marks: Sequence[Mark]) -> Iterator[Shape]:
+        for number, ring in self.rings:
+            yield Polygon(ring, marks[number].colour or FOG, "#3d4a57", 0.7)
+        yield from self._over_lands
+
+    def discs(self, marks: Sequence[Mark]) -> Iterator[Shape]:
+        for territory, mark in zip(self.map.territories, marks, strict=True):
+            colour = mark.colour or FOG
+            yield Circle(self.at(territory.centre), self.radius, colour, INK, self.radius / 12)
+
+    def _home(self, number: int) -> int | None:
+        return self.homes.get(self.map.territories[number].id)
+
+    def _shores(self) -> Iterator[Shape]:
+        for number, ring in self.rings:
+            yield Line([*ring, *ring[:2]], self.tint(self._home(number), 0.62), 6)
+
+    @cached_property
+    def _over_lands(self) -> list[Shape]:
+        return [*(Line(edge, INK, 2) for edge in self._frontiers()), *self._routes()]
+
+    def _routes(self) -> Iterator[Shape]:
         for route in self.map.routes:
             yield Line([*map(self.at, route)], INK, 1.4)
             for end in (route[0], route[-1]):
                 if 0 < end[0] < self.map.width:
                     yield Circle(self.at(end), 2.2, PAPER, INK)
 
-    def _frontiers(self, rings: Sequence[tuple[int, Sequence[Point]]]) -> Iterator[Sequence[Point]]:
+    def _frontiers(self) -> Iterator[Sequence[Point]]:
         """The edges that have another bonus on each side."""
         sides: dict[tuple[Point, ...], set[int | None]] = {}
-        for id, ring in rings:
+        for number, ring in self.rings:
             for edge in pairwise([*ring, ring[0]]):
-                sides.setdefault(tuple(sorted(edge)), set()).add(self.homes.get(id))
+                sides.setdefault(tuple(sorted(edge)), set()).add(self._home(number))
         return (edge for edge, homes in sides.items() if len(homes) > 1)
 
-    def discs(self) -> Iterator[Shape]:
+    def _under_discs(self) -> Iterator[Shape]:
         links = [
             (start, end, [[*map(self.at, line)] for line in lines])
             for start, end, lines in lines_of(self.map)
@@ -114,8 +149,7 @@ class _Picture:
             if end.id not in start.neighbors:
                 yield self._arrowhead(*lines[0][1::-1])
         for territory in self.map.territories:
-            colour = self.marks[territory.id].colour or FOG
-            yield Circle(self.at(territory.centre), self.radius, colour, INK, self.radius / 12)
+            yield from self._name(territory, self.at(territory.centre), below_disc=True)
 
     def _islands(
         self, links: Sequence[tuple[Territory, Territory, list[list[Point]]]]
@@ -164,9 +198,9 @@ class _Picture:
         corners = [(self.radius * far, back + turn) for far, turn in _ARROWHEAD]
         return Polygon([(x + r * math.cos(a), y + r * math.sin(a)) for r, a in corners], INK)
 
-    def labels(self) -> Iterator[Shape]:
-        for territory in self.map.territories:
-            (x, y), mark = self.at(territory.centre), self.marks[territory.id]
+    def labels(self, marks: Sequence[Mark]) -> Iterator[Shape]:
+        for territory, mark in zip(self.map.territories, marks, strict=True):
+            x, y = self.at(territory.centre)
             if self.has_outlines and mark.label:
                 y -= 4
                 # The disc has the owner's colour, as it may hide most of a small island.
@@ -175,13 +209,17 @@ class _Picture:
             if mark.label:
                 size = self.radius * min(1.2, 3 / len(mark.label))
                 yield Label((x, y), mark.label, size, _ink_on(mark.colour or FOG))
-            if self.radius >= _LEAST_RADIUS_FOR_NAMES:
-                size = self.radius * (1 if self.has_outlines else 0.8)
-                below = self.radius + size * 0.7 if mark.label or not self.has_outlines else 0
-                yield Label((x, y + below), shorten(territory.name, 22), size)
+            if self.has_outlines:
+                yield from self._name(territory, (x, y), below_disc=bool(mark.label))
 
-    def key(self) -> Iterator[Circle | Label]:
-        """What each bonus pays, under the map, and whose work the map is."""
+    def _name(self, territory: Territory, at: Point, *, below_disc: bool) -> Iterator[Label]:
+        if self.radius >= _LEAST_RADIUS_FOR_NAMES:
+            size = self.radius * (1 if self.has_outlines else 0.8)
+            below = self.radius + size * 0.7 if below_disc else 0
+            yield Label((at[0], at[1] + below), shorten(territory.name, 22), size)
+
+    def _key(self) -> Iterator[Circle | Label]:
+        """What each bonus pays, under the map."""
         paying = [(n, bonus) for n, bonus in enumerate(self.map.bonuses) if bonus.value]
         columns = max(1, self.width // _KEY_COLUMN)
         for place, (number, bonus) in enumerate(paying if len(paying) <= _MOST_IN_KEY else ()):
@@ -191,6 +229,8 @@ class _Picture:
             yield Circle((x, y), 10.5, self.tint(number, 0.8), self.tint(number, 0.62), 2)
             yield Label((x, y), f"{bonus.value:+}", 10)
             yield Label((x + 18, y), name, 12, flush_left=True)
+
+    def credit(self) -> Iterator[Label]:
         if self.map.credit:
             yield Label((self.width * 0.62, self.height - 14), self.map.credit, 9, FAINT)
 
