@@ -11,11 +11,13 @@ from PIL import Image, ImageDraw
 from turnpost.engine.drawing import Circle, Label, Line, Point, Polygon, Shape
 from turnpost.mail.lettering import set_in_type
 
+_Pixel = tuple[int, int]
+
 _FINE = 2
 """Pillow draws shapes with jagged edges, so they are drawn this much larger and then shrunk."""
-_STENCIL_BYTES = 8 * 2**20
+_STENCIL_BYTES = 12 * 2**20
 _LARGEST_STENCIL = 2**20
-_MOST_STENCILLED = 2**24
+_MOST_STENCILLED = 6 * 2**20
 """Pixels for one picture. A stencil costs by its area, which for a long line is far too much."""
 _OPEN, _ORIGIN = "#ffffff", (0, 0)
 
@@ -43,7 +45,10 @@ def over(ground: Image.Image, shapes: Sequence[Shape], scale: float) -> Image.Im
     for shape in shapes:
         for (x, y), outline, colour in _parts(shape):
             stencil = _stencil(outline, scale)
-            if stencil is None or (pixels := pixels + _area(stencil)) > _MOST_STENCILLED:
+            if (
+                stencil is None
+                or (pixels := pixels + math.prod(stencil.mask.size)) > _MOST_STENCILLED
+            ):
                 return None
             corner = round(x * scale) + stencil.left, round(y * scale) + stencil.top
             pen.bitmap(corner, stencil.mask, colour)
@@ -69,12 +74,12 @@ def _parts(shape: Shape) -> Iterator[tuple[Point, Shape, str]]:
                 yield _ORIGIN, Line((*points, points[0]), _OPEN, width), stroke
 
 
-def _area(stencil: _Stencil | None) -> int:
+def _bytes(stencil: _Stencil | None) -> int:
     """With an allowance for the objects that hold it."""
-    return 1000 + (stencil.mask.width * stencil.mask.height if stencil else 0)
+    return 1000 + (math.prod(stencil.mask.size) if stencil else 0)
 
 
-@cached(LRUCache(_STENCIL_BYTES, _area), key=lambda *arguments: arguments)
+@cached(LRUCache(_STENCIL_BYTES, _bytes), key=lambda *arguments: arguments)
 def _stencil(shape: Shape, scale: float) -> _Stencil | None:
     points: Sequence[Point] = [_ORIGIN]
     match shape:
@@ -96,8 +101,8 @@ def _stencil(shape: Shape, scale: float) -> _Stencil | None:
     return _Stencil(left, top, fine.reduce(_FINE))
 
 
-def _draw(pen: ImageDraw.ImageDraw, shape: Shape, scale: float, corner: Point = _ORIGIN) -> None:
-    def placed(*points: Point) -> list[Point]:
+def _draw(pen: ImageDraw.ImageDraw, shape: Shape, scale: float, corner: _Pixel = _ORIGIN) -> None:
+    def placed(*points: Point) -> list[_Pixel]:
         return [(round(x * scale) - corner[0], round(y * scale) - corner[1]) for x, y in points]
 
     match shape:

@@ -13,7 +13,6 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import (
-    Boolean,
     ColumnElement,
     Integer,
     Text,
@@ -22,6 +21,7 @@ from sqlalchemy import (
     func,
     literal_column,
     select,
+    text,
     true,
     update,
 )
@@ -34,7 +34,7 @@ from turnpost.store.outbox import Channel, Claimed
 
 # Constants are spelt out, or no plan could use a partial index or count on the limit.
 _ZERO, _ONE = literal_column("0", Integer), literal_column("1", Integer)
-_QUEUED, _HOLDS = literal_column("'queued'", Text), literal_column("holds_lane", Boolean)
+_QUEUED, _HOLDS = literal_column("'queued'", Text), text("holds_lane")
 _NOW = bindparam("now", type_=Time)
 _outbox = tables.outbox.c
 _due, _holder, _oldest, _free = (tables.outbox.alias().c for _ in range(4))
