@@ -34,7 +34,7 @@ def test_atlantis_is_added_listed_and_tried_with_no_database(judge, tmp_path):
     for _ in range(2):
         judge("add", "atlantis", os.path.relpath(ATLANTIS))
     assert "is there already" in judge("add", "atlantis", ATLANTIS, "--no-sandbox", code=1)
-    assert judge("list").startswith("ok     atlantis: Atlantis, for 1 to 100 seats")
+    assert judge("list").startswith("ok     atlantis: Atlantis, for 1 to 40 seats")
     assert "width must be one of 24, 32" in judge("try", "atlantis", "--set", "width=16", code=1)
     shown = judge("try", "atlantis", "--seats", "3", "--keep", "kept")
     assert "report.5," in shown and "report.1" not in shown

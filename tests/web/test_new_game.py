@@ -44,6 +44,26 @@ async def test_each_form_as_it_comes_makes_the_game_that_the_api_makes(club, ann
             assert made["options"] | {"preset": 0} == expected | {"preset": 0}, (name, preset)
 
 
+async def test_a_judge_brings_its_own_seats_and_a_field_for_each_setting(club, ann, surfer):
+    await surfer.sign_in(ann)
+    assert "installed no judge" in (await surfer.get("/new/judge")).words("main")
+    judges.install(club.server.settings.data_dir)
+    (club.server.settings.judges_folder / "war.toml").write_text(
+        'command = ["true"]\nseats = [3, 99]\n'
+        "[settings]\nfog = true\nwidth = 24\nluck = 0.5\n[choices]\nwidth = [24, 32]"
+    )
+    assert (await ann.get("/judges"))["items"][1]["seats"] == [3, 40]
+    page = await surfer.get("/new/judge")
+    assert page.value("options.settings.size") == "small"
+    page = await page.press("Update the form", {"judge": "war"})
+    widths = page.tree.css('[name="options.settings.width"] option')
+    assert [one.text() for one in widths] == ["24", "32"]
+    typed = {"options.settings.fog": "no", "options.settings.width": "32"}
+    page = await page.press("Create the game", typed | {f"seats.{n}.holder": "open" for n in "12"})
+    made = await ann.get(page.path)
+    assert made["options"] == {"judge": "war", "settings": {"fog": False, "width": 32, "luck": 0.5}}
+
+
 async def test_a_preset_fills_in_what_the_host_has_not_changed(form, ann):
     page = await form.press("Update the form", {"preset": "all_cards", "options.luck": "0.5"})
     assert (page.value("options.luck"), page.value("options.rounding")) == ("0.5", "weighted")

@@ -15,6 +15,7 @@ from turnpost.engine.orders import FileOrder, Submission
 from turnpost.engine.problems import Problem
 from turnpost.engine.rulings import Ruling
 
+MAX_SEATS = 40
 MAX_TEXT = 1_000_000
 """Characters in one seat's orders."""
 

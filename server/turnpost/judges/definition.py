@@ -10,10 +10,10 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, StrictInt, ValidationError, field_validator, model_validator
 
 from turnpost.engine import Model, Name, Problem, Refusal, decode
+from turnpost.engine.judged import MAX_SEATS
 from turnpost.engine.problems import problems_of
 from turnpost.engine.text import shorten
 
-MAX_SEATS = 200
 MAX_SETTING = 200
 """In characters."""
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
@@ -107,9 +107,10 @@ class Judge(Model):
     @field_validator("seats")
     @classmethod
     def _a_range(cls, seats: tuple[int, int]) -> tuple[int, int]:
-        if not 1 <= seats[0] <= seats[1] <= MAX_SEATS:
+        fewest, most = seats[0], min(seats[1], MAX_SEATS)
+        if not 1 <= fewest <= most:
             raise ValueError(f"must be the fewest and the most, from 1 to {MAX_SEATS}")
-        return seats
+        return fewest, most
 
     @field_validator("timeout", mode="wrap")
     @classmethod

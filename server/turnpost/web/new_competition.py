@@ -30,7 +30,7 @@ async def show_form(
 async def post_form(request: Request, server: TheServer, rules: PathId, _: Visitor) -> Response:
     async with files_posted(request) as form:
         caller = await visitors.identify(request, form)
-        plan = await _blank(server, caller, rules)
+        plan = await _blank(server, caller, rules, form["judge"])
         with errors.shown_on_form(request):
             await new_game.take_form(request, server, caller, plan, form)
             if form["do"] in {"", "create"}:
@@ -40,9 +40,9 @@ async def post_form(request: Request, server: TheServer, rules: PathId, _: Visit
     return await new_game.show(request, server, plan, _TEMPLATE)
 
 
-async def _blank(server: Server, caller: Caller, rules: str) -> Plan:
+async def _blank(server: Server, caller: Caller, rules: str, judge: str = "") -> Plan:
     await organising.require_organiser(server, caller)
-    plan = await new_game.blank(server, caller, rules)
+    plan = await new_game.blank(server, caller, rules, judge)
     own = {"format": "knockout", "rounds": "", "entrants": "", "everyone": ""}
     plan.typed |= {"name": "", **own, **clocks.fields(_USUAL_CLOCK)}
     plan.seats = [{"name": name, "team": ""} for name in organising.SEAT_NAMES]

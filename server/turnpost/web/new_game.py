@@ -1,6 +1,5 @@
 """The form for a new game. Every button posts it, so it needs no script."""
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,6 +14,7 @@ from turnpost.service.games.catalogue import RuleSetSummary
 from turnpost.service.hosting import creation
 from turnpost.service.hosting.creation import NewGame
 from turnpost.service.judging import installed
+from turnpost.service.judging.installed import JudgeSummary
 from turnpost.service.members import directory
 from turnpost.service.members.directory import Choices, Member
 from turnpost.service.players import accounts
@@ -26,6 +26,7 @@ from turnpost.web.visitors import Form, Visitor
 router = APIRouter(prefix="/new")
 
 _SEAT_FIELDS = ("name", "holder", "email", "team")
+_JSON_TYPES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 
 
 @dataclass
@@ -37,6 +38,17 @@ class Plan:
     typed: dict[str, str]
     members: Choices
     seats: list[dict[str, str]] = field(default_factory=list)
+    judges: list[JudgeSummary] = field(default_factory=list)
+    judge: JudgeSummary | None = None
+    """The chosen one."""
+
+    @property
+    def seat_range(self) -> tuple[int, int]:
+        return (self.judge or self.rules).seats
+
+    @property
+    def judge_choices(self) -> list[tuple[str, str]]:
+        return [(one.name, one.title) for one in self.judges]
 
     def preset(self, name: str) -> dict[str, str]:
         return options.texts(self.options, self.rules.presets.get(name, {}))
@@ -46,6 +58,8 @@ class Plan:
         chosen = options.values(self.options, typed)
         if rules.played_on:
             chosen[rules.played_on.kind] = typed["material"]
+        if rules.has_judge:
+            chosen["judge"] = typed["judge"]
         if typed["preset"] and "preset" in rules.options.get("properties", {}):
             chosen["preset"] = typed["preset"]
         return chosen
@@ -53,6 +67,10 @@ class Plan:
     def add_seat(self) -> None:
         holder = "bot" if self.rules.has_bot else "email"
         self.seats.append({"name": "", "holder": holder, "email": "", "team": ""})
+
+    def add_seats_up_to(self, count: int) -> None:
+        while len(self.seats) < min(count, self.seat_range[1]):
+            self.add_seat()
 
 
 @router.get("")
@@ -73,7 +91,7 @@ async def show_form(
 async def post_form(request: Request, server: TheServer, rules: PathId, _: Visitor) -> Response:
     async with files_posted(request) as form:
         caller = await visitors.identify(request, form)
-        plan = await blank(server, caller, rules)
+        plan = await blank(server, caller, rules, form["judge"])
         with errors.shown_on_form(request):
             await take_form(request, server, caller, plan, form)
             if form["do"] in {"", "create"}:
@@ -95,7 +113,7 @@ async def take_form(
     typed["material"] = await take_outlines(server, caller, form, rules, typed["material"])
 
 
-async def blank(server: Server, caller: Caller, name: str) -> Plan:
+async def blank(server: Server, caller: Caller, name: str, judge_name: str = "") -> Plan:
     if name not in registry.names():
         raise NotFound("there is no such rule set")
     rules, me = catalogue.summary(name), await accounts.show(server, caller)
@@ -109,36 +127,31 @@ async def blank(server: Server, caller: Caller, name: str) -> Plan:
         "material": rules.options.get("properties", {}).get(kind, {}).get("default", ""),
         **clocks.fields(None),
     }
-    schema = await _with_judges(server, rules.options) if rules.has_judge else rules.options
+    judges = await installed.listed(server) if rules.has_judge else []
+    judge = next((one for one in judges if judge_name in ("", one.name)), None)
+    typed["judge"] = judge.name if judge else judge_name
+    schema = _settings_schema(judge) if rules.has_judge else rules.options
+    fields = options.options_of(schema, ["preset", kind])
     members = await directory.choices(server, caller)
-    plan = Plan(rules, options.options_of(schema, ["preset", kind]), typed, members)
+    plan = Plan(rules, fields, typed, members, judges=judges, judge=judge)
     plan.typed |= plan.preset("")
     plan.seats.append(
         {"name": me.name if me.named else "", "holder": "me", "email": "", "team": ""}
     )
-    while len(plan.seats) < min(max(rules.seats[0], 1 + rules.has_bot), rules.seats[1]):
-        plan.add_seat()
+    plan.add_seats_up_to(max(plan.seat_range[0], 1 + rules.has_bot))
     return plan
 
 
-async def _with_judges(server: Server, schema: codec.Json) -> codec.Json:
-    """The options' schema, with the installed judges to choose from."""
-    judges, fields = await installed.listed(server), schema["properties"]
-    about = " ".join(
-        f"`{one.name}` is {one.title}, for {' to '.join(map(str, sorted({*one.seats})))} seats."
-        for one in judges
-    )
-    offered = " ".join(
-        f"`{one.name}` has `{json.dumps(one.settings)}`." for one in judges if one.settings
-    )
-    choice = {
-        "enum": [one.name for one in judges],
-        "default": judges[0].name if judges else "",
-        "description": about or "The admin has installed no judge yet.",
+def _settings_schema(judge: JudgeSummary | None) -> codec.Json:
+    """A field for each of the judge's settings, in place of the rule set's own options."""
+    if not (judge and judge.settings):
+        return {}
+    fields = {
+        name: {"type": _JSON_TYPES[type(default)], "default": default}
+        | ({"enum": judge.choices[name]} if name in judge.choices else {})
+        for name, default in judge.settings.items()
     }
-    settings = {"description": f"{fields['settings']['description']} {offered}"}
-    changed = {"judge": fields["judge"] | choice, "settings": fields["settings"] | settings}
-    return schema | {"properties": fields | changed}
+    return {"properties": {"settings": {"properties": fields}}}
 
 
 def _fill(plan: Plan, form: Form) -> None:
@@ -152,8 +165,10 @@ def _fill(plan: Plan, form: Form) -> None:
     if numbers:
         kept = [n for n in numbers if form["do"] != f"remove {n}"]
         plan.seats = [{key: form[f"seats.{n}.{key}"] for key in _SEAT_FIELDS} for n in kept]
-    if form["do"] == "add" and len(plan.seats) < plan.rules.seats[1]:
-        plan.add_seat()
+    if form["do"] == "add":
+        plan.add_seats_up_to(len(plan.seats) + 1)
+    elif form["do"] == "update":
+        plan.add_seats_up_to(plan.seat_range[0])
 
 
 def _wanted(plan: Plan, form: Form) -> NewGame:

@@ -19,7 +19,7 @@ from turnpost.engine import (
     Ruling,
     TextOrder,
 )
-from turnpost.engine.judged import JudgeOrder
+from turnpost.engine.judged import MAX_SEATS, JudgeOrder
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Judge(JudgedRules[State, View]):
     name = "judge"
     title = "Judge"
     summary = "Everybody sends orders, a program works out the turn, and each gets a report."
-    seat_range = (1, 40)
+    seat_range = (1, MAX_SEATS)
     quick_below = 200_000
     help_folder = Path(__file__).with_name("help")
     endings: ClassVar[Mapping[str, str]] = {
