@@ -62,6 +62,7 @@ async def test_a_judge_brings_its_own_seats_and_a_field_for_each_setting(club, a
     page = await page.press("Create the game", typed | {f"seats.{n}.holder": "open" for n in "12"})
     made = await ann.get(page.path)
     assert made["options"] == {"judge": "war", "settings": {"fog": False, "width": 32, "luck": 0.5}}
+    assert (await surfer.get("/")).words("#shelves .eyebrow") == "War"
 
 
 async def test_a_preset_fills_in_what_the_host_has_not_changed(form, ann):

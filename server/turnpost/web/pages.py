@@ -14,9 +14,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from turnpost.engine import Material, registry
 from turnpost.engine.colours import seat_colours
+from turnpost.engine.words import label
 from turnpost.http import cookies, dependencies
 from turnpost.service.common import Caller
 from turnpost.service.games import catalogue, materials
+from turnpost.service.games.summaries import GameSummary
 from turnpost.service.hosting import newcomers
 from turnpost.service.players import accounts
 from turnpost.settings import MEGABYTE
@@ -51,6 +53,12 @@ def _has_preview(rules: str) -> bool:
     return source is not None and type(source).preview is not Material.preview
 
 
+def _game_of(game: GameSummary) -> str:
+    """A judge goes by its name here, so that a list of games reads no files."""
+    rules = catalogue.summary(game.rules)
+    return label(game.options.get("judge", rules.title)) if rules.has_judge else rules.title
+
+
 def _with_query(path: str, query: Mapping[str, str], **changes: str | None) -> str:
     given = urlencode({name: value for name, value in {**query, **changes}.items() if value})
     return f"{path}?{given}" if given else path
@@ -66,6 +74,7 @@ templates = Environment(
 templates.globals |= {
     "seat_colours": seat_colours,
     "rule_set": catalogue.summary,
+    "game_of": _game_of,
     "rule_sets": registry.names,
     "has_preview": _has_preview,
     "time_zones": _time_zones,

@@ -120,8 +120,10 @@ async def test_a_rewind_and_a_substitute_play_on(club, game, ann, bob, cat):
     assert await reports(ann, game, 5) == await reports(ann, game, 2)
     await club.admin.post(f"/admin{game}/replace", {"seat": "Bob", "email": cat.email})
     assert b"b0" in (await club.mail("Cat"))[-1].files["report-1.txt"]
-    await bob.get(f"{game}/steps/5/files", 404)
+    for old in ("files", "files/report-1.txt", "orders"):
+        await bob.get(f"{game}/steps/2/{old}", 404)
     await play(club, game, Ann="again\n", Cat="new\n")
+    assert b"b1" in (await reports(cat, game, 3))["report-1.txt"]
     assert (await reports(cat, game, 6))["report-1.txt"] == b"Seat 1 after 4 lines\nnew\n"
 
 

@@ -33,7 +33,8 @@ def addresses(club, game, names):
         keys = re.findall(r"{(\w+)}", path)
         for chosen in product(*(values[key] for key in keys)):
             yield path.format_map(dict(zip(keys, chosen, strict=True)))
-    yield from (f"/api/v1{game}/steps/{step}/orders?seat=Bob" for step in values["step"])
+    for step, route in product(values["step"], ("orders", "replay")):
+        yield f"/api/v1{game}/steps/{step}/{route}?seat=Bob"
 
 
 @on_one_database
