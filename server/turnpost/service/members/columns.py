@@ -10,7 +10,7 @@ from turnpost.engine import Problem, Refusal, fold
 from turnpost.service.members import time_zones
 
 ADDRESS = re.compile(
-    r"(?P<name>[^<>@;|]*|\S+@\S+ )<(?:mailto:)?(?P<within>[^<>]+@[^<>]+)>[,;]?"
+    r"(?P<name>[^<>@;|]*|[^@]+@[^\s@]+ )<(?:mailto:)?(?P<within>[^<>@]+@[^<>]+)>[,;]?"
     r"|(?:mailto:)?(?P<bare>[^\s<>@,;|]+@[^\s<>@,;|]+)[,;]?",
     re.IGNORECASE,
 )

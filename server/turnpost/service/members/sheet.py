@@ -22,6 +22,8 @@ MAX_COLUMNS = 200
 MAX_CELL = 500
 """Only so much of a cell is looked at, which is more than an address or a name may have."""
 
+_TOP = 50
+"""The rows in which the separator and the header are looked for."""
 _SEPARATORS = "\t;,|"
 _WORKBOOKS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -66,7 +68,7 @@ def _fit(text: str, separator: str) -> tuple[int, int]:
     """The right separator sets the most addresses apart, and then the most headings."""
     addresses = headings = 0
     try:
-        for row in islice(_rows(text, separator), 50):
+        for row in islice(_rows(text, separator), _TOP):
             addresses += any(map(ADDRESS.fullmatch, row.cells))
             headings = max(headings, len(columns.headings(row)))
     except Refusal:
@@ -109,10 +111,11 @@ def _below_header(rows: list[Row]) -> tuple[Row | None, list[Row]]:
     """The header, if there is one, and the rows that have to be members."""
     filled = (n for n, row in enumerate(rows) if any(map(ADDRESS.fullmatch, row.cells)))
     if (start := next(filled, None)) is None:
-        unread = next((row.line for row in rows if not columns.headings(row)), None)
+        unread = next((row.line for row in rows[:_TOP] if not columns.headings(row)), None)
         message = "there is no mail address here, such as ann@club.example"
         raise Refusal(Problem("no_addresses", message, line=unread))
-    header = max(reversed(rows[:start]), key=lambda row: len(columns.headings(row)), default=None)
+    above = rows[: min(start, _TOP)]
+    header = max(reversed(above), key=lambda row: len(columns.headings(row)), default=None)
     if header and columns.headings(header):
         return header, [row for row in rows if row.line > header.line and row.cells != header.cells]
     # Only an empty row tells a title from a member whose address is missing.
