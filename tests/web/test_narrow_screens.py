@@ -124,7 +124,8 @@ def test_nothing_scrolls_sideways_at_320_px(site, visit):
     walk.press(page, lobby, "Start without them", "Yes")
 
     admin = as_admin(site, visit, **NARROW)
-    walk.visit(admin, lobby.replace("games", "seats"), "/admin/import")
+    walk.visit(admin, lobby.replace("games", "seats"))
+    walk.press(admin, "/admin/import")
     admin.locator("[name=cells]").fill(f"{LONG},x{ann.email},America/North_Dakota/New_Salem")
     press(admin, "Check the list")
     admin.get_by_text("New members").wait_for()
