@@ -65,6 +65,28 @@ async def test_watchers_of_a_battle_are_mailed_each_fight_and_give_no_orders(clu
     assert readers == ["", "bc", "", "bc", "abc"]
 
 
+async def test_only_a_fight_or_a_stop_gives_a_game_master_a_new_deadline(club, ann, bob):
+    options, clock = {"factions": [faction("A"), faction("B")]}, {"limit": "PT9H"}
+    game = await club.game(rules="battle", options=options, clock=clock)
+    lists = ["place A left", "place B right; start", "set left 3", "fight", "next", "stop"]
+    hours = []
+    for step, orders in enumerate(lists, 1):
+        await club.wait(hours=1)
+        await ann.send(game, step, orders)
+        hours.append((await club.time_left(game)).seconds // 3600)
+    assert hours == [8, 7, 6, 9, 8, 9]
+
+
+async def test_a_draft_that_fights_no_round_saves_no_game_master(club, ann, bob):
+    options = {"factions": [faction("A"), faction("B")]}
+    clock = {"limit": "P1D", "on_timeout": "boot"}
+    game = await club.game(rules="battle", options=options, clock=clock)
+    await ann.send(game, 1, [{"type": "place", "faction": "A", "side": "left"}], commit=False)
+    await club.wait(days=1)
+    ended = await bob.get(game)
+    assert ended["reason"] == "the GM left" and ended["step"] == 3
+
+
 async def test_a_game_master_alone_needs_nobodys_consent(club, ann):
     game = await club.game(["Ann"], "battle", options={"factions": [faction("A"), faction("B")]})
     await ann.send(game, 1, "place A left")

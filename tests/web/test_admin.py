@@ -117,7 +117,7 @@ async def test_each_count_and_alert_leads_to_its_rows(club, ann, bob, admin):
     await club.lobby(name="Asked")
     async with club.server.db.write() as connection:
         await players.change(connection, bob.id, mail_problem="no such mailbox")
-        for subject in (f"address {bob.id}", f"game {late.removeprefix('/games/')} step 1"):
+        for subject in (f"address {bob.id}", f"game {late.removeprefix('/games/')}"):
             await alerts.raise_once(club.server, connection, subject, "Trouble.")
     status = await admin.get("/admin")
     for figure in status.tree.css(".figures a"):

@@ -15,7 +15,7 @@ import typer
 from turnpost import judges
 from turnpost.cli.running import fail, printable
 from turnpost.engine import Refusal, decode
-from turnpost.engine.words import count_of
+from turnpost.engine.words import count_of, in_bytes
 from turnpost.judges.definition import ADAPTERS, NAME
 from turnpost.judges.folder import TEXT_ORDERS
 from turnpost.judges.rehearsal import Rehearsal, Sent
@@ -158,13 +158,15 @@ async def _rehearse(game: Rehearsal, sent: list[Sent]) -> None:
 
 def _show(game: Rehearsal, verb: str, left: judges.Leavings) -> None:
     size = sum(file.size for file in left.state.values())
-    typer.secho(f"{verb}: {count_of(len(left.state), 'file')} of state, {size:,} bytes", bold=True)
+    typer.secho(
+        f"{verb}: {count_of(len(left.state), 'file')} of state, {in_bytes(size)}", bold=True
+    )
     if result := left.result.model_dump(exclude_defaults=True):
         typer.echo(f"  result.json: {json.dumps(result, ensure_ascii=False)}")
     for seat, reports in enumerate(left.reports):
         typer.echo(f"  Seat {seat} gets{':' if reports else ' nothing.'}")
         for name, file in reports.items():
-            typer.echo(f"    {name}, {file.size:,} bytes")
+            typer.echo(f"    {name}, {in_bytes(file.size)}")
             with (game.folder_of(game.turn - 1) / f"reports/{seat}" / name).open("rb") as stream:
                 start = stream.read(4096)
             if b"\0" not in start:

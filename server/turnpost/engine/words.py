@@ -9,6 +9,10 @@ def count_of(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
+def in_bytes(size: int) -> str:
+    return f"{size:,} byte{'s' * (size != 1)}"
+
+
 def time_in_words(time: timedelta, units: int = 4) -> str:
     """In at most that many units, the largest."""
     left, parts = int(time.total_seconds()), []

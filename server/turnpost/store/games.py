@@ -180,7 +180,7 @@ class Game:
     reopened_for: datetime | None = None
     """The time of the last restore after which its step was reopened."""
     host_seconds: float = 0
-    """The pauses that have ended, and the extensions, of a host who plays."""
+    """The pauses that have ended, and the extensions, of its host."""
     review_at: datetime | None = None
     """When the worker next looks at its proposals and its host's pause. None if it has neither."""
     rated: bool = False

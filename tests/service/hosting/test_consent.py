@@ -48,12 +48,68 @@ async def test_on_a_schedule_a_short_pause_costs_all_that_it_moves_the_deadline(
     await ann.post(f"{game}/pause", None, 403)
 
 
-async def test_a_host_who_does_not_play_has_no_such_limit(club, ann, bob, cat):
+@pytest.fixture
+async def hosted(club, ann, bob, cat):
+    """A game of Bob and Cat, which Ann hosts."""
     seats = [{"name": one.name, "email": one.email} for one in (bob, cat)]
-    made = await ann.post("/games", {"name": "Cup", "rules": "relay", "seats": seats})
-    game = f"/games/{made['id']}"
+    new = {"name": "Cup", "rules": "relay", "seats": seats, "clock": WAITING}
+    game = f"/games/{(await ann.post('/games', new))['id']}"
     for player in (bob, cat):
         await player.post(f"{game}/join")
+    await club.mail()
+    return game
+
+
+@pytest.mark.parametrize("act", ["pause", "extend"])
+async def test_a_host_who_has_held_a_game_up_for_long_cannot_just_take_a_seat(
+    club, ann, bob, hosted, act
+):
+    await ann.post(f"{hosted}/{act}", {"step": 1, "by": "P300D"} if act == "extend" else None)
+    await club.wait(days=8)
+    await bob.post(f"{hosted}/substitute")
+    assert "more than 7 days" in (await ann.post(f"{hosted}/join", None, 403))["detail"]
+
+
+async def test_a_host_who_takes_a_seat_has_what_is_left_of_seven_days(club, ann, bob, hosted):
+    await ann.post(f"{hosted}/extend", {"step": 1, "by": "P2D"})
+    await ann.post(f"{hosted}/pause")
+    await club.wait(days=1)
+    await bob.post(f"{hosted}/substitute")
+    await ann.post(f"{hosted}/join")
+    await club.wait(days=3, hours=23)
+    assert await standing(club, hosted) == "paused"
+    await club.wait(hours=1)
+    assert await standing(club, hosted) == "playing"
+
+
+async def test_a_host_with_no_seat_hears_what_became_of_a_proposal(club, ann, bob, cat, hosted):
+    async def heard():
+        return [mail.subject for mail in await club.mail("Ann")]
+
+    await bob.post(f"{(await propose(ann, hosted, act='end'))['path']}/reject")
+    assert await heard() == ["[Cup] Bob rejected your proposal"]
+    await ann.post(f"{(await propose(ann, hosted, act='end'))['path']}/reject")
+    assert await heard() == []
+    await propose(ann, hosted, act="boot", seat="Cat")
+    await agree(await propose(ann, hosted, act="end"), bob, cat)
+    assert await heard() == ["[Cup] Your proposal was carried", "[Cup] Your proposal has lapsed"]
+
+
+@pytest.mark.parametrize("act", [{"act": "force", "step": 1}, {"act": "bot", "seat": "Cat"}])
+async def test_nobody_can_hold_a_game_for_a_seat_that_has_vanished(club, ann, bob, cat, toy, act):
+    game = await toy(TRIO, WAITING)
+    for player in (ann, bob):
+        await player.send(game, 1, [])
+    await club.wait(days=13)
+    await bob.post(f"{(await propose(ann, game, **act))['path']}/reject")
+    await club.wait(days=1)
+    assert (await propose(ann, game, act="boot", seat="Cat"))["waiting_for"] == ["Bob"]
+    assert (await propose(ann, game, **act))["state"] == "carried"
+    assert await club.step(game) == 2
+
+
+async def test_a_host_who_does_not_play_has_no_such_limit(club, ann, hosted):
+    game = hosted
     await ann.post(f"{game}/pause")
     await club.wait(days=30)
     assert await standing(club, game) == "paused"

@@ -189,10 +189,20 @@ async def test_what_may_be_meant_for_one_seat_never_reaches_the_table(club, bob,
         "Fine.\n- message to Cat: Get Bob",
         "Fine.\n\nPS message to Cat: Get Bob",
         "message to all: Fine. Message to Cat: Get Bob",
+        "mesage to Cat: Get Bob",
+        "Fine.\n\nMessgae to cat and Bob\nGet Bob",
+        "Massage Cat: Get Bob",
+        "messageto Cat: Get Bob",
+        "mesage to Cta: Get Bob",
+        "privat mesage for Cat: Get Bob",
+        "msg to team: Get Bob",
+        "To Cat: Get Bob",
+        "PM Cat: Get Bob",
     ):
         assert heads(await answer(club, mail, typed)) == NOT_SENT
     await answer(club, mail, "I saw your message to Cat. My view: no\n# message to Cat: hello")
-    assert len(await heard(bob, game)) == 1
+    await answer(club, mail, "Cat: well played\nPassage to India: closed\nNote to self: run")
+    assert len(await heard(bob, game)) == 2
 
 
 async def test_nor_does_it_become_a_files_note(club, ann, bob):
@@ -200,6 +210,9 @@ async def test_nor_does_it_become_a_files_note(club, ann, bob):
     [mail] = await club.mail("Ann")
     [receipt] = await answer(club, mail, "PS message to Cat: Get Bob", files={"1.sav": b"1"})
     assert "refused" in receipt.subject and "every seat would read your note" in receipt.text
+    [receipt] = await answer(club, mail, "mesage to Cat: Get Bob", files={"1.sav": b"1"})
+    assert "every seat would read your note" in receipt.text
+    assert any("(1 byte)" in one.text for one in await answer(club, mail, files={"1.sav": b"1"}))
 
 
 async def test_a_player_who_changed_sides_gets_no_more_of_the_old_teams_talk(club, ann, bob):

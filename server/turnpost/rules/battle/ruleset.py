@@ -69,7 +69,10 @@ class Battle(RuleSet[Options, State, View, Order]):
             return GameOver(state.battle, (), "the GM left" if GM in out else "finished", out)
         watchers = tuple(seat for seat in range(1, len(self.seats)) if seat not in out)
         tell = watchers if state.news else ()
-        return Phase(state.stage, state.battle, (GM,), out, tell=tell, immediate=True)
+        # Only what the watchers wait for, a fight or a stop, gives the GM a new deadline.
+        fights = (state.round or 0) - (state.stage == "rolling")
+        span = f"{state.battle}/{fights}"
+        return Phase(state.stage, state.battle, (GM,), out, tell=tell, span=span, immediate=True)
 
     def resolve(
         self, state: State, submissions: Mapping[int, Submission[Order]], dice: Dice

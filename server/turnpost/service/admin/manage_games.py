@@ -40,6 +40,6 @@ async def inspect(server: Server, caller: Caller, game_id: str, *, hidden: bool)
 async def delete_game(server: Server, caller: Caller, game_id: str) -> None:
     caller.require_admin()
     async with transaction(server, game_id) as tx:
-        await alerts.clear(await tx.connection(), alerts.about_step(tx.game))
+        await alerts.clear(await tx.connection(), alerts.about_game(tx.game))
         await competing.note_result(tx)
         await tx.execute(delete(tables.games).where(tables.games.c.id == game_id))

@@ -36,9 +36,9 @@ _alerts = tables.alerts.c
 log = structlog.get_logger()
 
 
-def about_step(game: Game) -> str:
-    """The subject of the alert that the rules fail at a game's open step."""
-    return f"game {game.id} step {game.step}"
+def about_game(game: Game) -> str:
+    """The subject of the alert that the rules fail in a game."""
+    return f"game {game.id}"
 
 
 def page_of(subject: str) -> str | None:

@@ -72,7 +72,7 @@ async def opening(server: Server, game: Game, step: int) -> Position:
         return now
     entry = await entries.opening(server.db, game.id, step) if step <= game.step else None
     if entry is None:
-        raise NotFound(f"this game has had no step {step}")
+        raise NotFound("this game has had no such move")
     return Position(now.rules, entry)
 
 

@@ -75,9 +75,9 @@ async def report(server: Server, caller: Caller, game_id: str, step: int) -> lis
     # An entry stored since the game was read may belong to a step that this seat must begin.
     found = [entry for entry in found if entry.number <= (game.entry or 0)]
     if not found and step == game.step and game.phase:
-        raise Conflict(f"step {step} hasn't been resolved yet")
+        raise Conflict(f"that move of turn {game.phase.turn} hasn't been resolved yet")
     if not found:
-        raise NotFound(f"there is no report of step {step}")
+        raise NotFound("there is no report of that move")
     reader = None if game.status == GameStatus.FINISHED else seat.number
     events = [event for entry in found for event in entry.events]
     if open_step.must_begin(game, seat):
@@ -89,7 +89,7 @@ async def report(server: Server, caller: Caller, game_id: str, step: int) -> lis
 async def public_report(server: Server, game: Game, step: int) -> list[Json]:
     """Only for a game that is over."""
     if not (found := await entries.during(server.db, game.id, step, step)):
-        raise NotFound(f"there is no report of step {step}")
+        raise NotFound("there is no report of that move")
     rules = await positions.rules_of(server, game)
     return await runner.in_place(server, onlookers.events, rules, found)
 
@@ -103,7 +103,7 @@ async def save(server: Server, caller: Caller, game_id: str, step: int) -> SaveF
     for seat in [seen.seat, *(game.seats if game.status == GameStatus.FINISHED else ())]:
         if file := await file_of(server, then, seat):
             return file
-    raise NotFound(f"step {step} has no file for you")
+    raise NotFound(f"that move of turn {then.entry.phase.turn} has no file for you")
 
 
 async def file_of(server: Server, then: Position, seat: Seat) -> FileOrder | None:

@@ -75,7 +75,7 @@ class Pause(BaseAct):
     async def perform(self, tx: Transaction, by: Doer) -> None:
         game = tx.game
         game.status, game.paused_at = GameStatus.PAUSED, game.paused_at or tx.now
-        if host_time.is_running(game):
+        if host_time.is_counted(game):
             host_time.charge(game, tx.now - game.paused_at)
         game.paused_by = by.role
         if host_time.is_running(game):
@@ -116,7 +116,7 @@ class Extend(BaseAct):
     async def perform(self, tx: Transaction, by: Doer) -> None:
         game, now = tx.game, tx.game.paused_at or tx.now
         assert game.deadline is not None and game.phase is not None
-        if by.role == "seat":
+        if by.role in {"seat", "host"}:
             host_time.charge(game, span(self.by))
         # Time that has already gone by is no extension.
         open_step.set_deadline(game, max(game.deadline, now) + span(self.by), now)
@@ -193,7 +193,7 @@ class Rewind(BaseAct):
     @model_validator(mode="after")
     def _one_target(self) -> Self:
         if (self.to_turn is None) == (self.to_step is None) or (self.move_of and self.to_step):
-            raise ValueError("name the turn to go back to, or else the step")
+            raise ValueError("name the turn to go back to, or else give to_step alone")
         return self
 
     async def by_step(self, server: Server, game: Game) -> "Rewind":
@@ -219,7 +219,7 @@ class Rewind(BaseAct):
     async def _opening(self, server: Server, game: Game) -> turn_names.Opening:
         found = await turn_names.opening(server, game, self.to_step or 0)
         if found is None:
-            raise Conflict(f"this game has had no step {self.to_step}")
+            raise Conflict("this game has had no such move to go back to")
         return found
 
 

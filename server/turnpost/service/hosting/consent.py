@@ -51,6 +51,11 @@ class Voter:
         return self.late or seat.misses > 0 or unheld
 
     @property
+    def has_vanished(self) -> bool:
+        """Then nobody may hold the game for it, though its player may still come back."""
+        return self.is_absent and self.silence >= LONG_SILENCE
+
+    @property
     def is_present(self) -> bool:
         return not (self.is_absent or self.seat.bot or self.unanswered >= LONG_SILENCE)
 
@@ -100,6 +105,10 @@ def _needed(game: Game, act: Act, voters: list[Voter], now: datetime) -> list[Vo
             return []
         case ToHuman() if about and about.agreed:
             return []
+        case ToBot() if about and about.has_vanished:
+            return []
+        case Force() if _waits_only_for_the_vanished(voters):
+            return []
         case Force():
             # An earlier miss doesn't count here, or a seat could be skipped again and again.
             return [one for one in voters if (not one.late if one.seat.waiting else one.is_present)]
@@ -111,6 +120,11 @@ def _needed(game: Game, act: Act, voters: list[Voter], now: datetime) -> list[Vo
             too_soon = len(sides) < 2 and about.silence < LONG_SILENCE
             return [*present, about] if too_soon and not isinstance(act, ToBot) else present
     return voters
+
+
+def _waits_only_for_the_vanished(voters: list[Voter]) -> bool:
+    awaited = [one for one in voters if one.seat.waiting]
+    return bool(awaited) and all(one.late and one.has_vanished for one in awaited)
 
 
 def soonest_change(game: Game, voters: list[Voter], now: datetime) -> timedelta:

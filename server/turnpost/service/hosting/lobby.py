@@ -7,7 +7,7 @@ from turnpost.service.common import Caller, Conflict, Forbidden, Server, quotas
 from turnpost.service.common.access import my_game, my_seat, visible
 from turnpost.service.games import audit_log, open_step, positions, runner
 from turnpost.service.games.transaction import Transaction, change, transaction
-from turnpost.service.hosting import substitutes, vacancies
+from turnpost.service.hosting import host_time, substitutes, vacancies
 from turnpost.service.judging import installed
 from turnpost.service.turns import advance, resolve
 from turnpost.store import tables
@@ -94,6 +94,11 @@ async def _take(tx: Transaction, caller: Caller, vacant: list[Seat], name: str |
     # They would know another seat's secrets, and two of them could pass a full clock to and fro.
     if vacancies.has_left(tx.game, caller.account()):
         raise Forbidden("you have left this game; to come back takes the admin or the seats")
+    if caller.hosts(tx.game) and host_time.used(tx.game, tx.now) > host_time.ALLOWANCE:
+        raise Forbidden(
+            f"you have paused or extended this game by more than {host_time.ALLOWANCE.days} days, "
+            "so to play in it takes the admin or the seats"
+        )
     await substitutes.hand_over(tx, fitting[0], caller.account())
     if tx.game.status != GameStatus.LOBBY:
         line = audit_log.add(tx, caller, "substitute")

@@ -6,7 +6,7 @@ from turnpost.service.common import Caller, Conflict, Server, quotas
 from turnpost.service.common.access import playing_seat, visible
 from turnpost.service.games import audit_log, banks, competing, open_step, webhook_events
 from turnpost.service.games.transaction import Transaction, transaction
-from turnpost.service.hosting import vacancies
+from turnpost.service.hosting import host_time, vacancies
 from turnpost.store import order_lists, proposals, tables
 from turnpost.store.games import Game, Seat, SeatStatus
 from turnpost.store.outbox import State
@@ -35,6 +35,7 @@ async def hand_over(tx: Transaction, seat: Seat, player_id: str) -> None:
     seat.own_extra_seconds, seat.move_since = 0, None
     seat.forget_absence()
     banks.top_up(game, seat)
+    host_time.note_new_player(game, seat, tx.now)
     seat.mail, seat.seen_at, seat.missed, seat.mailed_terms = "all", None, None, None
     seat.notice_step = game.step if game.phase else None
     if seat.bot:

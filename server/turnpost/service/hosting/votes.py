@@ -15,6 +15,7 @@ from turnpost.service.hosting.consent import Voter
 from turnpost.service.turns import attendance, unread_replies
 from turnpost.store import proposals
 from turnpost.store.games import Game, Seat, SeatStatus
+from turnpost.store.outbox import Notice
 from turnpost.store.proposals import State, StoredProposal
 
 _ACT: TypeAdapter[Act] = TypeAdapter(Act)
@@ -78,6 +79,8 @@ class Vote:
         backers = set(self.stored.consents) - {player_id}
         tx.mail("news", [seat for seat in tx.seated if seat.player_id in backers], line=line)
         await self._save(tx, State.WITHDRAWN if is_own else State.REJECTED)
+        if not is_own:
+            self._tell_host(tx, by=line["seat"])
 
     async def carry(self, tx: Transaction) -> None:
         try:
@@ -87,10 +90,20 @@ class Vote:
             await self.lapse(tx)
         else:
             await self._save(tx, State.CARRIED)
+            self._tell_host(tx)
 
     async def lapse(self, tx: Transaction) -> None:
         audit_log.add(tx, "server", "lapse", **self.facts)
         await self._save(tx, State.LAPSED)
+        self._tell_host(tx)
+
+    def _tell_host(self, tx: Transaction, by: int | None = None) -> None:
+        """A host with no seat gets none of the table's mail. One who just proposed it knows."""
+        game, stored = self.game, self.stored
+        is_news = stored.created_at < tx.now or stored.consents != [stored.player_id]
+        if stored.seat is None and (is_news or stored.state != State.CARRIED):
+            outcome = {"state": stored.state, "by": by, "facts": self.facts}
+            tx.notices.append(Notice("decided", stored.player_id, game.id, game.step, outcome))
 
     async def _save(self, tx: Transaction, state: State) -> None:
         self.stored.state = state

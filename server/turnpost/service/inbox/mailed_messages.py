@@ -28,8 +28,8 @@ _GROUPS: dict[str, chat.Audience] = {
 }
 _NOT_SENT = "Nobody got your message"
 HIDDEN_MESSAGE = (
-    "a line may be meant for other readers; start each `message to` on a line of its own, "
-    "below an empty one"
+    "a line may be meant for other readers; start each `message to`, spelt like that, on a line "
+    "of its own below an empty one, or put # and a space before a line that is only talk"
 )
 _HOW_TO_SEND = "To put such a line in a message, start it with # and a space."
 
@@ -100,7 +100,7 @@ async def _take_answer(
 async def _audience(server: Server, reply: Reply, seat: Seat, typed: TypedMessage) -> chat.Audience:
     if typed.in_doubt:
         raise Conflict("its first line may be part of a sentence; put an empty line above it")
-    if any(map(hides_message, typed.lines)):
+    if any(hides_message(line, reply.game.names) for line in typed.lines):
         raise Conflict(HIDDEN_MESSAGE)
     if typed.names is not None:
         return _named(reply.game, typed.names)

@@ -12,6 +12,7 @@ from turnpost.engine import FileOrder, Problem, Refusal, order_parsing
 from turnpost.engine.contract import Rules
 from turnpost.engine.order_parsing import LineReader, ParsedOrders
 from turnpost.engine.text import shorten
+from turnpost.engine.words import in_bytes
 from turnpost.mail.incoming import File, Incoming
 from turnpost.service.common import Server
 from turnpost.service.games import open_step, positions, runner
@@ -138,7 +139,10 @@ class Move:
         order = await uploads.examine(self._server, position, self._seat, order, data)
         self._checked = await uploads.check(self._server, position, self._seat, order, self._lines)
         await runner.in_place(self._server, self._understand, rules, view, self._checked.parsed)
-        self._receipt.file, self._receipt.note = f"{order.name} ({order.size:,} bytes)", order.note
+        self._receipt.file, self._receipt.note = (
+            f"{order.name} ({in_bytes(order.size)})",
+            order.note,
+        )
         self._file_id = await uploads.stage(
             self._server, self._game, self._game.step, self._checked, data
         )
@@ -165,7 +169,7 @@ class Move:
             return
         data = io.BytesIO(sent.data)
         order = await asyncio.to_thread(uploads.describe, server, data, sent.name, "")
-        receipt.file = f"{order.name} ({order.size:,} bytes)"
+        receipt.file = f"{order.name} ({in_bytes(order.size)})"
         if not takes_file:
             await self._prepare_text(position, await uploads.text_of(data, order))
             return
@@ -186,7 +190,7 @@ class Move:
         if misplaced:
             raise Refusal(*misplaced)
         self._lines, note = _orders_and_note(text.reader, self._incoming)
-        if any(map(hides_message, note.splitlines())):
+        if any(hides_message(line, self._reply.game.names) for line in note.splitlines()):
             cause = f"every seat would read your note, but {HIDDEN_MESSAGE}"
             raise Refusal(Problem("message_in_note", cause))
         return note

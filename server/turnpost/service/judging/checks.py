@@ -9,7 +9,7 @@ from turnpost import judges
 from turnpost.engine import FileOrder, JudgedRules, Problem, Refusal, TextOrder
 from turnpost.engine.text import shorten
 from turnpost.service.common import Server, alerts
-from turnpost.service.games import positions
+from turnpost.service.games import positions, turn_names
 from turnpost.service.judging import folders
 from turnpost.store.games import Game
 
@@ -38,8 +38,8 @@ async def answer(
         text = (
             f"The orders of {game.names[seat]} in game {game.id} were accepted unchecked: {error}."
         )
+        subject = f"check {game.id} {await turn_names.of_step(server, game, game.step)}"
         async with server.db.write() as connection:
-            subject = f"check {game.id} step {game.step}"
             await alerts.raise_once(server, connection, subject, text + folders.output_of(error))
         return UNCHECKED
     said = folders.printable(shorten(verdict.text, MAX_ANSWER))

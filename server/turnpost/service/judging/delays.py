@@ -17,7 +17,7 @@ async def announce(tx: Transaction, error: Exception) -> datetime:
         "at least hourly. Once the judge is mended, force it on to try at once. If one seat's "
         f"orders are the cause, send them back.{folders.output_of(error)}"
     )
-    await alerts.raise_once(tx.server, await tx.connection(), alerts.about_step(game), text)
+    await alerts.raise_once(tx.server, await tx.connection(), alerts.about_game(game), text)
     if game.failures == 1:
         line = audit_log.add(tx, "server", "delay", step=game.step)
         tx.mail("news", [seat for seat in tx.seated if not seat.out], line=line)

@@ -36,7 +36,7 @@ async def download(
     for report in await listed(server, caller, game_id, step):
         if report.name == name:
             return report, await storage.chunks(server, game_id, report)
-    raise NotFound(f"step {step} has no such file for you")
+    raise NotFound("that turn has no such file for you")
 
 
 def picture_type(report: FileRef) -> str | None:

@@ -88,7 +88,7 @@ async def store_result(
     if isinstance(entry.phase, GameOver):
         await finish(tx, entry)
     elif entry.opens:
-        new_clock = _open(tx, before, given, entry.phase)
+        new_clock = await _open(tx, before, given, entry.phase)
         mailed = await _notify(tx, before, given, entry.phase, lists, absent)
         for seat in game.seats if new_clock else ():
             untold = seat in mailed or await _awaits_invitation(tx, seat)
@@ -137,7 +137,7 @@ async def _awaits_invitation(tx: Transaction, seat: Seat) -> bool:
 
 async def forget_failures(tx: Transaction) -> None:
     if tx.game.failures:
-        await alerts.clear(await tx.connection(), alerts.about_step(tx.game))
+        await alerts.clear(await tx.connection(), alerts.about_game(tx.game))
         tx.game.failures = 0
 
 
@@ -160,7 +160,7 @@ def _mark_who_is_out(game: Game, given: Input, out: tuple[int, ...]) -> None:
             seat.waiting = seat.vacant = False
 
 
-def _open(tx: Transaction, before: Phase | None, given: Input, phase: Phase) -> bool:
+async def _open(tx: Transaction, before: Phase | None, given: Input, phase: Phase) -> bool:
     """Says whether the clock has started afresh."""
     game, rewound, deadline = tx.game, isinstance(given, Rewind), tx.game.deadline
     game.closed = False
@@ -172,13 +172,22 @@ def _open(tx: Transaction, before: Phase | None, given: Input, phase: Phase) -> 
     if isinstance(given, Rewind) and given.skip and deadline and game.deadline:
         open_step.set_deadline(game, max(deadline, game.deadline), game.paused_at or tx.now)
     game.timeout_at = game.deadline
+    stays_overdue = same_span and not rewound and await _goes_on_without_the_late(tx)
     for seat in game.seats:
-        seat.overdue = seat.overdue and same_span and not rewound
+        seat.overdue = seat.overdue and stays_overdue
         seat.began_at = None
         seat.waiting = seat.number in phase.actors and not (seat.bot or seat.overdue)
         if rewound and phase.gate is Gate.TIMER:
             seat.timing = None
     return rewound or not same_span
+
+
+async def _goes_on_without_the_late(tx: Transaction) -> bool:
+    """If not, a seat whose draft left its span unfinished is awaited again, and so times out."""
+    if not any(seat.overdue for seat in tx.game.seats):
+        return True
+    clock, rules = open_step.clock_of(tx.game), await positions.rules_of(tx.server, tx.game)
+    return rules.can_skip() or (clock is not None and clock.on_timeout == "bot")
 
 
 async def _notify(

@@ -228,7 +228,7 @@ async def read(
     game = await my_game(server, caller, game_id)
     seat = author = playing_seat(caller, game)
     if step > game.step:
-        raise NotFound(f"the game has only reached step {game.step}")
+        raise NotFound("the game hasn't reached that move")
     position = await positions.latest(server, game)
     rules = position.rules
     if teammate is not None and teammate.casefold() != seat.name.casefold():

@@ -157,7 +157,7 @@ async def note_failure(tx: Transaction, error: Exception) -> datetime | None:
     await alerts.raise_once(
         tx.server,
         await tx.connection(),
-        alerts.about_step(game),
+        alerts.about_game(game),
         f"The rules of game {game.id} failed in {turn} ({pool.describe(error)}); the "
         "log has the details. Its orders are kept. Once the cause is mended, force it on.",
     )

@@ -37,6 +37,7 @@ KINDS = {
     "replaced": Kind(seat_news.replaced),
     "invitation": Kind(game_news.invitation, goes_with="none"),
     "declined": Kind(game_news.declined, goes_with="turns"),
+    "decided": Kind(game_news.decided),
     "news": Kind(game_news.news, goes_with="turns"),
     "pairing": Kind(competition.pairing, goes_with="turns"),
     "walkover": Kind(competition.walkover),

@@ -1,9 +1,11 @@
 """The words that count in a reply where they are a whole line."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
-from turnpost.engine import order_parsing
+from turnpost.engine import fold, order_parsing
 
 STEP_WORDS = ("join", "begin", "pass", "surrender", "confirm", "yes")
 """These act on a step, as orders do."""
@@ -75,9 +77,10 @@ def message_in(line: str) -> tuple[str, str] | None:
     return (found["names"] or found["only_names"] or "").strip(), (found["text"] or "").strip()
 
 
-def hides_message(line: str) -> bool:
+def hides_message(line: str, seats: Sequence[str]) -> bool:
     """For a line within a text that others will read: it may have been meant to open a new one."""
-    opens = message_in(order_parsing.tidy(line)) or _ADDRESSED.search(line)
+    tidy = order_parsing.tidy(line)
+    opens = message_in(tidy) or _ADDRESSED.search(line) or _nearly_opens_message(tidy, seats)
     return bool(opens) and not line.startswith("# ")
 
 
@@ -88,6 +91,25 @@ def is_any_command(line: str) -> bool:
 def first_word(line: str) -> str:
     """As it would stand among a rule set's verbs."""
     return order_parsing.tidy(line).partition(" ")[0].casefold().rstrip(":.!,;")
+
+
+def _nearly_opens_message(line: str, seats: Sequence[str]) -> bool:
+    """It starts with two of the three parts of `message to Cat:`, however the first is spelt."""
+    head, colon, _ = line.casefold().partition(":")
+    words, readers = head.split(), {"team", "myteam", *map(fold, seats)}
+    for count in range(1, min(4, len(words))):
+        before, after = words[:count], " ".join(words[count:])
+        has_verb = any(map(_is_like_message, before if colon else before[:1]))
+        has_to = bool(colon) and before[-1] == "to"
+        has_reader = fold(re.split(",| and | & ", after, maxsplit=1)[0]) in readers
+        if has_verb + has_to + has_reader >= 2:
+            return True
+    return False
+
+
+def _is_like_message(word: str) -> bool:
+    is_near = word[0] == "m" and SequenceMatcher(None, word[:20], "message").ratio() > 0.7
+    return is_near or word in {"msg", "pm", "dm", "whisper"}
 
 
 def _bare(line: str) -> str:

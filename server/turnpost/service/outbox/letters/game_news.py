@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import select
 
 from turnpost.service.common import Caller
-from turnpost.service.games import audit_log, open_step, positions
+from turnpost.service.games import audit_log, log_words, open_step, positions
 from turnpost.service.hosting import host_time, proposals
 from turnpost.service.judging import installed
 from turnpost.service.outbox.letters import terms
@@ -67,6 +67,22 @@ async def declined(letter: LetterBuilder) -> None:
         letter.link_to(game, "Open the game")
     else:
         letter.body.link("Sign in and open the game", letter.url("games", game.id))
+
+
+async def decided(letter: LetterBuilder) -> None:
+    """What became of the proposal of a host with no seat."""
+    game, data = await games.get(letter.server.db, letter.notice.game_id or ""), letter.notice.data
+    if game is None or game.host_id != letter.notice.player_id:
+        raise Obsolete
+    outcome = (
+        "Your proposal was carried" if data["state"] == "carried" else "Your proposal has lapsed"
+    )
+    if data["by"] is not None:
+        outcome = f"{game.names[data['by']]} rejected your proposal"
+    wish = await log_words.fill_in(letter.server, game, "{proposal}", data["facts"])
+    letter.subject = f"[{game.name}] {outcome}"
+    letter.body.lead(f"{outcome}. It was to {wish}.")
+    letter.body.link("Sign in and open the game", letter.url("games", game.id))
 
 
 async def news(letter: LetterBuilder) -> None:

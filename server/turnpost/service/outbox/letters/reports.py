@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from turnpost.engine import FileRef
+from turnpost.engine.words import in_bytes
 from turnpost.mail.letter import Attachment
 from turnpost.service.judging import reports, storage
 from turnpost.service.outbox.letters.builder import LetterBuilder
@@ -44,4 +45,4 @@ async def attach(
         )
     for report in linked:
         url = letter.url("games", f"{game.id}/steps/{step}/files/{quote(report.name, safe='')}")
-        letter.body.minor_link(f"{report.name} ({report.size:,} bytes)", url)
+        letter.body.minor_link(f"{report.name} ({in_bytes(report.size)})", url)
