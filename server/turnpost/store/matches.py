@@ -15,6 +15,7 @@ from turnpost.store.games import GameStatus
 
 _matches, _games, _lists = tables.matches.c, tables.games.c, tables.order_lists.c
 _IS_OPEN = _matches.decided_at.is_(None)
+_ABOUT_TO_START = (_games.status == GameStatus.LOBBY) & (_games.failures == 0)
 _NEEDS_GAME = text(tables.NEEDS_GAME)
 
 
@@ -98,6 +99,12 @@ async def without_game(db: Database, id: str | None = None) -> StoredMatch | Non
         return next(iter(await _found(connection, query)), None)
 
 
+async def any_about_to_start(db: Database, id: str) -> bool:
+    query = _of(id).outerjoin(tables.games, _games.id == _matches.game_id)
+    query = query.where(_IS_OPEN, _matches.game_id.is_(None) | _ABOUT_TO_START)
+    return await db.value(query.limit(1)) is not None
+
+
 async def count(connection: Connection, id: str) -> int:
     return await connection.scalar(select(func.count()).where(_matches.competition_id == id)) or 0
 
@@ -116,8 +123,7 @@ async def tallies(connection: Connection, id: str) -> defaultdict[str, Counter[f
 
 async def game_statuses(connection: Connection, ids: Collection[str | None]) -> dict[str, str]:
     """Of those that exist, and aren't just about to start."""
-    started = (_games.status != GameStatus.LOBBY) | (_games.failures > 0)
-    query = select(_games.id, _games.status).where(_games.id.in_(ids), started)
+    query = select(_games.id, _games.status).where(_games.id.in_(ids), ~_ABOUT_TO_START)
     return {row.id: row.status for row in await connection.execute(query)}
 
 

@@ -5,6 +5,7 @@ Whatever changes it also makes it due again.
 """
 
 import asyncio
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
@@ -47,10 +48,11 @@ async def catch_up_briefly(server: Server, id: str) -> None:
     async def catch_up() -> None:
         with suppress(Unavailable, NotFound):
             await advance(server, id)
-            while server.now() < until and await new_games.make_next(server, id):
-                pass
+            while time.monotonic() < until and await matches.any_about_to_start(server.db, id):
+                if not await new_games.make_next(server, id):
+                    await asyncio.sleep(0.05)  # The worker has made it, and is setting it up.
 
-    until = server.now() + timedelta(seconds=ANSWER_WITHIN)
+    until = time.monotonic() + ANSWER_WITHIN
     await asyncio.wait([server.spawn(catch_up())], timeout=ANSWER_WITHIN)
 
 
