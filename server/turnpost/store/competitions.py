@@ -184,6 +184,13 @@ async def change_entrant(connection: Connection, id: str, player_id: str, **valu
     await connection.execute(update(tables.entrants).where(*_entrant(id, player_id)), values)
 
 
+async def withdraw(connection: Connection, id: str, player_id: str) -> bool:
+    """False if they never entered, or have withdrawn already."""
+    gone = EntrantStatus.WITHDRAWN
+    leaving = update(tables.entrants).where(*_entrant(id, player_id), _entrants.status != gone)
+    return (await connection.execute(leaving.values(status=gone))).rowcount > 0
+
+
 async def boot(connection: Connection, id: str, player_id: str) -> None:
     booted = update(tables.entrants).where(*_entrant(id, player_id), _IS_IN)
     await connection.execute(booted.values(status=EntrantStatus.BOOTED))

@@ -135,8 +135,8 @@ async def give_game(connection: Connection, stored: StoredMatch, game_id: str) -
 async def walk_over(
     connection: Connection, stored: StoredMatch, outcome: Outcome | None, now: datetime
 ) -> bool:
-    """False if it has been given a game since it was read."""
-    as_read = _matches.game_id.is_not_distinct_from(stored.game_id)
+    """False if it has been given a game, or another walkover, since it was read."""
+    as_read = _matches.game_id == stored.game_id if stored.game_id else _NEEDS_GAME
     values = {"outcome": outcome, "walkover": True, "decided_at": now, "game_id": None}
     return await _change(connection, stored, as_read, **values)
 

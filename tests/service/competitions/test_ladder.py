@@ -1,4 +1,5 @@
-from tests.harness.cups import Cup
+from tests.harness import judges
+from tests.harness.cups import CLOCK, Cup
 
 
 async def test_each_gets_the_games_that_they_ask_for_and_can_join_late(club):
@@ -55,3 +56,9 @@ async def test_nobody_keeps_a_place_by_cancelling_games(club, ann):
     await ladder.act("Ann", "withdraw")
     await ladder.act("Ann", "join")
     assert await ladder.table("rating", "lost") == [("Bob", 1658, 0), ("Ann", 1342, 1)]
+
+
+async def test_games_that_are_over_once_set_up_are_not_made_for_ever(club, tmp_path):
+    judges.install(tmp_path, """echo '{"winners": [0]}' > result.json""")
+    ladder = await Cup.start(club, "ladder", 2, {**judges.TALLIED, "clock": CLOCK})
+    assert len((await ladder.shown())["games"]) == 1

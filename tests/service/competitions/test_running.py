@@ -6,6 +6,7 @@ import pytest
 
 from tests.harness import judges
 from tests.harness.cups import CLOCK, Cup
+from tests.service.admin.backups import release, restored
 from turnpost.engine import registry
 from turnpost.service.common import Server
 from turnpost.service.competitions import new_games, running
@@ -123,3 +124,15 @@ async def test_two_workers_make_each_game_once(club):
     assert {points for _, points in await cup.table("points")} == {2.5}
     assert len((await club.admin.get("/admin/games"))["items"]) == 15
     assert sum("Final table" in mail.subject for mail in await club.mail()) == 6
+
+
+async def test_a_cup_goes_on_after_a_restore(club, tmp_path):
+    cup = await Cup.start(club, "knockout", 4)
+    await cup.loses("Dan")
+    before = await cup.shown()
+    async with restored(club, f"sqlite:///{tmp_path}/restored.db") as new:
+        await release(new, play_lost=False)
+        cup = Cup(new, cup.id)
+        assert await cup.shown() == before
+        await cup.favourites_win()
+        assert await cup.champion() == "Ann"

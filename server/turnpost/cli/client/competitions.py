@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from pydantic import BaseModel
 
-from turnpost.cli.client import clocks, creating
+from turnpost.cli.client import clocks, creating, members
 from turnpost.cli.client.remote import Remote, in_doubt
 from turnpost.cli.client.terminal import Failure, Yes, confirm, say
 from turnpost.engine import fold
@@ -70,6 +70,9 @@ def create(
     ],
     rules: Annotated[str, typer.Option(help="The rule set's name.")],
     rounds: Annotated[int | None, typer.Option(help="Of a Swiss.")] = None,
+    entrant: Annotated[
+        list[str] | None, typer.Option(help="For the admin: a member to enter, best seed first.")
+    ] = None,
     everyone: Annotated[
         bool, typer.Option("--everyone", help="For the admin: enter every member.")
     ] = False,
@@ -96,9 +99,10 @@ def create(
     game = {"rules": rules, "options": creating.options(option), "clock": clock}
     format = format.lower().replace("-", "_").replace(" ", "_")
     new = clocks.given(name=name, format=format, rounds=rounds, everyone=everyone, ref=ref)
-    new["game"] = game
+    remote = Remote.signed_in()
+    new |= {"game": game, "entrants": [_member(remote, who) for who in entrant or ()]}
     with in_doubt(f"try again with --ref {ref}"):
-        _show(Remote.signed_in().ask(_Competition, "POST", "/competitions", json=new))
+        _show(remote.ask(_Competition, "POST", "/competitions", json=new))
 
 
 def join(
@@ -124,7 +128,22 @@ def start(which: Which) -> None:
     _show(remote.ask(_Competition, "POST", f"{path}/start"))
 
 
-COMMANDS = {"list": every} | {one.__name__: one for one in (show, join, withdraw, create, start)}
+def delete(which: Which, yes: Yes = False) -> None:
+    """Delete a competition that I organise. Its games stay."""
+    remote, path = _find(which)
+    confirm(f"Delete {remote.ask(_Competition, 'GET', path).name} for good?", yes)
+    remote.read("DELETE", path)
+    say("Deleted.")
+
+
+_BY_NAME = show, join, withdraw, create, start, delete
+COMMANDS = {"list": every} | {command.__name__: command for command in _BY_NAME}
+
+
+def _member(remote: Remote, typed: str) -> str:
+    if id := members.guest(remote, typed).get("player"):
+        return id
+    raise Failure(f"--entrant takes a member's name or id, not an address like {typed!r}")
 
 
 def _find(typed: str) -> tuple[Remote, str]:

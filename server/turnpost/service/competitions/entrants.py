@@ -63,7 +63,9 @@ async def join(server: Server, caller: Caller, id: str, wanted: Joining) -> None
         own = next((one for one in field if one.player_id == player_id), None)
         if not (own and own.status == EntrantStatus.ENTERED):
             await _check_room(connection, competition, field, own)
-            await quotas.charge(server, connection, quotas.ENTRIES, player_id)
+        elif not competition.is_ladder or wanted.games in {None, own.games_at_once}:
+            return
+        await quotas.charge(server, connection, quotas.ENTRIES, player_id)
         if own is None:
             await competitions.enter(connection, id, [player_id], server.now(), wanted.games or 1)
         else:
@@ -91,10 +93,8 @@ async def withdraw(server: Server, caller: Caller, id: str, wanted: Withdrawal) 
             raise Conflict("the competition is over")
         if is_open:
             await competitions.remove_entrant(connection, id, player_id)
-        else:
-            status = EntrantStatus.WITHDRAWN
-            await competitions.change_entrant(connection, id, player_id, status=status)
-        await _note_change(server, connection, competition)
+        elif await competitions.withdraw(connection, id, player_id):
+            await _note_change(server, connection, competition)
     await running.advance(server, id)
 
 

@@ -45,8 +45,10 @@ async def note_result(tx: Transaction, pool: str | None = None) -> None:
     # Where only play shows which variant the games are of, its ratings take over.
     pool = pool if pool and competition.pool == game.rules else competition.pool
     await competitions.change(connection, competition.id, due_at=tx.now, pool=pool)
+    # Terms under which a game is over once it is set up would have a ladder make games for ever.
+    both_are_off = outcome is Outcome.BOTH_LOST or (game.result and game.entry == 0)
     for seat in game.seats if competition.is_ladder else ():
-        if seat.status == SeatStatus.BOOTED or outcome is Outcome.BOTH_LOST:
+        if both_are_off or seat.status == SeatStatus.BOOTED:
             await competitions.boot(connection, competition.id, stored.match.players[seat.number])
 
 
