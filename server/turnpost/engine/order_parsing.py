@@ -239,6 +239,8 @@ def is_order(found: Any) -> bool:
 
 def tidy(line: str) -> str:
     """A line without its bullet, odd spaces and fancy arrows."""
+    if line.isascii() and ">" not in line:  # Most lines, and a mail has hundreds.
+        return _BULLET.sub("", " ".join(line.split()))
     spaced = " ".join(_INVISIBLE.sub("", line).split())
     return _ARROW.sub(" -> ", _BULLET.sub("", spaced)).strip()
 

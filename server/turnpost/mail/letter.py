@@ -1,11 +1,16 @@
-"""An outgoing message, and the bytes that stand for it."""
+"""An outgoing message, and the bytes that stand for it.
 
+The parts are put together here, since the `email` package takes many times as long over a turn
+mail. It would also decode an encoded-word in a user's text, and encode a long link or id in a
+header, which mail programs then can't read.
+"""
+
+import base64
+import binascii
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from email import policy
-from email.message import EmailMessage
 from email.utils import format_datetime
 
 from turnpost.mail import headers
@@ -15,9 +20,7 @@ MARKER = "=== Turnpost: write your reply above this line ==="
 END_MARKER = "=== Turnpost: end of this mail ==="
 """Closes every body, since some programs don't show where their quote ends."""
 
-# Headers are set raw and never refolded: the library would decode an encoded-word in a user's
-# text, and would encode a long link or id, which mail programs then can't read.
-_WIRE = policy.SMTPUTF8.clone(refold_source="none")
+_CRLF, _WIDTH = b"\r\n", 76
 # Neither quoted-printable nor base64 can hold `=_`, so no body has to be searched for it.
 _BOUNDARY = "=_turnpost_{}"
 _SMALL = '<p style="color:#667085;font:12px sans-serif">{}</p>'
@@ -51,17 +54,11 @@ class Letter:
 
 def serialise(letter: Letter, sender: str) -> bytes:
     """Raises `ValueError` for an address, id or link that can't stand in a header."""
-    message = EmailMessage()
-    for name, value in _headers(letter, sender).items():
-        message.set_raw(name, value)
-    message.set_content(f"{MARKER}\n\n{letter.text}\n{END_MARKER}\n", cte="quoted-printable")
-    message.make_alternative(_BOUNDARY.format("alternative"))
-    message.attach(_page(letter))
+    text = _text("plain", f"{MARKER}\n\n{letter.text}\n{END_MARKER}")
+    content = _multipart("alternative", [text, _page(letter)])
     if letter.attachments:
-        message.make_mixed(_BOUNDARY.format("mixed"))
-    for attachment in letter.attachments:
-        message.attach(_file(attachment))
-    return message.as_bytes(policy=_WIRE)
+        content = _multipart("mixed", [content, *map(_file, letter.attachments)])
+    return _head({**_headers(letter, sender), "MIME-Version": "1.0"}) + content
 
 
 def _headers(letter: Letter, sender: str) -> dict[str, str]:
@@ -84,29 +81,49 @@ def _headers(letter: Letter, sender: str) -> dict[str, str]:
     return fields
 
 
-def _page(letter: Letter) -> EmailMessage:
-    page = EmailMessage()
-    page.set_content(
+def _page(letter: Letter) -> bytes:
+    page = _text(
+        "html",
         '<!DOCTYPE html>\n<html><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1"></head><body>\n'
         f"{_SMALL.format(MARKER)}\n{letter.html}\n{_SMALL.format(END_MARKER)}\n</body></html>",
-        subtype="html",
-        cte="quoted-printable",
     )
-    if letter.picture is not None:
-        page.make_related(_BOUNDARY.format("related"))
-        page.add_related(
-            letter.picture, "image", "png", cid="<map>", disposition="inline", filename="map.png"
-        )
-        page.set_param("type", "text/html")
-    return page
+    if letter.picture is None:
+        return page
+    picture = _binary("image/png", 'inline; filename="map.png"', letter.picture)
+    parts = [page, _head({"Content-ID": "<map>"}) + picture]
+    return _multipart("related", parts, '; type="text/html"')
 
 
-def _file(attachment: Attachment) -> EmailMessage:
+def _file(attachment: Attachment) -> bytes:
     plain = _PLAIN_TYPE.fullmatch(attachment.content_type)
     content_type = attachment.content_type if plain else "application/octet-stream"
-    part = EmailMessage()
     # Always base64, since text would have its line ends changed on the way.
-    part.set_content(attachment.data, *content_type.split("/"), cte="base64")
-    part.set_raw("Content-Disposition", headers.disposition(attachment.name))
-    return part
+    return _binary(content_type, headers.disposition(attachment.name), attachment.data)
+
+
+def _text(subtype: str, text: str) -> bytes:
+    kind = f'text/{subtype}; charset="utf-8"'
+    head = _head({"Content-Type": kind, "Content-Transfer-Encoding": "quoted-printable"})
+    return head + binascii.b2a_qp(_CRLF.join([b"", *text.encode().splitlines(), b""]))
+
+
+def _binary(content_type: str, disposition: str, data: bytes) -> bytes:
+    fields = {"Content-Type": content_type, "Content-Disposition": disposition}
+    head = _head({**fields, "Content-Transfer-Encoding": "base64"})
+    coded = base64.b64encode(data)
+    lines = [coded[at : at + _WIDTH] for at in range(0, len(coded), _WIDTH)]
+    return head + _CRLF.join([b"", *lines, b""])
+
+
+def _multipart(subtype: str, parts: Sequence[bytes], parameters: str = "") -> bytes:
+    boundary = _BOUNDARY.format(subtype)
+    head = _head({"Content-Type": f'multipart/{subtype}; boundary="{boundary}"{parameters}'})
+    line = f"\r\n--{boundary}".encode()
+    return (line + _CRLF).join([head, *parts]) + line + b"--\r\n"
+
+
+def _head(fields: dict[str, str]) -> bytes:
+    """A long value comes folded already, with bare line feeds."""
+    lines = "".join(f"{name}: {value}\n" for name, value in fields.items())
+    return lines.replace("\n", "\r\n").encode()

@@ -43,7 +43,7 @@ def over(ground: Image.Image, shapes: Sequence[Shape], scale: float) -> Image.Im
     image, pixels = ground.copy(), 0
     pen = ImageDraw.Draw(image)
     for shape in shapes:
-        for (x, y), outline, colour in _parts(shape):
+        for (x, y), outline, colour in _parts(shape, scale):
             stencil = _stencil(outline, scale)
             if (
                 stencil is None
@@ -55,16 +55,19 @@ def over(ground: Image.Image, shapes: Sequence[Shape], scale: float) -> Image.Im
     return image
 
 
-def _parts(shape: Shape) -> Iterator[tuple[Point, Shape, str]]:
+def _parts(shape: Shape, scale: float) -> Iterator[tuple[Point, Shape, str]]:
     """Each has a place, a form and one colour. So all discs of a size share their stencils."""
     match shape:
         case Label(centre, text, size, fill, flush_left):
             yield centre, Label(_ORIGIN, text, size, _OPEN, flush_left), fill
         case Circle(centre, radius, fill, stroke, width):
+            # It may have to fit into a ring on the ground, so it keeps its place within a pixel.
+            (x, right), (y, down) = (divmod(round(one * scale * _FINE), _FINE) for one in centre)
+            pixel, within = (x / scale, y / scale), (right / scale / _FINE, down / scale / _FINE)
             if fill:
-                yield centre, Circle(_ORIGIN, radius, _OPEN), fill
+                yield pixel, Circle(within, radius, _OPEN), fill
             if stroke:
-                yield centre, Circle(_ORIGIN, radius, None, _OPEN, width), stroke
+                yield pixel, Circle(within, radius, None, _OPEN, width), stroke
         case Line(points, stroke, width) if len(points) > 1:
             yield _ORIGIN, Line(tuple(points), _OPEN, width), stroke
         case Polygon(points, fill, stroke, width) if len(points) > 1:
@@ -87,7 +90,7 @@ def _stencil(shape: Shape, scale: float) -> _Stencil | None:
             stamp = _stamp(shape, scale * _FINE)
             across, down = stamp.width / _FINE / (2 - shape.flush_left), stamp.height / _FINE / 2
         case Circle():
-            across = down = abs(shape.radius + shape.width) * scale
+            across = down = abs(shape.radius + shape.width) * scale + 1
         case _:
             points, across = shape.points, abs(shape.width) * scale
             down = across

@@ -4,12 +4,20 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import ARRAY, Text, any_, bindparam, select
 
 from turnpost.store import tables
+from turnpost.store.asyncpg_pool import Prepared
 from turnpost.store.database import Database
 
 _players, _vacations = tables.players.c, tables.vacations.c
+_SELECT = select(
+    _players.id, _players.time_zone, _players.quiet_hours, _vacations.starts_at, _vacations.ends_at
+).outerjoin_from(tables.players, tables.vacations)
+_OF_PLAYERS = Prepared(
+    _SELECT.where(_players.id == any_(bindparam("ids", type_=ARRAY(Text)))),
+    on_sqlite=_SELECT.where(_players.id.in_(bindparam("ids", expanding=True))),
+)
 
 
 @dataclass(frozen=True)
@@ -22,15 +30,9 @@ class Absences:
 
 async def of_players(db: Database, player_ids: Collection[str | None]) -> dict[str, Absences]:
     found: dict[str, Absences] = {}
-    query = select(
-        _players.id,
-        _players.time_zone,
-        _players.quiet_hours,
-        _vacations.starts_at,
-        _vacations.ends_at,
-    ).outerjoin_from(tables.players, tables.vacations)
-    for row in await db.rows(query.where(_players.id.in_(player_ids))) if player_ids else ():
-        theirs = found.setdefault(row.id, Absences(row.time_zone, row.quiet_hours))
-        if row.starts_at:
-            theirs.vacations.append((row.starts_at, row.ends_at))
+    ids = [one for one in player_ids if one]
+    for id, zone, quiet_hours, start, end in await db.fetch(_OF_PLAYERS, ids=ids) if ids else ():
+        theirs = found.setdefault(id, Absences(zone, quiet_hours))
+        if start:
+            theirs.vacations.append((start, end))
     return found

@@ -301,6 +301,16 @@ _HAS_PEOPLE = exists().where(_seats.game_id == _games.id, _PERSON_IN_PLAY).corre
 _UPDATE_GAME = update(tables.games).where(_games.id == bindparam("game"))
 _OF_GAME = _seats.game_id == bindparam("game")
 _UPDATE_SEAT = update(tables.seats).where(_OF_GAME, _seats.number == bindparam("seat"))
+_MARK_MAILED = {
+    column.name: update(tables.seats)
+    .where(_OF_GAME, _seats.player_id == bindparam("player"))
+    .where(column.is_(None) | (column < bindparam("last")))
+    .values({column: bindparam("last")})
+    for column in (_seats.mailed_entry, _seats.mailed_terms)
+}
+_NAMES_FOR = Prepared(
+    select(_games.id, _games.name).join(tables.seats).where(_seats.player_id == bindparam("player"))
+)
 _DELETE_SEATS = delete(tables.seats).where(_OF_GAME, _seats.number >= bindparam("kept"))
 
 
@@ -334,11 +344,7 @@ async def past_deadline(db: Database, now: datetime) -> tuple[list[str], list[st
 
 async def names_for(db: Database, player_id: str | None) -> list[tuple[str, str]]:
     """The id and name of each game in which the player has a seat."""
-    query = select(_games.id, _games.name).join(tables.seats)
-    return [
-        (row[0], row[1])
-        for row in await db.rows(query.where(_seats.player_id == (player_id or "")))
-    ]
+    return [(row[0], row[1]) for row in await db.fetch(_NAMES_FOR, player=player_id)]
 
 
 async def save(connection: Connection, game: Game) -> None:
@@ -412,6 +418,14 @@ async def seconds_lost(connection: Connection) -> float:
 async def mark_seen(db: Database, game: Game, seat: Seat, now: datetime) -> None:
     """This is no change of the game, so its version stays."""
     await db.execute(_UPDATE_SEAT, {"game": game.id, "seat": seat.number, "seen_at": now})
+
+
+async def mark_mailed(
+    connection: Connection, game_id: str | None, player_id: str | None, column: str, last: int
+) -> None:
+    """Moves the seat's `mailed_entry` or `mailed_terms` on, and never back."""
+    seat = {"game": game_id, "player": player_id, "last": last}
+    await connection.execute(_MARK_MAILED[column], seat)
 
 
 async def renew_lease(connection: Connection, game: Game, until: datetime) -> None:

@@ -7,6 +7,7 @@ from datetime import datetime
 from sqlalchemy import bindparam, insert, select, update
 
 from turnpost.store import keys, tables
+from turnpost.store.asyncpg_pool import Prepared
 from turnpost.store.database import Connection, Database
 
 
@@ -18,12 +19,11 @@ class NewBrowser:
 
 
 _browsers = tables.new_browsers.c
-_UNTOLD = (
+_UNTOLD = Prepared(
     select(_browsers.id, tables.games.c.name, _browsers.at)
     .join(tables.games)
     .where(_browsers.player_id == bindparam("player"), _browsers.told_in.is_(None))
     .order_by(_browsers.at, _browsers.id)
-    .limit(bindparam("most"))
 )
 
 
@@ -34,7 +34,8 @@ async def add(connection: Connection, player_id: str, game_id: str, now: datetim
 
 async def untold(db: Database, player_id: str, most: int) -> list[NewBrowser]:
     """Oldest first."""
-    return [NewBrowser(*row) for row in await db.rows(_UNTOLD, player=player_id, most=most)]
+    rows = await db.fetch(_UNTOLD, player=player_id)
+    return [NewBrowser(*row) for row in rows[:most]]
 
 
 async def mark_told(connection: Connection, ids: Sequence[str], notice_id: int) -> None:

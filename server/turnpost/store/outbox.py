@@ -9,7 +9,8 @@ from typing import Any
 from sqlalchemy import bindparam, insert, select, update
 
 from turnpost.store import keys, tables
-from turnpost.store.database import Connection
+from turnpost.store.asyncpg_pool import Prepared
+from turnpost.store.database import Connection, Database
 
 PACE = 100
 """Notices a minute, of a mail to many."""
@@ -57,6 +58,13 @@ URGENT = {"sign_in", "link", "address", "receipt", "no_game"}
 _outbox = tables.outbox.c
 _INSERT = insert(tables.outbox)
 _UPDATE = update(tables.outbox).where(_outbox.id == bindparam("notice")).returning(_outbox.id)
+_LATER = select(_outbox.kind).where(
+    _outbox.id > bindparam("notice"),
+    _outbox.player_id == bindparam("player"),
+    _outbox.state != bindparam("dropped"),
+)
+_LATER_IN_GAME = Prepared(_LATER.where(_outbox.game_id == bindparam("game")))
+_LATER_IN_NO_GAME = Prepared(_LATER.where(_outbox.game_id.is_(None)))
 _IF_QUEUED = _UPDATE.where(_outbox.state == State.QUEUED)
 _UNDER_KEY = _UPDATE.where(_outbox.key == bindparam("its_key"))
 
@@ -116,6 +124,13 @@ async def any_failing(connection: Connection, player_id: str) -> bool:
     theirs = _outbox.player_id == player_id, _outbox.channel == Channel.MAIL
     failing = _outbox.state == State.QUEUED, _outbox.last_error.is_not(None)
     return await connection.scalar(select(_outbox.id).where(*theirs, *failing).limit(1)) is not None
+
+
+async def later_kinds(db: Database, notice: Claimed) -> set[str]:
+    """Of the notices that follow it to the same player about the same game, and aren't dropped."""
+    query = _LATER_IN_GAME if notice.game_id else _LATER_IN_NO_GAME
+    whose = {"notice": notice.id, "player": notice.player_id, "game": notice.game_id}
+    return {kind for (kind,) in await db.fetch(query, **whose, dropped=State.DROPPED)}
 
 
 async def others_get_through(connection: Connection, notice: Claimed, since: datetime) -> bool:

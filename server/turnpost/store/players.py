@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Text, case, func, select, update
+from sqlalchemy import ColumnElement, Text, bindparam, case, func, select, update
 
 from turnpost.engine import fold
 from turnpost.store import keys, tables
-from turnpost.store.database import Connection, upsert
+from turnpost.store.asyncpg_pool import Prepared
+from turnpost.store.database import Connection, Database, upsert
 
 _players = tables.players.c
+_GET = Prepared(select(tables.players).where(_players.id == bindparam("player")))
 
 SHOWN_NAME = case(
     (_players.named, _players.name),
@@ -78,6 +80,13 @@ async def active(connection: Connection) -> list[Player]:
 
 async def by_id(connection: Connection, player_id: str) -> Player | None:
     return next(iter(await where(connection, _players.id == player_id)), None)
+
+
+async def get(db: Database, player_id: str | None) -> Player | None:
+    """Like `by_id`, for a caller that needs no connection."""
+    for row in await db.fetch(_GET, player=player_id):
+        return Player(**dict(zip(_players.keys(), row, strict=True)))
+    return None
 
 
 async def by_email(connection: Connection, email: str) -> Player | None:

@@ -20,6 +20,7 @@ class Directory:
         self.ids = [thing.id for thing in things]
         self.names = [thing.name for thing in things]
         self.numbers = {thing.id: number for number, thing in enumerate(things)}
+        self._labels: dict[int, str] = {}
 
     @cached_property
     def by_name(self) -> NameIndex[int]:
@@ -47,8 +48,11 @@ class Directory:
 
     def label(self, number: int) -> str:
         """The name, with the id where the name alone wouldn't find it."""
-        name = self.names[number]
-        return name if self.find(name) == number else f"{name} (#{self.ids[number]})"
+        if number not in self._labels:
+            name = self.names[number]
+            is_clear = self.find(name) == number
+            self._labels[number] = name if is_clear else f"{name} (#{self.ids[number]})"
+        return self._labels[number]
 
     def _id_of(self, text: str) -> int | Problem:
         written = _WITH_ID.fullmatch(text)

@@ -25,6 +25,12 @@ UNSERVED_ALERT = timedelta(minutes=5)
 
 _server, _outbox = tables.server.c, tables.outbox.c
 _STATE = select(tables.server)
+_END_MAIL_OUTAGE = (
+    update(tables.server)
+    .where(_server.mail_down_since.is_not(None))
+    .values(mail_down_since=None)
+    .returning(_server.id)
+)
 
 log = structlog.get_logger()
 
@@ -70,8 +76,7 @@ async def mail_went_down(server: Server, connection: Connection, cause: str) -> 
 
 async def mail_is_up(connection: Connection, now: datetime) -> None:
     """What was put off for the outage needn't wait out its gap."""
-    up = update(tables.server).where(_server.mail_down_since.is_not(None))
-    if await connection.scalar(up.values(mail_down_since=None).returning(_server.id)):
+    if await connection.scalar(_END_MAIL_OUTAGE):
         await alerts.clear(connection, "mail")
         # A notice due within a minute may be in another worker's hands.
         far = _outbox.channel == Channel.MAIL, _outbox.due_at > now + timedelta(minutes=1)

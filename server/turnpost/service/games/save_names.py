@@ -6,7 +6,8 @@ from turnpost.engine import Phase
 from turnpost.engine.inputs import Orders
 from turnpost.engine.journal import Entry
 from turnpost.service.common import Server
-from turnpost.store import entries, games, order_lists
+from turnpost.service.games import turn_names
+from turnpost.store import games, order_lists
 from turnpost.store.games import Game, Seat
 
 
@@ -15,10 +16,10 @@ async def of(server: Server, game: Game, seat: Seat, opening: Entry) -> str:
     step, turn = opening.open_step, opening.phase.turn
     if chosen := await _chosen(server, game, seat, opening):
         return chosen
-    first = await entries.opening(server.db, game.id, 1)
+    first = await turn_names.opening(server, game, 1)
     assert first is not None
     # While each step has been one turn, the turn is enough to tell them apart.
-    moment = f"turn-{turn}" if step - 1 == turn - first.phase.turn else f"turn-{turn}-step-{step}"
+    moment = f"turn-{turn}" if step - 1 == turn - first.turn else f"turn-{turn}-step-{step}"
     return f"{await _game_part(server, game, seat)}-{_seat_part(game, seat)}-{moment}.json"
 
 

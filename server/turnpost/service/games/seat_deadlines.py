@@ -73,8 +73,7 @@ async def overdue_games(server: Server) -> list[str]:
 async def extra_time_of(server: Server, game: Game, seat: Seat) -> extra_time.ExtraTime:
     if seat.notice_step is None:
         return extra_time.ExtraTime()
-    async with server.db.read() as connection:
-        player = await players.by_id(connection, seat.player_id or "")
+    player = await players.get(server.db, seat.player_id)
     return await extra_time.of_seat(server, game, seat, player)
 
 

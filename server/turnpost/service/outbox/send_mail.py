@@ -3,8 +3,6 @@
 from datetime import timedelta
 from email.utils import parseaddr
 
-from sqlalchemy import func, update
-
 from turnpost.mail import fingerprint
 from turnpost.mail.letter import Letter, serialise
 from turnpost.mail.smtp_errors import ServerFault
@@ -18,7 +16,15 @@ from turnpost.service.outbox.letters import KINDS, browser_news
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
 from turnpost.service.players import mail_alerts
 from turnpost.service.players.mailed_codes import CodeIssuer, unsubscribe_code
-from turnpost.store import messages, new_browsers, outbox, outbox_claims, players, tables, told
+from turnpost.store import (
+    games,
+    messages,
+    new_browsers,
+    outbox,
+    outbox_claims,
+    players,
+    told,
+)
 from turnpost.store.database import Connection, Unavailable
 from turnpost.store.outbox import Channel, Claimed
 from turnpost.store.players import Player
@@ -58,8 +64,7 @@ async def send_next(server: Server, transport: Transport, on_claim: OnClaim = la
 
 async def compose(server: Server, notice: Claimed) -> tuple[LetterBuilder, str]:
     """The letter and its recipient. This changes nothing."""
-    async with server.db.read() as connection:
-        player = await players.by_id(connection, notice.player_id) if notice.player_id else None
+    player = await players.get(server.db, notice.player_id)
     to = _recipient(server, notice, player)
     kind, codes = KINDS[notice.kind], CodeIssuer(server.now(), notice.player_id)
     letter = LetterBuilder(
@@ -143,15 +148,13 @@ def _plus(address: str, token: str) -> str:
 
 
 async def _note_sent(connection: Connection, letter: LetterBuilder) -> None:
-    notice, seats, now = letter.notice, tables.seats.c, letter.server.now()
+    notice, now = letter.notice, letter.server.now()
     await outages.mail_is_up(connection, now)
     data = {**notice.data, "events_after": letter.events_after}
     if not await outbox.mark_sent(connection, notice, now, data=data):
         return
-    theirs = seats.game_id == notice.game_id, seats.player_id == notice.player_id
     for column, last in letter.mails_through.items():
-        behind = update(tables.seats).where(*theirs, func.coalesce(seats[column], -1) < last)
-        await connection.execute(behind.values({column: last}))
+        await games.mark_mailed(connection, notice.game_id, notice.player_id, column, last)
     if letter.last_message:
         await messages.mark_mailed(connection, notice.player_id, letter.last_message)
     if (game := letter.announces) and (seat := game.seat_of(notice.player_id)):

@@ -19,6 +19,7 @@ SIGNATURE_LENGTH = 16
 
 _LONG_AGO = datetime.fromtimestamp(0, UTC)
 _codes, _seats, _lists = tables.codes.c, tables.seats.c, tables.order_lists.c
+_INSERT = insert(tables.codes)
 # Asked when a link is opened, so that a commit has nothing more to write.
 _SEAT_HAS_PLAYED = exists().where(
     _seats.game_id == _codes.game_id,
@@ -132,7 +133,7 @@ class CodeIssuer:
 
     async def store(self, connection: Connection) -> None:
         if self.made:
-            await connection.execute(insert(tables.codes), [vars(code) for code in self.made])
+            await connection.execute(_INSERT, [vars(code) for code in self.made])
 
 
 async def find(connection: Connection, secret: str, *purposes: Purpose) -> Code | None:

@@ -104,9 +104,10 @@ class _Picture:
         yield from self._over_lands
 
     def discs(self, marks: Sequence[Mark]) -> Iterator[Shape]:
+        """Each covers a disc of fog, and leaves its rim."""
         for territory, mark in zip(self.map.territories, marks, strict=True):
-            colour = mark.colour or FOG
-            yield Circle(self.at(territory.centre), self.radius, colour, INK, self.radius / 12)
+            if mark.colour:
+                yield Circle(self.at(territory.centre), self.radius * 0.94, mark.colour)
 
     def _home(self, number: int) -> int | None:
         return self.homes.get(self.map.territories[number].id)
@@ -148,6 +149,8 @@ class _Picture:
                 yield self._arrowhead(*lines[-1][-2:])
             if end.id not in start.neighbors:
                 yield self._arrowhead(*lines[0][1::-1])
+        for territory in self.map.territories:
+            yield Circle(self.at(territory.centre), self.radius, FOG, INK, self.radius / 12)
         for territory in self.map.territories:
             yield from self._name(territory, self.at(territory.centre), below_disc=True)
 

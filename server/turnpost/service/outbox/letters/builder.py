@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -15,7 +16,7 @@ from turnpost.service.games import presence, seat_deadlines
 from turnpost.service.outbox.letters.body import Body
 from turnpost.service.outbox.letters.command_words import first_word, is_any_command
 from turnpost.service.players.mailed_codes import CodeIssuer, Purpose, Topic
-from turnpost.store import games, tables
+from turnpost.store import games, outbox, tables
 from turnpost.store.games import Game, MailChoice, Seat
 from turnpost.store.messages import StoredMessage
 from turnpost.store.outbox import Claimed, Notice, State
@@ -119,15 +120,9 @@ class LetterBuilder:
 
     async def overtaken_by(self, *kinds: str) -> bool:
         """Whether a later notice of those kinds goes to the same seat."""
-        notice = self.notice
-        later = exists().where(
-            _outbox.game_id == notice.game_id,
-            _outbox.id > notice.id,
-            _outbox.player_id == notice.player_id,
-            _outbox.kind.in_(kinds),
-            _outbox.state != State.DROPPED,
-        )
-        return not notice.data.get("resent") and bool(await self.server.db.value(select(later)))
+        if self.notice.data.get("resent"):
+            return False
+        return not set(kinds).isdisjoint(await outbox.later_kinds(self.server.db, self.notice))
 
     async def is_coming(self, kind: str, step: int) -> bool:
         """Whether a notice of that kind and step is queued for the same seat."""
@@ -170,6 +165,7 @@ class LetterBuilder:
         return self.reply_token is not None
 
     def keep_apart_from_orders(self, rules: Rules, view: Any = None) -> None:
+        @cache  # A position repeats many of its lines.
         def reads_as_order(line: str) -> bool:
             if first_word(line) in rules.verbs or is_any_command(line):
                 return True

@@ -27,6 +27,7 @@ _FORMS = {
 }
 # The prefix reaches a command whose word a rule set has taken for a verb.
 _COMMANDS = {name: re.compile(f"(?:turnpost )?{form}") for name, form in _FORMS.items()}
+_ANY_COMMAND = re.compile("|".join([*STEP_WORDS, *(form.pattern for form in _COMMANDS.values())]))
 _MESSAGE = re.compile(
     r"[\s*_]*(?:turnpost\s+)?(?:private\s+)?message\b"
     r"(?:(?:\s+to\b)?(?P<names>[^:]{0,500}):(?P<text>.*)|\s+to\s(?P<only_names>.*))",
@@ -85,7 +86,7 @@ def hides_message(line: str, seats: Sequence[str]) -> bool:
 
 
 def is_any_command(line: str) -> bool:
-    return bool(command_in(line) or table_command_in(line) or message_in(line))
+    return bool(_ANY_COMMAND.fullmatch(_bare(line)) or message_in(line))
 
 
 def first_word(line: str) -> str:

@@ -1,8 +1,9 @@
 """The letters that carry a save file: a turn, and the end of the game."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from turnpost.engine import Event, FileOrder, GameOver, Gate, JudgedRules, Phase, RuleSet
+from turnpost.engine import Event, FileOrder, GameOver, Gate, JudgedRules, Phase, RuleSet, examples
 from turnpost.engine.contract import Rules
 from turnpost.engine.reports import report
 from turnpost.engine.words import time_in_words
@@ -119,11 +120,12 @@ async def _position(letter: LetterBuilder, game: Game, seat: Seat, then: Positio
             body.say(f"Or reply with the word begin, alone on a line.{more}")
         return
     letter.link_to(game, "Open the game")
-    await _show(letter, game, seat, then)
+    view = await runner.in_place(letter.server, then.view, seat.number)
+    await _show(letter, game, seat, then, view)
     if to_act and replies:
         body.heading("How to reply")
-        body.say(await runner.in_place(letter.server, _how_to_reply, game, seat, then))
-        body.quote(await runner.in_place(letter.server, then.examples, seat.number))
+        body.say(await runner.in_place(letter.server, _how_to_reply, game, then, view))
+        body.quote(await runner.in_place(letter.server, examples.for_view, then.rules, view))
         body.say("For messages, vacations and the other commands, reply with the word help.")
 
 
@@ -173,7 +175,7 @@ async def _drop_if_known(letter: LetterBuilder, game: Game, seat: Seat, then: Po
             raise Obsolete
 
 
-async def _show(letter: LetterBuilder, game: Game, seat: Seat, then: Position) -> None:
+async def _show(letter: LetterBuilder, game: Game, seat: Seat, then: Position, view: Any) -> None:
     rules, body = then.rules, letter.body
     after = letter.last_mailed_entry(seat)
     events = await entries.events_after(letter.server.db, game.id, after, then.entry)
@@ -183,7 +185,6 @@ async def _show(letter: LetterBuilder, game: Game, seat: Seat, then: Position) -
         letter.picture = await runner.run(letter.server, game, jobs.paint, state, seat.number)
 
     def write() -> None:
-        view = then.view(seat.number)
         letter.keep_apart_from_orders(rules, view)
         if letter.picture:
             body.picture()
@@ -244,7 +245,7 @@ def _timer_warning(game: Game, then: Position) -> str:
     )
 
 
-def _how_to_reply(game: Game, seat: Seat, then: Position) -> str:
+def _how_to_reply(game: Game, then: Position, view: Any) -> str:
     if isinstance(then.rules, JudgedRules):
         return reports.HOW_TO_REPLY[then.rules.ruling(then.state).orders]
     if game.phase and game.phase.takes_file:
@@ -252,6 +253,6 @@ def _how_to_reply(game: Game, seat: Seat, then: Position) -> str:
             "Reply with your save file attached. What you type is a note that every seat can read. "
             "With it you may give orders like these, without the bar:"
         )
-    may_pass = not then.rules.check(then.view(seat.number), [])
+    may_pass = not then.rules.check(view, [])
     none = " To give none, write the word pass." if may_pass else ""
     return f"Reply with one order on each line.{none} They look like these, without the bar:"
