@@ -22,7 +22,7 @@ FORGED = "=?utf-8?q?x=0D=0ABcc:_eve@example.org?="
 
 def sent(sender="Turnpost <turns@club.example>", **changes):
     raw = serialise(replace(LETTER, **changes), sender)
-    assert raw.isascii()
+    assert raw.isascii() and b"\r" not in raw.replace(b"\r\n", b"")
     assert all(len(line) <= 998 and b"\n" not in line for line in raw.split(b"\r\n"))
     return email.message_from_bytes(raw, policy=policy.default)
 
@@ -37,6 +37,19 @@ def test_both_bodies_stand_between_the_markers():
     ]
     page = message.get_body("html").get_content()
     assert page.index(MARKER) < page.index("Your move, Zoë.") < page.index(END_MARKER)
+
+
+@given(st.text(st.sampled_from("ab .=_-\t\r\né𝄞"), max_size=400))
+@example("x" * 2000 + " \n.\n--=_turnpost_alternative--\n")
+def test_any_text_arrives_as_it_was_written_but_for_its_line_ends(text):
+    message = sent(text=text, html=text, picture=b"png" * 100)
+    expected = f"{MARKER}\n\n{text}\n{END_MARKER}\n".encode().splitlines()
+    assert message.get_body("plain").get_payload(decode=True).splitlines() == expected
+    assert not any(part.defects for part in message.walk())
+    assert [part.get_content_subtype() for part in message.walk()] == [
+        *("alternative", "plain"),
+        *("related", "html", "png"),
+    ]
 
 
 def test_long_links_and_ids_are_written_as_they_are():

@@ -30,7 +30,7 @@ _PAPER, _INK = "#ffffff", "#1c2430"
 class _Ground:
     drawing: Drawing
     image: Image.Image
-    colours: Counter[str | None]
+    colours: list[str]
 
 
 _grounds: deque[_Ground] = deque(maxlen=_GROUNDS_KEPT)
@@ -42,7 +42,8 @@ def paint(drawing: Drawing) -> bytes:
     scale = min(max(longest, _MIN_SIDE), MAX_SIDE) / longest
     width, height = (max(1, round(side * scale)) for side in (drawing.width, drawing.height))
     image, colours = _painted(drawing, (width, height), scale)
-    palette = _palette(drawing, colours)
+    named = [_PAPER, _INK, drawing.background, *(colour for colour, _ in drawing.legend), *colours]
+    palette = _palette(tuple(dict.fromkeys(named)))
     legend = _legend(width, drawing.legend[:_MAX_LEGEND])
     sheet = Image.new("P", (legend.width, height + legend.height))  # all paper
     sheet.putpalette(palette.getpalette() or [])
@@ -56,11 +57,12 @@ def paint(drawing: Drawing) -> bytes:
 
 def _painted(
     drawing: Drawing, size: tuple[int, int], scale: float
-) -> tuple[Image.Image, Counter[str | None]]:
+) -> tuple[Image.Image, list[str]]:
+    """With its colours, in the order in which they get a place in the palette."""
     if drawing.ground:
         ground, rest = _ground_of(drawing, size, scale), drawing.shapes[drawing.ground :]
         if image := painting.over(ground.image, rest, scale):
-            return image, ground.colours + _colours(rest)
+            return image, sorted(_colours(rest)) + ground.colours
     image = painting.fresh(drawing.shapes, size, scale, drawing.background)
     return image, _colours(drawing.shapes)
 
@@ -76,15 +78,19 @@ def _ground_of(drawing: Drawing, size: tuple[int, int], scale: float) -> _Ground
     return _grounds[-1]
 
 
-def _colours(shapes: Sequence[Shape]) -> Counter[str | None]:
-    return Counter(getattr(shape, part, None) for shape in shapes for part in ("fill", "stroke"))
+def _colours(shapes: Sequence[Shape]) -> list[str]:
+    """The most used first."""
+    used = Counter(getattr(shape, part, None) for shape in shapes for part in ("fill", "stroke"))
+    return [colour for colour, _ in used.most_common() if colour]
 
 
-def _palette(drawing: Drawing, used: Counter[str | None]) -> Image.Image:
-    """The drawing's own colours and, as far as there is room, shades of them for the edges."""
-    named = [_PAPER, _INK, drawing.background, *(colour for colour, _ in drawing.legend)]
-    named += [colour for colour, _ in used.most_common() if colour]
-    own = [bytes(ImageColor.getrgb(colour)[:3]) for colour in dict.fromkeys(named)]
+@lru_cache(maxsize=8)
+def _palette(colours: tuple[str, ...]) -> Image.Image:
+    """Those colours and, as far as there is room, shades of them for the edges.
+
+    Pillow keeps in it which of them is nearest to each colour that it has met.
+    """
+    own = [bytes(ImageColor.getrgb(colour)[:3]) for colour in colours]
     paper, ink = own[:2]
     shades = [_mixed(paper, ink, step / 12) for step in range(1, 12)]
     for other, share in ((ink, 0.5), (ink, 0.25), (ink, 0.75), (paper, 0.5)):
@@ -94,7 +100,6 @@ def _palette(drawing: Drawing, used: Counter[str | None]) -> Image.Image:
     return palette
 
 
-@lru_cache(maxsize=4096)
 def _mixed(colour: bytes, other: bytes, share: float) -> bytes:
     return bytes(round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import Integer, bindparam, insert, select, update
 
 from turnpost.store import keys, tables
 from turnpost.store.asyncpg_pool import Prepared
@@ -24,6 +24,7 @@ _UNTOLD = Prepared(
     .join(tables.games)
     .where(_browsers.player_id == bindparam("player"), _browsers.told_in.is_(None))
     .order_by(_browsers.at, _browsers.id)
+    .limit(bindparam("most", type_=Integer))
 )
 
 
@@ -34,8 +35,7 @@ async def add(connection: Connection, player_id: str, game_id: str, now: datetim
 
 async def untold(db: Database, player_id: str, most: int) -> list[NewBrowser]:
     """Oldest first."""
-    rows = await db.fetch(_UNTOLD, player=player_id)
-    return [NewBrowser(*row) for row in rows[:most]]
+    return [NewBrowser(*row) for row in await db.fetch(_UNTOLD, player=player_id, most=most)]
 
 
 async def mark_told(connection: Connection, ids: Sequence[str], notice_id: int) -> None:

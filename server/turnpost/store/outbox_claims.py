@@ -63,14 +63,15 @@ _UNTAKEN = (
     .where(_free.id == _NEXT.scalar_subquery(), func.coalesce(_free.due_at <= _NOW, false()))
     .with_for_update(skip_locked=True)
 )
+_RELEASED = select(tables.server.c.restored_at).scalar_subquery().is_(None)
 _TAKE = (
     update(tables.outbox)
-    .where(_outbox.id == _UNTAKEN.scalar_subquery())
+    .where(_outbox.id == _UNTAKEN.scalar_subquery(), _RELEASED)
     .values(due_at=bindparam("until"), holds_lane=true(), attempts=_outbox.attempts + _ONE)
     .returning(*(_outbox[name] for name in Claimed.__dataclass_fields__))
 )
 _CLAIM = Prepared(select(_TAKE.cte()), on_sqlite=_TAKE)
-_ANY_FREE = Prepared(select(_NEXT_LANE).where(tables.server.c.restored_at.is_(None)))
+_ANY_FREE = select(_NEXT_LANE).where(_RELEASED)
 _ANY_DUE = select(_first_lane())
 
 
@@ -81,7 +82,7 @@ async def any_due(connection: Connection, channel: Channel, now: datetime) -> bo
 async def claim(db: Database, channel: Channel, now: datetime, until: datetime) -> Claimed | None:
     """If its claimant dies, it falls due again at `until`. A held server gives out nothing."""
     # An idle worker looks without taking SQLite's one write lock.
-    if all(lane is None for (lane,) in await db.fetch(_ANY_FREE, of_channel=channel, now=now)):
+    if db.path and await db.value(_ANY_FREE, of_channel=channel, now=now) is None:
         return None
     for row in await db.change(_CLAIM, of_channel=channel, now=now, until=until):
         return Claimed(**dict(zip(Claimed.__dataclass_fields__, row, strict=True)))

@@ -14,6 +14,7 @@ from turnpost.rules.conquest.maps import Maps, Mark, draw_map, untangling
 from turnpost.rules.conquest.maps.bonuses import homes_of, hues_of
 from turnpost.rules.conquest.maps.drawing import FOG, INK
 from turnpost.rules.conquest.maps.lines import lines_of
+from turnpost.rules.conquest.maps.material import _built_in
 
 
 def centres(map):
@@ -134,3 +135,12 @@ def test_land_with_outlines_is_filled_and_its_crossings_are_drawn():
     assert (fills.count("#123456"), set(fills)) == (len(alaska.outline), {"#123456", FOG})
     ends = {x for line in shapes(drawing, Line) if line.stroke == INK for x, _ in line.points}
     assert {0, drawing.width} <= ends
+
+
+@pytest.mark.parametrize("outlined", [False, True])
+def test_the_ground_of_a_maps_picture_is_the_same_whoever_holds_the_land(outlined):
+    map = _built_in("world") if outlined else read(CONQUEST)
+    marks = {territory.id: Mark("#ff0000", "7") for territory in map.territories}
+    fogged, held = draw_map(map, {}), draw_map(map, marks)
+    assert fogged.ground == held.ground > 0
+    assert fogged.shapes[: fogged.ground] == held.shapes[: held.ground]
