@@ -75,12 +75,12 @@ async def test_an_answer_to_the_welcome_spends_the_link_that_it_quotes(club):
 
 
 @pytest.mark.settings(rate_limit=1200)
-async def test_many_welcomes_meet_no_quota_and_hold_up_no_other_mail(club, ann):
+async def test_many_welcomes_meet_no_quota_and_hold_up_no_other_mail(club):
     many = "\n".join(f"m{number}@club.test" for number in range(1000))
     assert (await send(club, many))["created"] == 1000
-    await club.http.post("/api/v1/sign-in", json={"email": ann.email})
-    *welcomes, last = await club.mail()
-    assert (len(welcomes), last.to) == (PACE, ann.email)
+    await club.lobby()
+    readers = [mail.to for mail in await club.mail()]
+    assert len(readers) == PACE + 1 and "bob@club.test" in readers
     await club.wait(minutes=1)
     assert len(await club.mail()) == PACE
 
