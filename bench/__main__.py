@@ -18,6 +18,7 @@ from bench.cases import (
     ladder,
     mail,
     memory,
+    ratings,
     storage,
     stored,
     turns,
@@ -41,6 +42,7 @@ CASES = {
         memory,
         storage,
         front,
+        ratings,
     )
 }
 MAX_MEGABYTES = 150

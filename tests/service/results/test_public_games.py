@@ -51,7 +51,7 @@ async def test_a_finished_game_is_replayed_from_any_seat_and_its_record_verifies
     game = await surrendered(club, public=True)
     found = await readable(club, cat, game)
     assert found.keys() == {"", "/result", "/record", "/steps/1/report", "/steps/1/replay"}
-    assert verify(read_record(json.dumps(found["/record"]).encode()), [])
+    assert verify(read_record(json.dumps(found["/record"]).encode())).last_step == 2
     steps = [found["/steps/1/replay"]]
     while later := steps[-1]["later"]:
         steps.append(await cat.get(f"{game}/steps/{later}/replay", seat="bob"))

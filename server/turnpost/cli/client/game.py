@@ -62,10 +62,16 @@ class Game(BaseModel):
     seats: list[Seat]
     you: str | None
     must_begin: bool
+    rated: bool = False
+    public: bool = False
 
     @property
     def path(self) -> str:
         return f"/games/{quote(self.id, safe='')}"
+
+    @property
+    def kind(self) -> str:
+        return ", ".join([self.rules, *["rated"] * self.rated, *["public"] * self.public])
 
     def title_of(self, step: int) -> str:
         is_open = step == self.step and self.phase

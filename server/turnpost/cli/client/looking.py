@@ -40,7 +40,7 @@ def games(
     folded = [Column(name, overflow="fold") for name in ("Game", "Rules", "Turn", "Now", "Due")]
     table = Table(Column("Id", no_wrap=True), *folded, box=None, pad_edge=False)
     for game in sorted(found, key=lambda game: not game.waits_for_me):
-        cells = game.id, game.name, game.rules, str(game.turn or ""), game.standing, local(game.due)
+        cells = game.id, game.name, game.kind, str(game.turn or ""), game.standing, local(game.due)
         table.add_row(*map(plain, cells), style="bold" if game.waits_for_me else None)
     out.print(table, soft_wrap=False)
 
@@ -87,7 +87,7 @@ def is_save(typed: str) -> bool:
 
 
 def show_standing(game: Game) -> None:
-    say(f"{game.name} ({game.rules}, {game.id})", "bold")
+    say(f"{game.name} ({game.kind}, {game.id})", "bold")
     where = f"Turn {game.turn} ({game.phase}), " if game.phase else "Now: "
     say(where + game.standing + (f"; due {local(game.due)}" if game.due else ""))
     seats = (f"{s.title} ({'you' if s.name == game.you else s.standing})" for s in game.seats)
