@@ -40,7 +40,7 @@ class Stocked:
         for _ in range(self.stage.size(100, 5)):
             started = time.perf_counter()
             page = await self.league.http.get(
-                url, headers={"Cookie": f"{cookies.ACCOUNT}={self.token}"}
+                url, headers={"Cookie": f"turnpost-{cookies.ACCOUNT}={self.token}"}
             )
             times.append(time.perf_counter() - started)
             if page.text.count('<th scope="row">') != 50:

@@ -37,8 +37,8 @@ async def assert_games_go_on(club, release, folder):
             assert served.json()["chain"] == json.loads(kept)["chain"]
     result = await ann.get(f"{games['finished']}/result")
     assert not (result["public"] or result["rated"])
-    assert all(seat["place"] for seat in result["seats"])
-    assert [one["name"] for seat in result["seats"] for one in seat["holders"]] == ["Ann"]
+    seats = [(s["place"], [(h["name"], h["left"]) for h in s["holders"]]) for s in result["seats"]]
+    assert seats == [(2, [("Ann", "surrendered")]), (1, [])]
     for name, orders in NEXT_ORDERS.items():
         await ann.send(games[name], steps[name], orders)
     path = f"{games['relay']}/steps/{steps['relay']}/save?filename=two.sav"

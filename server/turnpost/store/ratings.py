@@ -143,6 +143,16 @@ async def in_pool(connection: Connection, pool: str) -> dict[str, Rating]:
     return {player: Rating(*rest) for player, *rest in await connection.execute(query)}
 
 
+async def after_game(
+    db: Database, game_id: str, player_id: str | None
+) -> tuple[str, Rating] | None:
+    """The pool's title and their rating, if the game has been rated and they were."""
+    query = select(_pools.title, *_rated[_RATING]).join(tables.rated_seats)
+    theirs = _rated.game_id == game_id, _rated.player_id == player_id, _rated.mu.is_not(None)
+    rows = await db.rows(query.where(*theirs))
+    return next(((title, Rating(*rest)) for title, *rest in rows), None)
+
+
 async def of_player(db: Database, player_id: str) -> list[tuple[str, str, Rating]]:
     """Each pool's name and title, and their rating in it. The most played comes first."""
     query = select(_pools.name, _pools.title, *_ratings[_RATING]).join(tables.ratings)

@@ -45,8 +45,9 @@ async def public(
 ) -> dict[str, int]:
     """Like `after`, but of public games that were played, and the latest first."""
     query = _NUMBERS.where(
-        _games.public, _games.entry.is_not(None), _games.finish_number < (before or 2**62)
+        _games.public, _games.status == GameStatus.FINISHED, _games.entry.is_not(None)
     )
+    query = query.where(_games.finish_number < before) if before else query
     if player_id:
         former = cast(_seats.former_players, Text).contains(f'"{player_id}"', autoescape=True)
         held = union(

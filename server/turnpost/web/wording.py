@@ -18,6 +18,13 @@ def local(context: Context, moment: datetime, exact: bool = False) -> str:
 
 
 @pass_context
+def day(context: Context, moment: datetime) -> str:
+    """With its year, for what may be long ago."""
+    there = moment.astimezone(ZoneInfo(context["zone"]))
+    return f"{there.day} {there:%b %Y}"
+
+
+@pass_context
 def from_now(context: Context, moment: datetime) -> str:
     ahead = moment - context["now"]
     return f"in {roughly(ahead)}" if ahead > timedelta() else f"{roughly(ahead)} ago"
@@ -66,6 +73,7 @@ def prose(text: str) -> Markup:
 
 FILTERS = (
     local,
+    day,
     from_now,
     roughly,
     length_of_time,

@@ -66,6 +66,14 @@ async def test_unrated_cancelled_and_abandoned_games_and_those_with_a_bot_do_not
 
 
 @on_one_database
+async def test_the_last_mail_gives_each_player_their_rating(club):
+    await decided(club)
+    ends = {mail.to: mail.text for mail in await club.mail() if "Game over" in mail.subject}
+    assert f"your rating in Relay is {WON}." in ends["ann@club.test"]
+    assert f"your rating in Relay is {LOST}." in ends["bob@club.test"]
+
+
+@on_one_database
 async def test_a_game_that_all_won_is_a_draw(club, ann):
     game = await decided(club, winners=("Ann", "Bob"))
     assert (await ann.get(f"{game}/result"))["kind"] == "draw"

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.api.test_errors import BODIES, routes
 from tests.harness import judges
 from tests.harness.club import FACE_OFF, HOLD
@@ -65,6 +67,17 @@ async def test_a_finished_game_is_replayed_from_any_seat_and_its_record_verifies
     for step in (0, 4):
         await cat.get(f"{game}/steps/{step}/replay", 404)
     await club.admin.post(f"/admin{game}/rewind", {"to_step": 1}, 409)
+
+
+@on_one_database
+@pytest.mark.parametrize("rules", ["front", "regimes", "battle"])
+async def test_every_rule_set_is_replayed_to_its_end(club, cat, rules):
+    game = await club.game(rules=rules, public=True)
+    await end(club, game, "Ann")
+    first = await cat.get(f"{game}/steps/1/replay", seat="Bob")
+    last = await cat.get(f"{game}/steps/{await club.step(game)}/replay")
+    assert first["position"] and last["position"] and last["later"] is None
+    assert last["events"][-1]["text"] == "The game is over: Ann won."
 
 
 async def test_a_private_game_shows_nowhere_though_it_is_rated(club, ann, cat):

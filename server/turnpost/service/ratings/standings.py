@@ -83,7 +83,8 @@ async def of_player(server: Server, player_id: str) -> list[PlayerRating]:
             RatingPoint(on=at.date(), games=then.games, rating=then.rating)
             for at, then in await ratings.history(server.db, pool, player_id, MAX_HISTORY)
         ]
-        found.append(PlayerRating(pool=pool, title=title, history=history, **_fields(now)))
+        if history:  # Their only game may have been declared void this instant.
+            found.append(PlayerRating(pool=pool, title=title, history=history, **_fields(now)))
     return found
 
 

@@ -27,7 +27,7 @@ class Correction(Model):
     """Seats' names. With none, it is a draw."""
     void: bool = False
     """Instead of `winners`: the game counts for nothing."""
-    reason: Note = Field(max_length=500)
+    reason: Note
     """The seats are told it."""
 
     @model_validator(mode="after")

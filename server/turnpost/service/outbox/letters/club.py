@@ -1,6 +1,6 @@
 """Letters to a member as such: the welcome, and offers of vacant seats."""
 
-from turnpost.service.games import open_step, positions
+from turnpost.service.games import club_terms, open_step, positions
 from turnpost.service.hosting import vacancies
 from turnpost.service.judging import installed
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
@@ -43,6 +43,7 @@ async def seat_offer(letter: LetterBuilder) -> None:
     if await letter.overtaken_by("seat_offer"):
         raise Obsolete
     rules, clock = await positions.rules_of(letter.server, game), open_step.clock_of(game)
+    for_the_club = club_terms.described(rated=game.rated, public=game.public)
     title = await installed.title_of(letter.server, type(rules), dict(rules.options))
     vacant = [seat.name for seat in game.seats if seat.vacant]
     letter.subject = f"[{game.name}] A seat is free in a game of {title}"
@@ -52,6 +53,7 @@ async def seat_offer(letter: LetterBuilder) -> None:
             f"Free: {', '.join(vacant)} ({len(vacant)} of {len(game.seats)} seats)",
             f"It is at turn {game.phase.turn}" if game.phase else "It hasn't started",
             f"Clock: {clock.describe() if clock else 'no deadlines'}",
+            *(f"{name}: {value}" for name, value in for_the_club.items()),
         ]
     )
     letter.body.link("See the game, and take a seat", letter.url("seats", game.id))

@@ -24,7 +24,7 @@ from turnpost.service.judging.reports import of_position as reports_of
 from turnpost.service.outbox.letters import reports, seat_news, terms
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete, RetryLater
 from turnpost.settings import MEGABYTE
-from turnpost.store import entries
+from turnpost.store import entries, ratings
 from turnpost.store.games import Game, GameStatus, Seat
 
 MAX_ATTACHMENT = 7 * MEGABYTE
@@ -82,6 +82,11 @@ async def end(letter: LetterBuilder) -> None:
     verdict = f"{winners} won" if winners else "no seat won"
     letter.subject = f"[{game.name}] Game over: {verdict}"
     letter.body.lead(f"The game {game.name} is over: {verdict}.")
+    if game.rated and (
+        rated := await ratings.after_game(letter.server.db, game.id, seat.player_id)
+    ):
+        pool, after = rated
+        letter.body.say(f"After this game, your rating in {pool} is {after.rating}.")
     letter.body.say(await endings.why(letter.server, game))
     seat_news.say_what_was_missed(letter, game, seat)
     await present(letter, game, seat, then)
