@@ -9,7 +9,9 @@ from turnpost import web
 
 NARROW = {"phone": True, "viewport": {"width": 320, "height": 640}}
 LONG = "W" * 98
-NOT_PAGES = re.compile(r"^/static/|^/api/|^/previews/|\.\w+$|/uploads/|/(save|record|board)$")
+NOT_PAGES = re.compile(
+    r"^/static/|^/api/|^/previews/|\.\w+$|/(uploads|files)/|/(save|record|board)$"
+)
 
 TOO_WIDE = """() => {
   for (const fold of document.querySelectorAll("details")) fold.open = true;
