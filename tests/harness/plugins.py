@@ -19,6 +19,7 @@ from turnpost.engine import (
     Refusal,
     RuleSet,
     SeatFile,
+    TextOrder,
     registry,
 )
 
@@ -154,6 +155,22 @@ class Umpire(RuleSet):
 
     def narrate(self, report):
         return report.kind
+
+
+class Diary(Umpire):
+    """It takes each seat's text whole, and has no judge."""
+
+    name = title = summary = "diary"
+    parses_orders, passes_files, order_type = False, False, TextOrder
+
+    def phase(self, state):
+        return Phase("entries", state.turn, tuple(range(len(self.seats))))
+
+    def resolve(self, state, submissions, dice):
+        return Outcome(Reports(state.turn + 1))
+
+    def write(self, view, order):
+        return order.text
 
 
 class Chart(Model):

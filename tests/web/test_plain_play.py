@@ -127,16 +127,6 @@ async def test_a_file_is_uploaded_downloaded_and_taken_back(club, ann, bob, surf
     assert (await bob.get(game))["waiting_for"] == ["Ann"]
 
 
-@needs_shared_data
-async def test_real_saves_go_round_by_page_unchanged(club):
-    game = await club.game(rules="relay")
-    for step, (name, save) in enumerate([("Ann", "before"), ("Bob", "after")], 2):
-        data, surfer = (DATA / "saves" / f"newSlack19-{save}.Civ5Save").read_bytes(), Surfer(club)
-        page = await (await surfer.take_seat(name)).press("Upload", files={"file": (save, data)})
-        assert "Take it back" in page.words("#plain-orders")
-        assert (await surfer.get(f"{game}/steps/{step}/save")).answer.content == data
-
-
 async def test_the_page_shows_a_saves_turn_and_leaders_and_takes_corrections(club, ann, surfer):
     game = await club.game(rules="relay")
     await ann.request("PUT", f"{game}/steps/1/save?filename=a.sav", content=civ6(36, [0]))

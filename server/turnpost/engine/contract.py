@@ -47,6 +47,8 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     """A step takes milliseconds if its state, lists and map have fewer characters of JSON than
     this. The server then plays it in its own process, where no time limit can stop it."""
     has_teams: ClassVar[bool] = False
+    parses_orders: ClassVar[bool] = True
+    """If not, a seat's list is one `TextOrder` as it was typed, or one file with no note."""
     passes_files: ClassVar[bool] = False
     """Its saves are files that seats upload or that it makes; see `file`."""
     shares_files: ClassVar[bool] = False

@@ -47,7 +47,7 @@ JudgeOrder = Annotated[TextOrder | FileOrder, Field(discriminator="type")]
 class JudgedRules(RuleSet[JudgeOptions, State, View, JudgeOrder]):
     """A seat's list is one text or one file, which only the judge understands."""
 
-    passes_files = True
+    parses_orders, passes_files = False, True
     verbs = examples = ()
     options_type, order_type = JudgeOptions, JudgeOrder
 

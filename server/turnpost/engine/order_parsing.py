@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from turnpost.engine.codec import adapter
 from turnpost.engine.contract import Rules
-from turnpost.engine.judged import JudgedRules, TextOrder
+from turnpost.engine.judged import TextOrder
 from turnpost.engine.lookalikes import Lookalikes
 from turnpost.engine.orders import MAX_ORDERS, FileOrder
 from turnpost.engine.problems import Problem, Refusal, problems_of
@@ -108,7 +108,7 @@ def read_lines(
 
 def read_text(rules: Rules, view: Any, text: str) -> ParsedOrders:
     """A file of orders, which has to ask for an empty list."""
-    if isinstance(rules, JudgedRules):
+    if not rules.parses_orders:
         return ParsedOrders([TextOrder(text=text)], [(0, None)])
     reading = read_lines(rules, view, text.splitlines())
     if reading.is_blank:

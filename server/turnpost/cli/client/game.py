@@ -83,6 +83,10 @@ class Game(BaseModel):
         return f"Sent {name} for {self.title_of(step)}. To take it back: {command}"
 
     @property
+    def parses_orders(self) -> bool:
+        return not registry.is_installed(self.rules) or registry.rule_set(self.rules).parses_orders
+
+    @property
     def has_judge(self) -> bool:
         known = registry.is_installed(self.rules)
         return known and issubclass(registry.rule_set(self.rules), JudgedRules)

@@ -69,7 +69,7 @@ def send(
     """Send my orders. They replace any that I sent for that move."""
     remote = Remote.signed_in()
     found, step = _aim(remote, game, step)
-    written = _read(orders) if found.has_judge else _load(orders)
+    written = _load(orders) if found.parses_orders else _read(orders)
     draft, ignored = draft or _is_draft(written), []
     if isinstance(written, str) and (draft or save_as):
         # The server commits any text, and takes no name with it.

@@ -152,8 +152,8 @@ async def history(
 
 
 def _are_revealed(game: Game) -> bool:
-    """Orders for a judge never are, since they may hold a password."""
-    return game.result is not None and not positions.is_judged(game)
+    """Orders that the rules don't parse never are, since they may hold a password."""
+    return game.result is not None and positions.parses_orders(game)
 
 
 def _uploads(game_id: str, step: int) -> tuple[ColumnElement[bool], ...]:

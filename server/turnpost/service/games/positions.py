@@ -40,6 +40,10 @@ def rule_set_of(game: Game) -> type[Rules]:
     return registry.rule_set(game.rules)
 
 
+def parses_orders(game: Game) -> bool:
+    return not registry.is_installed(game.rules) or rule_set_of(game).parses_orders
+
+
 def is_judged(game: Game) -> bool:
     return registry.is_installed(game.rules) and issubclass(rule_set_of(game), JudgedRules)
 

@@ -14,7 +14,7 @@ from turnpost.store.games import Game, Seat
 
 async def order_lines(server: Server, game: Game, seat: Seat, lines: Sequence[str]) -> list[str]:
     texts = [text for text in map(tidy, lines) if text][:MAX_ORDERS]
-    if game.phase is None or not texts or positions.is_judged(game):
+    if game.phase is None or not texts or not positions.parses_orders(game):
         return []
     if not registry.is_installed(game.rules):
         return texts  # Only the rules could tell that a line is harmless.

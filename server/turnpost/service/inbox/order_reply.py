@@ -18,7 +18,7 @@ from turnpost.service.common import Server
 from turnpost.service.games import open_step, positions, runner
 from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction
-from turnpost.service.inbox import acknowledge, judge_reply
+from turnpost.service.inbox import acknowledge, unparsed_orders
 from turnpost.service.inbox.mailed_messages import HIDDEN_MESSAGE
 from turnpost.service.inbox.reply_text import ReplyText, history_of
 from turnpost.service.inbox.sender import Reply
@@ -62,8 +62,8 @@ class Move:
         orders.require_to_act(game, seat, game.step)
         position = await positions.latest(self._server, game)
         self._history = await history_of(self._server, game, seat)
-        if positions.is_judged(game):
-            await self._prepare_for_judge(position)
+        if not position.rules.parses_orders:
+            await self._prepare_unparsed(position)
         elif game.phase and game.phase.takes_file:
             await self._prepare_file(position)
         else:
@@ -156,13 +156,13 @@ class Move:
             self._receipt = receipt
             raise NothingDone("no_file") from None
 
-    async def _prepare_for_judge(self, position: Position) -> None:
+    async def _prepare_unparsed(self, position: Position) -> None:
         server, game, seat, receipt = self._server, self._game, self._seat, self._receipt
         sent, takes_file = _only_file(self._incoming), game.phase and game.phase.takes_file
-        left_out = judge_reply.left_out(self._incoming, with_typed=bool(sent or takes_file))
+        left_out = unparsed_orders.left_out(self._incoming, with_typed=bool(sent or takes_file))
         receipt.ignored = acknowledge.brief(left_out)
         if sent is None:
-            if takes_file or not (text := judge_reply.typed_orders(self._incoming)):
+            if takes_file or not (text := unparsed_orders.typed_orders(self._incoming)):
                 raise NothingDone("no_file" if takes_file else "no_orders")
             receipt.understood = acknowledge.brief(text.splitlines())
             await self._prepare_text(position, text)

@@ -18,7 +18,7 @@ from turnpost.service.games import positions
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.hosting import lobby, mail_choice, permissions, proposals, substitutes
 from turnpost.service.hosting.acts import ToHuman
-from turnpost.service.inbox import acknowledge, command_text, judge_reply, mailed_messages
+from turnpost.service.inbox import acknowledge, command_text, mailed_messages, unparsed_orders
 from turnpost.service.inbox.order_check import order_lines, verbs_of
 from turnpost.service.inbox.sender import Reply
 from turnpost.service.outbox.letters.command_words import Command, command_in
@@ -45,7 +45,7 @@ async def obey(server: Server, reply: Reply, seat: Seat) -> Reply:
     parted = await asyncio.to_thread(
         command_text.part, reply.incoming.typed, verbs, is_answer=is_answer
     )
-    if positions.is_judged(reply.game) and (unclear := judge_reply.keep_apart(parted)):
+    if not positions.parses_orders(reply.game) and (unclear := unparsed_orders.keep_apart(parted)):
         reply = reply if reply.has_files else reply.with_outcome(unclear)
     reply = replace(reply, incoming=replace(reply.incoming, typed=parted.rest))
     if len(parted.commands) + len(parted.messages) > MAX_COMMANDS:

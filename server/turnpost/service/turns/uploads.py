@@ -81,7 +81,7 @@ async def upload(
 
 
 async def text_of(file: IO[bytes], order: FileOrder) -> str:
-    """Of a file that is sent to a judge which takes text."""
+    """Of a file that is sent in place of typed orders."""
     if order.size > MAX_TEXT_FILE:
         raise TooLarge(f"a file of orders as text may have at most {MAX_TEXT_FILE // MEGABYTE} MB")
     file.seek(0)
@@ -170,7 +170,7 @@ async def discard(server: Server, file_id: str) -> None:
 
 
 def _takes_text_files(game: Game) -> bool:
-    return positions.is_judged(game) and not (game.phase and game.phase.takes_file)
+    return not (positions.parses_orders(game) or (game.phase and game.phase.takes_file))
 
 
 def _require_file_step(game: Game, seat: Seat, step: int) -> None:

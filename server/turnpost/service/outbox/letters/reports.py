@@ -10,13 +10,6 @@ from turnpost.service.judging import reports, storage
 from turnpost.service.outbox.letters.builder import LetterBuilder
 from turnpost.store.games import Game
 
-HOW_TO_REPLY = {
-    "text": "Reply with your orders above the quoted mail, or attach them as one text file. All "
-    "that you type goes to the judge, so leave out greetings. A command or a message goes below "
-    "the orders, after an empty line.",
-    "file": "Reply with your file of orders attached.",
-}
-
 _PNG = b"\x89PNG\r\n\x1a\n"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from turnpost.engine import Event, FileOrder, GameOver, Gate, JudgedRules, Phase, RuleSet, examples
+from turnpost.engine import Event, FileOrder, GameOver, Gate, Phase, RuleSet, examples
 from turnpost.engine.contract import Rules
 from turnpost.engine.reports import report
 from turnpost.engine.words import time_in_words
@@ -29,6 +29,11 @@ from turnpost.store.games import Game, GameStatus, Seat
 
 MAX_ATTACHMENT = 7 * MEGABYTE
 MAX_EVENTS = 2000
+_AS_TYPED = (
+    "Reply with your orders above the quoted mail, or attach them as one text file. All that you "
+    "type counts as orders, so leave out greetings. A command or a message goes below the orders, "
+    "after an empty line."
+)
 QUIET_STEPS = 5
 """A seat that hasn't played for more steps than this is mailed at a limited rate."""
 
@@ -189,22 +194,23 @@ async def _show(letter: LetterBuilder, game: Game, seat: Seat, then: Position, v
         state = then.entry.state
         letter.picture = await runner.run(letter.server, game, jobs.paint, state, seat.number)
 
+    own_reports = reports_of(then, seat.number)
+
     def write() -> None:
         letter.keep_apart_from_orders(rules, view)
         if letter.picture:
             body.picture()
         list_events(letter, rules, events, seat)
-        if isinstance(rules, JudgedRules):
-            return
+        if own_reports:
+            return  # They stand in for the position.
         body.heading("The position")
         body.position(rules.describe(view))
         if isinstance(phase := then.entry.phase, Phase) and phase.move_order:
             body.say(f"This turn's sequence: {', '.join(game.names[n] for n in phase.move_order)}.")
 
     await runner.in_place(letter.server, write)
-    if isinstance(rules, JudgedRules):
-        own = reports_of(then, seat.number)
-        await reports.attach(letter, game, then.entry.open_step, own, MAX_ATTACHMENT)
+    if own_reports:
+        await reports.attach(letter, game, then.entry.open_step, own_reports, MAX_ATTACHMENT)
     elif not rules.passes_files:
         save = await views.save_of(letter.server, game, seat, then)
         _attach(letter, save.name, len(save.data), "application/json", save.data)
@@ -251,9 +257,10 @@ def _timer_warning(game: Game, then: Position) -> str:
 
 
 def _how_to_reply(game: Game, then: Position, view: Any) -> str:
-    if isinstance(then.rules, JudgedRules):
-        return reports.HOW_TO_REPLY[then.rules.ruling(then.state).orders]
-    if game.phase and game.phase.takes_file:
+    takes_file = game.phase is not None and game.phase.takes_file
+    if not then.rules.parses_orders:
+        return "Reply with your file of orders attached." if takes_file else _AS_TYPED
+    if takes_file:
         return (
             "Reply with your save file attached. What you type is a note that every seat can read. "
             "With it you may give orders like these, without the bar:"

@@ -1,4 +1,4 @@
-"""Orders for a judge in a reply. We cannot tell them from chat, so only their place counts."""
+"""Orders in a reply that the rules don't parse. Only their place tells them from chat."""
 
 from collections.abc import Sequence
 
@@ -39,7 +39,7 @@ def typed_orders(incoming: Incoming) -> str:
 
 
 def left_out(incoming: Incoming, *, with_typed: bool) -> list[str]:
-    """What its sender may have meant for the judge."""
+    """What its sender may have meant as orders."""
     typed = [line.text for line in incoming.typed if with_typed or line.in_signature]
     return typed + [line.text for line in incoming.untyped if line.place is Place.UNSURE]
 
