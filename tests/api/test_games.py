@@ -94,7 +94,7 @@ async def test_a_surrender_has_taken_effect_when_it_answers(club, ann, cat, toy)
 
 async def test_every_rule_set_has_schemas_of_its_options_and_orders(ann):
     found = {one["name"]: one for one in (await ann.get("/rules"))["items"]}
-    assert found.keys() == {"conquest", "front", "regimes", "battle", "relay"}
+    assert found.keys() == {"conquest", "front", "regimes", "battle", "relay", "judge"}
     assert all(one["options"]["properties"] and one["orders"] for one in found.values())
 
 

@@ -77,7 +77,7 @@ class Live:
         yield request
         ids = self.ids(case.path)
         for one in self.random.sample(ids, min(len(ids), 2)):
-            path = case.path.format(id=one, step=1, proposal="none", subject="mail")
+            path = case.path.format(id=one, step=1, proposal="none", subject="mail", name="a")
             body = {"json": self.named(request["json"])} if "json" in request else {}
             yield request | {"url": URL + path} | body
 
