@@ -18,6 +18,7 @@ from schemathesis.specs.openapi.checks import (
 
 from tests.bad_input.games import OPTIONS
 from tests.harness.club import URL, open_club
+from tests.harness.cups import Cup
 from tests.harness.post import on_one_database
 from turnpost.http.problems import MEDIA_TYPE
 
@@ -68,7 +69,8 @@ def name_of(operation):
 class Live:
     """Puts the ids and names of real things into generated requests."""
 
-    def __init__(self, games, spare):
+    def __init__(self, games, spare, cups):
+        self.cups = cups
         self.games, self.spare, self.random = games, spare, Random(SEED)
 
     def variants(self, case):
@@ -85,6 +87,7 @@ class Live:
         known = {
             "/games/{": self.games,
             "/players/{": [self.spare],
+            "/competitions/{": self.cups,
             "/maps/{": ["world"],
             "/scenarios/{": ["tutorial"],
             "box/{": [1, 2],
@@ -110,7 +113,8 @@ async def test_no_generated_request_gets_a_5xx_or_an_undocumented_answer(club, a
     clock = {"limit": "P1D"}
     games = [await club.game(rules=r, options=o, clock=clock) for r, o in OPTIONS.items()]
     games += [await club.lobby(), await club.game()]
-    live = Live([game.rpartition("/")[2] for game in games], (await club.player("Cat")).id)
+    cups = [(await Cup.start(club, "ladder", 2)).id, (await Cup.open(club, "swiss", 2)).id]
+    live = Live([game.rpartition("/")[2] for game in games], (await club.player("Cat")).id, cups)
     caller, statuses = club.admin if who == "admin" else ann, Counter()
     # With the watcher closed, an event stream ends at once. No worker runs, so nothing is called.
     club.app.state.watcher.close()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from turnpost.club.formats import Format
 from turnpost.engine import Model, Name, Problem, Refusal, codec, fold
@@ -25,19 +25,25 @@ MAX_ROUNDS = 20
 SEAT_NAMES = "Player 1", "Player 2"
 """What options call the seats, since the players change from game to game."""
 
-_EXAMPLE: dict[str, Any] = {"limit": "P2D", "on_timeout": "boot"}
+_EXAMPLE: dict[str, Any] = {
+    "name": "Spring cup",
+    "format": "knockout",
+    "game": {"rules": "RULES", "clock": {"limit": "P2D", "on_timeout": "boot"}},
+}
 
 
 class GameTerms(Model):
     rules: Name
     options: dict[str, Any] | None = None
     """Where they name a seat, it is `Player 1` or `Player 2`."""
-    clock: Clock | None = Field(None, examples=[_EXAMPLE])
+    clock: Clock | None = None
     """It must boot a silent player in the end."""
     private_messages: bool = True
 
 
 class NewCompetition(Model):
+    model_config = ConfigDict(json_schema_extra={"examples": [_EXAMPLE]})
+
     name: Name
     format: Format
     game: GameTerms
