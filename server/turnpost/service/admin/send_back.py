@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from pydantic import Field
+
 from turnpost.engine import Model, Name
 from turnpost.service.common import Caller, Conflict, Server
 from turnpost.service.games import audit_log, open_step, positions
@@ -13,7 +15,7 @@ from turnpost.store.games import Game
 
 
 class SendBack(Model):
-    seat: Name
+    seat: Name = Field(examples=["Red"])
 
 
 async def send_back(server: Server, caller: Caller, game_id: str, seat_name: str) -> Game:
