@@ -7,7 +7,7 @@ PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.1
 	$$name $(NEW_ENOUGH) 2>/dev/null && echo $$name && break; done)
 UV ?= uv
 
-.PHONY: help run demo quick test lint bench soak requirements always
+.PHONY: help run demo season quick test lint bench soak requirements always
 .NOTPARALLEL:
 
 help:
@@ -18,6 +18,9 @@ run: .venv/.runtime ## start the server
 
 demo: .venv/.runtime ## watch a short game on a scratch server
 	$(BIN)/turnpost demo
+
+season: .venv/.runtime ## open a demo's finished league and cup in a browser
+	$(BIN)/turnpost demo --season
 
 # The other folders test the product from outside, and take long.
 QUICK := $(addprefix tests/,api engine mail rules service store testing test_settings.py)

@@ -8,7 +8,7 @@ from datetime import datetime
 from sqlalchemy import select
 
 from tests.harness.processes import ADMIN_TOKEN
-from tests.soak import audit_mail
+from tests.soak import audit_cups, audit_mail
 from turnpost.engine import FileOrder, codec
 from turnpost.engine.inputs import Leave, Orders
 from turnpost.engine.record import read_record
@@ -37,6 +37,7 @@ async def check(stage, client, database):
             verdict = (await connection.exec_driver_sql("PRAGMA integrity_check")).scalar()
             if verdict != "ok":
                 ledger.find("database", verdict)
+    await audit_cups.check(ledger, client, database)
     for node in stage.nodes:
         if tracebacks := node.log.read_text(errors="replace").count("Traceback (most recent"):
             ledger.find("logs", f"{node.log} has {tracebacks} tracebacks")
@@ -88,7 +89,8 @@ class _GameAudit:
             for one in entry.input.lists
             if one.source == "player"
         }
-        sent = {(r.step, r.seat): r.digest for r in self._ledger.receipts[self._game.id]}
+        receipts = self._ledger.receipts[self._game.id]
+        sent = {(one.step, one.seat): one.as_played or one.digest for one in receipts}
         if reply := self._ledger.replies.get(self._game.id):
             seat, digest = reply
             self._ledger.count["replies"] += 1
@@ -104,6 +106,8 @@ class _GameAudit:
         orders = codec.load_orders(rules, stored)
         if not (orders and isinstance(orders[0], FileOrder)):
             return codec.orders_digest(rules, orders)
+        if self._game.rules == "judge":
+            return orders[0].digest
         files, chunks = tables.files.c, tables.file_chunks.c
         same = files.game_id == self._game.id, files.digest == orders[0].digest
         file_id = await self._db.value(select(files.id).where(*same, files.state == "published"))
@@ -122,7 +126,8 @@ class _GameAudit:
             away = _overlap(self._ledger.outages, start, end)
             self._ledger.count["timeouts"] += 1
             self._ledger.count["timeouts put off by an outage"] += away > 0
-            limit = span(self._kind.clock["limit"]).total_seconds() if self._kind.clock else None
+            length = (self._kind.clock or {}).get("limit")
+            limit = span(length).total_seconds() if length else None
             if limit is None or end - start - away < limit - SLACK_SECONDS:
                 had = f"{end - start - away:.1f} s of {limit}, with {away:.1f} s of outage"
                 self._find("clocks", f"step {entry.step} timed out after {had}")

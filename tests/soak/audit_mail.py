@@ -61,7 +61,13 @@ class Post:
                 ]
                 for text in problems:
                     self._ledger.find("mail", f"game {game.id}, {seat.name}: {text}")
-        if rules.passes_files:
+        if game.rules == "judge":
+            for seat in game.seats:
+                mails = self._mails(self._notices[game.id, seat.player_id])
+                names = {name for mail in mails for name in mail.files if "report" in name}
+                if names != {f"report-{seat.number}.txt"}:
+                    self._ledger.find("mail", f"game {game.id}: {seat.name} got {names}")
+        if game.rules == "relay":
             sent = {receipt.digest for receipt in self._ledger.receipts[game.id]}
             mailed = {hashlib.sha256(file).hexdigest() for file in self.attachments(game)}
             notices = [n for seat in game.seats for n in self._notices[game.id, seat.player_id]]
@@ -74,7 +80,7 @@ class Post:
             if notice.state == "dropped":
                 self._ledger.count["notices overtaken"] += 1
                 later = [one for one in notices[at + 1 :] if one.kind in {"turn", "end"}]
-                if notice.kind != "turn" or not self._mails(later):
+                if notice.kind not in {"turn", "pairing"} or not self._mails(later):
                     yield f"{_title(notice)} was dropped, with no later mail in its place"
 
     def _untold(self, game, journal, rules, seat, notices):
@@ -104,7 +110,9 @@ class Post:
 
 def _unqueued_or_doubled(game, journal, seat, notices):
     queued = Counter((notice.kind, notice.step) for notice in notices if notice.kind != "news")
-    due = {("end", game.step)} | ({("invitation", 0)} if seat.player_id != game.host_id else set())
+    due = {("end", game.step)}
+    if seat.player_id != game.host_id:
+        due.add(("pairing" if game.competition_id else "invitation", 0))
     for before, entry in pairwise([None, *journal]):
         actors = entry.phase.actors if isinstance(entry.phase, Phase) else ()
         goes_on_alone = before is not None and before.phase.actors == actors == (seat.number,)

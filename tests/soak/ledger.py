@@ -11,12 +11,16 @@ class Receipt:
     digest: str
     """Of what the player sent, worked out on the player's side."""
     committed_at: str
+    as_played: str | None = None
+    """The digest in the journal, where that is another: a judge gets a text as a file."""
 
 
 @dataclass
 class Ledger:
     games: dict = field(default_factory=dict)
     """The kind of each game whose creation was acknowledged, by id."""
+    cups: set = field(default_factory=set)
+    """The ids of the competitions whose creation was acknowledged."""
     receipts: dict = field(default_factory=lambda: defaultdict(list))
     saves: dict = field(default_factory=lambda: defaultdict(list))
     fetched: dict = field(default_factory=dict)

@@ -6,7 +6,9 @@ from sqlalchemy import bindparam, select
 
 from turnpost.mail import smtp, transport
 from turnpost.service.common import outages
+from turnpost.service.competitions import running
 from turnpost.service.games import extra_time
+from turnpost.service.judging import runs
 from turnpost.service.outbox import failures, send_mail
 from turnpost.service.turns import advance, deadlines, unread_replies
 from turnpost.store import database, game_writer, outbox, tables
@@ -16,6 +18,7 @@ def short_waits():
     """Claims and time-outs of a few seconds, so that a short run sees them run out."""
     send_mail.CLAIM, send_mail.RENEW_AFTER = timedelta(seconds=4), 1
     deadlines.CLAIM, advance.LEASE = timedelta(seconds=3), timedelta(seconds=2)
+    running.CLAIM = runs.CLAIM = timedelta(seconds=4)
     failures.gap_after = lambda *_: timedelta(seconds=1)
     database.ANSWER_SECONDS, database.IDLE_SECONDS = 4, 6
     transport.SmtpTransport = lambda server: smtp.SmtpTransport(server, timeout=4)

@@ -10,7 +10,7 @@ from itertools import count
 
 from sqlalchemy import func, select
 
-from tests.soak import audit, patches, players
+from tests.soak import audit, cups, patches, players
 from tests.soak.client import Client, GaveUp
 from tests.soak.faults import CLIENTS, DATABASE, KILLS, MAIL, Faults
 from tests.soak.ledger import Ledger
@@ -39,6 +39,8 @@ class Plan:
     """A run goes on until it has this many, and every lane has dealt all its faults."""
     seed: int = 1
     tables: int = 12
+    cups: int = 2
+    """Competitions at a time."""
     kinds: Sequence = tuple(players.KINDS)
     patches: Sequence = (patches.early_retry_after_bounce,)
     full_disk: bool = False
@@ -65,6 +67,7 @@ SHORT = Plan(
     ],
     kills=6,
     tables=len(players.KINDS),
+    cups=1,
     patches=[patches.short_waits, patches.early_retry_after_bounce],
     longest_fault=5,
     patience=120,
@@ -106,12 +109,15 @@ class _Run:
         self._lanes_undealt = len(plan.lanes)
         self._calm = False
         self._playing = []
+        self._cup_numbers = count()
 
     async def play(self):
         await self._league.enrol()
         async with asyncio.TaskGroup() as self._tasks:
             for _ in range(self._plan.tables):
                 self._spawn(self._keep_a_table_busy(self._league.table(self._plan.kinds)))
+            for _ in range(self._plan.cups):
+                self._spawn(self._keep_a_cup_going())
             async with asyncio.TaskGroup() as lanes:
                 for number, lane in enumerate(self._plan.lanes):
                     lanes.create_task(self._strike(number, lane))
@@ -134,6 +140,14 @@ class _Run:
             await table.start()
             await table.play()
             table = None if self._calm else self._league.table(self._plan.kinds)
+
+    async def _keep_a_cup_going(self):
+        while True:
+            cup = cups.Cup(self._league, next(self._cup_numbers))
+            await cup.start()
+            await cup.play()
+            if self._calm:
+                return
 
     async def _start_a_clock(self, meanwhile=None):
         """So that a deadline falls within the outage to come."""

@@ -1,10 +1,12 @@
 """All that a run is played on: a database, mail servers, four processes and the lines between."""
 
 import asyncio
+import shutil
 import signal
 from contextlib import AsyncExitStack, asynccontextmanager
 from urllib.parse import urlsplit
 
+from tests.harness import judges
 from tests.harness.post import ADDRESS
 from tests.harness.postgres import Cluster
 from tests.mail.dovecot import Dovecot
@@ -50,6 +52,7 @@ class Stage:
 @asynccontextmanager
 async def open_stage(folder, ledger, patches, *, full_disk):
     stage = Stage(ledger)
+    judges.install(folder / "data", sandbox=bool(shutil.which("bwrap")))
     async with AsyncExitStack() as stack:
         stage.smtp = stack.enter_context(SmtpServer())
         stage.dovecot = stack.enter_context(Dovecot())

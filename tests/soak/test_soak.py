@@ -13,7 +13,7 @@ pytestmark = needs_dovecot
 async def sabotaged(folder, sabotage, faults=(), **changes):
     """What a few duels under one kind of fault show, as a list of texts for each failed check."""
     lanes = [Lane(faults, 4)] if faults else []
-    plan = replace(SHORT, lanes=lanes, kinds=[players.DUEL], kills=0, tables=3)
+    plan = replace(SHORT, lanes=lanes, kinds=[players.DUEL], kills=0, tables=3, cups=0)
     plan = replace(plan, patches=[*plan.patches, sabotage], **changes)
     return (await soak(plan, folder)).findings
 
@@ -31,6 +31,7 @@ async def test_nothing_is_lost_while_processes_postgres_connections_and_mail_fai
         "receipts",
         "replies",
         "uploads",
+        "competitions",
         "mails",
         "timeouts put off by mail",
     ]:

@@ -1,32 +1,17 @@
-"""`turnpost demo`: a short game over HTTP, on a scratch server of its own."""
+"""A short game over HTTP, with its turns and a turn mail shown."""
 
 import asyncio
 import email
 import json
-import logging
 import shutil
-import socket
 import sys
-import tempfile
 import textwrap
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from email import policy
 from email.message import EmailMessage
 from pathlib import Path
-from typing import Any
 
-import httpx
-import structlog
-import uvicorn
-
-from turnpost.app import create_app
 from turnpost.cli.client.terminal import say, section
-from turnpost.service.common import Server
-from turnpost.service.players import tokens
-from turnpost.settings import Settings, SetupError
-
-MAX_SECONDS = 120
+from turnpost.cli.demo.scratch import Club, in_time, scratch_club
 
 SEATS = [{"name": name, "email": f"{name.lower()}@club.example"} for name in ("Red", "Blue")]
 # With no luck, these orders end the same way whichever seat moves first.
@@ -54,26 +39,15 @@ TURNS = [
 MAILED_TURN = 2
 
 
-def demo() -> None:
-    """Play a short game over HTTP on a scratch server, and show its turns and a turn mail."""
-    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
-    folder = Path(tempfile.mkdtemp(prefix="turnpost-demo-"))
-    try:
-        asyncio.run(asyncio.wait_for(_play(folder), MAX_SECONDS))
-    except TimeoutError:
-        raise SetupError(f"the demo didn't finish in {MAX_SECONDS} seconds") from None
-
-
 class _Table:
     """The demo's game, as its players reach it."""
 
-    def __init__(self, http: httpx.AsyncClient, admin_token: str) -> None:
-        self._http, self._tokens, self.game = http, {"admin": admin_token}, ""
+    def __init__(self, club: Club) -> None:
+        self._club, self.ask, self.game = club, club.ask, ""
 
     async def start(self) -> None:
         for seat in SEATS:
-            made = await self.ask("admin", "POST", "/admin/players", json=seat)
-            self._tokens[seat["name"]] = made["token"]
+            await self._club.add(seat["name"], seat["email"])
         made = await self.ask("Red", "POST", "/games", json=GAME)
         self.game = f"/games/{made['id']}"
         await self.ask("Blue", "POST", f"{self.game}/join")
@@ -91,47 +65,19 @@ class _Table:
         for event in (await self.ask("Red", "GET", f"{self.game}/steps/{step}/report"))["events"]:
             say(f"    {event['text']}")
 
-    async def ask(self, who: str, method: str, route: str, **options: Any) -> Any:
-        headers = {"Authorization": f"Bearer {self._tokens[who]}", **options.pop("headers", {})}
-        answer = await self._http.request(method, route, headers=headers, **options)
-        if not answer.is_success:
-            raise SetupError(f"the demo's {method} {route} failed: {answer.text}")
-        return answer.json()
 
-
-async def _play(folder: Path) -> None:
-    async with _scratch_server(folder) as server:
-        url = server.settings.base_url
-        say(f"A scratch server is running at {url}, with its database and mail in {folder}")
+async def play(folder: Path) -> None:
+    async with scratch_club(folder) as club, in_time():
         say("Red and Blue play conquest on the world map, and send their orders over HTTP.")
-        async with httpx.AsyncClient(
-            base_url=f"{url}/api/v1", trust_env=False, timeout=None
-        ) as http:
-            table = _Table(http, await tokens.issue_admin(server))
-            await table.start()
-            for step, orders in enumerate(TURNS, 1):
-                if step == MAILED_TURN:
-                    mail = await _turn_mail(server.settings.maildir)
-                await table.play(step, orders)
-            record = folder / "record.json"
-            record.write_text(json.dumps(await table.ask("Red", "GET", f"{table.game}/record")))
+        table = _Table(club)
+        await table.start()
+        for step, orders in enumerate(TURNS, 1):
+            if step == MAILED_TURN:
+                mail = await _turn_mail(club.server.settings.maildir)
+            await table.play(step, orders)
+        record = folder / "record.json"
+        record.write_text(json.dumps(await table.ask("Red", "GET", f"{table.game}/record")))
     _show(mail, folder, record)
-
-
-@asynccontextmanager
-async def _scratch_server(folder: Path) -> AsyncIterator[Server]:
-    with socket.create_server(("127.0.0.1", 0)) as listening:
-        url = f"http://127.0.0.1:{listening.getsockname()[1]}"
-        # Built without reading the environment or .env, which may name a real database.
-        server = Server(Settings.model_construct(data_dir=folder, listen_url=url))
-        await server.open()
-        web = uvicorn.Server(uvicorn.Config(create_app(server), log_config=None, access_log=False))
-        serving = asyncio.create_task(web.serve([listening]))
-        try:
-            yield server
-        finally:
-            web.should_exit = True
-            await serving
 
 
 async def _turn_mail(maildir: Path) -> EmailMessage:
