@@ -21,6 +21,7 @@ from bench.cases import (
     ratings,
     storage,
     stored,
+    streams,
     turns,
 )
 from bench.rig import machine
@@ -41,6 +42,7 @@ CASES = {
         deadlines,
         memory,
         storage,
+        streams,
         front,
         ratings,
     )

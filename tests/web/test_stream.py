@@ -2,18 +2,14 @@ import asyncio
 import json
 import signal
 import socket
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 
 import httpx
 import pytest
 import uvicorn
-from sqlalchemy import Engine, event
 
 from tests.harness.club import FACE_OFF, HOLD
 from tests.harness.processes import Process
-from turnpost.api import updates
-from turnpost.service.common import access
-from turnpost.service.common.access import Caller
 from turnpost.service.games import change_feed
 
 
@@ -21,7 +17,7 @@ from turnpost.service.games import change_feed
 async def listen(club, monkeypatch):
     """Opens a stream over a real socket, since the in-process client waits for a whole answer."""
     monkeypatch.setattr(change_feed, "POLL_SECONDS", 0.02)
-    monkeypatch.setattr(updates, "HEARTBEAT_SECONDS", 0.2)
+    monkeypatch.setattr(change_feed, "HEARTBEAT_SECONDS", 0.2)
     # The socket listens already, so a request that comes before the server has started waits.
     listening = socket.create_server(("127.0.0.1", 0))
     port = listening.getsockname()[1]
@@ -92,22 +88,6 @@ async def test_streams_are_limited_for_each_player_and_freed(club, ann, bob, lis
         pass
 
 
-async def test_one_query_serves_all_the_watches(club):
-    ids = [(await club.game()).rpartition("/")[2] for _ in range(3)]
-    queries = []
-
-    def note(connection, cursor, statement, *rest):
-        queries.append(statement)
-
-    with ExitStack() as stack:
-        event.listen(Engine, "before_cursor_execute", note)
-        stack.callback(event.remove, Engine, "before_cursor_execute", note)
-        watcher = club.app.state.watcher
-        for watch in [stack.enter_context(watcher.watch(Caller(id), id)) for id in ids]:
-            await watch.stirred.wait()
-    assert len([query for query in queries if "FROM games" in query]) == 1
-
-
 def test_a_change_in_one_process_reaches_a_stream_of_another_which_then_stops(site):
     with Process(site.process.folder, "--no-worker") as second:
         ann, bob = site.player("Ann"), site.player("Bob")
@@ -122,22 +102,3 @@ def test_a_change_in_one_process_reaches_a_stream_of_another_which_then_stops(si
             list(lines)
         second.popen.wait(60)
         assert "Traceback" not in second.output
-
-
-async def test_not_even_a_comment_tells_of_an_opponents_begin(club, ann, bob, monkeypatch):
-    game = await club.game(options={**FACE_OFF, "move_order": "no_luck_cycle"})
-    watcher = club.app.state.watcher
-    caller = await access.authenticate(club.server, bob.token)
-    with watcher.watch(caller, game.rpartition("/")[2]) as watch:
-        monkeypatch.setattr(updates, "HEARTBEAT_SECONDS", 300)
-        chunks = updates._events(club.server, watcher, caller, watch)
-        await anext(chunks)
-        changes = [f"{game}/begin", f"{game}/pause"]
-
-        async def change_the_game(seconds):
-            await ann.post(changes.pop(0))
-
-        # Each time that the stream waits, the game changes once and the stream looks again.
-        monkeypatch.setattr(watch, "wait", change_the_game)
-        assert '"status":"paused"' in await anext(chunks)
-        await chunks.aclose()

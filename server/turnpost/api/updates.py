@@ -9,16 +9,12 @@ from fastapi import Depends, Request
 from fastapi.responses import StreamingResponse
 
 from turnpost.http.dependencies import PathId, TheCaller, TheServer, routes
-from turnpost.service.common import Caller, Conflict, Denied, NotFound, Server, access
+from turnpost.service.common import Conflict, Denied, NotFound, NotSignedIn, Server, access
 from turnpost.service.common.schemas import Paging
 from turnpost.service.games import summaries
-from turnpost.service.games.change_feed import Watch, Watcher
-from turnpost.service.games.summaries import GameSummary
+from turnpost.service.games.change_feed import Cause, Watch, Watcher
 from turnpost.service.hosting import chat
-from turnpost.service.hosting.chat import Message
 from turnpost.store.database import Unavailable
-
-HEARTBEAT_SECONDS = 15
 
 router = routes("Games", "/games/{id}")
 
@@ -37,42 +33,55 @@ async def _watch(
 
 @router.get("/events", response_class=EventStream)
 async def stream_events(
-    request: Request, server: TheServer, caller: TheCaller, watch: Annotated[Watch, Depends(_watch)]
+    request: Request, server: TheServer, watch: Annotated[Watch, Depends(_watch)]
 ) -> EventStream:
     """Server-sent events: `game`, with the game, at once and whenever it changes.
 
     `message` carries the newest message that I may read. A comment every 15 seconds keeps the
     line open. The stream ends when I lose access or the server stops; connect again to go on.
     """
-    events = _events(server, request.app.state.watcher, caller, watch)
+    events = _events(server, request.app.state.watcher, watch)
     return EventStream(events, headers={"X-Accel-Buffering": "no"})
 
 
-async def _events(
-    server: Server, watcher: Watcher, caller: Caller, watch: Watch
-) -> AsyncIterator[str]:
-    told: set[str] = set()
-    clock, beat_at = asyncio.get_running_loop().time, 0.0
+async def _events(server: Server, watcher: Watcher, watch: Watch) -> AsyncIterator[str]:
+    stream = _Stream(server, watcher, watch)
     with suppress(Denied, Unavailable):
-        while not watcher.closed:
-            # A client that hangs up cancels this, which must not cut a query short.
-            game, message = await asyncio.shield(_look(server, caller, watch.game_id))
-            news = [f"event: game\nid: {game.version}\ndata: {game.model_dump_json()}\n\n"]
-            if message:
-                news.append(f"event: message\ndata: {message.model_dump_json()}\n\n")
-            fresh, told = "".join(event for event in news if event not in told), set(news)
-            # Even a comment out of turn would tell of a hidden change, such as a seat's begin.
-            if fresh or clock() >= beat_at:
-                yield fresh or ":\n\n"
-                beat_at = clock() + HEARTBEAT_SECONDS
-            await watch.wait(beat_at - clock())
+        while causes := await watch.wait():
+            if Cause.HEARTBEAT in causes:
+                yield ":\n\n"
+            if causes - {Cause.HEARTBEAT}:
+                async with watcher.looking:
+                    # A client that hangs up cancels this, which must not cut a query short.
+                    news = await asyncio.shield(stream.news(Cause.CIRCUMSTANCES in causes))
+                if news:
+                    yield news
 
 
-async def _look(server: Server, caller: Caller, game_id: str) -> tuple[GameSummary, Message | None]:
-    await access.still_valid(server, caller)
-    game = await summaries.one(server, caller, game_id)
-    try:
-        newest = (await chat.read(server, caller, game_id, Paging(limit=1))).items
-    except (Conflict, NotFound):
-        newest = []
-    return game, next(iter(newest), None)
+class _Stream:
+    """A change that is hidden from the caller, such as a seat's begin, has no effect on it.
+
+    So it mustn't even bring forward what the next heartbeat would tell, or the stream's end.
+    """
+
+    def __init__(self, server: Server, watcher: Watcher, watch: Watch) -> None:
+        self._server, self._watcher, self._watch = server, watcher, watch
+        self._version: int | None = None
+        self._told: dict[str, str] = {}
+
+    async def news(self, of_circumstances: bool) -> str:
+        server, caller, game_id = self._server, self._watch.caller, self._watch.game_id
+        circumstances = await self._watcher.before_look(self._watch)
+        game = await summaries.one(server, caller, game_id)
+        events = {}
+        if of_circumstances or game.version != self._version:
+            self._version, self._watch.circumstances = game.version, circumstances
+            events["game"] = f"event: game\nid: {game.version}\ndata: {game.model_dump_json()}\n\n"
+        with suppress(Conflict, NotFound):
+            for message in (await chat.read(server, caller, game_id, Paging(limit=1))).items:
+                events["message"] = f"event: message\ndata: {message.model_dump_json()}\n\n"
+        news = "".join(event for kind, event in events.items() if event != self._told.get(kind))
+        self._told |= events
+        if news and not await access.still_valid(server, [caller]):
+            raise NotSignedIn
+        return news

@@ -241,6 +241,10 @@ class Game:
     def seat_infos(self) -> tuple[SeatInfo, ...]:
         return tuple(SeatInfo(seat.name, seat.team) for seat in self.seats)
 
+    def version_for(self, seat: Seat | None) -> int:
+        """Each begin is a change, and another seat's is secret until the step resolves."""
+        return self.version - sum(s.began_at is not None for s in self.seats if s is not seat)
+
     def is_leaving(self, seat: Seat) -> bool:
         """Its surrender or boot is recorded, but not yet played."""
         return any(isinstance(p.input, Leave) and p.input.seat == seat.number for p in self.pending)

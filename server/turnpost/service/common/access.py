@@ -1,7 +1,7 @@
 """Who is asking, and what is theirs."""
 
 import hmac
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, select
 
 from turnpost.service.common.errors import Conflict, Forbidden, NotFound, NotSignedIn
 from turnpost.service.common.server import Server
-from turnpost.store import games, keys, tables
+from turnpost.store import games, keys, tables, watching
 from turnpost.store.asyncpg_pool import Prepared
 from turnpost.store.games import Game, GameStatus, Seat
 from turnpost.store.players import Player
@@ -67,10 +67,10 @@ async def authenticate(server: Server, token: str) -> Caller:
     return _holder(server, await server.db.fetch(_BY_HASH, hash=digest))
 
 
-async def still_valid(server: Server, caller: Caller) -> None:
+async def still_valid(server: Server, callers: Collection[Caller]) -> set[Caller]:
     """A stream outlasts the check of its token, which may have been revoked since."""
-    if caller != ADMIN:
-        _holder(server, await server.db.rows(_HOLDERS.where(_tokens.id == caller.token_id)))
+    good = await watching.good_tokens(server.db, {one.token_id for one in callers}, server.now())
+    return {caller for caller in callers if caller == ADMIN or caller.token_id in good}
 
 
 def _holder(server: Server, rows: Sequence[Sequence[Any]]) -> Caller:

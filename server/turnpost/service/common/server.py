@@ -54,6 +54,8 @@ class Server:
         self.openings: LRUCache[Any, Any] = LRUCache(10_000)
         self.materials = _MaterialCache(self.rules, self.positions)
         self.wakeups: dict[str, asyncio.Event] = {}
+        self.on_change: Callable[[str], None] = lambda game_id: None
+        """Hears when this process has changed a game in a way that all its seats can see."""
         self.jobs: dict[Any, asyncio.Task[Any]] = {}
         """The inputs that this process is playing."""
         self.bots_job: asyncio.Task[Any] | None = None

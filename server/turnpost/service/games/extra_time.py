@@ -1,5 +1,6 @@
 """A seat's time starts once it has been told of its turn, so one that is told late gets more."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -41,14 +42,23 @@ def seconds_late(game: Game, seat: Seat, now: datetime) -> float:
 
 async def of_seat(server: Server, game: Game, seat: Seat, player: Player | None) -> ExtraTime:
     """A seat that hasn't been told has what it would have if it were told now."""
-    if seat.notice_step is None or player is None or not player.gets_mail:
+    if seat.notice_step is None or player is None:
         return ExtraTime()
     ways = await told.seconds_late(server.db, game, seat)
+    return given(game, seat, player, ways.values(), server.now())
+
+
+def given(
+    game: Game, seat: Seat, player: Player, told_late: Collection[float], now: datetime
+) -> ExtraTime:
+    """`told_late` has the seconds for each way in which the seat has been told."""
+    if not player.gets_mail:
+        return ExtraTime()
     alone, started = player.refused_alone_at, game.clock_started_at
     is_own = alone is not None and started is not None and alone >= started
     most = MOST - seat.own_extra_seconds + seat.extra_seconds if is_own else MOST
-    seconds = min(MOST, most, seconds_late(game, seat, server.now()), *ways.values())
-    return ExtraTime(seconds, bool(ways), is_own)
+    seconds = min(MOST, most, seconds_late(game, seat, now), *told_late)
+    return ExtraTime(seconds, bool(told_late), is_own)
 
 
 def give(seat: Seat, extra: ExtraTime) -> None:

@@ -230,8 +230,7 @@ def _summary(
         must_begin=you is not None and open_step.must_begin(game, you),
         hosting=caller.hosts(game),
         ref=game.ref if oversees else None,
-        # Each begin is a change, and when another seat began is secret until the step resolves.
-        version=game.version - sum(s.began_at is not None for s in game.seats if s is not you),
+        version=game.version_for(you),
     )
 
 

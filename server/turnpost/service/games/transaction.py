@@ -57,7 +57,7 @@ async def transaction(server: Server, game: Game | str) -> AsyncIterator[Transac
         async with AsyncExitStack() as exits:
             tx = Transaction(server, exits)
             await tx.open(game)
-            tx.now = server.now()
+            tx.now, version = server.now(), tx.game.version_for(None)
             yield tx
             if tx.game.next_input is None:
                 tx.game.resolve_at = None
@@ -69,6 +69,8 @@ async def transaction(server: Server, game: Game | str) -> AsyncIterator[Transac
             await tx.save()
     except Deleted:
         raise NotFound("you have no game with that id") from None
+    if tx.game.version_for(None) != version:
+        server.on_change(tx.game.id)
     for channel in {notice.channel for notice in tx.notices}:
         server.wake(channel)
     if tx.game.resolve_at and tx.game.resolve_at <= tx.now:
