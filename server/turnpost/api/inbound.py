@@ -60,7 +60,9 @@ async def receive_from_mail_service(request: Request, server: TheServer) -> Stor
 
 
 async def _store(request: Request, server: TheServer, limit: int) -> Stored:
-    body = await bodies.read(request, limit, "a mail message")
+    body = bytearray()
+    async for chunk in bodies.stream(request, limit, "a mail message"):
+        body += chunk
     content_type = request.headers.get("content-type", "")
     return Stored(id=await receive.store_post(server, body, content_type))
 

@@ -1,14 +1,19 @@
 """Messages that came in, kept raw until they have been acted on."""
 
+import io
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import bindparam, exists, func, select, update
+from sqlalchemy import bindparam, delete, exists, func, insert, select, update
 
+from turnpost.settings import MEGABYTE
 from turnpost.store import tables
 from turnpost.store.database import Connection, Database, upsert
+
+CHUNK = MEGABYTE
+"""A database and its driver hold several copies of each value that they are given."""
 
 
 class State(StrEnum):
@@ -27,9 +32,13 @@ class Claimed:
     arrived_at: datetime | None
     """When it reached the IMAP mailbox, if it came that way."""
     raw: bytes
+    """Its start. `whole` adds the rest of a large one."""
 
 
 _inbox, _earlier = tables.inbox.c, tables.inbox.alias("earlier").c
+_chunks = tables.inbox_chunks.c
+_REST = select(func.sum(func.length(_chunks.data))).where(_chunks.message_id == _inbox.id)
+SIZE = func.length(_inbox.raw) + func.coalesce(_REST.scalar_subquery(), 0)
 # One player's messages are taken one at a time and in sequence, however many workers there are.
 _BEHIND_ANOTHER = exists().where(
     _earlier.player_id == _inbox.player_id, _earlier.id < _inbox.id, _earlier.due_at.is_not(None)
@@ -46,7 +55,7 @@ _CLAIMED = [_inbox[name] for name in Claimed.__dataclass_fields__]
 async def add(
     connection: Connection,
     digest: str,
-    raw: bytes,
+    raw: bytes | bytearray,
     player_id: str | None,
     now: datetime,
     arrived_at: datetime | None = None,
@@ -54,11 +63,27 @@ async def add(
     """Gives the message's id. The same bytes again are stored once."""
     fresh = {"state": State.QUEUED, "attempts": 0, "received_at": now, "due_at": now}
     new = upsert(connection, tables.inbox).values(
-        digest=digest, raw=raw, player_id=player_id, arrived_at=arrived_at, **fresh
+        digest=digest, raw=bytes(raw[:CHUNK]), player_id=player_id, arrived_at=arrived_at, **fresh
     )
-    await connection.execute(new.on_conflict_do_nothing())
+    if added := await connection.scalar(new.on_conflict_do_nothing().returning(_inbox.id)):
+        for number, at in enumerate(range(CHUNK, len(raw), CHUNK)):
+            chunk = {"message_id": added, "number": number, "data": bytes(raw[at : at + CHUNK])}
+            await connection.execute(insert(tables.inbox_chunks), chunk)
     found = await connection.execute(select(_inbox.id).where(_inbox.digest == digest))
     return int(found.scalar_one())
+
+
+async def whole(db: Database, message_id: int, start: bytes) -> bytes:
+    if len(start) < CHUNK:
+        return start
+    message = io.BytesIO()
+    message.write(start)
+    chunk = select(_chunks.data).filter_by(message_id=message_id, number=bindparam("at"))
+    number = 0
+    while data := await db.value(chunk, at=number):
+        message.write(data)
+        number += 1
+    return message.getvalue()
 
 
 async def any_due(connection: Connection, now: datetime) -> bool:
@@ -94,4 +119,8 @@ async def mark(
         values["raw"] = None
     queued = update(tables.inbox).where(_inbox.id == message_id, _inbox.state == State.QUEUED)
     marked = queued.values(state=state, outcome=outcome, due_at=None, **values)
-    return await connection.scalar(marked.returning(_inbox.id)) is not None
+    if await connection.scalar(marked.returning(_inbox.id)) is None:
+        return False
+    if state is State.DONE:
+        await connection.execute(delete(tables.inbox_chunks).filter_by(message_id=message_id))
+    return True

@@ -558,7 +558,16 @@ inbox = Table(
     _required("received_at", Time),
     Column("arrived_at", Time),  # when it reached the IMAP mailbox, if it came that way
     Column("due_at", Time),
-    Column("raw", LargeBinary),  # kept only until it is done
+    Column("raw", LargeBinary),  # its start, kept only until it is done
     _index_where("due_at IS NOT NULL", "due_at"),
     sqlite_autoincrement=True,
+)
+
+# What follows a large message's `raw`.
+inbox_chunks = Table(
+    "inbox_chunks",
+    metadata,
+    Column("message_id", BigInteger, ForeignKey("inbox.id", ondelete="CASCADE"), primary_key=True),
+    _key("number", Integer),
+    _required("data", LargeBinary),
 )

@@ -3,11 +3,13 @@
 import asyncio
 
 import pytest
+from sqlalchemy import select
 
 from tests.harness.club import HOLD
 from tests.harness.post import act, alerts, committed, hand_in, heads, outcomes, post, reply_to
-from turnpost.mail.incoming import MAX_BYTES
+from turnpost.mail.incoming import MAX_BYTES, mime
 from turnpost.service.inbox import acknowledge, process, receive
+from turnpost.store import tables
 
 
 def nested(mail, depth):
@@ -52,6 +54,29 @@ async def test_an_unreadable_message_is_set_aside_and_blocks_no_other(club, ann,
     for item in aside:
         assert "inbox" in await alerts(club)
         await club.admin.json("DELETE", f"/admin/mail/inbox/{item['id']}", status=204)
+    assert await alerts(club) == {}
+
+
+async def test_a_large_message_is_kept_whole_until_it_is_done(club, mails, monkeypatch):
+    raw = reply_to(mails["Ann"], HOLD["Ann"], files={"a.zip": bytes(range(256)) * 9000})
+    fail_with(monkeypatch, KeyError())
+    stored = await post(club, raw)
+    await act(club)
+    assert (await club.admin.request("GET", f"/admin/mail/inbox/{stored}/raw")).content == raw
+    assert (await club.admin.post(f"/admin/mail/inbox/{stored}/retry"))["size"] == len(raw)
+    await act(club)
+    assert await outcomes(club) == ["accepted"]
+    assert await club.server.db.rows(select(tables.inbox_chunks.c.number)) == []
+
+
+@pytest.mark.parametrize("to", ["turns@club.test", f"turns+{'a' * 26}@club.test"])
+async def test_a_strangers_body_is_neither_kept_nor_parsed(club, monkeypatch, to):
+    headers = f"From: eve@far.test\nTo: {to}\nContent-Type: multipart/mixed\n\n".encode()
+    monkeypatch.delattr(mime, "parse")
+    await post(club, headers + b"x\n" * 1_000_000)
+    assert await club.server.db.value(select(tables.inbox.c.raw)) == headers
+    await act(club)
+    assert await outcomes(club) == ["ignored: not sent to a reply address that is in use"]
     assert await alerts(club) == {}
 
 

@@ -48,7 +48,7 @@ SERVICES = [mailgun, mailgun_with_attachments, postmark, sendgrid]
 
 def unwrapped(post):
     request = httpx.Request("POST", "http://club.test", **post)
-    return posts.message_in(request.read(), request.headers["Content-Type"])
+    return posts.message_in(bytearray(request.read()), request.headers["Content-Type"])
 
 
 @pytest.mark.parametrize("service", SERVICES)
@@ -108,7 +108,7 @@ async def test_the_secret_hands_in_mail_and_does_nothing_else(club):
 
 def test_a_bare_message_that_curl_labels_a_form_is_taken_as_it_is():
     raw = b"Subject: a=b&email=c\n\npass\n"
-    assert posts.message_in(raw, "application/x-www-form-urlencoded") == raw
+    assert posts.message_in(bytearray(raw), "application/x-www-form-urlencoded") == raw
 
 
 @given(st.binary(), st.text())
@@ -124,7 +124,15 @@ def test_a_message_comes_out_of_its_wrapping_byte_for_byte(data, text):
 def test_a_post_that_is_cut_short_gives_the_whole_message_or_none(service):
     raw = b"Subject: x\r\n\r\ndeploy 5 Alaska\r\nattack 4 Alaska to Yukon"
     request = httpx.Request("POST", "http://club.test", **service(raw, "a@b"))
-    body = request.read()
+    body = bytearray(request.read())
     for end in range(len(body)):
         with suppress(Unreadable):
             assert posts.message_in(body[:end], request.headers["Content-Type"]).endswith(raw)
+
+
+@pytest.mark.parametrize("service", SERVICES)
+@pytest.mark.parametrize("shift", range(4))
+def test_no_character_is_broken_where_a_long_message_is_cut_into_pieces(service, shift):
+    raw = b"Subject: x\r\n\r\n" + ("x" * shift + "😀" * 20_000 + '😀"%é\\\n' * 9000).encode()
+    assert unwrapped(service(raw, "a@b")).endswith(raw)
+    assert posts.message_in(bytearray(json.dumps({"RawEmail": raw.decode()}), "ascii"), "") == raw

@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from email.message import MIMEPart
@@ -48,19 +49,44 @@ class Incoming:
 
 
 def read_message(raw: bytes, reply_address: str) -> Incoming:
-    try:
+    with _malformed():
         return _read(raw, reply_address)
-    except (LookupError, TypeError, ValueError) as error:
-        # The standard library raises these for some malformed MIME parameters.
-        raise mime.Unreadable(f"the message is malformed ({type(error).__name__})") from error
+
+
+def read_start(raw: bytes, reply_address: str) -> Incoming:
+    """What the headers say. Only a bounce is read further, as far as the headers it returns."""
+    with _malformed():
+        message = mime.parse_headers(raw)
+        incoming = _headed(message, raw, reply_address)
+        if may_be_a_bounce(message):
+            head = raw[: mime.HEAD]
+            if bounce := read_bounce(mime.parse(head), head, reply_address, incoming.token):
+                return replace(incoming, automatic=True, bounce=bounce)
+        return incoming
 
 
 def read_headers(head: bytes, reply_address: str) -> Incoming | None:
     """What the headers alone say, even of a message that can't be read."""
-    try:
+    with suppress(mime.Unreadable), _malformed():
         return _headed(mime.parse_headers(head), head, reply_address)
-    except (mime.Unreadable, LookupError, TypeError, ValueError):
-        return None
+    return None
+
+
+def without_body(head: bytes) -> bytes:
+    """As much as `read_start` reads, and the admin needs to see why it couldn't."""
+    with suppress(mime.Unreadable), _malformed():
+        if not may_be_a_bounce(mime.parse_headers(head)):
+            return mime.headers_in(head)
+    return head
+
+
+@contextmanager
+def _malformed() -> Iterator[None]:
+    try:
+        yield
+    except (LookupError, TypeError, ValueError) as error:
+        # The standard library raises these for some malformed MIME parameters.
+        raise mime.Unreadable(f"the message is malformed ({type(error).__name__})") from error
 
 
 def is_ours(head: bytes, reply_address: str) -> bool:
@@ -81,12 +107,11 @@ def is_ours(head: bytes, reply_address: str) -> bool:
 
 
 def _read(raw: bytes, reply_address: str) -> Incoming:
-    message = mime.parse(raw)
-    incoming = _headed(message, raw, reply_address)
-    bounce = read_bounce(message, raw, reply_address, incoming.token)
-    if bounce or incoming.automatic:
-        return replace(incoming, automatic=True, bounce=bounce)
-    parts = sort_parts(message)
+    mime.limit(len(raw), mime.MAX_BYTES, "bytes")
+    incoming = read_start(raw, reply_address)
+    if incoming.automatic:
+        return incoming
+    parts = sort_parts(mime.parse(raw))
     typed, untyped = read_body(parts)
     return replace(
         incoming,

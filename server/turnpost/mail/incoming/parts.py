@@ -30,6 +30,7 @@ _BROKEN = (
     errors.NoBoundaryInMultipartDefect,
     errors.StartBoundaryNotFoundDefect,
 )
+_INK = re.compile(rb"\S")
 # Exchange turns the rest of a body that follows an attachment into a file of this name.
 _REST_OF_BODY = re.compile(r"ATT\d{5}\.(?:txt|html?)")
 
@@ -95,7 +96,7 @@ def _is_body(part: MIMEPart, name: str) -> bool:
 
 
 def _choose(bodies: list[list[MIMEPart]], parts: Parts) -> list[MIMEPart]:
-    filled = [body for body in bodies if any(mime.content(piece).strip() for piece in body)]
+    filled = [body for body in bodies if any(_INK.search(mime.content(piece)) for piece in body)]
     filled.sort(key=lambda body: body[0].get_content_type() != "text/plain")
     if len(filled) > 1:
         parts.other_body += filled[1]

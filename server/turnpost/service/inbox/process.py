@@ -3,11 +3,19 @@
 import asyncio
 from collections.abc import Awaitable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 
 import structlog
 
-from turnpost.mail.incoming import MAX_BYTES, Incoming, Unreadable, read_headers, read_message
+from turnpost.mail.incoming import (
+    MAX_BYTES,
+    Incoming,
+    Unreadable,
+    read_headers,
+    read_message,
+    read_start,
+)
 from turnpost.service.common import Server, alerts, outages
 from turnpost.service.games import positions
 from turnpost.service.inbox import acknowledge, bounces, commands, receive
@@ -62,20 +70,21 @@ async def _claim(server: Server) -> Claimed | None:
         return await inbox.claim(connection, now, now + CLAIM)
 
 
-def _read(server: Server, message: Claimed) -> Incoming:
+async def _read(server: Server, message: Claimed) -> Incoming:
     if message.digest.startswith(receive.CUT):
         raise Unreadable(f"the message has more than {MAX_BYTES:,} bytes")
-    if message.attempts > MAX_ATTEMPTS:
-        raise Unreadable(f"the server was stopped {MAX_ATTEMPTS} times while working on it")
-    return read_message(message.raw, receive.reply_address(server))
+    raw = await inbox.whole(server.db, message.id, message.raw)
+    return await asyncio.to_thread(read_message, raw, receive.reply_address(server))
 
 
 async def _act(server: Server, message: Claimed) -> None:
-    incoming = await asyncio.to_thread(_read, server, message)
+    if message.attempts > MAX_ATTEMPTS:
+        raise Unreadable(f"the server was stopped {MAX_ATTEMPTS} times while working on it")
+    incoming = await asyncio.to_thread(read_start, message.raw, receive.reply_address(server))
     if incoming.bounce:
         await bounces.note(server, message, incoming.bounce)
     elif isinstance(reply := await identify(server, message, incoming), Reply):
-        await _answer(server, reply)
+        await _answer(server, replace(reply, incoming=await _read(server, message)))
     else:
         async with server.db.write() as connection:
             player_id = await _spend_links_of_notice(server, connection, incoming)

@@ -9,7 +9,16 @@ from email.utils import parseaddr
 from sqlalchemy import exists, select
 
 from turnpost.engine import Problem, Refusal
-from turnpost.mail.incoming import HEAD, MAX_BYTES, Incoming, Unreadable, posts, read_headers
+from turnpost.mail.incoming import (
+    HEAD,
+    MAX_BYTES,
+    Incoming,
+    Unreadable,
+    is_ours,
+    posts,
+    read_headers,
+    without_body,
+)
 from turnpost.service.common import Server, alerts
 from turnpost.service.players import mailed_codes
 from turnpost.service.players.mailed_codes import Code, Purpose
@@ -20,26 +29,36 @@ LOOP = "inbox"
 ALERT = "inbound"
 MAX_TOKENS = 50
 CUT = "cut "
-"""Starts the digest of a message that was too large, and of which only the start is kept."""
+"""Starts the digest of a message of which only the start is kept."""
 
 
 async def store_message(
-    server: Server, raw: bytes, *, whole: bool = True, arrived_at: datetime | None = None
+    server: Server,
+    raw: bytes | bytearray,
+    *,
+    whole: bool = True,
+    arrived_at: datetime | None = None,
 ) -> int:
-    """Gives the message's id once it is stored for good."""
-    whole = whole and len(raw) <= MAX_BYTES
-    kept = raw if whole else raw[:HEAD]
-    digest = ("" if whole else CUT) + (await asyncio.to_thread(hashlib.sha256, kept)).hexdigest()
-    headers = await asyncio.to_thread(read_headers, kept, reply_address(server))
-    async with server.db.write() as connection:
+    """Gives the message's id once it is stored for good. Only a reply's body is kept."""
+    head, address = bytes(raw[:HEAD]), reply_address(server)
+    digest = (await asyncio.to_thread(hashlib.sha256, raw)).hexdigest()
+    headers = await asyncio.to_thread(read_headers, head, address)
+    async with server.db.read() as connection:
         code = await code_of(connection, headers)
+    if headers:
+        may_be_a_reply = code is not None and not headers.automatic
+    else:
+        may_be_a_reply = await asyncio.to_thread(is_ours, head, address)
+    if not (whole and may_be_a_reply and len(raw) <= MAX_BYTES):
+        digest, raw = CUT + digest, head if code else await asyncio.to_thread(without_body, head)
+    async with server.db.write() as connection:
         player_id = code.player_id if code else None
-        stored = await inbox.add(connection, digest, kept, player_id, server.now(), arrived_at)
+        stored = await inbox.add(connection, digest, raw, player_id, server.now(), arrived_at)
     server.wake(LOOP)
     return stored
 
 
-async def store_post(server: Server, body: bytes, content_type: str) -> int:
+async def store_post(server: Server, body: bytearray, content_type: str) -> int:
     """A mail service tells nobody of a refusal, so the admin is alerted."""
     try:
         raw = await asyncio.to_thread(posts.message_in, body, content_type)

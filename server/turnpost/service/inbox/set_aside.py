@@ -4,7 +4,7 @@ import asyncio
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import ColumnElement, delete, func, select, true, update
+from sqlalchemy import ColumnElement, delete, select, true, update
 
 from turnpost.mail.incoming import read_headers
 from turnpost.service.common import Caller, NotFound, Server, alerts
@@ -12,7 +12,7 @@ from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.games import audit_log
 from turnpost.service.games.transaction import transaction
 from turnpost.service.inbox import process, receive
-from turnpost.store import tables
+from turnpost.store import inbox, tables
 from turnpost.store.database import Connection
 from turnpost.store.inbox import State
 
@@ -32,7 +32,7 @@ class InboxItem(ResponseModel):
 
 
 _inbox = tables.inbox.c
-_SIZE = func.length(_inbox.raw).label("size")
+_SIZE = inbox.SIZE.label("size")
 _ITEM = [_SIZE if name == "size" else _inbox[name] for name in InboxItem.model_fields]
 _MISSING = "no message with that id is set aside"
 
@@ -59,17 +59,17 @@ async def download(server: Server, caller: Caller, message_id: int) -> bytes:
         async with transaction(server, code.game_id) as tx:
             if tx.game.phase:
                 audit_log.add(tx, caller, "inspect", step=tx.game.step)
-    return raw
+    return await inbox.whole(server.db, message_id, raw)
 
 
 async def retry(server: Server, caller: Caller, message_id: int) -> InboxItem:
     caller.require_admin()
     again = {"state": State.QUEUED, "outcome": None, "attempts": 0, "due_at": server.now()}
-    queued = update(tables.inbox).where(_aside(message_id)).values(again).returning(*_ITEM)
+    queued = update(tables.inbox).where(_aside(message_id)).values(again).returning(_inbox.id)
     async with server.db.write() as connection:
-        row = (await connection.execute(queued)).first()
-        if row is None:
+        if await connection.scalar(queued) is None:
             raise NotFound(_MISSING)
+        row = (await connection.execute(select(*_ITEM).where(_inbox.id == message_id))).one()
         await _clear_alert_if_empty(connection)
     server.wake(receive.LOOP)
     return InboxItem.model_validate(row)
