@@ -12,12 +12,14 @@ from turnpost.mail.transport import open_transport
 from turnpost.service.admin import cleanup
 from turnpost.service.common import Server, outages
 from turnpost.service.competitions import new_games, running
+from turnpost.service.games import pool
 from turnpost.service.hosting import reviews
 from turnpost.service.inbox import imap_poller, process, receive
 from turnpost.service.outbox import safe_http, send_mail, webhooks
 from turnpost.service.outbox.dispatcher import Dispatcher
 from turnpost.service.ratings import counting
 from turnpost.service.turns import deadlines, missing_rules, resolve
+from turnpost.store import space
 from turnpost.store.database import Unavailable
 from turnpost.store.outbox import Channel
 
@@ -56,6 +58,7 @@ def loops(server: Server) -> list[Loop]:
         _webhooks(server),
         Loop(counting.LOOP, partial(counting.catch_up, server), 5),
         Loop("cleanup", partial(cleanup.prune, server), 3600),
+        Loop("space", partial(space.give_back, server.db), 10),
     ]
 
 
@@ -94,7 +97,11 @@ async def work(server: Server, to_do: list[Loop], stop: asyncio.Event) -> None:
         await server.refresh_time()
         return False
 
-    to_do = [Loop("time", keep_time, outages.BEAT.total_seconds()), *to_do]
+    to_do = [
+        Loop("time", keep_time, outages.BEAT.total_seconds()),
+        Loop("pool", pool.shrink, 10),
+        *to_do,
+    ]
     tasks = [asyncio.create_task(_repeat(server, loop, stop)) for loop in to_do]
     await stop.wait()
     for wakeup in server.wakeups.values():

@@ -67,6 +67,7 @@ CONSTANTS = {
     "Commands and messages": "service.inbox.table_commands MAX_COMMANDS",
     "A message, as sent": "mail.incoming.mime MAX_BYTES",
     "Headers and all else": "mail.incoming.mime MAX_PARSED",
+    "Memory that a child": "service.games.pool MAX_MEMORY",
     "Lines of a message": "mail.incoming.mime MAX_LINES",
     "MIME parts": "mail.incoming.mime MAX_PARTS MAX_DEPTH",
     "Headers, characters": "mail.incoming.mime MAX_HEADERS MAX_HEADER MAX_PARAMETERS",

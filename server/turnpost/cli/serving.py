@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import socket
+import sqlite3
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -21,7 +22,7 @@ from turnpost.service.admin import metrics, restore
 from turnpost.service.common import Server, outages
 from turnpost.service.players import first_admin
 from turnpost.settings import SetupError
-from turnpost.store import listening
+from turnpost.store import listening, space
 from turnpost.worker import loops, work
 
 _FIRST_GAME = """
@@ -80,6 +81,7 @@ def worker() -> None:
 
 async def _greet(server: Server) -> None:
     settings = server.settings
+    _make_shrinkable(server)
     await listening.note(server.db, settings.listen_url)
     print(f"Turnpost is starting at {settings.base_url}")
     print(f"Games are kept in {server.db.path or 'Postgres'}")
@@ -89,6 +91,14 @@ async def _greet(server: Server) -> None:
             print(f"\nAdmin token (shown only this once): {welcome.token}")
         token = welcome.token or "$TURNPOST_ADMIN_TOKEN"
         print(_FIRST_GAME.format(link=welcome.link, url=settings.base_url, token=token), flush=True)
+
+
+def _make_shrinkable(server: Server) -> None:
+    if path := server.db.path:
+        try:
+            space.make_shrinkable(path)
+        except sqlite3.Error as error:
+            print(f"{path} can't shrink until it is rewritten, which failed this time: {error}")
 
 
 async def _say_how_mail_stands(server: Server) -> None:

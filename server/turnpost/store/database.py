@@ -13,7 +13,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 from sqlalchemy.util import await_only
 
-from turnpost.settings import Settings, SetupError
+from turnpost.settings import MEGABYTE, Settings, SetupError
 from turnpost.store.asyncpg_pool import Pool, Prepared
 from turnpost.store.postgres import arguments_of, connect
 
@@ -24,6 +24,8 @@ ANSWER_SECONDS = 20
 """How long Postgres may be silent over one statement before it counts as away."""
 IDLE_SECONDS = 30
 """How long a transaction keeps its locks once its process has gone silent."""
+MAX_WAL = 8 * MEGABYTE
+"""SQLite's log grows past this while a backup reads, and is then cut back."""
 
 # SQLSTATE classes: connection, login, no such database, rollback, resources, shutdown, system.
 # The last is a transaction that Postgres ended for being idle.
@@ -224,6 +226,7 @@ def _sqlite(path: Path) -> tuple[AsyncEngine, AsyncEngine]:
         cursor = connection.cursor()
         for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=FAST"):
             cursor.execute(f"PRAGMA {pragma}")
+        cursor.execute(f"PRAGMA journal_size_limit={MAX_WAL}")
         cursor.close()
 
     @event.listens_for(writer.sync_engine, "begin")

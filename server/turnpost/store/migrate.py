@@ -83,6 +83,8 @@ def _prepare_file(path: Path) -> None:
     try:
         path.touch(mode=0o600)
         with closing(sqlite3.connect(path, timeout=WAIT_SECONDS)) as connection:
+            if not path.stat().st_size:
+                connection.execute("PRAGMA auto_vacuum=INCREMENTAL")
             connection.execute("PRAGMA journal_mode=WAL")
     except (OSError, sqlite3.Error) as error:
         # Only a process that is switching the file to WAL this instant makes it busy.

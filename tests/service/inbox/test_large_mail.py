@@ -3,6 +3,8 @@
 import base64
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import quote_from_bytes
 
@@ -11,7 +13,7 @@ import pytest
 
 from tests.harness.club import Mail
 from tests.harness.post import ADDRESS, reply_to
-from tests.harness.processes import Process, wait_until
+from tests.harness.processes import Process, environment, wait_until
 from tests.mail.dovecot import Dovecot, needs_dovecot
 from tests.service.inbox.test_processes import client, create
 from turnpost.settings import MEGABYTE
@@ -20,6 +22,11 @@ SECRET = "the-mail-services-secret"
 SIZE = 49 * MEGABYTE
 LINE = bytes(range(199, 256))
 LINES = SIZE // len(base64.encodebytes(LINE))
+WITH_STATUS = """
+import atexit, runpy
+atexit.register(lambda: print(open("/proc/self/status").read()))
+runpy.run_module("turnpost", run_name="__main__")
+"""
 
 
 def large(small, write=bytes):
@@ -45,8 +52,14 @@ POSTS = [
 @needs_dovecot
 @pytest.mark.skipif(not Path("/proc/self/clear_refs").exists(), reason="needs Linux's /proc")
 def test_a_49_mb_reply_is_played_within_three_times_its_size(tmp_path, database_url):
-    def held(field):
-        return 1024 * int(re.search(rf"{field}:\s+(\d+)", (proc / "status").read_text())[1])
+    def held(field, status=None):
+        status = status or (proc / "status").read_text()
+        return 1024 * int(re.search(rf"{field}:\s+(\d+)", status)[1])
+
+    def peak_of_pipe(raw):
+        command = [sys.executable, "-c", WITH_STATUS, "mail", "receive"]
+        env = environment(tmp_path, **settings)
+        return held("VmHWM", subprocess.check_output(command, input=raw, env=env).decode())
 
     def move_mail(game_name):
         mails = (Mail(path.read_bytes()) for path in (tmp_path / "data/mail/new").glob("*"))
@@ -60,6 +73,8 @@ def test_a_49_mb_reply_is_played_within_three_times_its_size(tmp_path, database_
         settings = {"reply_address": ADDRESS, "inbound_secret": SECRET, "imap_url": dovecot.url}
         settings |= {"database_url": database_url, "imap_poll_seconds": 0.2}
         with Process(tmp_path, **settings) as server, client(server) as admin:
+            for name in ("Ann", "Bob"):
+                admin.post("/admin/players", json={"name": name, "email": f"{name}@club.test"})
             proc, rises = Path(f"/proc/{server.popen.pid}"), []
             for n, door in enumerate([*map(post, POSTS), lambda m: dovecot.deliver(large(m))]):
                 game = create(admin, ["Ann", "Bob"], rules="relay", name=f"Door {n}", seated=True)
@@ -70,5 +85,7 @@ def test_a_49_mb_reply_is_played_within_three_times_its_size(tmp_path, database_
                 wait_until(lambda game=game: admin.get(game).json()["step"] == 2)
                 rises.append(round((held("VmHWM") - before) / SIZE, 2))
                 print(before >> 20, held("VmRSS") >> 20)
+            piped = peak_of_pipe(large(small) + b"\n") - peak_of_pipe(small)
+            rises.append(round(piped / SIZE, 2))
     print("peak memory rose by these multiples of the mail:", rises)
     assert max(rises) < 3

@@ -319,6 +319,29 @@ async def test_cancelling_a_game_whose_set_up_fails_ends_the_alert(club, ann, to
 
 
 @on_one_database
+async def test_a_child_that_has_grown_is_replaced(club):
+    child = await pool.run(club.server, os.getpid)
+    leak = "import sys; sys.leak = b'x' * {}"
+    await pool.run(club.server, exec, leak.format(1000), {})
+    assert await pool.run(club.server, os.getpid) == child
+    await pool.run(club.server, exec, leak.format(pool.MAX_MEMORY), {})
+    assert not psutil.pid_exists(child)
+
+
+@on_one_database
+async def test_the_pool_shrinks_to_one_child_when_idle(club, monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    club.server.cores = asyncio.Semaphore(3)
+    job = "__import__('time').sleep(0.3) or __import__('os').getpid()"
+    children = set(await asyncio.gather(*(pool.run(club.server, eval, job, {}) for _ in range(3))))
+    await pool.shrink()
+    assert (len(children), sum(map(psutil.pid_exists, children))) == (3, 2)
+    monkeypatch.setattr(pool, "IDLE_SECONDS", 0)
+    await pool.shrink()
+    assert sum(map(psutil.pid_exists, children)) == 1
+
+
+@on_one_database
 async def test_the_pool_outlives_a_child_that_dies_or_prints(club):
     with pytest.raises(pool.JobFailed, match="died"):
         await pool.run(club.server, os._exit, 1)

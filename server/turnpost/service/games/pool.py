@@ -7,14 +7,17 @@ import pickle
 import signal
 import subprocess
 import sys
+import threading
+import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from queue import Empty, Full, LifoQueue
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from turnpost.engine import Refusal
+from turnpost.settings import MEGABYTE
 
 if TYPE_CHECKING:
     from turnpost.service.common.server import Server
@@ -24,9 +27,15 @@ T = TypeVar("T")
 MAX_PROCESSES = 16
 SLOW_SECONDS = 0.5
 """One job starts for each core. After this long it stops counting, so no quick one waits for it."""
+MAX_MEMORY = 200 * MEGABYTE
+"""A child that holds more after a job is ended, whether a cache or a rule set's leak is why."""
+IDLE_SECONDS = 60
+"""After this long without a job a child is ended, unless it is the last."""
 
 _callers = ThreadPoolExecutor(MAX_PROCESSES, "pool")
-_idle: LifoQueue[subprocess.Popen[bytes]] = LifoQueue(os.cpu_count() or 1)
+_idle: list[tuple[float, subprocess.Popen[bytes]]] = []
+"""Each with the time of its last job, the latest last."""
+_idle_lock = threading.Lock()
 
 
 class JobFailed(Exception):
@@ -58,20 +67,43 @@ def _call(job: object) -> Any:
     except (OSError, EOFError, pickle.UnpicklingError):
         _end(child)
         raise JobFailed("its process ran out of time, or died") from None
-    try:
-        _idle.put_nowait(child)
-    except Full:
+    if _memory_of(child) > MAX_MEMORY:
         _end(child)
+    else:
+        with _idle_lock:
+            _idle.append((time.monotonic(), child))
+        _end_spare(keep=os.cpu_count() or 1, idle_for=0)
     if error:
         raise error
     return result
 
 
+async def shrink() -> bool:
+    await asyncio.to_thread(_end_spare, keep=1, idle_for=IDLE_SECONDS)
+    return False
+
+
+def _end_spare(keep: int, idle_for: float) -> None:
+    with _idle_lock:
+        while len(_idle) > keep and time.monotonic() - _idle[0][0] >= idle_for:
+            _end(_idle.pop(0)[1])
+
+
+def _memory_of(child: subprocess.Popen[bytes]) -> int:
+    """Resident bytes. Only Linux says."""
+    try:
+        pages = Path(f"/proc/{child.pid}/statm").read_text().split()[1]
+    except OSError:
+        return 0
+    return int(pages) * os.sysconf("SC_PAGE_SIZE")
+
+
 def _idle_or_new_child() -> subprocess.Popen[bytes]:
-    with suppress(Empty):
-        while (child := _idle.get_nowait()).poll() is not None:
+    with _idle_lock:
+        while _idle:
+            if (child := _idle.pop()[1]).poll() is None:
+                return child
             _end(child)
-        return child
     return subprocess.Popen(
         [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
         stdin=subprocess.PIPE,
@@ -101,6 +133,7 @@ def serve() -> None:
             faulthandler.cancel_dump_traceback_later()
             answers.write(answer)
             answers.flush()
+            del answer, arguments
     os._exit(0)
 
 
