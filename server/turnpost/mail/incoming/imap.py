@@ -1,5 +1,6 @@
 """Collecting replies from an IMAP mailbox, which a person may be using too."""
 
+import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -14,13 +15,15 @@ from turnpost.mail.incoming import mime
 from turnpost.mail.incoming.addresses import RECIPIENT_HEADERS, tokens_anywhere
 from turnpost.mail.incoming.auto_replies import ROBOT_HEADERS, may_be_a_bounce
 from turnpost.mail.incoming.message import is_ours
-from turnpost.settings import PREFIX, MailServer
+from turnpost.settings import MEGABYTE, PREFIX, MailServer
 
 TIMEOUT = 30.0
 KEYWORD = b"TurnpostDone"
 """Marks what has been dealt with. `\\Seen` can't, since a person may open a reply first."""
 
 _BATCH = 200
+_PIECE = 2 * MEGABYTE
+"""Of a message in one answer, which the library copies several times."""
 _FIELDS = f"BODY.PEEK[HEADER.FIELDS ({' '.join(RECIPIENT_HEADERS + ROBOT_HEADERS)})]"
 
 Issued = Callable[[Sequence[str]], bool]
@@ -80,7 +83,14 @@ class Mailbox:
             size = imap.fetch(uid, "RFC822.SIZE").get(uid, {}).get(b"RFC822.SIZE", 0)
         if size > mime.MAX_BYTES:
             raise TooLarge(self._head(uid))
-        return self._download([uid], "BODY.PEEK[]").get(uid)
+        message = io.BytesIO()
+        # One byte more tells the message's end from its removal.
+        while piece := self._read(uid, message.tell(), _PIECE + 1):
+            if len(piece) <= _PIECE or message.tell() > mime.MAX_BYTES:
+                message.write(piece)
+                return message.getvalue()
+            message.write(piece[:_PIECE])
+        return None
 
     def arrival(self, uid: int) -> datetime | None:
         """When the message reached the mailbox, by the server's clock."""
@@ -147,7 +157,10 @@ class Mailbox:
         return False
 
     def _head(self, uid: int) -> bytes:
-        return self._download([uid], f"BODY.PEEK[]<0.{mime.HEAD}>").get(uid, b"")
+        return self._read(uid, 0, mime.HEAD)
+
+    def _read(self, uid: int, start: int, size: int) -> bytes:
+        return self._download([uid], f"BODY.PEEK[]<{start}.{size}>").get(uid, b"")
 
     def _download(self, uids: Sequence[int], section: str) -> dict[int, bytes]:
         with self._connection() as imap:

@@ -1,6 +1,7 @@
 """The worker's care of stored messages: telling their kinds apart, and setting some aside."""
 
 import asyncio
+import gc
 from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import replace
@@ -44,6 +45,9 @@ async def process_next(server: Server) -> bool:
     if message is None:
         return False
     await _or_set_aside(server, message, _act(server, message))
+    if len(message.raw) >= inbox.CHUNK:
+        # Its files are held by reference cycles, and the collector counts objects, not bytes.
+        gc.collect()
     return True
 
 
