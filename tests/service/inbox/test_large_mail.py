@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from tests.harness.club import Mail
-from tests.harness.post import ADDRESS, reply_to
+from tests.harness.post import ADDRESS, on_one_database, reply_to
 from tests.harness.processes import Process, environment, wait_until
 from tests.mail.dovecot import Dovecot, needs_dovecot
 from tests.service.inbox.test_processes import client, create
@@ -49,6 +49,7 @@ POSTS = [
 ]
 
 
+@on_one_database
 @needs_dovecot
 @pytest.mark.skipif(not Path("/proc/self/clear_refs").exists(), reason="needs Linux's /proc")
 def test_a_49_mb_reply_is_played_within_three_times_its_size(tmp_path, database_url):
@@ -85,7 +86,6 @@ def test_a_49_mb_reply_is_played_within_three_times_its_size(tmp_path, database_
                 wait_until(lambda game=game: admin.get(game).json()["step"] == 2)
                 rises.append(round((held("VmHWM") - before) / SIZE, 2))
                 wait_until(lambda before=before: held("VmRSS") < before + SIZE * 0.7, 20)
-                print(before >> 20, held("VmRSS") >> 20)
             piped = peak_of_pipe(large(small) + b"\n") - peak_of_pipe(small)
             rises.append(round(piped / SIZE, 2))
     print("peak memory rose by these multiples of the mail:", rises)

@@ -60,7 +60,7 @@ class _Part(MIMEPart):
         with suppress(binascii.Error):
             return binascii.a2b_base64(self.large_body)
         with suppress(binascii.Error):
-            return binascii.a2b_base64(b"%b==" % self.large_body)
+            return binascii.a2b_base64(b"".join((self.large_body, b"==")))
         self.defects.append(errors.InvalidBase64LengthDefect())
         return b""
 
@@ -129,8 +129,8 @@ def _with_headers(message: MIMEPart) -> MIMEPart:
     return message
 
 
-def _limited(after_headers: Callable[[_Part], None]) -> type[_Part]:
-    """Parts that stop the parser as soon as it passes a limit."""
+def _limited(after_headers: Callable[[_Part], None]) -> Any:
+    """A class of parts that stop the parser as soon as it passes a limit."""
     parts, headers = count(2), count(1)
 
     class Part(_Part):
