@@ -89,7 +89,7 @@ def test_the_help_names_only_real_commands():
 async def test_decline_tells_the_host_and_is_too_late_once_the_game_runs(club, ann):
     game = await club.lobby(options=FACE_OFF)
     [invitation] = await club.mail()
-    host, receipt = await answer(club, invitation, "No time, sorry.\nDecline")
+    receipt, host = await answer(club, invitation, "No time, sorry.\nDecline")
     assert heads([host, receipt]) == [("ann", "Bob declined"), ("bob", "You have declined")]
     assert statuses(await ann.get(game)) == ["joined", "declined"]
     await answer(club, receipt, "join")
