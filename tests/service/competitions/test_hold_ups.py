@@ -6,6 +6,7 @@ from tests.harness import judges
 from tests.harness.cups import CLOCK, Cup
 
 JUDGED = {**judges.TALLIED, "clock": CLOCK}
+RELAYED = {"rules": "relay", "clock": CLOCK}
 
 
 async def test_no_round_waits_on_two_who_have_left(club):
@@ -121,3 +122,37 @@ async def test_a_game_that_cannot_be_set_up_is_forfeited_too(club, tmp_path):
     cup = await Cup.start(club, "knockout", 2, JUDGED)
     await cup.act("Ann", "withdraw")
     assert await cup.champion() == "Bob"
+
+
+async def alerts(club):
+    await club.work()
+    return [alert["text"] for alert in (await club.admin.get("/admin/status"))["alerts"]]
+
+
+@pytest.mark.parametrize("answers", [True, False])
+async def test_the_admin_is_called_when_a_relays_loser_will_not_concede(club, ann, bob, answers):
+    cup = await Cup.start(club, "knockout", 2, RELAYED)
+    game = await cup.game_of("Ann")
+    await ann.request("PUT", f"{game}/steps/1/save?filename=a&winners=Ann", content=b"won")
+    assert await alerts(club) == []
+    if answers:
+        [claim] = (await bob.get(f"{game}/proposals"))["items"]
+        await bob.post(f"{game}/proposals/{claim['id']}/reject")
+    else:
+        await judges.upload(bob, game, 2, "b", b"playing on")
+    [alert] = await alerts(club)
+    assert "Cup, round 1" in alert and "don't agree on who has won" in alert
+    await club.admin.post(f"/admin{game}/end", {"winners": ["Ann"]})
+    assert (await cup.champion(), await alerts(club)) == ("Ann", [])
+
+
+async def test_the_admin_is_called_once_to_a_game_that_goes_on_and_on(club, ann, bob):
+    cup = await Cup.start(club, "knockout", 2, RELAYED | {"clock": CLOCK | {"limit": "P30D"}})
+    game, raised = await cup.game_of("Ann"), []
+    for step, player in enumerate([ann, bob] * 2, 1):
+        await club.wait(days=21)
+        await judges.upload(player, game, step, "a", f"move {step}".encode())
+        raised.append(len(await alerts(club)))
+        if raised[-1]:
+            await club.admin.json("DELETE", f"/admin/alerts/undecided {game.rpartition('/')[2]}")
+    assert raised == [0, 0, 1, 0]

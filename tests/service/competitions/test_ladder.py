@@ -1,5 +1,6 @@
 from tests.harness import judges
 from tests.harness.cups import CLOCK, Cup
+from tests.saves.made import civ6
 
 
 async def test_each_gets_the_games_that_they_ask_for_and_can_join_late(club):
@@ -62,3 +63,22 @@ async def test_games_that_are_over_once_set_up_are_not_made_for_ever(club, tmp_p
     judges.install(tmp_path, """echo '{"winners": [0]}' > result.json""")
     ladder = await Cup.start(club, "ladder", 2, {**judges.TALLIED, "clock": CLOCK})
     assert len((await ladder.shown())["games"]) == 1
+
+
+async def test_no_file_that_a_player_sends_takes_a_loss_off_a_relays_ladder(club):
+    ladder = await Cup.start(club, "ladder", 2, {"rules": "relay", "clock": CLOCK})
+    await ladder.loses("Bob")
+    game = await ladder.game_of("Bob")
+    await judges.upload(club.players["Bob"], game, 1, "a.Civ6Save", civ6(to_move=(1,)))
+    await ladder.loses("Bob")
+    await ladder.loses("Bob")
+    [pool] = (await club.admin.get("/ratings/pools"))["items"]
+    rated = (await club.admin.get("/ratings", pool=pool["pool"]))["items"]
+    assert [one["games"] for one in rated] == [3, 3]
+    assert await ladder.table("rating") == [(one["name"], one["rating"]) for one in rated]
+
+
+async def test_a_disabled_player_holds_no_place(club, ann):
+    ladder = await Cup.start(club, "ladder", 2)
+    await club.admin.json("PATCH", f"/admin/players/{ann.id}", {"disabled": True})
+    assert await ladder.table("place") == [("Bob", 1)]

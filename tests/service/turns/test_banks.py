@@ -122,6 +122,15 @@ async def test_a_file_that_is_taken_back_gives_back_its_increment(club, ann, bob
 
 
 @on_one_database
+@pytest.mark.parametrize(("used", "kept"), [(1, 71), (70, 24)])
+async def test_a_file_to_oneself_saves_no_time_up(club, ann, used, kept):
+    game = await club.game(rules="relay", clock=BOOT)
+    await club.wait(hours=used)
+    await ann.request("PUT", f"{game}/steps/1/save?filename=a&next=Ann", content=b"mine")
+    assert await hours_left(club, game) == [kept, None]
+
+
+@on_one_database
 async def test_with_an_empty_bank_nothing_is_taken_back(club, ann, bob):
     game = await club.game(rules="relay", clock=BOOT)
     await club.admin.post(f"{game}/extend", {"step": 1, "by": "P1D"})

@@ -17,6 +17,7 @@ QUEUE = "queue"
 _PAGES = {
     "game": "games/{}",
     "check": "games/{}",
+    "undecided": "games/{}",
     "rules": "games?search={}",
     "address": "players/{}",
     "refusal": "players/{}",
@@ -39,6 +40,11 @@ log = structlog.get_logger()
 def about_game(game: Game) -> str:
     """The subject of the alert that the rules fail in a game."""
     return f"game {game.id}"
+
+
+def undecided(game: Game) -> str:
+    """The subject of the alert that a competition's game may need the admin to end it."""
+    return f"undecided {game.id}"
 
 
 def page_of(subject: str) -> str | None:

@@ -190,7 +190,8 @@ def _table(
 ) -> list[Standing]:
     if competition.status != Status.OPEN and not competition.is_ladder:
         return formats.table(competition.format, history)
-    players = [one.player_id for one in field if one.status == EntrantStatus.ENTERED]
+    # One who is disabled gets no games, and so could never lose their place.
+    players = [o.player_id for o in field if o.status == EntrantStatus.ENTERED and not o.disabled]
     if competition.is_ladder:
         players.sort(key=lambda player: -rated.get(player, Rating()).mu)
     return [

@@ -77,7 +77,15 @@ def end_span(game: Game, given: Input) -> None:
         else:
             left = max(NO_TIME, bank.time - bank.used)
             time = min(span(terms.cap), left + span(terms.increment))
+            if _keeps_the_file(game, seat):
+                time = min(time, max(left, span(terms.increment)))
             seat.bank = Bank(time, earned=time - left)
+
+
+def _keeps_the_file(game: Game, seat: Seat) -> bool:
+    """It has time for its next move, but mustn't save any up by sending files to itself."""
+    phase = game.phase
+    return phase is not None and phase.actors == (phase.may_take_back,) == (seat.number,)
 
 
 def extend(game: Game, by: timedelta, now: datetime) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from turnpost.club import formats
 from turnpost.club.matches import History, Match, Outcome
-from turnpost.service.common import Conflict
+from turnpost.service.common import Conflict, alerts
 from turnpost.service.games import verdicts
 from turnpost.service.games.transaction import Transaction
 from turnpost.store import competitions, matches
@@ -35,16 +35,21 @@ def refuse_substitutes(game: Game) -> None:
         raise Conflict("a competition's game has no substitutes or bots; leaving it loses it")
 
 
-async def note_result(tx: Transaction, pool: str | None = None) -> None:
+async def of(tx: Transaction) -> Competition | None:
+    id = tx.game.competition_id
+    return await competitions.get(await tx.connection(), id) if id else None
+
+
+async def note_result(tx: Transaction) -> None:
     """A game that isn't over, since it is being deleted or given up, is void."""
+    if tx.game.competition_id:
+        await alerts.clear(await tx.connection(), alerts.undecided(tx.game))
     if not (found := await _lock(tx)) or found[1].match.outcome:
         return
     (competition, stored), game, connection = found, tx.game, await tx.connection()
     outcome = _outcome(game)
     await matches.change(connection, stored, outcome=outcome, decided_at=tx.now)
-    # Where only play shows which variant the games are of, its ratings take over.
-    pool = pool if pool and competition.pool == game.rules else competition.pool
-    await competitions.change(connection, competition.id, due_at=tx.now, pool=pool)
+    await competitions.change(connection, competition.id, due_at=tx.now)
     # Terms under which a game is over once it is set up would have a ladder make games for ever.
     both_are_off = outcome is Outcome.BOTH_LOST or (game.result and game.entry == 0)
     for seat in game.seats if competition.is_ladder else ():

@@ -7,10 +7,10 @@ from pydantic import TypeAdapter
 
 from turnpost.engine import Refusal
 from turnpost.service.common import Caller, Denied, Server
-from turnpost.service.games import audit_log
+from turnpost.service.games import adjudication, audit_log
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.hosting import consent, permissions
-from turnpost.service.hosting.acts import Act, Doer, Extend, Force
+from turnpost.service.hosting.acts import Act, Doer, End, Extend, Force
 from turnpost.service.hosting.consent import Voter
 from turnpost.service.turns import attendance, unread_replies
 from turnpost.store import proposals
@@ -109,6 +109,9 @@ class Vote:
         self.stored.state = state
         await proposals.save(await tx.connection(), self.stored)
         tx.touch()
+        names_winners = isinstance(self.act, End) and self.act.winners
+        if names_winners and state in {State.REJECTED, State.LAPSED}:
+            await adjudication.note_dispute(tx)
 
     def _stands(self) -> bool:
         game, act, stored = self.game, self.act, self.stored

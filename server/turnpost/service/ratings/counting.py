@@ -14,7 +14,7 @@ from itertools import groupby
 from turnpost.club.ratings import Rating, Side, rate
 from turnpost.engine.journal import Entry
 from turnpost.service.common import Server
-from turnpost.service.games import positions, runner, verdicts
+from turnpost.service.games import competing, positions, runner, verdicts
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.ratings import pools
 from turnpost.store import ratings
@@ -29,9 +29,12 @@ BREATH = 0.1
 """Seconds between batches, in which other processes can write."""
 
 
-async def pool_of(server: Server, game: Game, last: Entry) -> pools.Pool:
-    rules = await positions.rules_of(server, game)
-    return await runner.in_place(server, pools.of, rules, positions.Position(rules, last))
+async def pool_of(tx: Transaction, last: Entry) -> pools.Pool:
+    rules = await positions.rules_of(tx.server, tx.game)
+    played = await runner.in_place(tx.server, pools.of, rules, positions.Position(rules, last))
+    # A ladder ranks by one pool, so no file that a player sends may take a loss out of it.
+    ladder = await competing.of(tx)
+    return pools.of(rules) if ladder and ladder.is_ladder and ladder.pool != played.name else played
 
 
 async def count(tx: Transaction, pool: pools.Pool) -> None:

@@ -9,6 +9,7 @@ from turnpost.engine.inputs import Begin, End, Input, Leave, Orders, Rewind
 from turnpost.engine.journal import Entry
 from turnpost.service.common import alerts
 from turnpost.service.games import (
+    adjudication,
     audit_log,
     banks,
     competing,
@@ -104,7 +105,7 @@ async def store_result(
 async def finish(tx: Transaction, last: Entry | None = None) -> None:
     """A game that is cancelled has no `last` entry."""
     game = tx.game
-    pool = await counting.pool_of(tx.server, game, last) if game.rated and last else None
+    pool = await counting.pool_of(tx, last) if game.rated and last else None
     await forget_failures(tx)
     game.status, game.finished_at = GameStatus.FINISHED, tx.now
     game.closed, game.paused_at, game.paused_by = False, None, None
@@ -114,7 +115,7 @@ async def finish(tx: Transaction, last: Entry | None = None) -> None:
     game.finish_number = await results.next_number(await tx.connection())
     if pool:
         await counting.count(tx, pool)
-    await competing.note_result(tx, pool.name if pool else None)
+    await competing.note_result(tx)
     if game.entry is not None:
         tx.mail("end", tx.seated)
     await webhook_events.queue(tx, "game_over", tx.seated)
@@ -166,6 +167,7 @@ async def _open(tx: Transaction, before: Phase | None, given: Input, phase: Phas
     game.closed = False
     same_span = before is not None and phase.span is not None and phase.span == before.span
     if rewound or not same_span:
+        await adjudication.note_age(tx)
         banks.end_span(game, given)
         open_step.start_clock(game, tx.now, game.seats)
     # A step that is reopened after a restore keeps an extension that it had.
