@@ -38,6 +38,11 @@ class Tie:
     loser: Slot = Empty.UNDECIDED
 
 
+def rounds_for(entrants: int) -> int:
+    """On the winners' side."""
+    return max(1, (entrants - 1).bit_length())
+
+
 def seed_order(size: int) -> list[int]:
     """From 0, down the first round of a bracket whose size is a power of two."""
     if size == 1:
@@ -81,7 +86,7 @@ class Bracket:
 
     def _winners_side(self, double: bool) -> list[list[Tie]]:
         seeds = self._history.entrants
-        size = 1 << max(1, (len(seeds) - 1).bit_length())
+        size = 1 << rounds_for(len(seeds))
         slots: list[Slot] = [seeds[n] if n < len(seeds) else Empty.NOBODY for n in seed_order(size)]
         rounds: list[list[Tie]] = []
         while len(slots) > 1:

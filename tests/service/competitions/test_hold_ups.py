@@ -141,7 +141,7 @@ async def test_the_admin_is_called_when_a_relays_loser_will_not_concede(club, an
     else:
         await judges.upload(bob, game, 2, "b", b"playing on")
     [alert] = await alerts(club)
-    assert "Cup, round 1" in alert and "don't agree on who has won" in alert
+    assert "Cup, final" in alert and "don't agree on who has won" in alert
     await club.admin.post(f"/admin{game}/end", {"winners": ["Ann"]})
     assert (await cup.champion(), await alerts(club)) == ("Ann", [])
 

@@ -90,7 +90,14 @@ async def test_no_address_shows_and_namesakes_can_meet(club, ann, bob, cat):
     assert "private.person" not in str([shown, games]) and "@" not in str(shown)
     namesakes = await Cup.start(club, "knockout", 2)
     game = await ann.get(await namesakes.game_of("Ann"))
-    assert [seat["name"] for seat in game["seats"]] == ["Ann", "ANN (2)"]
+    assert [seat["name"] for seat in game["seats"]] == ["Ann (1)", "ANN (2)"]
+
+
+async def test_no_name_disguises_a_players_land_as_neutral(club, ann, bob):
+    await bob.json("PATCH", "/me", {"name": "neutral"})
+    cup = await Cup.start(club, "knockout", 2)
+    game = await ann.get(await cup.game_of("Ann"))
+    assert [seat["name"] for seat in game["seats"]] == ["Ann (1)", "neutral (2)"]
 
 
 async def test_a_name_stays_text_in_the_spreadsheet(club, ann, bob, cat):

@@ -40,6 +40,14 @@ async def test_players_are_mailed_their_pairing_or_their_bye(club):
     }
 
 
+async def test_a_knockouts_last_games_are_named_as_its_bracket_names_them(club):
+    cup = await Cup.start(club, "knockout", 5)
+    await cup.favourites_win()
+    names = sorted(game["name"] for game in (await club.admin.get("/admin/games"))["items"])
+    assert names == ["Cup, final", "Cup, quarter-final", "Cup, semi-final", "Cup, semi-final"]
+    assert "  1. Ann\n  2. Bob\n" in (await club.mail("Ann"))[-1].text
+
+
 @pytest.mark.parametrize("rules", registry.names())
 async def test_every_rule_set_can_be_played_for_a_cup(club, tmp_path, rules):
     judges.install(tmp_path)
@@ -126,13 +134,20 @@ async def test_two_workers_make_each_game_once(club):
     assert sum("Final table" in mail.subject for mail in await club.mail()) == 6
 
 
-async def test_a_cup_goes_on_after_a_restore(club, tmp_path):
+async def test_a_cup_goes_on_after_a_restore_into_the_other_database(club, other_url):
     cup = await Cup.start(club, "knockout", 4)
     await cup.loses("Dan")
     before = await cup.shown()
-    async with restored(club, f"sqlite:///{tmp_path}/restored.db") as new:
+    async with restored(club, other_url) as new:
         await release(new, play_lost=False)
         cup = Cup(new, cup.id)
         assert await cup.shown() == before
         await cup.favourites_win()
         assert await cup.champion() == "Ann"
+        rated = (await new.admin.get("/ratings", pool="conquest"))["items"]
+        assert {one["name"]: one["games"] for one in rated} == {
+            "Ann": 2,
+            "Bob": 2,
+            "Cat": 1,
+            "Dan": 1,
+        }

@@ -3,18 +3,24 @@
 import secrets
 from contextlib import suppress
 
+from turnpost.club import knockout
 from turnpost.club.matches import Match
-from turnpost.engine import fold
+from turnpost.engine import Refusal, fold, registry
 from turnpost.service.common import Server
+from turnpost.service.games import positions, runner
 from turnpost.service.games.transaction import transaction
 from turnpost.service.turns import advance, resolve
 from turnpost.store import competitions, games, keys, matches, players
+from turnpost.store.competitions import Competition
+from turnpost.store.database import Connection
 from turnpost.store.games import Game, Seat, SeatStatus
 from turnpost.store.matches import StoredMatch
 from turnpost.store.outbox import Notice
 
 LOOP = "matches"
 LONGEST_NAME = 100
+
+_LAST_ROUNDS = {0: "final", 1: "semi-final", 2: "quarter-final"}
 
 
 class _NotNeeded(Exception):
@@ -30,14 +36,17 @@ async def make_next(server: Server, competition_id: str | None = None) -> bool:
     return stored is not None
 
 
-def stage(format: str, match: Match) -> str:
+async def stage(connection: Connection, competition: Competition, match: Match) -> str:
     """Such as `round 2`."""
-    if format == "ladder":
+    if competition.is_ladder:
         return match.key
     side = match.key.partition(" ")[0]
     name = {"losers": f"losers' round {match.round - 1}", "final": "final"}.get(side)
     if side == "final" and match.round % 2:
         name = "second final"
+    if competition.format == "knockout":
+        field = len(await competitions.entrants(connection, competition.id))
+        name = _LAST_ROUNDS.get(knockout.rounds_for(field) - match.round)
     return (name or f"round {match.round}") + " replay" * match.key.endswith("replay")
 
 
@@ -51,10 +60,10 @@ def walkover_notice(competition_id: str, match: Match) -> Notice | None:
 async def _make(server: Server, stored: StoredMatch) -> Game:
     async with server.db.read() as connection:
         competition = await competitions.get(connection, stored.competition_id)
+        if competition is None:
+            raise _NotNeeded
         pair = [await players.by_id(connection, player) for player in stored.match.players]
-    if competition is None:
-        raise _NotNeeded
-    ending = f", {stage(competition.format, stored.match)}"
+        ending = f", {await stage(connection, competition, stored.match)}"
     game = Game(
         id=keys.new_id(),
         name=competition.name[: LONGEST_NAME - len(ending)] + ending,
@@ -73,10 +82,10 @@ async def _make(server: Server, stored: StoredMatch) -> Game:
         competition_id=competition.id,
     )
     for number, player in enumerate(filter(None, pair)):
-        name = player.shown_name
-        if fold(name) in map(fold, game.names):
-            name = f"{name[: LONGEST_NAME - 5]} (2)"
-        game.seats.append(Seat(number, name, None, player.id, SeatStatus.JOINED))
+        game.seats.append(Seat(number, player.shown_name, None, player.id, SeatStatus.JOINED))
+    if not await _names_will_do(server, game):
+        for seat in game.seats:
+            seat.name = f"{seat.name[: LONGEST_NAME - 4]} ({seat.number + 1})"
     async with transaction(server, game) as tx:
         connection = await tx.connection()
         if not await matches.give_game(connection, stored, game.id):
@@ -85,3 +94,13 @@ async def _make(server: Server, stored: StoredMatch) -> Game:
         tx.mail("pairing", tx.seated)
         advance.take_lease(tx)
     return tx.game
+
+
+async def _names_will_do(server: Server, game: Game) -> bool:
+    """Two members may share a name, or have one that the rules keep for themselves."""
+    if registry.is_installed(game.rules):
+        try:
+            await runner.in_place(server, (await positions.rules_of(server, game)).settle)
+        except Refusal:
+            return False
+    return len(set(map(fold, game.names))) == len(game.names)

@@ -1,5 +1,6 @@
 """Letters about a competition: a pairing, a point with no game, and the final table."""
 
+from turnpost.club.formats import BRACKETS
 from turnpost.service.common import Caller, NotFound
 from turnpost.service.competitions import new_games, showing
 from turnpost.service.competitions.showing import Row
@@ -30,10 +31,11 @@ async def walkover(letter: LetterBuilder) -> None:
     competition = await _find(letter, letter.notice.data["competition"])
     async with letter.server.db.read() as connection:
         stored = await matches.with_key(connection, competition.id, letter.notice.data["key"])
-    if not (stored and stored.match.walkover and letter.notice.player_id in stored.match.players):
-        raise Obsolete
-    stage = new_games.stage(competition.format, stored.match)
-    why = "your opponent has withdrawn" if stored.match.players[1:] else "you have the bye"
+        match = stored.match if stored else None
+        if not (match and match.walkover and letter.notice.player_id in match.players):
+            raise Obsolete
+        stage = await new_games.stage(connection, competition, match)
+    why = "your opponent has withdrawn" if match.players[1:] else "you have the bye"
     letter.subject = f"[{competition.name}] No game for you: {stage}"
     letter.body.lead(f"In {competition.name}, {stage}, {why}.")
     if not competition.is_ladder:
@@ -71,13 +73,14 @@ async def final_table(letter: LetterBuilder) -> None:
         if row.player == reader:
             letter.body.say(f"Your place is {row.place} of {len(shown.standings)}.")
     letter.body.heading(title)
-    letter.body.lines(map(_line, shown.standings))
+    letter.body.lines(_line(row, shown.format) for row in shown.standings)
     _link(letter, id)
 
 
-def _line(row: Row) -> str:
-    points = f"{row.points:g} point{'s' * (row.points != 1)}"
-    return f"{row.place:>3}. {row.name}, {points}" + " (withdrew)" * row.withdrawn
+def _line(row: Row, format: str) -> str:
+    """A bracket doesn't rank by points, and its champion may not have the most."""
+    points = "" if format in BRACKETS else f", {row.points:g} point{'s' * (row.points != 1)}"
+    return f"{row.place:>3}. {row.name}{points}" + " (withdrew)" * row.withdrawn
 
 
 def _link(letter: LetterBuilder, id: str) -> None:
