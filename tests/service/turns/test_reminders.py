@@ -32,8 +32,8 @@ async def test_with_no_deadline_reminders_come_ever_more_rarely(club, ann, toy):
     assert days == [3, 6, 12, 24, 48, 78]
 
 
-async def test_a_paused_game_reminds_nobody(club, ann, toy):
-    await ann.post(f"{await toy(clock={'limit': 'P1D'})}/pause")
+async def test_a_paused_game_reminds_nobody(club, toy):
+    await club.admin.post(f"{await toy(clock={'limit': 'P1D'})}/pause")
     await club.mail()
     await club.wait(days=10)
     assert await club.mail() == []
