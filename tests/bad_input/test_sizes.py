@@ -109,19 +109,19 @@ REFUSED = {
 }
 WITHIN_LIMITS = {
     "one long field": ("POST /sign-in", lambda: {"a" * MEGABYTE: 0}, "is missing"),
-    "empty objects": ("POST /games", lambda: battle(MAX_BRACKETS // 2000 - 1, {}), "required"),
-    "wrong values": ("POST /games", lambda: battle(MAX_VALUES // 2000 - 1, 0), "dictionary"),
+    "empty objects": ("POST /games", lambda: battle(MAX_BRACKETS // 2000 - 1, {}), "missing"),
+    "wrong values": ("POST /games", lambda: battle(MAX_VALUES // 2000 - 1, 0), "named fields"),
     "unknown fields": (
         ORDERS,
         lambda: {"orders": [{"type": "deploy"} | keys(MAX_VALUES - 9)]},
-        "required",
+        "is missing",
     ),
     "bad orders": (TEXT, lambda: b"deploy 1 Atlantis\n" * MAX_ORDERS, "Atlantis"),
     "comments": (TEXT, lambda: b"#\n" * MEGABYTE, "no orders"),
     "unknown scenario fields": (
         "POST /scenarios",
         lambda: {"rules": "regimes"} | keys(199_000),
-        "required",
+        "is missing",
     ),
 }
 

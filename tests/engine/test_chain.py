@@ -44,7 +44,7 @@ def test_the_kept_record_verifies_with_a_field_added_to_every_input_and_event(tm
 
 def test_no_field_is_left_out_of_the_chain_by_oversight():
     def names(kind):
-        only_for_words = {"wording", "taken_back_by"}
+        only_for_words = {"wording", "wording_audience", "logged", "taken_back_by"}
         return {field.name for field in fields(kind)} - only_for_words
 
     kinds = {kind.kind: names(kind) for kind in get_args(get_args(Input)[0])}
