@@ -46,7 +46,7 @@ async def process_next(server: Server) -> bool:
         return False
     await _or_set_aside(server, message, _act(server, message))
     if len(message.raw) >= inbox.CHUNK:
-        # Its files are held by reference cycles, and the collector counts objects, not bytes.
+        # Circular references hold its files, and the collector counts objects, not bytes.
         gc.collect()
     return True
 
