@@ -68,9 +68,7 @@ async def measure(stage: Stage) -> list[Figure]:
         ]
         each = (megabytes(watched.process, "VmRSS") - before) * 1024 / len(streams)
         seconds = stage.size(2, 1) * HEARTBEAT_SECONDS
-        busy, idle = await asyncio.gather(
-            *(_load(one.process, seconds) for one in (watched, alone))
-        )
+        busy, idle = await asyncio.gather(*(_load(one, seconds) for one in (watched, alone)))
         moves = await interleave(stage.rounds, watched.move, alone.move)
         for stream in streams:
             await asyncio.wait_for(stream.readuntil(b"\r\n:\n\n"), HEARTBEAT_SECONDS)
