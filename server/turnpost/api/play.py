@@ -35,7 +35,7 @@ class OrderList(Model):
     commit: bool = Field(True, strict=True)
     """False keeps a draft, which may be incomplete."""
     save_as: SaveName | None = None
-    """The name of the save file that this commit causes to be mailed."""
+    """In a step that is mine alone: the name of the save file that this commit sends on."""
     version: Name | None = None
     """That of the list which this one replaces. If another is stored by now, the answer is 409."""
 

@@ -50,7 +50,8 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     parses_orders: ClassVar[bool] = True
     """If not, a seat's list is one `TextOrder` as it was typed, or one file with no note."""
     passes_files: ClassVar[bool] = False
-    """Its saves are files that seats upload or that it makes; see `file`."""
+    """Its saves are files that it makes (see `SeatFile`), or that each actor uploads in a step
+    that `takes_file`. Without `shares_files`, uploads are secret until the game is over."""
     shares_files: ClassVar[bool] = False
     """One file goes round, so all seats may list the uploads, and a repeated one is refused."""
     material_type: ClassVar[Material[Any] | None] = None
@@ -59,7 +60,8 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     verbs: ClassVar[Sequence[str]]
     """The words, in lower case, that orders as text start with."""
     everyday_verbs: ClassVar[Sequence[str]] = ()
-    """More of them, so common in chat that a line is an order only if `parse` says so."""
+    """More of them, so common in chat that a line is an order only if `parse` says so. A mistyped
+    one passes for chat, so list only verbs that are safe to overlook."""
     idioms: ClassVar[Sequence[str]] = ()
     """Everyday phrases that hold one of `verbs` and mean no order, such as "next week"."""
     examples: ClassVar[Sequence[str]]
@@ -69,19 +71,30 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     board_folders: ClassVar[Sequence[Path]] = ()
     """The folder with its `board.js`, then any with modules that it shares with other boards."""
     help_folder: ClassVar[Path | None] = None
-    """The folder with its `rules.md`, and any other pages and pictures, which the site serves."""
+    """The folder with its `rules.md`, and any other pages and pictures, which the site serves.
+    They link to each other by file name, and to Turnpost's pages by address, as `/help/clocks`.
+    Without it, the rules page shows `summary` and `examples`."""
     page_texts: ClassVar[Mapping[str, str]] = {}
-    """Its own sentences for the pages and mails, by the keys in docs/writing-rules.md."""
+    """Its own sentences for the pages and mails. Each key is optional:
+
+    - `timer` says what the time of a `Gate.TIMER` decides, in the Begin dialog and the mail.
+    - `move_order` stands under the list that is made from `Phase.move_order`.
+    - `no_file` is shown, with `passes_files`, to a seat that has no file and isn't to act.
+    - `take_back` is shown, with `passes_files`, to the seat in `Phase.may_take_back`.
+    - `map_file` says in the API reference what files its maps are read from.
+    """
     endings: ClassVar[Mapping[str, str]] = {}
     """A sentence for each `GameOver.reason`, to say why the game ended."""
     rankings: ClassVar[Mapping[str, Callable[[Mapping[str, Any], Phase], Sequence[int]]]] = {}
-    """Public columns of the players' table, by heading. Each ranks seats, given the options."""
+    """Public columns of the players' table, by heading. Given the options as JSON, each lists the
+    seats from first to last, or none to hide its column. It runs for every page, so be quick."""
 
     # Anything that pydantic can turn into JSON and back. States hold no floats and no sets.
     options_type: ClassVar[type[BaseModel]]
     state_type: ClassVar[Any]
     view_type: ClassVar[Any]
     order_type: ClassVar[Any]
+    """The API reference takes its examples from the first rule set whose schema has `examples`."""
 
     def __init__(self, options: Options, seats: Sequence[SeatInfo], material: Any = None) -> None:
         self.options = options
@@ -134,7 +147,10 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     def proposed_end(
         self, state: State, seat: int, orders: Sequence[Order]
     ) -> ProposedEnd[Order] | None:
-        """Asked of each list before `resolve`, where only the players know who has won."""
+        """Asked of each list before `resolve`, where only the players know who has won.
+
+        If the list claims an end, the server proposes that end in the seat's name.
+        """
         return None
 
     def begin(self, state: State, seat: int, dice: Dice) -> Outcome[State]:
@@ -189,7 +205,8 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
         """What the list would do, such as the odds of a fight, for a board to show.
 
         The list may be empty, or have any problem that `check` would name. `teammates` has their
-        lists so far, drafts included.
+        lists so far, each with the `source` "draft" until it is committed. A board may ask at every
+        click, so be quick.
         """
         return None
 
@@ -232,7 +249,10 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
         return None
 
     def colours(self, view: View) -> Mapping[str, str]:
-        """What its board and its picture paint each owner, by name. Owners are mostly seats."""
+        """What its board and its picture paint each owner, by name. Use it in `draw` too.
+
+        By default the owners are the seats, and one that is named after a colour has that colour.
+        """
         return dict(zip(self.names, seat_colours(self.names), strict=True))
 
     def bot(self, view: View, dice: Dice) -> Sequence[Order]:

@@ -15,7 +15,8 @@ class Material(ABC, Generic[M]):
     kind: ClassVar[str]
     """`map` or `scenario`: the name of the option that picks one, and of its key in a save."""
     model: type[M]
-    """What `read` gives and the server stores as JSON. It has a `name`."""
+    """What `read` gives and the server stores as JSON. It has a `name`. The API reference
+    takes a map's fields from it."""
     built_in: ClassVar[Sequence[str]] = ()
     outlines_file: ClassVar[str] = ""
     """If a map can be given outlines from a second file: a sentence on what that file is."""

@@ -30,7 +30,7 @@ class Conformance:
     material: ClassVar[Any] = None
     """A map or scenario, if not the built-in one that the options name."""
     secrets: ClassVar[tuple[Any, Any]] = (7777, 8888)
-    """The two values that `plant` is given."""
+    """`plant` is given each, and its seat must be shown exactly the same in both games."""
 
     games: ClassVar[int] = 3
     """All but the first have timeouts, leavers and rewinds."""
@@ -39,6 +39,7 @@ class Conformance:
     samples: ClassVar[int] = 6
     """How many positions of each game get the costlier checks."""
     golden_steps: ClassVar[int] = 12
+    """The transcript's length."""
 
     def player(self, rules: Any, view: Any, dice: Dice) -> Written | None:
         """A legal list, as text, JSON or orders, chosen with `dice`. None leaves it to the bot."""

@@ -20,9 +20,11 @@ export class Draft {
   /** The list that the server holds. */
   stored = [];
   committed = false;
+  /** `[{code, message, index}]`, from the last save or commit. */
   problems = [];
   /** saved, saving, offline or refused */
   state = "saved";
+  /** A commit, or its taking back, is on its way. */
   busy = false;
 
   #api;
@@ -89,6 +91,10 @@ export class Draft {
     }
   }
 
+  /**
+   * Resolves to whether it was accepted, after the board's `update`. With no answer, it asks again until one comes.
+   * `orders` go in place of the draft, which suits a step that is one action. `fields` may hold `save_as`.
+   */
   async commit(orders = this.orders, fields = {}) {
     if (!this.editable) return false;
     this.#note(this.step, { sent: true });
@@ -103,6 +109,7 @@ export class Draft {
     });
   }
 
+  /** Makes the committed list a draft again. */
   takeBack() {
     return this.#act("Your commit may still stand", (step) =>
       this.#api.call("DELETE", `/steps/${step}/commit`),

@@ -9,7 +9,7 @@ export function unsay(key) {
   shown.delete(key);
 }
 
-/** `actions` maps the text of each button to what it does. */
+/** `tone` is warn, bad or good. `actions` maps the text of each button to what it does. */
 export function say(key, text, { tone = "warn", actions = {} } = {}) {
   if (shown.get(key)?.firstChild.textContent === text) return;
   unsay(key);

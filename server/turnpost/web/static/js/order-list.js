@@ -15,6 +15,10 @@ function following(draft, element, draw) {
   return element;
 }
 
+/**
+ * The orders, with buttons to move and remove them, and each one's problems.
+ * `describe(order, index)` gives text or nodes, and `canSwap(earlier, later)` limits rearranging.
+ */
 export function orderList(draft, { describe, onSelect, canSwap = () => true, empty = "No orders yet." }) {
   const element = html("div", { class: "order-list", role: "group", "aria-label": "Orders", tabindex: -1 });
 
@@ -58,6 +62,7 @@ function olderDraft({ stored }) {
   return `Your last saved draft, of ${size}, still stands. It is played if it is complete when time runs out.`;
 }
 
+/** Commit or Take back, Undo, whether the draft is saved, and the problems of the whole list. */
 export function commitBar(draft, { label = "Commit" } = {}) {
   const act = button(label, once(() => (draft.committed ? draft.takeBack() : draft.commit())));
   const undo = button("Undo", () => draft.undo());

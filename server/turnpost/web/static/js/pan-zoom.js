@@ -10,6 +10,13 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
+/**
+ * Takes the drawing's bounds, and gives the `element` to put in the page, with ways to move its viewport.
+ *
+ * Dragging, the wheel, pinching, the arrow keys, `+`, `-` and `0` all work, and a drag causes no click.
+ * A board keeps a key for itself with `preventDefault()`, and puts `data-no-pan` on what it drags itself.
+ * The SVG's `--scale` property and `onChange({x, y, zoom, scale})` give the pixels for one unit.
+ */
 export function panZoom(svg, { x = 0, y = 0, width, height, maxZoom = 12, onChange = () => {} }) {
   const view = { x: x + width / 2, y: y + height / 2, zoom: 1 };
   const pointers = new Map();
@@ -28,6 +35,7 @@ export function panZoom(svg, { x = 0, y = 0, width, height, maxZoom = 12, onChan
     onChange({ ...view, scale: scale() });
   }
 
+  /** A pointer's place in the drawing's units. */
   function toDrawing({ clientX, clientY }) {
     const point = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
     return { x: point.x, y: point.y };
@@ -47,6 +55,7 @@ export function panZoom(svg, { x = 0, y = 0, width, height, maxZoom = 12, onChan
     apply();
   }
 
+  /** Zoom 1 shows everything. */
   function centre(atX, atY, zoom = view.zoom) {
     Object.assign(view, { x: atX, y: atY, zoom: clamp(zoom, 1, maxZoom) });
     apply();
@@ -58,6 +67,7 @@ export function panZoom(svg, { x = 0, y = 0, width, height, maxZoom = 12, onChan
     return tools.offsetWidth > 0 && at.x > left - MARKER_PIXELS && at.y < bottom + MARKER_PIXELS;
   }
 
+  /** Pans only if the point is out of sight, or nearly. */
   function reveal(atX, atY) {
     const box = svg.viewBox.baseVal;
     // Near the frame counts as out of sight, unless the drawing has no more to show on that side.
@@ -67,6 +77,7 @@ export function panZoom(svg, { x = 0, y = 0, width, height, maxZoom = 12, onChan
     if (isOff || isUnderTools({ x: atX, y: atY })) centre(atX, atY);
   }
 
+  /** Reveals several `{x, y}`, and zooms out if they don't fit. */
   function frame(points) {
     if (points.length < 2) return points.forEach((point) => reveal(point.x, point.y));
     const ends = (values) => [Math.min(...values), Math.max(...values)];
