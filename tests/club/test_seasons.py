@@ -44,9 +44,12 @@ def check_the_end(season):
         assert [row.player for row in table if row.place == 1] == [season.champion]
 
 
+@pytest.mark.parametrize(
+    "sizes", [SIZES[:24], pytest.param(SIZES[24:], marks=pytest.mark.slow)], ids=["few", "many"]
+)
 @pytest.mark.parametrize("format", ["round_robin", "swiss"])
-def test_every_table_ends_with_one_champion_and_no_repeat(format):
-    for entrants in [*range(2, 26), 32, 33, 47, 63, 64]:
+def test_every_table_ends_with_one_champion_and_no_repeat(format, sizes):
+    for entrants in sizes:
         season = play(format, entrants, Random(entrants))
         check_the_end(season)
         assert bool(season.champion) == bool(season.history.remaining)

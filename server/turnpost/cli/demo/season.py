@@ -32,7 +32,7 @@ async def play(folder: Path) -> None:
         section("Sign in as the demo's admin", await authentication.admin_link(club.server))
         pages = [f"{one['name']}: {url}/competitions/{one['id']}" for one in (league, cup)]
         section("Then look round", "\n".join([*pages, f"Ratings: {url}/ratings"]))
-        say("\nCtrl-C stops the server, and deletes its folder.")
+        section("When you are done", "Ctrl-C stops the server, and deletes its folder.")
         await asyncio.shield(club.serving)
 
 
