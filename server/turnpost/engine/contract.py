@@ -53,7 +53,8 @@ class RuleSet(ABC, Generic[Options, State, View, Order]):
     """Its saves are files that it makes (see `SeatFile`), or that each actor uploads in a step
     that `takes_file`. Without `shares_files`, uploads are secret until the game is over."""
     shares_files: ClassVar[bool] = False
-    """One file goes round, so all seats may list the uploads, and a repeated one is refused."""
+    """One file goes round, so all seats may list the uploads, and a repeated one is refused.
+    Even after the game, a seat gets only its own uploads and those that `file` gave it."""
     material_type: ClassVar[Material[Any] | None] = None
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """Named sets of options."""

@@ -66,8 +66,9 @@ async def events_after(db: Database, game_id: str, number: int, through: Entry) 
     return [event for entry in found for event in entry.events]
 
 
-async def whole(db: Database, game_id: str) -> list[Entry]:
-    query = select(_entries.body, _entries.state).where(_entries.game_id == game_id)
+async def whole(db: Database, game_id: str, from_step: int = 0) -> list[Entry]:
+    wanted = _entries.game_id == game_id, _entries.step >= from_step
+    query = select(_entries.body, _entries.state).where(*wanted)
     rows = await db.rows(query.order_by(_entries.step, _entries.number))
     return [_entry(*row) for row in rows]
 

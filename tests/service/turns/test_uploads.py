@@ -4,7 +4,10 @@ import asyncio
 
 import pytest
 from sqlalchemy import func, select
+from typer.testing import CliRunner
 
+from tests.web.surfer import Surfer
+from turnpost.cli import app
 from turnpost.store import tables
 
 
@@ -55,6 +58,40 @@ async def test_a_file_is_only_for_its_seats_and_downloads_are_counted(club, ann,
     await download(bob, game, 2)
     [file] = (await club.players["Cy"].get(f"{game}/files"))["items"]
     assert (file["seat"], file["downloads"]) == ("Ann", 2)
+
+
+@pytest.mark.parametrize("copy_to_all", [False, True])
+async def test_only_the_last_file_opens_to_every_seat_after_the_game(club, tmp_path, copy_to_all):
+    names, clock = ["Ann", "Bob", "Cy", "Di"], {"limit": "P1D", "on_timeout": "skip"}
+    options = {"copy_to_all": copy_to_all}
+    game = await club.game(names, "relay", options=options, clock=clock, public=True)
+    ann, bob, cy, di = (club.players[name] for name in names)
+    await upload(ann, game, 1, b"first")
+    await club.wait(days=1)  # Bob is skipped, so Cy is sent that file too.
+    await upload(cy, game, 3, b"middle", next="Ann")
+    await upload(ann, game, 4, b"last", next="Cy")
+    await club.mail()
+    await club.admin.post(f"/admin{game}/end")
+    assert [mail.files for mail in await club.mail()] == [{"4.sav": b"last"}] * 4
+
+    every = {b"first", b"middle", b"last"}
+    for player, had in ((ann, every), (bob, {b"first", b"last"}), (cy, every), (di, {b"last"})):
+        surfer = Surfer(club)
+        await surfer.sign_in(player)
+        saves = [f"{game}/steps/{step}/save" for step in range(1, 7)]
+        uploads = [f"{game}/steps/{step}/uploads/{n}" for step, n in ((1, 0), (3, 2), (4, 0))]
+        links = [a.attrs["href"] for a in (await surfer.get(game)).tree.css("#position td a")]
+        expected = every if copy_to_all else had
+        assert len(links) == len(expected)
+        for paths in (saves, uploads, links):
+            answers = [await surfer.http.get(path) for path in paths]
+            assert {one.content for one in answers if one.status_code != 404} == expected
+
+    record = tmp_path / "record.json"
+    record.write_bytes((await di.request("GET", f"{game}/record")).content)
+    assert b"middle" not in record.read_bytes()
+    verified = CliRunner().invoke(app, ["verify", str(record)])
+    assert verified.exit_code == 0 and verified.output.startswith("Verified")
 
 
 async def test_a_file_that_is_taken_back_is_not_mailed_and_may_be_sent_again(club, ann, bob, game):

@@ -7,17 +7,19 @@ from collections.abc import AsyncIterator, Sequence
 from datetime import datetime
 from typing import Any
 
+from pydantic import Field
 from sqlalchemy import ColumnElement, delete, select, update
 
-from turnpost.engine import FileOrder, SeatFile
+from turnpost.engine import FileOrder, SeatFile, registry
 from turnpost.service.common import Caller, NotFound, Server
 from turnpost.service.common.access import my_game, playing_seat, visible
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
-from turnpost.service.games import audit_log, catalogue, positions
+from turnpost.service.games import audit_log, catalogue, positions, runner
+from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.settings import MEGABYTE
-from turnpost.store import judge_files, keys, tables
-from turnpost.store.games import Game
+from turnpost.store import entries, judge_files, keys, tables
+from turnpost.store.games import Game, Seat
 
 CHUNK = MEGABYTE // 2
 
@@ -34,6 +36,9 @@ class FileSummary(ResponseModel):
     """published, rewound, unplayed if its step ended without it, or pruned: no longer kept."""
     downloads: int
     created_at: datetime
+    digest: str = Field(exclude=True)
+    for_reader: bool = Field(False, exclude=True)
+    """Whether `upload_of` would give it to the reader, so that a page may link to it."""
 
 
 def row_of(game_id: str, step: int, seat: int, file: FileOrder, now: datetime) -> dict[str, Any]:
@@ -102,11 +107,12 @@ async def download(
 async def upload_of(
     server: Server, caller: Caller, game_id: str, step: int, sender: int
 ) -> FileOrder:
-    """A file of the history: the caller's own or, once the game is over, anyone's."""
+    """A file of the history, if the caller may have it."""
     game = await my_game(server, caller, game_id)
-    if playing_seat(caller, game).number == sender or _are_revealed(game):
-        query = select(tables.files).where(*_uploads(game.id, step), _files.seat == sender)
-        for row in await server.db.rows(query):
+    seat = playing_seat(caller, game)
+    query = select(tables.files).where(*_uploads(game.id, step), _files.seat == sender)
+    for row in await server.db.rows(query):
+        if await _open_to(server, game, seat, [_summary(game, row)]):
             return FileOrder(digest=row.digest, name=row.name, size=row.size)
     raise NotFound("there is no such file for you")
 
@@ -141,14 +147,40 @@ async def history(
         _files.direction == "in",
     )
     query = select(tables.files).where(*uploaded)
+    seat = game.seat_of(caller.player_id)
     if not _are_revealed(game) and not catalogue.rule_set(game.rules).shares_files:
-        seat = game.seat_of(caller.player_id)
         query = query.where(_files.seat == (seat.number if seat else None))
+    page = await paging.fetch(server.db, query, _files.id, lambda row: _summary(game, row))
+    for file in await _open_to(server, game, seat, page.items) if seat else ():
+        file.for_reader = True
+    return page
 
-    def summary(row: Any) -> FileSummary:
-        return FileSummary.model_validate({**row._asdict(), "seat": game.names[row.seat]})
 
-    return await paging.fetch(server.db, query, _files.id, summary)
+def _summary(game: Game, row: Any) -> FileSummary:
+    return FileSummary.model_validate({**row._asdict(), "seat": game.names[row.seat]})
+
+
+async def _open_to(
+    server: Server, game: Game, seat: Seat, uploads: Sequence[FileSummary]
+) -> list[FileSummary]:
+    """Its own, and all once they are revealed. A shared file goes only where the rules sent it."""
+    given: set[str] = set()
+    if uploads and _are_revealed(game) and registry.is_installed(game.rules):
+        if not catalogue.rule_set(game.rules).shares_files:
+            return list(uploads)
+        given = await _digests_given(server, game, seat, min(file.step for file in uploads))
+    return [file for file in uploads if file.seat == seat.name or file.digest in given]
+
+
+async def _digests_given(server: Server, game: Game, seat: Seat, from_step: int) -> set[str]:
+    rules = await positions.rules_of(server, game)
+    played = await entries.whole(server.db, game.id, from_step)
+
+    def digests() -> set[str]:
+        saves = (rules.file(Position(rules, entry).state, seat.number) for entry in played)
+        return {save.digest for save in saves if save}
+
+    return await runner.in_place(server, digests)
 
 
 def _are_revealed(game: Game) -> bool:

@@ -100,9 +100,8 @@ async def save(server: Server, caller: Caller, game_id: str, step: int) -> SaveF
     game, then = seen.game, await positions.opening(server, seen.game, step)
     if not then.rules.passes_files:
         return await save_of(server, game, seen.seat, then)
-    for seat in [seen.seat, *(game.seats if game.status == GameStatus.FINISHED else ())]:
-        if file := await file_of(server, then, seat):
-            return file
+    if file := await file_of(server, then, seen.seat):
+        return file
     raise NotFound(f"that move of turn {then.entry.phase.turn} has no file for you")
 
 
