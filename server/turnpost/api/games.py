@@ -69,13 +69,17 @@ async def join(
 
 @router.post("/{id}/decline")
 async def decline(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
-    """Turn my invitation down, or leave the lobby."""
+    """Turn my invitation down, or leave the lobby. The host is told."""
     return await summaries.one(server, caller, await lobby.decline(server, caller, id))
 
 
 @router.post("/{id}/start")
 async def start(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
-    """For the host: start without the seats that haven't joined."""
+    """For the host: start without the seats that haven't joined.
+
+    The options stay as the invitation showed them. It is refused if too few seats or teams would
+    be left, or if an option names a seat that would be dropped.
+    """
     game = await lobby.start_without_absentees(server, caller, id)
     return await summaries.one(server, caller, game)
 
@@ -95,6 +99,7 @@ async def ask_for_substitute(server: TheServer, caller: TheCaller, id: PathId) -
 
 @router.delete("/{id}/substitute")
 async def keep_my_seat(server: TheServer, caller: TheCaller, id: PathId) -> GameSummary:
+    """Withdraw the offer of my seat."""
     game = await substitutes.ask_for_substitute(server, caller, id, False)
     return await summaries.one(server, caller, game)
 

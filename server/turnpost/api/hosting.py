@@ -28,7 +28,11 @@ async def propose(
     id: PathId,
     act: Annotated[Act, Body(examples=[{"act": "rewind", "to_turn": 4}, {"act": "end"}])],
 ) -> Proposal:
-    """Propose any of the admin's acts, or a vote to end. It is done once all others agree."""
+    """Propose an act. It is carried out once `waiting_for` names nobody.
+
+    One that can't be done is refused at once. To propose the same act again is to agree to it. A
+    host with no seat is mailed what became of their proposal.
+    """
     return await proposals.propose(server, caller, id, act)
 
 

@@ -80,7 +80,7 @@ class Clock(Model):
     """Instead of either: each seat has a store of time, which runs while the game waits for it."""
     on_timeout: Literal["wait", "skip", "boot", "bot"] = "wait"
     misses: int | None = Field(None, ge=1, le=100)
-    """The miss in a row that boots a seat: 1 with `boot`, otherwise none, unless set."""
+    """A seat that misses this many deadlines in a row is booted. With `boot`, the default is 1."""
     vacations: bool = True
     """Whether a player's vacation days put off their timeout."""
 

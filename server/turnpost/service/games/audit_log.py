@@ -68,6 +68,7 @@ class LogLine(ResponseModel):
     by: str
     """A seat's name, or `admin`, `host`, `seats` (by consent) or `server`."""
     act: str
+    """`event` is something that the rules want noted, such as a save that was sent anyway."""
     text: str
 
 

@@ -178,7 +178,10 @@ class Force(BaseAct):
 
 
 class Rewind(BaseAct):
-    """Reopen an earlier position as a new step, with fresh dice."""
+    """Reopen an earlier position as a new, higher step, with fresh dice.
+
+    Earlier reports and saves stay. Everyone is mailed, and orders for an earlier step get 409.
+    """
 
     model_config = ConfigDict(json_schema_extra={"examples": [{"to_turn": 1}]})
 
@@ -224,7 +227,10 @@ class Rewind(BaseAct):
 
 
 class Replace(SeatAct):
-    """Give a seat to another player, and shut the old one out. The host may in the lobby."""
+    """Give a seat to another player, and shut the old one out. The host may in the lobby.
+
+    The new player is invited first, unless the admin seats them in a game that is under way.
+    """
 
     model_config = ConfigDict(
         json_schema_extra={"examples": [{"seat": "Red", "email": "ann@club.example"}]}

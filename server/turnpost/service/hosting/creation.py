@@ -25,6 +25,7 @@ from turnpost.store.games import Game, Seat, SeatStatus
 class NewSeat(Model):
     name: Name
     email: Email | None = None
+    """Whom to invite. The creator's own address joins at once, like `me`."""
     player: Id | None = None
     """A member's id, from the directory."""
     bot: bool = False
@@ -46,6 +47,7 @@ class NewGame(Model):
     rules: Name
     seats: list[NewSeat] = Field(max_length=100)
     options: dict[str, Any] | None = None
+    """`GET /rules` lists each rule set's. A `map` or `scenario` is a name or id in the library."""
     clock: Clock | None = None
     private_messages: bool = True
     """Whether seats may write to each other in private."""
@@ -56,7 +58,7 @@ class NewGame(Model):
     ref: Name | None = None
     """Your own label. Sending it again gives the same game, so a retry is safe."""
     seated: bool = False
-    """For the admin: known players are seated at once, with no invitation."""
+    """For the admin: known players are seated at once, and their first mail has the terms."""
 
 
 async def create(

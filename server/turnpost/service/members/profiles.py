@@ -21,6 +21,7 @@ class MemberProfile(Member):
     older_games: str | None
     """The `cursor` for the rest of them, from `GET /results` with this `player`."""
     deadlines_missed: int
+    """Even where the game went on waiting, but not where their draft was played."""
     games_left: int
     """Those in which they surrendered, were booted, or handed their seat on."""
 

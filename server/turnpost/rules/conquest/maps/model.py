@@ -16,7 +16,8 @@ class Territory(Model):
     centre: Spot = (0, 0)
     """Where its armies are shown."""
     outline: tuple[tuple[Spot, ...], ...] = Field((), exclude_if=lambda rings: not rings)
-    """A polygon for each piece of its land and each hole. Without any, it is drawn as a disc."""
+    """A polygon for each piece of its land and each hole, to be filled by the even-odd rule.
+    Without any, it is drawn as a disc."""
 
 
 class Bonus(Model):
@@ -36,5 +37,7 @@ class Map(Model):
     height: int = 800
     routes: tuple[tuple[Spot, ...], ...] = Field((), exclude_if=lambda lines: not lines)
     """Lines for the links that outlines don't show, such as those across a sea. Between discs,
-    for those that aren't one straight line, from centre to centre."""
+    for those that aren't one straight line, from centre to centre. A link that leaves the map is
+    two lines in a row, each ending at an edge."""
     credit: str = Field("", exclude_if=lambda text: not text)
+    """Whose data the map is made from, if known."""
