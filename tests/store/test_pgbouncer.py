@@ -46,14 +46,14 @@ async def test_a_write_limits_idling_and_leaves_nothing_in_the_shared_session(po
         async with db.write() as connection:
             assert await connection.scalar(IDLING) == "30s"
         assert await db.value(IDLING) == "0"
-        assert await db.fetch(PLANNING) == [["auto"]]
-        assert await db.fetch(NAMED) == [[0]]
+        assert await db.fetch(PLANNING) == [("auto",)]
+        assert await db.fetch(NAMED) == [(0,)]
     await db.close()
 
 
 async def test_a_direct_connection_keeps_its_plans(postgres_url):
     db = Database(postgres_url)
-    assert await db.fetch(PLANNING) == [["force_generic_plan"]]
+    assert await db.fetch(PLANNING) == [("force_generic_plan",)]
     assert (await db.fetch(NAMED))[0][0] >= 2
     await db.value(IDLING)
     assert await db.value(NAMED.on_sqlite) >= 2

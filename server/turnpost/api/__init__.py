@@ -60,6 +60,8 @@ def create(server: Server, lifespan: Lifespan[FastAPI]) -> FastAPI:
         redoc_url=None,
         # A redirect would be built from the request's Host header.
         redirect_slashes=False,
+        # Or each request looks for an OpenTelemetry provider. We have `/metrics` and the log.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.server = server

@@ -13,7 +13,15 @@ from pydantic import Field
 from turnpost.engine import FileRef, Model, Name, Problem, Refusal, decode, explained
 from turnpost.engine.orders import FileName
 from turnpost.http import bodies
-from turnpost.http.dependencies import PageQuery, PathId, PathNumber, TheCaller, TheServer, routes
+from turnpost.http.dependencies import (
+    PageQuery,
+    PathId,
+    PathNumber,
+    TheCaller,
+    TheDelivery,
+    TheServer,
+    routes,
+)
 from turnpost.http.downloads import report_response, save_response
 from turnpost.service.common.schemas import Page, ResponseModel
 from turnpost.service.games import files, news, summaries, views
@@ -82,23 +90,18 @@ _ORDERS_BODY = {
 
 @router.put("/steps/{step}/orders", openapi_extra={"requestBody": _ORDERS_BODY})
 async def put_orders(
-    request: Request,
-    server: TheServer,
-    caller: TheCaller,
-    id: PathId,
-    step: PathNumber,
-    dry_run: bool = False,
+    request: Request, delivery: TheDelivery, id: PathId, step: PathNumber, dry_run: bool = False
 ) -> Receipt:
     """Replace my whole list. Text always commits. Sending the same list again changes nothing."""
     if stray := request.query_params.keys() - {"dry_run"}:
         # A misspelt dry run must not commit.
         raise Refusal(Problem("extra_forbidden", f"there is no parameter {min(stray)!r}"))
-    data = await bodies.read(request)
+    server, caller, game, body = delivery
     if request.headers.get("content-type", "").lower().startswith("text/plain"):
-        return await orders.submit(server, caller, id, step, decode(data), dry_run=dry_run)
-    sent = bodies.parse(OrderList, data)
+        return await orders.submit(server, caller, game, step, decode(body), dry_run=dry_run)
+    sent = bodies.parse(OrderList, body)
     how = sent.model_dump(exclude={"orders"})
-    return await orders.submit(server, caller, id, step, sent.orders, dry_run=dry_run, **how)
+    return await orders.submit(server, caller, game, step, sent.orders, dry_run=dry_run, **how)
 
 
 @router.get("/steps/{step}/orders")

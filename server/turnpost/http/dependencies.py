@@ -1,18 +1,22 @@
 """What routes ask for: the server, the caller, and ids from the path."""
 
+import re
 import time
-from typing import Annotated
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any, NamedTuple
 
 from fastapi import APIRouter, Depends, Path, Query, Request
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security import HTTPBearer
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
-from turnpost.http import cookies
+from turnpost.http import bodies, cookies
 from turnpost.http.bodies import JsonRoute
-from turnpost.service.common import Caller, NotSignedIn, Server, TooOften, access
+from turnpost.service.common import Caller, NotSignedIn, Server, TooLarge, TooOften, access
 from turnpost.service.common.schemas import ID_PATTERN, Paging
+from turnpost.store import games
+from turnpost.store.games import Game
 
 PLAYER_HEADER = "Turnpost-Player"
 """With it, cookies stand in for a token. No other site can make a browser send such a header."""
@@ -49,15 +53,22 @@ async def client_address(request: Request) -> str:
 
 
 async def identify(request: Request, token: str | None) -> Caller:
+    return (await _identify_at(request, token, None))[0]
+
+
+async def _identify_at(
+    request: Request, token: str | None, game_id: str | None
+) -> tuple[Caller, Game | None]:
+    state = request.app.state
     try:
         if not token:
             raise NotSignedIn("send a token, as `Authorization: Bearer TOKEN`")
-        caller = await access.authenticate(request.app.state.server, token)
+        caller, game = await access.authenticate_at(state.server, token, game_id)
     except NotSignedIn:
         await client_address(request)
         raise
-    request.app.state.throttle.count(caller.token_id)
-    return caller
+    state.throttle.count(caller.token_id)
+    return caller, game
 
 
 async def cookie_holder(request: Request, name: str) -> Caller | None:
@@ -96,17 +107,51 @@ async def identify_browser(request: Request, game_id: str | None, player_id: str
     return caller
 
 
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
-
-
-async def _caller(request: Request, bearer: _Bearer) -> Caller:
-    if bearer is None and (player_id := request.headers.get(PLAYER_HEADER)):
+async def _caller(request: Request, token: str | None) -> Caller:
+    if token is None and (player_id := request.headers.get(PLAYER_HEADER)):
         return await identify_browser(request, request.path_params.get("id"), player_id)
-    return await identify(request, bearer.credentials if bearer else None)
+    return await identify(request, token)
+
+
+class Delivery(NamedTuple):
+    """A body for the game in the path. That may not exist, or not be the caller's."""
+
+    server: Server
+    caller: Caller
+    game: Game | None
+    body: bytes
+
+
+async def _delivery(request: Request, token: str | None) -> Delivery:
+    # The body comes first, or a slow sender could act on a token and a game that were long gone.
+    try:
+        body = await bodies.read(request)
+    except TooLarge:
+        await _caller(request, token)
+        raise
+    server, game_id = request.app.state.server, request.path_params["id"]
+    if not re.fullmatch(ID_PATTERN, game_id):
+        return Delivery(server, await _caller(request, token), None, body)
+    if token:
+        return Delivery(server, *await _identify_at(request, token, game_id), body)
+    return Delivery(server, await _caller(request, None), await games.get(server.db, game_id), body)
+
+
+class _FromToken(HTTPBearer):
+    """The bearer scheme and what is made of it, as one dependency, since each is slow to solve."""
+
+    def __init__(self, make: Callable[[Request, str | None], Awaitable[Any]]) -> None:
+        super().__init__(scheme_name="HTTPBearer", auto_error=False)
+        self._make = make
+
+    async def __call__(self, request: Request) -> Any:  # type: ignore[override]
+        bearer = await super().__call__(request)
+        return await self._make(request, bearer.credentials if bearer else None)
 
 
 TheServer = Annotated[Server, Depends(_server)]
-TheCaller = Annotated[Caller, Depends(_caller)]
+TheCaller = Annotated[Caller, Depends(_FromToken(_caller))]
+TheDelivery = Annotated[Delivery, Depends(_FromToken(_delivery))]
 ClientAddress = Annotated[str, Depends(client_address)]
 
 

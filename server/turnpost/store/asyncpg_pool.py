@@ -7,16 +7,20 @@ their own. Each is a whole transaction.
 
 import asyncio
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import Executable, Select, TypeDecorator
+from sqlalchemy import ARRAY, Executable, Select
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
+from sqlalchemy.types import TypeEngine
 
+from turnpost.store.columns import Packed, Time
 from turnpost.store.postgres import connect
 
 _POSTGRES = PGDialect_asyncpg()  # type: ignore[no-untyped-call]
+
+Rows = Sequence[Sequence[Any]]
 
 
 class Prepared:
@@ -30,24 +34,33 @@ class Prepared:
         self._decoders = [
             (place, column.type.process_result_value)
             for place, column in enumerate(query.selected_columns)
-            if isinstance(column.type, TypeDecorator)
+            if isinstance(column.type, Packed)
         ]
 
     @cached_property
     def _encoders(self) -> list[tuple[str, Callable[[Any], Any] | None]]:
         binds = self._compiled.binds
-        return [
-            (name, binds[name].type.dialect_impl(_POSTGRES).bind_processor(_POSTGRES))
-            for name in self._compiled.positiontup or ()
-        ]
+        return [(name, _encoder(binds[name].type)) for name in self._compiled.positiontup or ()]
 
-    async def fetch(self, connection: Any, values: Mapping[str, Any]) -> list[list[Any]]:
+    async def fetch(self, connection: Any, values: Mapping[str, Any]) -> Rows:
         sent = [encode(values[name]) if encode else values[name] for name, encode in self._encoders]
-        rows = [list(record) for record in await connection.fetch(self._compiled.string, *sent)]
-        for row in rows:
-            for place, decode in self._decoders:
-                row[place] = row[place] and decode(row[place], _POSTGRES)
-        return rows
+        records: Rows = await connection.fetch(self._compiled.string, *sent)
+        return [self._decoded(list(one)) for one in records] if self._decoders else records
+
+    def _decoded(self, row: list[Any]) -> list[Any]:
+        for place, decode in self._decoders:
+            row[place] = decode(row[place], _POSTGRES)
+        return row
+
+
+def _encoder(kind: TypeEngine[Any]) -> Callable[[Any], Any] | None:
+    """None for what asyncpg takes as it is. It turns times to and from UTC by itself."""
+    if isinstance(kind, ARRAY):
+        each = _encoder(kind.item_type)
+        return (lambda values: list(map(each, values))) if each else None
+    if isinstance(kind, Time):
+        return None
+    return kind.dialect_impl(_POSTGRES).bind_processor(_POSTGRES)
 
 
 class Pool:
@@ -58,7 +71,7 @@ class Pool:
         self._room = asyncio.Semaphore(size)
         self._idle: list[Any] = []
 
-    async def fetch(self, prepared: Prepared, values: Mapping[str, Any]) -> list[list[Any]]:
+    async def fetch(self, prepared: Prepared, values: Mapping[str, Any]) -> Rows:
         async with self._room:
             while self._idle and self._idle[-1].is_closed():
                 self._idle.pop()
@@ -89,7 +102,11 @@ class Pool:
 
 async def _set_up(connection: Any, pooled: bool) -> None:
     await connection.set_type_codec(
-        "json", schema="pg_catalog", encoder=str.encode, decoder=json.loads, format="binary"
+        "json",
+        schema="pg_catalog",
+        encoder=str.encode,
+        decoder=lambda data: json.loads(data.decode()),
+        format="binary",
     )
     # They all find rows by key, and planning them for each call would cost more than running them.
     if not pooled:

@@ -1,9 +1,10 @@
 """Column types that behave alike on both databases."""
 
-import zlib
 from datetime import UTC, datetime
 
 from sqlalchemy import JSON, BigInteger, DateTime, Dialect, Integer, LargeBinary, TypeDecorator
+
+from turnpost.store.packing import pack, unpack
 
 Serial = BigInteger().with_variant(Integer, "sqlite")
 """SQLite numbers rows by itself only in a column of type INTEGER."""
@@ -25,13 +26,13 @@ class Time(TypeDecorator[datetime]):
 
 
 class Packed(TypeDecorator[str]):
-    """Long JSON, compressed."""
+    """Long JSON, compressed. It also takes what has been through `pack` already."""
 
     impl = LargeBinary
     cache_ok = True
 
-    def process_bind_param(self, value: str | None, dialect: Dialect) -> bytes | None:
-        return None if value is None else zlib.compress(value.encode(), 3)
+    def process_bind_param(self, value: str | bytes | None, dialect: Dialect) -> bytes | None:
+        return pack(value) if isinstance(value, str) else value
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> str | None:
-        return None if value is None else zlib.decompress(value).decode()
+        return None if value is None else unpack(value)

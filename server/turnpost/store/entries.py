@@ -35,8 +35,8 @@ _AFTER = Prepared(
 )
 
 
-def add(writer: GameWriter, entry: Entry, body: str, now: datetime) -> None:
-    """`body` is the whole entry as JSON, but for its state."""
+def add(writer: GameWriter, entry: Entry, body: bytes, now: datetime) -> None:
+    """`body` is the whole entry as JSON, but for its state, and packed."""
     row = {"game_id": writer.game.id, "step": entry.step, "number": entry.number, "created_at": now}
     writer.add(tables.entries, {**row, "body": body, "state": entry.state})
 

@@ -8,17 +8,16 @@ from contextlib import AsyncExitStack
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ARRAY, Insert, Table, bindparam, func, select, true, update
+from sqlalchemy import ARRAY, FromClause, Insert, Table, bindparam, func, select, true, update
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.sql.selectable import TableValuedAlias
 
 from turnpost.store import games, tables
 from turnpost.store.asyncpg_pool import Prepared
 from turnpost.store.database import Connection, Database, Deleted, upsert
 from turnpost.store.games import Game
 
-Shape = tuple[tuple[Table, tuple[str, ...]], ...]
-"""The tables that are written, each with its columns."""
+Shape = tuple[tuple[Table, tuple[str, ...], bool], ...]
+"""The tables that are written, each with its columns, and whether it gets several rows."""
 
 _games, _seats = tables.games.c, tables.seats.c
 _LOCK = select(_games.version).where(_games.id == bindparam("game")).with_for_update(key_share=True)
@@ -76,18 +75,18 @@ class GameWriter:
         changed, seats = games.take_changes(self.game)
         changed["version"] = self.game.version
         written = {tables.seats: seats, **self._rows} if seats else self._rows
-        shape = tuple((table, tuple(rows[0])) for table, rows in written.items())
+        shape = tuple((table, tuple(rows[0]), len(rows) > 1) for table, rows in written.items())
         columns = {
-            f"{table.name}__{name}": [row[name] for row in written[table]]
-            for table, names in shape
-            for name in names
+            f"{table.name}__{name}": [row[name] for row in written[table]] if several else first
+            for table, _, several in shape
+            for name, first in written[table][0].items()
         }
         statement = _statement(tuple(changed), shape)
         if not await self.db.fetch(statement, **as_read, **changed, **columns):
             raise Stale
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=100)
 def _statement(changed: tuple[str, ...], shape: Shape) -> Prepared:
     """Every part takes its rows from `saved`, so none writes unless the game's row was written."""
     unchanged = _UNCHANGED.with_for_update(key_share=True, skip_locked=True).scalar_subquery()
@@ -95,8 +94,8 @@ def _statement(changed: tuple[str, ...], shape: Shape) -> Prepared:
     saving = saving.values({name: bindparam(name, type_=_games[name].type) for name in changed})
     saved = saving.returning(_games.id).cte("saved")
     parts = []
-    for table, names in shape:
-        rows = _rows(table, names)
+    for table, names, several in shape:
+        rows = _rows(table, names) if several else _row(table, names)
         if table is tables.seats:
             theirs = _seats.game_id == saved.c.id, _seats.number == rows.c.number
             values = {name: rows.c[name] for name in names if name != "number"}
@@ -107,7 +106,13 @@ def _statement(changed: tuple[str, ...], shape: Shape) -> Prepared:
     return Prepared(select(saved.c.id).add_cte(*parts))
 
 
-def _rows(table: Table, names: tuple[str, ...]) -> TableValuedAlias:
+def _row(table: Table, names: tuple[str, ...]) -> FromClause:
+    """Arrays of one would cost both ends more."""
+    values = [bindparam(f"{table.name}__{n}", type_=table.c[n].type).label(n) for n in names]
+    return select(*values).subquery()
+
+
+def _rows(table: Table, names: tuple[str, ...]) -> FromClause:
     """Rows that are sent as an array for each column, so that one statement fits any number."""
     arrays = [
         bindparam(f"{table.name}__{name}", type_=ARRAY(table.c[name].type, dimensions=1))

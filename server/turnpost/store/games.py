@@ -1,15 +1,27 @@
 """A game and its seats, loaded as one value and saved by what changed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields
 from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import lru_cache
 from itertools import groupby
+from operator import attrgetter
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
-from sqlalchemy import Column, Select, bindparam, delete, exists, insert, select, update
+from sqlalchemy import (
+    Column,
+    Select,
+    bindparam,
+    case,
+    delete,
+    exists,
+    insert,
+    literal_column,
+    select,
+    update,
+)
 
 from turnpost.engine import registry
 from turnpost.engine.inputs import Input, Leave, Orders, SetUp
@@ -257,7 +269,9 @@ class Game:
         return next((s for s in self.seats if player_id and s.player_id == player_id), None)
 
     def copy(self) -> "Game":
-        return replace(self, seats=[Seat(**vars(seat)) for seat in self.seats])
+        game = Game(*_game_values(self))
+        game.seats, game.stored = [Seat(*_seat_values(seat)) for seat in self.seats], self.stored
+        return game
 
     def set_phase(self, standing: PhaseOrResult) -> None:
         self.standing = _STANDING.dump_json(standing).decode()
@@ -293,11 +307,22 @@ _read_standing = lru_cache(maxsize=1024)(_STANDING.validate_json)
 _read_bank = lru_cache(maxsize=1024)(_BANK.validate_json)
 
 _games, _seats = tables.games.c, tables.seats.c
-_GAME_FIELDS = [column.name for column in _games]
-_SEAT_FIELDS = [column.name for column in _seats if column is not _seats.game_id]
+# In the classes' own sequence, since so many values are slow to pass by name.
+_GAME_FIELDS = [one.name for one in fields(Game) if one.name not in {"seats", "stored"}]
+_SEAT_FIELDS = [one.name for one in fields(Seat)]
+_game_values, _seat_values = attrgetter(*_GAME_FIELDS), attrgetter(*_SEAT_FIELDS)
 _SERVER_LOST = select(tables.server.c.seconds_lost).scalar_subquery()
 
-_SELECT = select(*_games, *(_seats[name] for name in _SEAT_FIELDS), _SERVER_LOST).join(tables.seats)
+# A game is a row for each seat, and only the first row brings what is long.
+_IS_FIRST = _seats.number == literal_column("0")
+_ONCE = {name: case((_IS_FIRST, _games[name])) for name in ("options", "clock", "standing")}
+COLUMNS = (
+    *(_ONCE.get(name, _games[name]) for name in _GAME_FIELDS),
+    *(_seats[name] for name in _SEAT_FIELDS),
+    _SERVER_LOST,
+)
+"""What `assemble` takes."""
+_SELECT = select(*COLUMNS).join_from(tables.games, tables.seats)
 _LOAD = _SELECT.where(_games.id == bindparam("game")).order_by(_seats.number)
 _GET = Prepared(_LOAD)
 _PERSON_IN_PLAY = ~_seats.bot & _seats.status.not_in(OUT)
@@ -320,18 +345,18 @@ _DELETE_SEATS = delete(tables.seats).where(_OF_GAME, _seats.number >= bindparam(
 
 async def load(connection: Connection, game_id: str) -> Game | None:
     rows = (await connection.execute(_LOAD, {"game": game_id})).all()
-    return _assemble(rows) if rows else None
+    return assemble(rows) if rows else None
 
 
 async def get(db: Database, game_id: str) -> Game | None:
     """Like `load`, for a caller that needs no connection."""
     rows = await db.fetch(_GET, game=game_id)
-    return _assemble(rows) if rows else None
+    return assemble(rows) if rows else None
 
 
 async def get_many(db: Database, game_ids: Sequence[str]) -> list[Game]:
     rows = await db.rows(_SELECT.where(_games.id.in_(game_ids)).order_by(_games.id, _seats.number))
-    found = {key: _assemble(list(group)) for key, group in groupby(rows, lambda row: row[0])}
+    found = {key: assemble(list(group)) for key, group in groupby(rows, lambda row: row[0])}
     return [found[game_id] for game_id in game_ids if game_id in found]
 
 
@@ -437,13 +462,14 @@ async def renew_lease(connection: Connection, game: Game, until: datetime) -> No
     await connection.execute(_UPDATE_GAME.where(*same), {"game": game.id, "resolve_at": until})
 
 
-def _assemble(rows: Sequence[Sequence[Any]]) -> Game:
-    split = len(_GAME_FIELDS)
-    game_row = dict(zip(_GAME_FIELDS, rows[0][:split], strict=True))
-    seat_rows = [dict(zip(_SEAT_FIELDS, row[split:-1], strict=True)) for row in rows]
-    game = Game(**game_row, seats=[Seat(**row) for row in seat_rows], stored=(game_row, seat_rows))
+def assemble(rows: Sequence[Sequence[Any]]) -> Game:
+    """From its seats' rows, in sequence. Columns after `COLUMNS` are the caller's own."""
+    split, end = len(_GAME_FIELDS), len(COLUMNS) - 1
+    game = Game(*rows[0][:split])
+    game.seats = [Seat(*row[split:end]) for row in rows]
+    game.stored = _rows(game)
     # An outage moves every deadline, but writes to no game: each catches up as it is read.
-    lost = rows[0][-1]
+    lost = rows[0][end]
     if game.status == GameStatus.PLAYING and lost > game.seconds_lost:
         game.move_clock(timedelta(seconds=lost - game.seconds_lost))
     game.seconds_lost = lost
@@ -451,8 +477,8 @@ def _assemble(rows: Sequence[Sequence[Any]]) -> Game:
 
 
 def _rows(game: Game) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    game_row = {name: getattr(game, name) for name in _GAME_FIELDS}
-    return game_row, [dict(vars(seat)) for seat in game.seats]
+    game_row = dict(zip(_GAME_FIELDS, _game_values(game), strict=True))
+    return game_row, [vars(seat).copy() for seat in game.seats]
 
 
 def _for_votes(game: dict[str, Any], seats: list[dict[str, Any]]) -> list[Any]:

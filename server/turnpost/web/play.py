@@ -7,6 +7,7 @@ from turnpost.engine import Problem, Refusal
 from turnpost.http.dependencies import PathId, PathNumber, TheServer
 from turnpost.http.downloads import file_response, save_response
 from turnpost.service.common import Caller, Server, access
+from turnpost.service.common.access import my_game
 from turnpost.service.games import files, positions, summaries, turn_names, views
 from turnpost.service.hosting import mail_choice
 from turnpost.service.hosting.mail_choice import MailWanted
@@ -39,7 +40,7 @@ async def send_orders(
         receipt = await orders.submit(
             server,
             caller,
-            id,
+            await my_game(server, caller, id),
             step,
             text,
             commit=commit,
@@ -95,7 +96,8 @@ async def _upload(server: Server, caller: Caller, game_id: str, step: int, form:
     if file is None or file.filename is None:
         if not form["lines"].strip():
             raise Refusal(Problem("no_file", "choose your save file first"))
-        return await orders.submit(server, caller, game_id, step, form["lines"])
+        game = await my_game(server, caller, game_id)
+        return await orders.submit(server, caller, game, step, form["lines"])
     lines = form["lines"].splitlines()
     return await uploads.upload(
         server, caller, game_id, step, file.file, file.filename, form["note"], lines

@@ -90,7 +90,10 @@ class Atlas:
     def holder(self, region: Region, owners: Sequence[int | None]) -> int | None:
         """The owner of all of a bonus, if it has one."""
         first = owners[region.territories[0]] if region.territories else None
-        return first if all(owners[member] == first for member in region.territories) else None
+        for member in region.territories:
+            if owners[member] != first:
+                return None
+        return first
 
 
 _ATLASES: dict[int, Atlas] = {}

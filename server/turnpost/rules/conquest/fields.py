@@ -49,7 +49,7 @@ def _id_or_name(value: Any) -> int | str:
 
 Ref = Annotated[
     int | str,
-    pydantic.PlainValidator(_id_or_name),
+    pydantic.BeforeValidator(_id_or_name),
     pydantic.WithJsonSchema({"type": ["integer", "string"], "description": "An id, or a name"}),
 ]
 """A territory or a bonus: a number is its id, and a string its name."""

@@ -1,8 +1,9 @@
 """Who can see what. A set of seats is a bit mask here, as it is worked out for every event."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from turnpost.rules.conquest.fields import NEUTRAL
 from turnpost.rules.conquest.game import Game
@@ -22,7 +23,8 @@ FOGS: Mapping[Fog, tuple[Shown, Shown]] = {
 }
 
 
-class Watchers(NamedTuple):
+@dataclass(slots=True)
+class Watchers:
     """The seats that see a territory's owner, and those that see its armies too."""
 
     owner: int
@@ -75,11 +77,16 @@ class Sight:
             armies |= near
         return Watchers(self.everyone if self.far == "owner" else armies | near, armies)
 
-    def around(self, seat: int) -> Iterable[int]:
-        """All the land of which a seat may see more than `far`, which is little of a large map."""
-        watched = {owner for owner, seats in self._watching_owner.items() if seats >> seat & 1}
+    def seen_by(self, seat: int) -> tuple[set[int], set[int]]:
+        """The land whose owner a seat sees, and that whose armies it sees, besides `far`."""
+        me, exits = 1 << seat, self._atlas.exits
+        watched = {owner for owner, seats in self._watching_owner.items() if seats & me}
         held = [land for land, owner in enumerate(self._owners) if owner in watched]
-        return {*held, *self._watching_land}.union(*(self._atlas.exits[land] for land in held))
+        armies = {*held, *(land for land, seats in self._watching_land.items() if seats & me)}
+        if self._near == "nothing":
+            return armies, armies
+        owners = armies.union(*[exits[n] for n in held if self.team[self._owners[n]] & me])
+        return owners, owners if self._near == "armies" else armies
 
     def insiders(self, *seats: int) -> int:
         """Who learns in full of what these seats do or suffer: their teams, or with no fog all."""

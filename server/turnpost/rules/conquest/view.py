@@ -60,14 +60,14 @@ def view_of(game: Game, state: State, seat: int) -> View:
     options, ids = game.options, game.atlas.territories.ids
     # Nobody has land during the picks, and a picker needs to see the wastelands.
     sight = Sight(game, state, "none" if state.over or state.turn == 0 else options.fog)
-    me, hidden = 1 << seat, [None] * len(ids)
+    hidden = [None] * len(ids)
     owners = hidden if sight.far == "nothing" else state.owners
     territories = list(map(Land, ids, owners, state.armies if sight.far == "armies" else hidden))
-    for number in sight.around(seat):
-        land, owner = territories[number], state.owners[number]
-        see_owner, see_armies = (me, me) if owner == seat else sight.of(number)
-        land.owner = owner if see_owner & me else None
-        land.armies = state.armies[number] if see_armies & me else None
+    owner_seen, armies_seen = sight.seen_by(seat)
+    for number in owner_seen:
+        territories[number].owner = state.owners[number]
+    for number in armies_seen:
+        territories[number].armies = state.armies[number]
     team, hand = game.team_of[seat], game.hand(state, seat)
     loose = {
         card: n % options.cards.settings(card).pieces for card, n in state.pieces[team].items()

@@ -1,24 +1,14 @@
 """Who is asking, and what is theirs."""
 
 import hmac
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
-
-from sqlalchemy import bindparam, select
 
 from turnpost.service.common.errors import Conflict, Forbidden, NotFound, NotSignedIn
 from turnpost.service.common.server import Server
-from turnpost.store import games, keys, tables, watching
-from turnpost.store.asyncpg_pool import Prepared
+from turnpost.store import games, holders, keys, watching
 from turnpost.store.games import Game, GameStatus, Seat
 from turnpost.store.players import Player
-
-_tokens, _players = tables.tokens.c, tables.players.c
-_HOLDERS = select(
-    *_tokens["player_id", "admin", "game_id", "id", "expires_at"], _players.disabled
-).outerjoin(tables.players)
-_BY_HASH = Prepared(_HOLDERS.where(_tokens.hash == bindparam("hash")))
 
 
 @dataclass(frozen=True)
@@ -60,27 +50,28 @@ ADMIN = Caller(admin=True, token_id="admin")
 
 
 async def authenticate(server: Server, token: str) -> Caller:
-    digest = keys.hashed(token)
-    configured = server.settings.admin_token
-    if configured and hmac.compare_digest(digest, keys.hashed(configured.get_secret_value())):
-        return ADMIN
-    return _holder(server, await server.db.fetch(_BY_HASH, hash=digest))
+    return (await authenticate_at(server, token, None))[0]
+
+
+async def authenticate_at(
+    server: Server, token: str, game_id: str | None
+) -> tuple[Caller, Game | None]:
+    """Reads the game in the same round trip. `visible` says whether it is the caller's."""
+    digest, admins = keys.hashed(token), server.settings.admin_token
+    if admins and hmac.compare_digest(digest, keys.hashed(admins.get_secret_value())):
+        return ADMIN, await games.get(server.db, game_id) if game_id else None
+    holder, game = await holders.find(server.db, digest, game_id)
+    if holder is None or (holder.expires_at and holder.expires_at <= server.now()):
+        raise NotSignedIn("this token is unknown, revoked or expired")
+    if holder.disabled:
+        raise NotSignedIn("the admin has disabled this player")
+    return Caller(holder.player_id, holder.admin, holder.only_game, holder.token_id), game
 
 
 async def still_valid(server: Server, callers: Collection[Caller]) -> set[Caller]:
     """A stream outlasts the check of its token, which may have been revoked since."""
     good = await watching.good_tokens(server.db, {one.token_id for one in callers}, server.now())
     return {caller for caller in callers if caller == ADMIN or caller.token_id in good}
-
-
-def _holder(server: Server, rows: Sequence[Sequence[Any]]) -> Caller:
-    for *holder, expires_at, disabled in rows:
-        if expires_at and expires_at <= server.now():
-            break
-        if disabled:
-            raise NotSignedIn("the admin has disabled this player")
-        return Caller(*holder)
-    raise NotSignedIn("this token is unknown, revoked or expired")
 
 
 def visible(caller: Caller, game: Game | None) -> Game:

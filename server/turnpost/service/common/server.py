@@ -100,16 +100,28 @@ class Server:
     async def while_renewing(
         self, work: Awaitable[T], seconds: float, renew: Callable[[Connection], Awaitable[None]]
     ) -> T:
-        """For work that may outlast its claim."""
-        task = asyncio.ensure_future(work)
-        try:
-            while not (await asyncio.wait([task], timeout=seconds))[0]:
+        """For work that may outlast its claim. Most ends sooner, and then costs only a timer."""
+        done = asyncio.Event()
+        renewing: list[asyncio.Task[None]] = []
+
+        async def keep_renewing() -> None:
+            while not done.is_set():
                 with suppress(Unavailable):
                     async with self.db.write() as connection:
                         await renew(connection)
-            return task.result()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(done.wait(), seconds)
+
+        timer = asyncio.get_running_loop().call_later(
+            seconds, lambda: renewing.append(asyncio.create_task(keep_renewing()))
+        )
+        try:
+            return await work
         finally:
-            task.cancel()
+            timer.cancel()
+            done.set()
+            for task in renewing:
+                await task
 
     def wake(self, loop: str) -> None:
         """Tell this process's worker, if it has one, not to wait for its next look."""

@@ -12,6 +12,7 @@ from turnpost.engine.contract import Rules
 from turnpost.engine.inputs import Input, Orders, SetUp
 from turnpost.engine.journal import Entry
 from turnpost.engine.problems import problems_of
+from turnpost.store.packing import pack
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ def with_rules(data: RulesData, work: Callable[..., Any], *arguments: Any) -> An
 
 def play(
     rules: Rules, seed: str, last: Entry | None, given: Input, back: Entry | None, bots: list[int]
-) -> tuple[Entry, str]:
+) -> tuple[Entry, bytes]:
     """The next entry, slim, and the whole of it as it is stored.
 
     Drafts that can't be played are left out, and `bots` play for those seats if they have no list.
@@ -43,7 +44,7 @@ def play(
         entry = replace(journal.advance(rules, seed, last, lists), proposed=proposed)
     else:
         entry = journal.advance(rules, seed, last, given, back)
-    return slim(entry), journal.ENTRY.dump_json(replace(entry, state="")).decode()
+    return slim(entry), pack(journal.ENTRY.dump_json(replace(entry, state="")).decode())
 
 
 def slim(entry: Entry) -> Entry:

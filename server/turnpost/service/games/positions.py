@@ -50,17 +50,18 @@ def is_judged(game: Game) -> bool:
 
 async def rules_of(server: Server, game: Game) -> Rules:
     rule_set, stored = rule_set_of(game), await materials.of_game(server, game)
-    key = game.rules, game.options, game.material_id, game.seat_infos
-    if key not in server.rules:
+    key = game.rules, game.options, game.material_id, _line_up(game)
+    rules = server.rules.get(key)
+    if rules is None:
         options = rule_set.options_type.model_validate_json(game.options)
-        server.rules[key] = rule_set(options, game.seat_infos, stored and stored.value)
-    return server.rules[key]
+        rules = server.rules[key] = rule_set(options, game.seat_infos, stored and stored.value)
+    return rules
 
 
 async def latest(server: Server, game: Game) -> Position:
     assert game.entry is not None
     rule_set_of(game)
-    position: Position | None = server.positions.get((game.id, game.entry, game.seat_infos))
+    position: Position | None = server.positions.get((game.id, game.entry, _line_up(game)))
     if position is None:
         entry = await entries.recent(server.db, game.id, game.entry)
         if entry is None:
@@ -83,6 +84,12 @@ async def opening(server: Server, game: Game, step: int) -> Position:
 async def remember(server: Server, game: Game, entry: Entry) -> Position:
     """Only for an entry whose transaction has committed."""
     position = Position(await rules_of(server, game), replace(jobs.slim(entry), files=()))
-    server.positions.pop((game.id, entry.number - 1, game.seat_infos), None)
-    server.positions[game.id, entry.number, game.seat_infos] = position
+    line_up = _line_up(game)
+    server.positions.pop((game.id, entry.number - 1, line_up), None)
+    server.positions[game.id, entry.number, line_up] = position
     return position
+
+
+def _line_up(game: Game) -> object:
+    """As a key it does for `seat_infos`, and is far quicker to make and to compare."""
+    return tuple([(seat.name, seat.team) for seat in game.seats])

@@ -56,7 +56,7 @@ def take_lease(tx: Transaction) -> None:
 
 
 async def store_result(
-    tx: Transaction, entry: Entry, body: str, lists: Mapping[int, StoredList]
+    tx: Transaction, entry: Entry, body: bytes, lists: Mapping[int, StoredList]
 ) -> None:
     """`entry` is what came of the game's next input, and `lists` are those that it played."""
     game, given, before = tx.game, entry.input, tx.game.phase
@@ -92,7 +92,7 @@ async def store_result(
         new_clock = await _open(tx, before, given, entry.phase)
         mailed = await _notify(tx, before, given, entry.phase, lists, absent)
         for seat in game.seats if new_clock else ():
-            untold = seat in mailed or await _awaits_invitation(tx, seat)
+            untold = seat.number in mailed or await _awaits_invitation(tx, seat)
             seat.notice_step = game.step if untold and seat.mail != "none" else None
             seat.extra_seconds = 0
     elif played.log_line:
@@ -199,8 +199,8 @@ async def _notify(
     phase: Phase,
     lists: Mapping[int, StoredList],
     absent: list[Seat],
-) -> list[Seat]:
-    """Gives the seats that have yet to hear that it is their turn."""
+) -> set[int]:
+    """Gives the numbers of the seats that have yet to hear that it is their turn."""
 
     def goes_on_alone(seat: Seat) -> bool:
         """It has the answer to what it just did, or a receipt if it did that by mail."""
@@ -213,10 +213,11 @@ async def _notify(
         return committed and before.actors == phase.actors == (seat.number,)
 
     actors = [seat for seat in tx.seated if seat.waiting and not goes_on_alone(seat)]
+    awaited = {seat.number for seat in actors}
     readers = [
         seat
         for seat in tx.seated
-        if seat in actors
+        if seat.number in awaited
         or seat.number in phase.tell
         or (seat in absent and not seat.overdue)  # A missed span is told of once, as it ends.
         or (seat.out and before is not None and seat.number not in before.out)
@@ -224,4 +225,4 @@ async def _notify(
     ]
     tx.mail("turn", readers)
     await webhook_events.queue(tx, "your_turn", actors)
-    return actors
+    return awaited

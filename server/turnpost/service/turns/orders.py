@@ -69,7 +69,7 @@ class Checked:
 async def submit(
     server: Server,
     caller: Caller,
-    game_id: str,
+    game: Game | None,
     step: int,
     sent: str | list[Any],
     *,
@@ -80,7 +80,7 @@ async def submit(
 ) -> Receipt:
     """Replace the seat's list with one in text or JSON. The receipt comes once it is stored.
 
-    With a `version`, only the list of that version is replaced.
+    `game` has just been read. With a `version`, only the list of that version is replaced.
     """
 
     def reader(rules: Rules, view: Any) -> ParsedOrders:
@@ -88,7 +88,7 @@ async def submit(
             return order_parsing.read_text(rules, view, sent)
         return order_parsing.read_json(rules, sent)
 
-    game = await my_game(server, caller, game_id)
+    game = visible(caller, game)
     seat = playing_seat(caller, game)
     position = await positions.latest(server, game)
     # Whoever makes a first move without having looked has only mail to show them its result.

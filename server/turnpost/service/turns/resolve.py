@@ -167,7 +167,7 @@ async def note_failure(tx: Transaction, error: Exception) -> datetime | None:
 
 async def _work_out(
     server: Server, game: Game, lists: Mapping[int, StoredList]
-) -> tuple[Entry, str]:
+) -> tuple[Entry, bytes]:
     given, bots = _input(game, lists)
     given = await runs.with_ruling(server, game, given)
     last = None if game.entry is None else (await positions.latest(server, game)).entry

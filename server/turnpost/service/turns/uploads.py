@@ -55,7 +55,7 @@ async def upload(
     game = await my_game(server, caller, game_id)
     seat = playing_seat(caller, game)
     if _takes_text_files(game):
-        sent = await orders.submit(server, caller, game_id, step, await text_of(file, order))
+        sent = await orders.submit(server, caller, game, step, await text_of(file, order))
         return sent.model_copy(update={"digest": order.digest})
     earlier = await order_lists.of_seat(server.db, game.id, step, seat.number)
     has_gone = step != game.step or game.closed
