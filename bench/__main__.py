@@ -18,6 +18,7 @@ from bench.cases import (
     ladder,
     mail,
     memory,
+    million,
     ratings,
     storage,
     stored,
@@ -37,6 +38,7 @@ CASES = {
         commits,
         age,
         stored,
+        million,
         crowd,
         ladder,
         deadlines,
@@ -47,6 +49,7 @@ CASES = {
         ratings,
     )
 }
+USUAL = [name for name, case in CASES.items() if case is not million]
 MAX_MEGABYTES = 150
 
 
@@ -57,7 +60,7 @@ def _arguments() -> argparse.Namespace:
         epilog="\n".join(f"{name:<11}{case.__doc__}" for name, case in CASES.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("names", nargs="*", metavar="NAME", help="all of them, unless given")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="all but million, unless given")
     parser.add_argument("--quick", action="store_true", help="only see that they run")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in CASES]:
@@ -102,7 +105,7 @@ def main() -> int:
             print(machine.describe(stage))
             if stage.quick:
                 print("A quick run is too small for its figures to mean anything.")
-            return uvloop.run(_run(stage, arguments.names or list(CASES)))
+            return uvloop.run(_run(stage, arguments.names or USUAL))
     except Failed as error:
         sys.exit(str(error))
     except (KeyboardInterrupt, asyncio.CancelledError):

@@ -50,7 +50,7 @@ async def measure(stage: Stage) -> list[Figure]:
 
         rates = await interleave(stage.rounds, turnpost, pgbench)
         await league.verify(matches)
-    return [ratio("commits a second, Turnpost / pgbench", rates, "a second", at_least=0.15)]
+    return [ratio("commits a second, Turnpost / pgbench", rates, "a second", at_least=0.25)]
 
 
 async def _pgbench(stage: Stage, league: League, script: str, step: int) -> float:

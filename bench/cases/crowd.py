@@ -39,7 +39,7 @@ async def measure(stage: Stage) -> list[Figure]:
     return [
         ratio("a 40-seat turn, 3,000 / 300 territories", costs, "ms", at_most=12),
         ratio("its last commit, which resolves it", lasts, "ms"),
-        ratio("other games' p99, meanwhile / alone", tails, "ms", at_most=2),
+        ratio("other games' p99, meanwhile / alone", tails, "ms", at_most=1.5),
         ratio("other games' slowest answer, meanwhile / alone", worst, "ms"),
     ]
 

@@ -86,7 +86,11 @@ async def _stocked(stage: Stage, games: int) -> AsyncIterator[Stocked]:
 
 
 async def measure(stage: Stage) -> list[Figure]:
-    games, figures = stage.size(100_000, 2500), []
+    return await against_a_tenth(stage, 100_000, at_most=1.2)
+
+
+async def against_a_tenth(stage: Stage, games: int, at_most: float) -> list[Figure]:
+    games, figures = stage.size(games, 2500), []
     # The idle pass comes first, since commits queue mail.
     costs = {
         "an idle worker pass": Stocked.idle_pass,
@@ -97,5 +101,5 @@ async def measure(stage: Stage) -> list[Figure]:
         for name, cost in costs.items():
             pairs = await interleave(stage.rounds, partial(cost, many), partial(cost, few))
             title = f"{name}, {games:,} / {games // 10:,} games"
-            figures.append(ratio(title, pairs, "ms", at_most=1.2))
+            figures.append(ratio(title, pairs, "ms", at_most=at_most))
     return figures

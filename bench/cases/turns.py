@@ -26,6 +26,6 @@ async def measure(stage: Stage) -> list[Figure]:
     rates = [(a.rate, b.rate) for a, b in runs]
     tails = [(1000 * p99(a.latencies), 1000 * p99(b.latencies)) for a, b in runs]
     return [
-        ratio("commits a second, Turnpost / boardgame.io", rates, "a second", at_least=1.5),
+        ratio("commits a second, Turnpost / boardgame.io", rates, "a second", at_least=2),
         ratio("p99, Turnpost / boardgame.io", tails, "ms", at_most=1),
     ]

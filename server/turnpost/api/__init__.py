@@ -12,6 +12,7 @@ from turnpost.api import (
     admin_players,
     admin_server,
     catalogue,
+    commits,
     competitions,
     games,
     hosting,
@@ -35,7 +36,7 @@ and the one for mail services.
 Times are UTC, lists are paged as `{items, next}`, and errors are RFC 9457 problem documents.
 """
 
-_FOR_PLAYERS = play, games, updates, hosting, catalogue, library, accounts, webhooks
+_FOR_PLAYERS = commits, play, games, updates, hosting, catalogue, library, accounts, webhooks
 _FOR_THE_CLUB = competitions, members, results
 _FOR_THE_ADMIN = admin_games, admin_players, admin_server, inbound
 

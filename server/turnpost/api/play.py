@@ -8,9 +8,8 @@ from tempfile import TemporaryFile
 from typing import IO, Annotated, Any
 
 from fastapi import Query, Request, Response
-from pydantic import Field
 
-from turnpost.engine import FileRef, Model, Name, Problem, Refusal, decode, explained
+from turnpost.engine import FileRef, Model, Name
 from turnpost.engine.orders import FileName
 from turnpost.http import bodies
 from turnpost.http.dependencies import (
@@ -18,7 +17,6 @@ from turnpost.http.dependencies import (
     PathId,
     PathNumber,
     TheCaller,
-    TheDelivery,
     TheServer,
     routes,
 )
@@ -33,19 +31,6 @@ from turnpost.settings import MEGABYTE
 from turnpost.store.database import Unavailable
 
 router = routes("Playing", "/games/{id}")
-
-SaveName = Annotated[Name, Field(pattern=r"^[^/\\]+$"), explained("must not hold a slash")]
-
-
-class OrderList(Model):
-    orders: list[Any]
-    """`GET /rules` has each rule set's schema."""
-    commit: bool = Field(True, strict=True)
-    """False keeps a draft, which may be incomplete."""
-    save_as: SaveName | None = None
-    """In a step that is mine alone: the name of the save file that this commit sends on."""
-    version: Name | None = None
-    """That of the list which this one replaces. If another is stored by now, the answer is 409."""
 
 
 class ForecastRequest(Model):
@@ -77,31 +62,6 @@ class StepNews(StepReport):
 
 class News(ResponseModel):
     steps: list[StepNews]
-
-
-_ORDERS_BODY = {
-    "required": True,
-    "content": {
-        "application/json": {"schema": OrderList.model_json_schema()},
-        "text/plain": {"schema": {"type": "string"}},
-    },
-}
-
-
-@router.put("/steps/{step}/orders", openapi_extra={"requestBody": _ORDERS_BODY})
-async def put_orders(
-    request: Request, delivery: TheDelivery, id: PathId, step: PathNumber, dry_run: bool = False
-) -> Receipt:
-    """Replace my whole list. Text always commits. Sending the same list again changes nothing."""
-    if stray := request.query_params.keys() - {"dry_run"}:
-        # A misspelt dry run must not commit.
-        raise Refusal(Problem("extra_forbidden", f"there is no parameter {min(stray)!r}"))
-    server, caller, game, body = delivery
-    if request.headers.get("content-type", "").lower().startswith("text/plain"):
-        return await orders.submit(server, caller, game, step, decode(body), dry_run=dry_run)
-    sent = bodies.parse(OrderList, body)
-    how = sent.model_dump(exclude={"orders"})
-    return await orders.submit(server, caller, game, step, sent.orders, dry_run=dry_run, **how)
 
 
 @router.get("/steps/{step}/orders")

@@ -1,19 +1,17 @@
 """What routes ask for: the server, the caller, and ids from the path."""
 
-import re
 import time
-from collections.abc import Awaitable, Callable
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Request
-from fastapi.security import HTTPBearer
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
-from turnpost.http import bodies, cookies
+from turnpost.http import cookies
 from turnpost.http.bodies import JsonRoute
-from turnpost.service.common import Caller, NotSignedIn, Server, TooLarge, TooOften, access
+from turnpost.service.common import Caller, NotSignedIn, Server, TooOften, access
 from turnpost.service.common.schemas import ID_PATTERN, Paging
 from turnpost.store import games
 from turnpost.store.games import Game
@@ -52,25 +50,6 @@ async def client_address(request: Request) -> str:
     return address
 
 
-async def identify(request: Request, token: str | None) -> Caller:
-    return (await _identify_at(request, token, None))[0]
-
-
-async def _identify_at(
-    request: Request, token: str | None, game_id: str | None
-) -> tuple[Caller, Game | None]:
-    state = request.app.state
-    try:
-        if not token:
-            raise NotSignedIn("send a token, as `Authorization: Bearer TOKEN`")
-        caller, game = await access.authenticate_at(state.server, token, game_id)
-    except NotSignedIn:
-        await client_address(request)
-        raise
-    state.throttle.count(caller.token_id)
-    return caller, game
-
-
 async def cookie_holder(request: Request, name: str) -> Caller | None:
     token = cookies.read(request, name)
     try:
@@ -107,51 +86,35 @@ async def identify_browser(request: Request, game_id: str | None, player_id: str
     return caller
 
 
-async def _caller(request: Request, token: str | None) -> Caller:
-    if token is None and (player_id := request.headers.get(PLAYER_HEADER)):
-        return await identify_browser(request, request.path_params.get("id"), player_id)
-    return await identify(request, token)
+BEARER = HTTPBearer(auto_error=False)
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(BEARER)]
 
 
-class Delivery(NamedTuple):
-    """A body for the game in the path. That may not exist, or not be the caller's."""
-
-    server: Server
-    caller: Caller
-    game: Game | None
-    body: bytes
-
-
-async def _delivery(request: Request, token: str | None) -> Delivery:
-    # The body comes first, or a slow sender could act on a token and a game that were long gone.
+async def identify_at(
+    request: Request, bearer: _Bearer, game_id: str | None
+) -> tuple[Caller, Game | None]:
+    """The API's caller, and that game if it exists. It may not be theirs."""
+    state = request.app.state
+    if bearer is None and (player_id := request.headers.get(PLAYER_HEADER)):
+        caller = await identify_browser(request, request.path_params.get("id"), player_id)
+        return caller, await games.get(state.server.db, game_id) if game_id else None
     try:
-        body = await bodies.read(request)
-    except TooLarge:
-        await _caller(request, token)
+        if bearer is None:
+            raise NotSignedIn("send a token, as `Authorization: Bearer TOKEN`")
+        caller, game = await access.authenticate_at(state.server, bearer.credentials, game_id)
+    except NotSignedIn:
+        await client_address(request)
         raise
-    server, game_id = request.app.state.server, request.path_params["id"]
-    if not re.fullmatch(ID_PATTERN, game_id):
-        return Delivery(server, await _caller(request, token), None, body)
-    if token:
-        return Delivery(server, *await _identify_at(request, token, game_id), body)
-    return Delivery(server, await _caller(request, None), await games.get(server.db, game_id), body)
+    state.throttle.count(caller.token_id)
+    return caller, game
 
 
-class _FromToken(HTTPBearer):
-    """The bearer scheme and what is made of it, as one dependency, since each is slow to solve."""
-
-    def __init__(self, make: Callable[[Request, str | None], Awaitable[Any]]) -> None:
-        super().__init__(scheme_name="HTTPBearer", auto_error=False)
-        self._make = make
-
-    async def __call__(self, request: Request) -> Any:  # type: ignore[override]
-        bearer = await super().__call__(request)
-        return await self._make(request, bearer.credentials if bearer else None)
+async def _caller(request: Request, bearer: _Bearer) -> Caller:
+    return (await identify_at(request, bearer, None))[0]
 
 
 TheServer = Annotated[Server, Depends(_server)]
-TheCaller = Annotated[Caller, Depends(_FromToken(_caller))]
-TheDelivery = Annotated[Delivery, Depends(_FromToken(_delivery))]
+TheCaller = Annotated[Caller, Depends(_caller)]
 ClientAddress = Annotated[str, Depends(client_address)]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Any, Literal, get_args
 
 import pydantic
+from pydantic_core import core_schema
 
 from turnpost.engine import Seat, fold
 
@@ -39,17 +40,19 @@ def card_title(card: str) -> str:
     return card.replace("_", " ")
 
 
-def _id_or_name(value: Any) -> int | str:
-    if type(value) is int and value.bit_length() <= 128:
-        return value
-    if isinstance(value, str) and 0 < len(value) <= MAX_NAME:
-        return value
-    raise ValueError(f"must be an id, or a name of at most {MAX_NAME} characters")
-
+_ID_OR_NAME = core_schema.union_schema(
+    [
+        core_schema.int_schema(strict=True, gt=-(2**128), lt=2**128),
+        core_schema.str_schema(strict=True, min_length=1, max_length=MAX_NAME),
+    ],
+    custom_error_type="value_error",
+    custom_error_context={"error": f"must be an id, or a name of at most {MAX_NAME} characters"},
+)
+"""One error for both kinds, with no call to Python for each order."""
 
 Ref = Annotated[
     int | str,
-    pydantic.BeforeValidator(_id_or_name),
+    pydantic.GetPydanticSchema(lambda source, handler: _ID_OR_NAME.copy()),
     pydantic.WithJsonSchema({"type": ["integer", "string"], "description": "An id, or a name"}),
 ]
 """A territory or a bonus: a number is its id, and a string its name."""
