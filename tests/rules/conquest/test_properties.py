@@ -14,6 +14,7 @@ from turnpost.rules.conquest import Conquest
 from turnpost.rules.conquest.fields import CARDS, NEUTRAL
 from turnpost.rules.conquest.options import Fog
 from turnpost.rules.conquest.orders import Move
+from turnpost.rules.conquest.sight import Sight
 from turnpost.rules.conquest.state import Effect
 from turnpost.testing.table import Table
 
@@ -94,6 +95,19 @@ def test_changing_what_a_seat_cannot_see_changes_neither_its_view_nor_its_answer
         orders = attempts(rules, view, dice)
         assert other == view
         assert rules.check(other, orders) == rules.check(view, orders)
+
+
+@pytest.mark.parametrize("fog", get_args(Fog))
+@settings(max_examples=4)
+@given(GAMES)
+def test_a_view_shows_the_same_land_as_the_events_do(fog, game):
+    for table, _, _ in turns(**game, fog=fog):
+        rules, state = table.rules, table.state
+        sight = Sight(rules.game, state, "none" if state.over else fog)
+        for seat in range(len(rules.names)):
+            for number, land in enumerate(rules.view(state, seat).territories):
+                assert (land.owner is not None) == sight.of(number).owner >> seat & 1
+                assert (land.armies is not None) == sight.of(number).armies >> seat & 1
 
 
 def with_other_secrets(table, view, dice):
