@@ -1,4 +1,4 @@
-"""The table in docs/limits.md agrees with the code."""
+"""The tables in docs/limits.md agree with the code."""
 
 import re
 from importlib import import_module
@@ -18,10 +18,10 @@ PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
 
 CONSTANTS = {
     "A body or a form": "http.bodies MAX_BODY",
-    "Values in a JSON body": "http.bodies MAX_VALUES",
-    "Lists and objects in a JSON body": "http.bodies MAX_BRACKETS",
-    "Fields at the top": "http.bodies MAX_FIELDS",
+    "A JSON body": "http.bodies MAX_VALUES MAX_BRACKETS MAX_FIELDS",
     "Fields of a form": "web.visitors MAX_FIELDS",
+    "Steps that `GET": "service.games.news MAX_STEPS",
+    "Calls to webhooks": "service.outbox.safe_http AT_ONCE",
     "Problems listed": "http.problems MAX_ERRORS",
     "Open event streams": "service.games.change_feed MAX_PER_PLAYER MAX_PER_PROCESS",
     "Factions and units": "rules.battle.options MAX_FACTIONS MAX_UNITS",
@@ -46,15 +46,13 @@ CONSTANTS = {
     "Elements of an SVG": "rules.conquest.maps.outlines.svg MAX_ELEMENTS MAX_NESTING MAX_TRANSFORM",
     "Numbers and commands": "rules.conquest.maps.outlines.svg MAX_NUMBERS MAX_NUMBERS_IN_A_SHAPE",
     "Width and height of a mask": "rules.conquest.maps.outlines.mask MAX_SIDE",
-    "Pixels of all borders": "rules.conquest.maps.outlines.tracing MAX_BORDERS MAX_PIECES",
-    "Corners of a map": "rules.conquest.maps.outlines.fitting MAX_CORNERS MAX_ROUTES",
-    "A scenario file": "rules.hexes.files MAX_BYTES",
-    "Values in a scenario": "rules.hexes.files MAX_VALUES",
-    "Nesting of a scenario": "rules.hexes.files MAX_NESTING",
+    "Traced outlines": "rules.conquest.maps.outlines.tracing MAX_BORDERS MAX_PIECES",
+    "Finished outlines": "rules.conquest.maps.outlines.fitting MAX_CORNERS MAX_ROUTES",
+    "A scenario file": "rules.hexes.files MAX_BYTES MAX_VALUES MAX_NESTING",
     "Units in `front`": "rules.front.scenario MAX_UNITS",
-    "Hexes, and hexes of road": "rules.regimes.scenario.faults MAX_HEXES MAX_ROUTE_HEXES",
-    "Units and HQs": "rules.regimes.scenario.forces MAX_UNITS MAX_HQS",
-    "Effects of a": "rules.regimes.scenario.script_faults MAX_EFFECTS MAX_DEPTH",
+    "The map in `regimes`": "rules.regimes.scenario.faults MAX_HEXES MAX_ROUTE_HEXES",
+    "One regime": "rules.regimes.scenario.forces MAX_UNITS MAX_HQS",
+    "Effects if every": "rules.regimes.scenario.script_faults MAX_EFFECTS MAX_DEPTH",
     "A list of members": "http.bodies MAX_BODY",
     "Rows and columns of a list": "service.members.sheet MAX_ROWS MAX_COLUMNS",
     "Welcomes of one import": "store.outbox PACE",
@@ -65,12 +63,11 @@ CONSTANTS = {
     "Helps in a row": "service.inbox.acknowledge MAX_HELPS",
     "Messages told": "service.outbox.letters.message MAX_DIGEST",
     "Commands and messages": "service.inbox.table_commands MAX_COMMANDS",
-    "A message, as sent": "mail.incoming.mime MAX_BYTES",
-    "Headers and all else": "mail.incoming.mime MAX_PARSED",
+    "A message, as sent": "mail.incoming.mime MAX_BYTES MAX_LINES",
+    "All that isn't text": "mail.incoming.mime MAX_PARSED",
     "Memory that a child": "service.games.pool MAX_MEMORY",
-    "Lines of a message": "mail.incoming.mime MAX_LINES",
-    "MIME parts": "mail.incoming.mime MAX_PARTS MAX_DEPTH",
-    "Headers, characters": "mail.incoming.mime MAX_HEADERS MAX_HEADER MAX_PARAMETERS",
+    "Its MIME parts": "mail.incoming.mime MAX_PARTS MAX_DEPTH",
+    "Its headers": "mail.incoming.mime MAX_HEADERS MAX_HEADER MAX_PARAMETERS",
 }
 
 
@@ -82,7 +79,7 @@ def stated():
             int(digits.replace(",", "")) * (MEGABYTE if unit else 1)
             for digits, unit in re.findall(r"(\d+(?:,\d{3})*)( MB)?", most)
         ]
-        for _, _, what, most, *_ in rows
+        for _, what, most, *_ in rows
     }
 
 
@@ -114,7 +111,7 @@ def test_the_rows_of_settings_seats_and_maps_are_right():
     assert row("Seconds that the rules") == [default["rules_seconds"]]
     assert row("Days of vacation") == [default["vacation_days"]]
     assert row("Days by which a host") == [host_time.ALLOWANCE.days]
-    assert row("Territories, bonuses") == list(LIMITS.values())
+    assert row("A map's contents") == list(LIMITS.values())
     seats = {name: registry.rule_set(name).seat_range[1] for name in registry.names()}
     assert {*row("Seats in `conquest`")} == {seats["conquest"], seats["battle"], seats["relay"]}
     assert row("Seats in `regimes`") == [seats["regimes"], seats["front"]]
