@@ -173,6 +173,7 @@ def test_orders_sent_by_a_save_never_land_in_a_later_step(ann, bob, game, save):
     ann.reach(game, 2)
     late = "deploy 5 Alaska\nattack 3 Alaska to Yukon"
     assert "that move isn't open" in ann.run("send", save, stdin=late, code=1)
+    assert "for an earlier move" in ann.run("send", save, stdin=HOLD["Ann"])
     assert stored(ann, game, 2) == ([], False)
 
 

@@ -91,6 +91,9 @@ def send(
         say(f"These orders are fine for {where}. Nothing was stored.")
     elif draft:
         say(f"Your draft for {where} is stored. It is not committed.")
+    elif step < found.step:
+        # The server takes this for a retry, but the player may have picked up an old save.
+        say(f"You committed these orders for an earlier move of {where}. Nothing has changed.")
     else:
         say(f"Your orders for {where} are committed.")
     reports.show_answer(receipt)
