@@ -56,7 +56,9 @@ def clock(
     day: Annotated[list[str] | None, typer.Option(help="Of --at: mon to sun. Repeat it.")] = None,
     notice: Annotated[str | None, typer.Option(help="Of --at: a move's least time.")] = None,
     on_timeout: Annotated[str | None, typer.Option(help="wait, skip, boot or bot.")] = None,
-    misses: Annotated[int | None, typer.Option(help="The miss in a row that boots.")] = None,
+    misses: Annotated[
+        int | None, typer.Option(help="Boot a seat once it misses this many deadlines in a row.")
+    ] = None,
     vacations: Annotated[bool | None, typer.Option(help="Honour vacation days.")] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Play with no clock.")] = False,
 ) -> None:
