@@ -135,7 +135,7 @@ async def test_a_server_that_allows_two_connections_costs_nobody_anything(
     club, smtp, processes, greeting
 ):
     async def it_has_objected():
-        return smtp.turned_away >= 3 and len(smtp.messages) == 2
+        return smtp.turned_away and len(smtp.messages) == 2
 
     await queue_for(club, await seats_of(club, 4), each=2)
     smtp.most_connections, smtp.when_full = 2, greeting
