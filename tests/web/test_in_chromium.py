@@ -53,7 +53,8 @@ def test_the_admins_header_fits_a_phone_in_a_wide_font(site, visit, width):
     page.route("**/turnpost.css", widen)
     press(page, "Sign in")
     page.wait_for_url(f"{site.url}/")
-    expect(page.locator(".masthead nav a")).to_have_text(["Games", "Help", "Settings", "Admin"])
+    places = ["Games", "Club", "Help", "Settings", "Admin"]
+    expect(page.locator(".masthead nav a")).to_have_text(places)
     assert page.evaluate("document.documentElement.scrollWidth") == width
 
 

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tests.harness.club import FACE_OFF
+from tests.harness.cups import CLOCK
 from tests.web.surfer import Surfer, link
 from turnpost.http import cookies
 
@@ -72,17 +73,18 @@ async def test_a_seats_cookie_used_as_a_token_reaches_nothing_outside_its_game(c
     await surfer.take_seat("Bob")
     [token] = [value for name, value in surfer.http.cookies.items() if "-seat-" in name]
     paths = (await surfer.get("/openapi.json")).answer.json()["paths"]
-    reached = []
+    queries, reached = {"save": "?filename=turn.sav", "ratings": "?pool=conquest"}, []
+    cup = {"name": "Cup", "format": "knockout", "game": {"rules": "conquest", "clock": CLOCK}}
     for path, methods in paths.items():
-        url = re.sub(r"\{\w+\}", "1", path.replace("/games/{id}", other))
-        url += "?filename=turn.sav" if path.endswith("/save") else ""
-        body = BODIES.get(path.rpartition("/")[2], {})
-        for method in [name for name, about in methods.items() if about.get("security")]:
+        name = path.rpartition("/")[2]
+        url = re.sub(r"\{\w+\}", "1", path.replace("/games/{id}", other)) + queries.get(name, "")
+        body = {**BODIES, "competitions": cup}.get(name, {})
+        for method in [verb for verb, about in methods.items() if about.get("security")]:
             bearer = {"Authorization": f"Bearer {token}"}
             answer = await surfer.http.request(method, url, headers=bearer, json=body)
             if answer.status_code not in ((401,) if "/inbound/" in path else (403, 404)):
                 reached.append((method, path, answer.status_code))
-    assert reached == [("get", "/api/v1/rules", 200)]
+    assert reached == [("get", "/api/v1/rules", 200), ("get", "/api/v1/judges", 200)]
 
 
 async def test_one_browser_holds_several_seats_and_an_account(club, ann, surfer):

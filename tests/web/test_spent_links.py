@@ -258,7 +258,8 @@ async def test_the_news_outlasts_a_mail_that_fails_or_bounces(club, mails, surfe
     await surfer.follow(link([mails["Bob"]]))
     await authentication.renew_link(club.server, mails["Bob"].link_secret)
     await send_mail.send_next(club.server, Broken())
-    bounced = await fresh(club, mails["Bob"])
+    await club.wait(minutes=2)
+    [bounced] = await club.mail()
     assert NEWS in bounced.text
     after = await hand_in(club, bounce_of(bounced), reply_to(mails["Bob"], "It works again"))
     assert [NEWS in mail.text for mail in after].count(True) == 1

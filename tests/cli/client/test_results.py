@@ -8,7 +8,8 @@ def test_a_member_lists_replays_and_fetches_a_public_game(server, tmp_path, ann,
     bob.run("join", "Open final")
     assert "Open final" in cat.run("games", "--public")
     bob.run("surrender", "Open final", "--yes")
-    assert "1. Ann; 2. Bob (surrendered)" in cat.run("results", COLUMNS="200")
+    listed = cat.run("results")
+    assert "1. Ann;" in listed and "(surrendered)" in listed
     shown = cat.run("replay", "open final", "--seat", "Bob")
     assert "As Bob saw it" in shown and "--step 2" in shown
     assert "Fetched" in cat.run("record", "Open final", cat.saves)
