@@ -208,12 +208,12 @@ async def test_mail_that_was_set_aside_is_saved_retried_and_deleted(club, admin,
             aside = {"state": "set_aside", "outcome": "unreadable", "due_at": None}
             await connection.execute(update(tables.inbox).values(aside))
 
-    await club.admin.request("POST", "/admin/mail/inbound", content=b"Subject: Hi\n\n\xff")
+    await club.admin.request("POST", "/admin/mail/inbound", content=b"Subject: H\xff\n\n")
     await set_aside()
     assert row(await admin("inbox", "--state", "set_aside"), "1", "set_aside", "unreadable")
     assert "0 queued, 1 set aside" in await admin("status")
     await admin("save-message", 1, "one.eml")
-    assert (tmp_path / "one.eml").read_bytes() == b"Subject: Hi\n\n\xff"
+    assert (tmp_path / "one.eml").read_bytes() == b"Subject: H\xff\n\n"
     assert "File exists" in await admin("save-message", 1, "one.eml", fails=True)
     await admin("retry-message", 1)
     assert "turnpost_inbox_queued 1.0" in await admin("metrics")
