@@ -1,8 +1,9 @@
 from tests.harness.club import FACE_OFF
-from tests.harness.post import act, hand_in
+from tests.harness.post import act
 from tests.web.surfer import Surfer
 from turnpost.mail.transport import open_transport
 from turnpost.service.common import alerts
+from turnpost.service.inbox import receive
 from turnpost.service.outbox import send_mail
 from turnpost.store import players
 
@@ -96,8 +97,9 @@ async def test_a_sign_in_mail_is_logged_in_every_game_even_once_it_is_resent(clu
 
 
 async def test_mail_that_was_set_aside_is_listed_downloaded_retried_and_deleted(club, admin):
-    unreadable = b"Content-Type: multipart/encrypted\r\nFrom: ann@club.test\r\n\r\n\x00\xff"
-    await hand_in(club, unreadable)
+    unreadable = b"\x00\xff"
+    await receive.store_message(club.server, unreadable)
+    await act(club)
     [item] = (await club.admin.get("/admin/mail/inbox", state="set_aside"))["items"]
     page = await admin.get("/admin/set-aside")
     assert item["outcome"].lower() in page.words().lower()
