@@ -11,6 +11,7 @@ from turnpost.engine.text import shorten
 from turnpost.service.common import Server, alerts
 from turnpost.service.games import positions, turn_names
 from turnpost.service.judging import folders
+from turnpost.store.database import Unavailable
 from turnpost.store.games import Game
 
 MAX_ANSWER = 20_000
@@ -42,6 +43,9 @@ async def answer(
         async with server.db.write() as connection:
             await alerts.raise_once(server, connection, subject, text + folders.output_of(error))
         return UNCHECKED
+    except OSError as error:
+        # The judge is not at fault for a full disk, so the sender is asked to try again.
+        raise Unavailable(f"no folder for the judge: {error.strerror}") from error
     said = folders.printable(shorten(verdict.text, MAX_ANSWER))
     if not verdict.accepted:
         raise Refusal(Problem("refused_by_judge", said or "the judge refused these orders"))
