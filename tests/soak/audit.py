@@ -17,6 +17,7 @@ from turnpost.engine.verify import Difference, read_save, verify
 from turnpost.service.common.clock import span
 from turnpost.store import entries, games, order_lists, tables
 
+TRACEBACK = "Traceback (most recent"
 SLACK_SECONDS = 1
 """An outage reaches each process a moment after the harness notes its start."""
 
@@ -39,8 +40,11 @@ async def check(stage, client, database):
                 ledger.find("database", verdict)
     await audit_cups.check(ledger, client, database)
     for node in stage.nodes:
-        if tracebacks := node.log.read_text(errors="replace").count("Traceback (most recent"):
-            ledger.find("logs", f"{node.log} has {tracebacks} tracebacks")
+        log = node.log.read_text(errors="replace")
+        if (first := log.find(TRACEBACK)) >= 0:
+            # It is quoted, since the logs of a run in CI are gone when its report is read.
+            quoted = log[max(0, first - 300) : first + 20_000]
+            ledger.find("logs", f"{node.log} has {log.count(TRACEBACK)} tracebacks:\n{quoted}")
 
 
 class _GameAudit:
