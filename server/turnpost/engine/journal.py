@@ -90,16 +90,15 @@ def advance(rules: Rules, seed: str, last: Entry, given: Input, back: Entry | No
     if isinstance(last.phase, GameOver):
         raise ValueError("the game is over")
     step, number = last.open_step, last.number + 1
-    start = back or last
-    assert isinstance(start.phase, Phase)
-    state = codec.load_state(rules, start.state)
-    outcome = _apply(rules, state, start.phase, given, Dice(seed, f"{step}/{number}"))
+    base = back or last
+    assert isinstance(base.phase, Phase)
+    state = codec.load_state(rules, base.state)
+    outcome = _apply(rules, state, base.phase, given, Dice(seed, f"{step}/{number}"))
     phase: PhaseOrResult
     if isinstance(given, End):
         phase = GameOver(last.phase.turn, given.winners, given.reason, last.phase.out)
     else:
         phase = rules.phase(outcome.state)
-    played = {one.seat for one in given.lists} if isinstance(given, Orders) else set()
     next_step = step + 1 + (given.skip if isinstance(given, Rewind) else 0)
     entry = Entry(
         number=number,
@@ -109,12 +108,18 @@ def advance(rules: Rules, seed: str, last: Entry, given: Input, back: Entry | No
         events=outcome.events + _closing(phase),
         state=codec.dump_state(rules, outcome.state),
         phase=phase,
-        acted=tuple(step if seat in played else was for seat, was in enumerate(last.acted)),
+        acted=acted_after(last.acted, step, given),
         version=rules.version,
         chain="",
         files=outcome.files,
     )
     return replace(entry, chain=chain.next_link(seed, last.chain, sealed(entry)))
+
+
+def acted_after(acted: tuple[int, ...], step: int, given: Input) -> tuple[int, ...]:
+    """`Entry.acted`, once that input has come in that step."""
+    played = {one.seat for one in given.lists} if isinstance(given, Orders) else set()
+    return tuple(step if seat in played else was for seat, was in enumerate(acted))
 
 
 def set_proposals_aside(

@@ -51,9 +51,7 @@ def replay(record: Record) -> Iterator[Replayed]:
     for number, (given, result) in enumerate(zip(record.orders, record.results, strict=True)):
         if record.dates[number].step != result.step:
             raise Difference(result.step, "its input is filed under another step")
-        if isinstance(given, Orders):
-            played = {one.seat for one in given.lists}
-            acted = tuple(result.step if seat in played else was for seat, was in enumerate(acted))
+        acted = journal.acted_after(acted, result.step, given)
         entry = game.play(number) if game and result.version in versions else None
         if record.link(number) != result.chain:
             raise Difference(result.step, "its link in the chain doesn't follow from the last")
@@ -169,9 +167,8 @@ class _Game:
         if one.source == "bot":
             own = journal.bot_list(rules, self.record.seed, entry, state, one.seat)
             return None if own.orders == one.orders else "are not what the bot plays"
-        for problem in rules.check(
-            rules.view(state, one.seat), codec.load_orders(rules, one.orders)
-        ):
+        view, orders = rules.view(state, one.seat), codec.load_orders(rules, one.orders)
+        for problem in rules.check(view, orders):
             if not (problem.incomplete and one.source == "draft"):
                 return f"break the rules ({problem})"
         return None

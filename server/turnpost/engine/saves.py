@@ -66,11 +66,9 @@ def open_save(file: bytes) -> OpenSave:
         rules = rule_set(codec.read_options(rule_set, data["options"], seats), seats, material)
         return OpenSave(data, rules, codec.read_view(rules, data["view"]))
     except KeyError as error:
-        raise Refusal(
-            Problem("not_a_save", f"this is not a save file: it has no {error}")
-        ) from None
+        cause = f"it has no {error}"
     except ValidationError as error:
-        message = f"this is not a save file: {problems_of(error)[0]}"
-        raise Refusal(Problem("not_a_save", message)) from None
+        cause = str(problems_of(error)[0])
     except (ValueError, TypeError, RecursionError) as error:
-        raise Refusal(Problem("not_a_save", f"this is not a save file: {error}")) from None
+        cause = str(error)
+    raise Refusal(Problem("not_a_save", f"this is not a save file: {cause}"))

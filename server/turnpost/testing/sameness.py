@@ -16,13 +16,11 @@ from turnpost.engine.events import Outcome
 from turnpost.engine.inputs import OrderList, Orders
 from turnpost.engine.judged import TextOrder
 from turnpost.engine.orders import FileOrder, Submission
-from turnpost.engine.problems import Problem
 from turnpost.engine.record import read_record
+from turnpost.engine.reports import JOURNAL_KINDS
 from turnpost.engine.verify import read_save, verify
 from turnpost.testing.play import registered, spread, where
 from turnpost.testing.table import Table
-
-ENGINE_KINDS = {"timeout", "surrender", "boot", "rewind", "game_over"}
 
 Files = tuple[bytes, list[bytes]]
 """A record and some of its saves."""
@@ -76,7 +74,7 @@ def check_json(table: Table, outcome: Outcome[Any]) -> None:
         assert not isinstance(part, float | set | frozenset), f"{at}: a float or set in the state"
     events = chain.EVENTS.validate_json(chain.EVENTS.dump_json(outcome.events))
     for before, after in zip(outcome.events, events, strict=True):
-        assert before.kind not in ENGINE_KINDS, f"{at}: {before.kind!r} is the engine's own event"
+        assert before.kind not in JOURNAL_KINDS, f"{at}: {before.kind!r} is the engine's own event"
         for seat in (None, *range(len(rules.seats))):
             same = before.seen_by(seat, rules.names) == after.seen_by(seat, rules.names)
             assert same, f"{at}: {before} changes on its way through JSON"
@@ -115,8 +113,8 @@ def _through_text(table: Table, one: OrderList) -> OrderList:
         if not isinstance(order, FileOrder | TextOrder):
             line = rules.write(view, order)
             orders[index] = read = order_parsing.parse_line(rules, view, order_parsing.tidy(line))
-            failed = read is None or isinstance(read, Problem)
-            assert not failed, f"{where(table)}: `write` gave {line!r}, which parses as {read}"
+            parses = order_parsing.is_order(read)
+            assert parses, f"{where(table)}: `write` gave {line!r}, which parses as {read}"
     return replace(one, orders=codec.dump_orders(rules, orders))
 
 

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from tests.rules.regimes.player import random_list
 from turnpost.engine import Dice, Gate
-from turnpost.rules.regimes import Regimes, play
+from turnpost.rules.regimes import Regimes
+from turnpost.rules.regimes.start import first_state
 from turnpost.testing.table import Table
 
 
@@ -50,7 +51,7 @@ def reported(event):
 def test_the_books_balance_after_every_step(seed, scenario, seats):
     played = Table(Regimes, "AB"[:seats], {"scenario": scenario}, seed=str(seed))
     rules, dice = played.rules, Dice(str(seed))
-    books = stock(rules, play.first_state(rules.atlases, None, []))
+    books = stock(rules, first_state(rules.atlases, None, []))
     for _ in range(45):
         for event in played.last.events:
             for sign, amounts in reported(event):

@@ -4,9 +4,10 @@ import json
 
 from turnpost.engine import Dice
 from turnpost.rules.hexes.geometry import parse_hex
-from turnpost.rules.regimes import Regimes, play, sequence
+from turnpost.rules.regimes import Regimes, sequence
 from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.game import Game
+from turnpost.rules.regimes.start import first_state
 from turnpost.testing.table import Table
 
 WEST = {"name": "West", "symbol": "W"}
@@ -69,7 +70,7 @@ def begun(seats="AB", **changes):
 
 def unstarted(**changes):
     atlases = {None: Atlas(scenario(**changes))}
-    return Game(atlases, 2, play.first_state(atlases, None, []), Dice("test"))
+    return Game(atlases, 2, first_state(atlases, None, []), Dice("test"))
 
 
 def started(**changes):

@@ -1,19 +1,12 @@
-"""A view as text and as a picture."""
+"""The position as text, full enough to play from."""
 
 from collections.abc import Iterator
 
-from turnpost.engine import Drawing
-from turnpost.engine.colours import seat_colours
 from turnpost.engine.words import count_of
 from turnpost.rules.conquest.fields import NEUTRAL, card_title
 from turnpost.rules.conquest.game import Game
-from turnpost.rules.conquest.maps import Map, Mark, draw_map
-from turnpost.rules.conquest.maps.drawing import FOG
 from turnpost.rules.conquest.view import KnownEffect, Land, View
 from turnpost.rules.conquest.words import armies
-
-NEUTRAL_COLOUR = "#e4dfd1"
-PICKABLE_COLOUR = "#a8dba0"
 
 
 def describe(game: Game, view: View) -> str:
@@ -23,32 +16,6 @@ def describe(game: Game, view: View) -> str:
         sections = [_standing(game, view), _cards(game, view), _my_land(game, view)]
         sections += [_others(game, view), _bonuses(game, view)]
     return "\n\n".join(filter(None, ("\n".join(section) for section in sections)))
-
-
-def draw(game: Game, source: Map, view: View) -> Drawing:
-    colours: dict[int | None, str] = dict(enumerate(seat_colours(game.names)))
-    legend = [(colours[seat], name) for seat, name in enumerate(game.names) if seat not in view.out]
-    colours[NEUTRAL] = NEUTRAL_COLOUR
-    if pickable := set(view.pickable):
-        legend = [(PICKABLE_COLOUR, "pickable")]
-    marks = {
-        land.id: Mark(
-            PICKABLE_COLOUR if land.id in pickable else colours.get(land.owner),
-            "" if land.armies is None else _short(land.armies),
-        )
-        for land in view.territories
-    }
-    legend.append((NEUTRAL_COLOUR, "neutral"))
-    if any(land.owner is None for land in view.territories):
-        legend.append((FOG, "fog"))
-    return draw_map(source, marks, legend)
-
-
-def _short(count: int) -> str:
-    for unit, letter in ((10**12, "T"), (10**9, "B"), (10**6, "M"), (10**3, "k")):
-        if count >= 10 * unit:
-            return f"{count // unit}{letter}"
-    return str(count)
 
 
 def _picks(game: Game, view: View) -> Iterator[str]:

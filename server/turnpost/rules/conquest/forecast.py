@@ -130,10 +130,8 @@ class _Rehearsal:
         free, defenders = self.free(source), self.state.armies[target]
         self._execute(order)
         event = self.turn.log.events.pop()
-        armies, reason = (
-            event.data.get("armies"),
-            event.data.get("reason", event.data.get("failed")),
-        )
+        armies = event.data.get("armies")
+        reason = event.data.get("reason", event.data.get("failed"))
         told: dict[str, Any] = {"kind": "attack", "free": free, "armies": armies}
         if reason:
             told |= {"kind": "idle", "armies": 0, "reason": reason}

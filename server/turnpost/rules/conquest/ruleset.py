@@ -21,6 +21,7 @@ from turnpost.rules.conquest import (
     bot,
     checks,
     describing,
+    drawing,
     ending,
     examples,
     move_order,
@@ -169,7 +170,7 @@ class Conquest(RuleSet[Options, State, View, Order]):
         return narrate(self.game.atlas, report)
 
     def draw(self, view: View) -> Drawing:
-        return describing.draw(self.game, self.material, view)
+        return drawing.draw(self.game, self.material, view)
 
     def bot(self, view: View, dice: Dice) -> Sequence[Order]:
         return bot.orders(self.game, view, dice)

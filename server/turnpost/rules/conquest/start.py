@@ -33,9 +33,8 @@ def set_up(game: Game, dice: Dice) -> Outcome[State]:
         return Outcome(state)
     pool = {one for group, count in _groups(game) for one in dice.shuffled(group)[:count]}
     # Wastelands take the place of possible starts only when there is no other land left.
-    for territory in sorted(dice.shuffled(range(size)), key=pool.__contains__)[
-        : options.wastelands
-    ]:
+    starts_last = sorted(dice.shuffled(range(size)), key=pool.__contains__)
+    for territory in starts_last[: options.wastelands]:
         state.armies[territory] = options.wasteland_armies
         pool.discard(territory)
     state.pickable = sorted(pool)

@@ -24,6 +24,7 @@ from turnpost.rules.front.orders import (
 from turnpost.rules.front.tables import MISSIONS, MissionName
 from turnpost.rules.front.theatre import Theatre
 from turnpost.rules.front.view import View
+from turnpost.rules.hexes.faults import refuse
 from turnpost.rules.hexes.geometry import Hex, hex_name, parse_hex
 
 T = TypeVar("T")
@@ -192,9 +193,7 @@ class _Reader:
         if at := parse_hex(bare):
             return at
         if name not in cities and re.fullmatch(r"[\d ,.()]+", bare):
-            raise Refusal(
-                Problem("bad_hex", f"{bare!r} is not a hex; write column 7, row 5 as 0705")
-            )
+            refuse("bad_hex", f"{bare!r} is not a hex; write column 7, row 5 as 0705")
         return _found(cities.find(name if name in cities else bare))
 
 

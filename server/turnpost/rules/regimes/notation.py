@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 
 from turnpost.engine import Problem, Refusal, fold
 from turnpost.engine.text import shorten
+from turnpost.rules.hexes.faults import refuse
 from turnpost.rules.hexes.geometry import Hex, hex_name, parse_hex
 from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.checks import named
@@ -209,8 +210,7 @@ class _Reader:
         if at := parse_hex(text):
             return at
         if not any(letter.isalpha() for letter in text):
-            message = f"{shorten(text)!r} is not a hex; write column 7, row 12 as 0712"
-            raise Refusal(Problem("bad_hex", message))
+            refuse("bad_hex", f"{shorten(text)!r} is not a hex; write column 7, row 12 as 0712")
         name = named("location", text, self.atlas.location_names)
         return next(at for at, location in self.atlas.locations.items() if location.name == name)
 

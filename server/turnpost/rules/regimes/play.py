@@ -1,20 +1,16 @@
 """From one wait for a seat to the next: the loop, and the computer's turns on the way."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from turnpost.rules.regimes import sequence
-from turnpost.rules.regimes.atlas import Atlas
 from turnpost.rules.regimes.bot import choose_orders
 from turnpost.rules.regimes.checks import named
 from turnpost.rules.regimes.executing import play_list
-from turnpost.rules.regimes.formulas import action_points
 from turnpost.rules.regimes.game import Game
 from turnpost.rules.regimes.orders import Order, PlayCard
-from turnpost.rules.regimes.scenario.values import SUPPLY, UNKNOWN
-from turnpost.rules.regimes.state import Regime, State, Works
+from turnpost.rules.regimes.start import first_state
 from turnpost.rules.regimes.steps.script import play_card
 from turnpost.rules.regimes.steps.victory import check_survivors
-from turnpost.rules.regimes.units import muster
 from turnpost.rules.regimes.view import look
 
 STEP_HEXES = 2000
@@ -23,32 +19,6 @@ MAX_TURNS = 12
 
 The map is the measure of work because it is public. The number of steps would give away any other.
 """
-
-
-def first_state(atlases: Mapping[str | None, Atlas], chapter: str | None, left: list[int]) -> State:
-    atlas = atlases[chapter]
-    scenario, owners = atlas.scenario, atlas.first_owners()
-    regimes = [
-        Regime(
-            asleep=spec.asleep,
-            points=spec.points,
-            stances=[atlas.first_stance(number, other) for other in range(len(atlas.names))],
-            known=UNKNOWN * len(owners),
-        )
-        for number, spec in enumerate(scenario.regimes)
-    ]
-    first_hqs = {unit.regime: unit.name for unit in reversed(scenario.units) if unit.is_hq}
-    for unit in scenario.units:
-        hq = unit.hq if unit.is_hq else unit.hq or first_hqs.get(unit.regime)
-        army = regimes[atlas.names.index(unit.regime)].units
-        army[unit.name] = muster(atlas, unit, unit.name, unit.at, hq)
-        # An unter-regime may play before its uber-regime has run any upkeep.
-        army[unit.name].ap = action_points(unit.readiness, 100)
-    works = {
-        one.at: Works(one.name, one.at, dict(one.produces) or {SUPPLY: 100}, one.hq, one.damage)
-        for one in scenario.locations
-    }
-    return State(chapter, regimes, owners, works, dict(scenario.variables), left)
 
 
 def go_on(game: Game) -> None:

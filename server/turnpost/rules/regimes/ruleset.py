@@ -32,6 +32,7 @@ from turnpost.rules.regimes.narrating import narrate
 from turnpost.rules.regimes.orders import Order
 from turnpost.rules.regimes.outlook import Outlook, add_choices
 from turnpost.rules.regimes.scenario.model import Scenario
+from turnpost.rules.regimes.start import first_state
 from turnpost.rules.regimes.state import State
 from turnpost.rules.regimes.view import View, look
 
@@ -82,7 +83,7 @@ class Regimes(RuleSet[Options, State, View, Order]):
         return None if scenario.is_campaign_room else scenario.last_round
 
     def setup(self, dice: Dice) -> Outcome[State]:
-        game = self._game(play.first_state(self.atlases, None, left=[]), dice)
+        game = self._game(first_state(self.atlases, None, left=[]), dice)
         sequence.start_game(game)
         return self._played_on(game)
 

@@ -1,4 +1,7 @@
-"""Which bonus a territory is shown in, and in what colour. `board/atlas.js` does the same."""
+"""Which bonus a territory is shown in, and in what colour.
+
+The board does the same, in `atlas.js` and `tints.js`.
+"""
 
 from turnpost.rules.conquest.maps.model import Map
 

@@ -23,7 +23,7 @@ _NAME: TypeAdapter[str] = TypeAdapter(Name)
 
 
 @dataclass
-class DraftTerritory:
+class ListedTerritory:
     line: int
     id: int
     name: str
@@ -33,7 +33,7 @@ class DraftTerritory:
 
 
 @dataclass
-class DraftBonus:
+class ListedBonus:
     line: int
     id: int
     name: str
@@ -44,8 +44,8 @@ class DraftBonus:
 class MapBuilder:
     def __init__(self) -> None:
         self.name = "Untitled map"
-        self.territories: dict[int, DraftTerritory] = {}
-        self.bonuses: dict[int, DraftBonus] = {}
+        self.territories: dict[int, ListedTerritory] = {}
+        self.bonuses: dict[int, ListedBonus] = {}
         self._problems: list[Problem] = []
         self._counts = dict.fromkeys(LIMITS, 0)
 
@@ -71,16 +71,16 @@ class MapBuilder:
     def set_name(self, line: int, name: str) -> None:
         self.name = self._tidy(line, name, self.name)
 
-    def add_territory(self, line: int, id: int, name: str, spot: complex | None) -> DraftTerritory:
-        territory = DraftTerritory(line, id, self._tidy(line, name, f"Territory {id}"), spot)
+    def add_territory(self, line: int, id: int, name: str, spot: complex | None) -> ListedTerritory:
+        territory = ListedTerritory(line, id, self._tidy(line, name, f"Territory {id}"), spot)
         if id < 0:
             self.complain(line, "negative_id", f"the id of {territory.name!r} is negative")
         self._refuse_twin("territory", territory, self.territories.setdefault(id, territory))
         return territory
 
-    def add_bonus(self, line: int, id: int, name: str, value: object) -> DraftBonus:
+    def add_bonus(self, line: int, id: int, name: str, value: object) -> ListedBonus:
         name = self._tidy(line, name, f"Bonus {id}")
-        bonus = DraftBonus(line, id, name, self.whole(line, f"the value of {name!r}", value) or 0)
+        bonus = ListedBonus(line, id, name, self.whole(line, f"the value of {name!r}", value) or 0)
         if abs(bonus.value) > MAX_VALUE:
             message = f"the value of {name!r} must be from -{MAX_VALUE} to {MAX_VALUE}"
             self.complain(line, "value_too_large", message)
@@ -133,7 +133,7 @@ class MapBuilder:
             return otherwise
 
     def _refuse_twin(
-        self, noun: str, new: DraftTerritory | DraftBonus, first: DraftTerritory | DraftBonus
+        self, noun: str, new: ListedTerritory | ListedBonus, first: ListedTerritory | ListedBonus
     ) -> None:
         if first is not new:
             message = f"{noun} {new.id} is both {new.name!r} and, on line {first.line}, "

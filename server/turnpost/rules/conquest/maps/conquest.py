@@ -2,7 +2,7 @@
 
 from turnpost.engine import NameIndex, Problem
 from turnpost.engine.text import shorten
-from turnpost.rules.conquest.maps.builder import DraftBonus, DraftTerritory, MapBuilder, read_spot
+from turnpost.rules.conquest.maps.builder import ListedBonus, ListedTerritory, MapBuilder, read_spot
 from turnpost.rules.conquest.maps.sections import Lines, Sections, require, title_of
 
 _LONGEST_REFERENCE = 200
@@ -12,7 +12,7 @@ class _Names:
     """Finds an id by its exact name or, failing that, by one spelt a little differently."""
 
     def __init__(
-        self, builder: MapBuilder, noun: str, named: list[DraftTerritory] | list[DraftBonus]
+        self, builder: MapBuilder, noun: str, named: list[ListedTerritory] | list[ListedBonus]
     ):
         self._builder = builder
         self._ids: dict[str, int] = {}

@@ -5,8 +5,6 @@ from itertools import pairwise, product
 
 from turnpost.rules.conquest.maps.model import Spot
 
-Segment = tuple[complex, complex]
-
 
 def spot(point: complex) -> Spot:
     return round(point.real), round(point.imag)

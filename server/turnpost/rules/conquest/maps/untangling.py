@@ -41,16 +41,14 @@ def unfold(graph: Graph, homes: Sequence[int | None]) -> tuple[list[complex], li
     def score(tried: list[Link]) -> float:
         points = lay_out(_cut(graph, tried), sketch=True)
         lines = [(points[a], points[b]) for a, b in links if (a, b) not in tried]
-        return sum(plane.crosses(*a, *b) for a, b in combinations(lines, 2)) + _CUT_COST * len(
-            tried
-        )
+        crossings = sum(plane.crosses(*a, *b) for a, b in combinations(lines, 2))
+        return crossings + _CUT_COST * len(tried)
 
     best = score(cuts), cuts
     for _ in range(_MOST_CUTS):
         between = [(a, b) for a, b in links if homes[a] != homes[b] and (a, b) not in cuts]
-        likely = _closing_wide_rings(graph, between, cuts)[
-            : _TRIED_LINKS // _MOST_CUTS // len(links)
-        ]
+        most_tries = _TRIED_LINKS // _MOST_CUTS // len(links)
+        likely = _closing_wide_rings(graph, between, cuts)[:most_tries]
         if not likely or best[0] <= _CUT_COST * (len(cuts) + 1):
             break
         # A cut that gains nothing by itself may be the first of two that do.

@@ -1,1 +1,1 @@
-"""Scenario files: what they may hold, what is wrong with one, and the part that is public."""
+"""Scenario files: what they may hold, and what can be wrong with one."""
