@@ -93,10 +93,10 @@ class Outcome(Generic[State]):
 
 
 def _with_names(data: Any, names: list[str]) -> Any:
-    if isinstance(data, list | tuple):
+    if isinstance(data, dict):
+        if len(data) == 1 and isinstance(data.get(_SEAT_REF), int):
+            return names[data[_SEAT_REF]]
+        return {key: _with_names(value, names) for key, value in data.items()}
+    if isinstance(data, (list, tuple)):
         return [_with_names(item, names) for item in data]
-    if not isinstance(data, dict):
-        return data
-    if isinstance(data.get(_SEAT_REF), int) and len(data) == 1:
-        return names[data[_SEAT_REF]]
-    return {key: _with_names(value, names) for key, value in data.items()}
+    return data

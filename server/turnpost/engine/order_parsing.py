@@ -59,10 +59,10 @@ class ParsedOrders:
 
 def read_json(rules: Rules, items: Sequence[Any]) -> ParsedOrders:
     _limit(len(items))
-    reading = ParsedOrders()
+    reading, validate = ParsedOrders(), adapter(type(rules), "order").validate_python
     for index, item in enumerate(items):
         try:
-            order = adapter(type(rules), "order").validate_python(item, context=rules.names)
+            order = validate(item, context=rules.names)
         except ValidationError as error:
             reading.problems += problems_of(error, index)
             continue

@@ -1,5 +1,6 @@
 """One attack, in exact arithmetic."""
 
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ class Combat:
     def __init__(self, options: Options, dice: Dice) -> None:
         self._options, self._dice = options, dice
         # By way of its digits, so that 0.1 is a tenth and not the nearest float.
-        self._luck = Fraction(str(options.luck))
+        self._luck = Decimal(str(options.luck)).as_integer_ratio()
 
     def fight(self, attackers: int, defenders: int) -> Fight:
         """Both sides fire at once."""
@@ -28,7 +29,7 @@ class Combat:
         return Fight(attackers_lost, defenders_lost, defenders_lost == defenders)
 
     def _kills(self, armies: int, rate: int) -> int:
-        lucky, whole = self._luck.as_integer_ratio()
+        lucky, whole = self._luck
         hits = self._dice.binomial(armies, Fraction(rate, 100)) if lucky else 0
         unit = whole * 100
         kills, rest = divmod((whole - lucky) * armies * rate + lucky * hits * 100, unit)

@@ -120,5 +120,8 @@ def _bonuses(game: Game, view: View) -> Iterator[str]:
 def _holding(game: Game, view: View, land: Land) -> str:
     if land.owner is None:
         return "in fog"
-    owner = {NEUTRAL: "neutral", view.seat: "yours"}.get(land.owner) or game.names[land.owner]
+    if land.owner == NEUTRAL:
+        owner = "neutral"
+    else:
+        owner = "yours" if land.owner == view.seat else game.names[land.owner]
     return owner if land.armies is None else f"{owner}, {land.armies}"

@@ -32,7 +32,8 @@ def draw(game: Game, source: Map, view: View) -> Drawing:
 
 
 def _short(count: int) -> str:
-    for unit, letter in ((10**12, "T"), (10**9, "B"), (10**6, "M"), (10**3, "k")):
-        if count >= 10 * unit:
-            return f"{count // unit}{letter}"
-    return str(count)
+    for letter in ("", "k", "M", "B"):
+        if count < 10_000:
+            return f"{count}{letter}"
+        count //= 1000
+    return f"{count}T"

@@ -16,8 +16,9 @@ def to_try(game: Game, view: View) -> Iterator[Iterable[Order]]:
     lands = view.territories
     mine = [number for number, land in enumerate(lands) if land.owner == view.seat]
     routes = [(lands[number], lands[n]) for number in mine for n in game.atlas.exits[number]]
-    inward = [route for route in routes if game.allied(view.seat, route[1].owner)]
-    outward = [route for route in routes if not game.allied(view.seat, route[1].owner)]
+    team = game.teams[game.team_of[view.seat]]
+    inward = [route for route in routes if route[1].owner in team]
+    outward = [route for route in routes if route[1].owner not in team]
     homes = [home for home, _ in outward] or [lands[number] for number in mine]
     yield (Deploy(territory=home.id, armies=view.income) for home in homes if view.income)
     yield (_move(route, max(1, view.income), "either") for route in outward or inward)

@@ -61,7 +61,9 @@ class Log:
 
 def _alike(seats: int, *masks: int) -> list[int]:
     """The seats, in groups that no mask divides."""
-    groups = [seats] if seats else []
+    if not seats:
+        return []
+    groups = [seats]
     for mask in masks:
         groups = [part for group in groups for part in (group & mask, group & ~mask) if part]
     return groups

@@ -30,7 +30,8 @@ def play_turn(
         for order in orders:
             phases[phase_of(order)][seat].append(order)
     for name, execute in PHASES.items():
-        weave(turn.move_order, phases[name], partial(execute, turn), _is_delay)
+        if name in phases:
+            weave(turn.move_order, phases[name], partial(execute, turn), _is_delay)
         if name == "discard":
             hands.enforce_limit(turn)
         elif name == "order_priority":

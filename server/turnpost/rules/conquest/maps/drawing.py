@@ -4,7 +4,7 @@ import colorsys
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from threading import Lock
 
@@ -83,6 +83,7 @@ class _Picture:
             for number, territory in enumerate(map.territories)
             for ring in territory.outline
         ]
+        self.centres = [self.at(territory.centre) for territory in map.territories]
         self.rings = sorted(rings, key=lambda found: _paint_order(found[1]))
         key = list(self._key())
         self.bottom = round(max((one.centre[1] + _KEY_ROW for one in key), default=self.height))
@@ -105,9 +106,9 @@ class _Picture:
 
     def discs(self, marks: Sequence[Mark]) -> Iterator[Shape]:
         """Each covers a disc of fog, and leaves its rim."""
-        for territory, mark in zip(self.map.territories, marks, strict=True):
+        for centre, mark in zip(self.centres, marks, strict=True):
             if mark.colour:
-                yield Circle(self.at(territory.centre), self.radius * 0.94, mark.colour)
+                yield Circle(centre, self.radius * 0.94, mark.colour)
 
     def _home(self, number: int) -> int | None:
         return self.homes.get(self.map.territories[number].id)
@@ -149,8 +150,8 @@ class _Picture:
                 yield self._arrowhead(*lines[-1][-2:])
             if end.id not in start.neighbors:
                 yield self._arrowhead(*lines[0][1::-1])
-        for territory in self.map.territories:
-            yield Circle(self.at(territory.centre), self.radius, FOG, INK, self.radius / 12)
+        for centre in self.centres:
+            yield Circle(centre, self.radius, FOG, INK, self.radius / 12)
         for territory in self.map.territories:
             yield from self._name(territory, self.at(territory.centre), below_disc=True)
 
@@ -202,8 +203,7 @@ class _Picture:
         return Polygon([(x + r * math.cos(a), y + r * math.sin(a)) for r, a in corners], INK)
 
     def labels(self, marks: Sequence[Mark]) -> Iterator[Shape]:
-        for territory, mark in zip(self.map.territories, marks, strict=True):
-            x, y = self.at(territory.centre)
+        for territory, (x, y), mark in zip(self.map.territories, self.centres, marks, strict=True):
             if self.has_outlines and mark.label:
                 y -= 4
                 # The disc has the owner's colour, as it may hide most of a small island.
@@ -244,6 +244,7 @@ def _paint_order(ring: Sequence[Point]) -> tuple[float, float]:
     return -abs(area), area
 
 
+@lru_cache(maxsize=256)
 def _ink_on(colour: str) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 120 else PAPER
