@@ -69,6 +69,7 @@ def test_a_game_ends_when_only_computer_regimes_are_left():
     played = Table(Regimes, "A", {"scenario": "five-crowns"})
     played.leave("A")
     assert (played.phase.winners, played.phase.reason) == ((), "no seat is left")
+    assert played.phase.reason in Regimes.endings
 
 
 def test_the_computer_plays_the_full_scenario_to_a_winner():

@@ -59,6 +59,7 @@ class Regimes(RuleSet[Options, State, View, Order]):
         "last side standing": "Only one side is left standing.",
         "scripted victory": "One of the scenario's events decided it.",
         "every regime is asleep": "Every regime is asleep, so the victory points decided it.",
+        "no seat is left": "Only the computer's regimes are left.",
     }
     options_type, state_type, view_type, order_type = Options, State, View, Order
 
