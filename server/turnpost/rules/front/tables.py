@@ -149,8 +149,11 @@ class HouseRules(Model):
     entry_range: Small = 8
     """Ground reinforcements may be placed in a friendly city this near to their entry hex."""
     river_cost: Small = 1
+    """Extra movement points to cross a river."""
     river_attack: Percent = 60
+    """Percent of their usual value that attackers have across a river."""
     city_defence: Annotated[Percent, Field(ge=10)] = 150
+    """The least percent of their usual value that defenders have in a city."""
     trapped_loss: Small = 2
     """Steps lost by a stack that must retreat and can't."""
     hit_chance: Annotated[Percent, Field(le=100)] = 8
@@ -158,6 +161,7 @@ class HouseRules(Model):
     supply_range: Small = 9
     """In truck movement points."""
     unsupplied_attack: Percent = 50
+    """Percent of its attack that a unit keeps out of supply. The next two are alike."""
     unsupplied_defence: Percent = 75
     unsupplied_moves: Annotated[Percent, Field(le=100)] = 50
     attrition: Small = 1
