@@ -10,7 +10,6 @@ from turnpost.engine import registry
 from turnpost.rules.conquest.maps.builder import LIMITS
 from turnpost.saves import civ5, civ6
 from turnpost.service.common import quotas
-from turnpost.service.hosting import host_time
 from turnpost.service.inbox import acknowledge
 from turnpost.settings import MEGABYTE, Settings
 
@@ -18,17 +17,13 @@ PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
 
 CONSTANTS = {
     "A body or a form": "http.bodies MAX_BODY",
-    "A JSON body": "http.bodies MAX_VALUES MAX_BRACKETS MAX_FIELDS",
-    "Fields of a form": "web.visitors MAX_FIELDS",
     "Steps that `GET": "service.games.news MAX_STEPS",
-    "Calls to webhooks": "service.outbox.safe_http AT_ONCE",
     "Problems listed": "http.problems MAX_ERRORS",
     "Open event streams": "service.games.change_feed MAX_PER_PLAYER MAX_PER_PROCESS",
     "Factions and units": "rules.battle.options MAX_FACTIONS MAX_UNITS",
     "Times that one": "service.turns.rewind MAX_RECALLS",
     "Steps in a row": "service.turns.resolve MAX_UNATTENDED",
     "Child processes": "service.games.pool MAX_PROCESSES",
-    "Maps and scenarios that one": "service.common.server MATERIAL_CACHE",
     "Characters of text that": "engine.judged MAX_TEXT",
     "Characters of a check": "service.judging.checks MAX_ANSWER",
     "Reports that one page": "web.judged MAX_TEXT",
@@ -40,21 +35,13 @@ CONSTANTS = {
     "Rounds fought": "rules.battle.screen MAX_FIGHTS",
     "Characters in an order": "engine.order_parsing MAX_LINE",
     "A map file": "service.games.materials MAX_BYTES",
-    "Digits in an id": "rules.conquest.maps.builder MAX_DIGITS MAX_VALUE",
-    "Lines of a Domination": "rules.conquest.maps.sections MAX_LINES",
-    "Lists and objects in a JSON map": "rules.conquest.maps.warzone MAX_BRACKETS MAX_NESTING",
-    "Elements of an SVG": "rules.conquest.maps.outlines.svg MAX_ELEMENTS MAX_NESTING MAX_TRANSFORM",
-    "Numbers and commands": "rules.conquest.maps.outlines.svg MAX_NUMBERS MAX_NUMBERS_IN_A_SHAPE",
     "Width and height of a mask": "rules.conquest.maps.outlines.mask MAX_SIDE",
-    "Traced outlines": "rules.conquest.maps.outlines.tracing MAX_BORDERS MAX_PIECES",
-    "Finished outlines": "rules.conquest.maps.outlines.fitting MAX_CORNERS MAX_ROUTES",
-    "A scenario file": "rules.hexes.files MAX_BYTES MAX_VALUES MAX_NESTING",
+    "A scenario file": "rules.hexes.files MAX_BYTES",
     "Units in `front`": "rules.front.scenario MAX_UNITS",
-    "The map in `regimes`": "rules.regimes.scenario.faults MAX_HEXES MAX_ROUTE_HEXES",
+    "The map in `regimes`": "rules.regimes.scenario.faults MAX_HEXES",
     "One regime": "rules.regimes.scenario.forces MAX_UNITS MAX_HQS",
-    "Effects if every": "rules.regimes.scenario.script_faults MAX_EFFECTS MAX_DEPTH",
     "A list of members": "http.bodies MAX_BODY",
-    "Rows and columns of a list": "service.members.sheet MAX_ROWS MAX_COLUMNS",
+    "Rows of a list": "service.members.sheet MAX_ROWS",
     "Welcomes of one import": "store.outbox PACE",
     "Webhooks": "service.outbox.webhooks MAX_WEBHOOKS",
     "Seats that one browser": "http.cookies MAX_SEATS",
@@ -63,11 +50,8 @@ CONSTANTS = {
     "Helps in a row": "service.inbox.acknowledge MAX_HELPS",
     "Messages told": "service.outbox.letters.message MAX_DIGEST",
     "Commands and messages": "service.inbox.table_commands MAX_COMMANDS",
-    "A message, as sent": "mail.incoming.mime MAX_BYTES MAX_LINES",
-    "All that isn't text": "mail.incoming.mime MAX_PARSED",
-    "Memory that a child": "service.games.pool MAX_MEMORY",
-    "Its MIME parts": "mail.incoming.mime MAX_PARTS MAX_DEPTH",
-    "Its headers": "mail.incoming.mime MAX_HEADERS MAX_HEADER MAX_PARAMETERS",
+    "A message, as sent": "mail.incoming.mime MAX_BYTES",
+    "Its text": "mail.incoming.parts MAX_TEXT",
 }
 
 
@@ -110,7 +94,6 @@ def test_the_rows_of_settings_seats_and_maps_are_right():
     assert row("The header of a") == [civ5.MAX_HEADER, civ6.MAX_HEADER]
     assert row("Seconds that the rules") == [default["rules_seconds"]]
     assert row("Days of vacation") == [default["vacation_days"]]
-    assert row("Days by which a host") == [host_time.ALLOWANCE.days]
     assert row("A map's contents") == list(LIMITS.values())
     seats = {name: registry.rule_set(name).seat_range[1] for name in registry.names()}
     assert {*row("Seats in `conquest`")} == {seats["conquest"], seats["battle"], seats["relay"]}

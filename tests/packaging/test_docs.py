@@ -49,7 +49,9 @@ def test_the_readmes_requests_take_a_newcomer_to_a_resolved_turn(tmp_path):
     assert json.loads(save)["step"] == 2
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: str(page.relative_to(ROOT))
+)
 def test_every_link_leads_to_a_file_and_a_heading(page):
     for link in links(page):
         path, _, anchor = link.partition("#")
@@ -80,3 +82,10 @@ def test_the_walk_through_a_commit_names_functions_that_are_in_those_files():
     for function, path in named:
         [file] = [file for file in (source / path, source / "service" / path) if file.exists()]
         assert f"def {function}(" in file.read_text(encoding="utf-8"), (function, path)
+
+
+def test_the_rules_pages_name_modules_that_their_rule_sets_have():
+    pages = ROOT.glob("server/**/help/rules.md")
+    named = [p.parents[1] / name for p in pages for name in re.findall(r"(\w+\.py)`", prose(p))]
+    assert named
+    assert [module for module in named if not module.exists()] == []
