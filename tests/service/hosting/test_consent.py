@@ -108,6 +108,16 @@ async def test_nobody_can_hold_a_game_for_a_seat_that_has_vanished(club, ann, bo
     assert await club.step(game) == 2
 
 
+async def test_a_vanished_seat_that_play_cannot_pass_is_booted_on_one_proposal(club, bob, cat):
+    game = await club.game(TRIO, "battle", clock=WAITING)
+    await club.wait(days=13)
+    await cat.post(f"{(await propose(bob, game, act='boot', seat='Ann'))['path']}/reject")
+    await club.wait(days=1)
+    assert (await propose(bob, game, act="boot", seat="Cat"))["waiting_for"] == ["Ann", "Cat"]
+    assert (await propose(bob, game, act="boot", seat="Ann"))["state"] == "carried"
+    assert await standing(club, game) == "finished"
+
+
 async def test_a_host_who_does_not_play_has_no_such_limit(club, ann, hosted):
     game = hosted
     await ann.post(f"{game}/pause")

@@ -39,6 +39,8 @@ class Voter:
     silence: timedelta
     unanswered: timedelta
     """How long its player has had the proposal."""
+    indispensable: bool
+    """The rules can neither skip it nor have a bot play it."""
 
     @property
     def is_person(self) -> bool:
@@ -106,6 +108,8 @@ def _needed(game: Game, act: Act, voters: list[Voter], now: datetime) -> list[Vo
         case ToHuman() if about and about.agreed:
             return []
         case ToBot() if about and about.has_vanished:
+            return []
+        case Boot() if about and about.has_vanished and about.indispensable:
             return []
         case Force() if _waits_only_for_the_vanished(voters):
             return []

@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from turnpost.engine import Refusal
+from turnpost.engine import Refusal, registry
 from turnpost.service.common import Caller, Denied, Server
-from turnpost.service.games import adjudication, audit_log
+from turnpost.service.games import adjudication, audit_log, positions
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.hosting import consent, permissions
 from turnpost.service.hosting.acts import Act, Doer, End, Extend, Force
@@ -51,6 +51,7 @@ class Vote:
     async def voters(self, server: Server) -> list[Voter]:
         game, made = self.game, self.stored.created_at
         as_of = await unread_replies.read_until(server, game, server.now())
+        needs_every_move = await _needs_every_move(server, game)
         return [
             Voter(
                 seat,
@@ -58,6 +59,7 @@ class Vote:
                 late=await attendance.is_late(server, game, seat, as_of),
                 silence=await attendance.silence(server, game, seat, as_of),
                 unanswered=as_of - made - await attendance.on_vacation(server, seat, made, as_of),
+                indispensable=needs_every_move and seat.waiting,
             )
             for seat in self.seats
         ]
@@ -127,6 +129,12 @@ class Vote:
             return False
         # Skipping a seat ends the turn, and must not end the vote on what to do about that seat.
         return game.phase.turn == stored.turn or bool(about and about.misses)
+
+
+async def _needs_every_move(server: Server, game: Game) -> bool:
+    if not registry.is_installed(game.rules) or positions.rule_set_of(game).has_bot():
+        return False
+    return not (await positions.rules_of(server, game)).can_skip()
 
 
 async def of(server: Server, game: Game, stored: StoredProposal) -> Vote:
