@@ -1,5 +1,6 @@
 """The club's maps and scenarios."""
 
+from tests.harness.cups import CLOCK
 from tests.harness.plugins import Armada, install
 from tests.rules.conquest.maps.samples import CONQUEST, SHAPES, edited, mask, svg
 from tests.service.admin.backups import restored
@@ -73,3 +74,26 @@ async def test_scenarios_and_a_plug_ins_maps_are_listed_and_backed_up(
         assert (await new.admin.get("/maps/Fjords", rules="armada"))["id"] == chart["id"]
         assert "Winter" in await names(new.admin, "/scenarios")
         assert (await new.admin.get("/scenarios/winter"))["units"] == []
+
+
+async def test_a_guest_cannot_see_a_hidden_set_up_by_starting_a_game_on_it(club, ann, bob, cat):
+    file = registry.rule_set("front").material_type.load("tutorial").model_dump_json()
+    options = {"scenario": (await upload(cat, file, "/scenarios", name="Winter"))["id"]}
+    game = await club.game(rules="front", options=options)
+    await club.lobby(["Ann", "Cat"], "front", options=options)
+    seats = [{"name": "Me", "me": True}, {"name": "Nobody", "open": True}]
+    terms = {"rules": "front", "options": options}
+    new = {"name": "Peek", "seats": seats, **terms}
+    assert "hidden set-up" in (await bob.post("/games", new, 422))["detail"]
+    cup = {"name": "Peek", "format": "knockout", "game": {**terms, "clock": CLOCK}}
+    assert "hidden set-up" in (await bob.post("/competitions", cup, 422))["detail"]
+    await cat.post("/games", new, 201)
+    await club.admin.post(f"/admin{game}/end", {})
+    await bob.post("/games", new, 201)
+
+
+async def test_a_guest_may_start_a_game_on_what_hides_nothing_or_is_built_in(club, ann, bob):
+    uploaded = (await upload(ann, CONQUEST))["id"]
+    for rules, options in [("conquest", {"map": uploaded}), ("front", {"scenario": "tutorial"})]:
+        await club.lobby(["Ann", "Bob"], rules, options=options)
+        await club.lobby(["Bob", "Ann"], rules, options=options)

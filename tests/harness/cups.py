@@ -1,12 +1,7 @@
 """A competition in a `Club`, played through the API."""
 
 CLOCK = {"limit": "P2D", "on_timeout": "boot"}
-HOMES = ["Alaska", "Kamchatka"]
-POSITION = [
-    {"territory": home, "owner": f"Player {number}", "armies": 10}
-    for number, home in enumerate(HOMES, 1)
-]
-GAME = {"rules": "conquest", "options": {"position": POSITION}, "clock": CLOCK}
+GAME = {"rules": "conquest", "options": {"starts": 1}, "clock": CLOCK}
 NAMES = ["Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal"]
 
 
@@ -51,9 +46,9 @@ class Cup:
 
     async def moves(self, name):
         game, player = await self.game_of(name), self.club.players[name]
-        shown = await player.get(game)
-        seat = [seat["name"] for seat in shown["seats"]].index(name)
-        await player.send(game, shown["step"], f"deploy 5 {HOMES[seat]}")
+        view = await player.get(f"{game}/view")
+        home = next(land["id"] for land in view["territories"] if land["owner"] == name)
+        await player.send(game, await self.club.step(game), f"deploy {view['income']} #{home}")
 
     async def loses(self, *names):
         """Each surrenders their one open game. Gives the last."""

@@ -3,13 +3,14 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import ColumnElement, delete, exists, select
 
 from turnpost.engine import fold
 from turnpost.store import tables
 from turnpost.store.database import Connection, Database, upsert
+from turnpost.store.games import GameStatus, SeatStatus
 
-_library = tables.library.c
+_library, _games, _seats = tables.library.c, tables.games.c, tables.seats.c
 _ENTRIES = select(*_library["material_id", "rules", "name", "player_id"])
 
 
@@ -35,6 +36,19 @@ async def named(db: Database, name: str) -> list[Entry]:
 async def entry(connection: Connection, material_id: str) -> Entry | None:
     found = await connection.execute(_ENTRIES.where(_library.material_id == material_id))
     return next((Entry(*row) for row in found), None)
+
+
+async def is_guest_on(db: Database, material_id: str, player_id: str) -> bool:
+    """Whether they have a seat in another's unfinished game on a material that isn't theirs."""
+    own = exists().where(_library.material_id == material_id, _library.player_id == player_id)
+    query = (
+        select(_games.id)
+        .join_from(tables.seats, tables.games)
+        .where(_seats.player_id == player_id, _seats.status != SeatStatus.DECLINED)
+        .where(_games.material_id == material_id, _games.status != GameStatus.FINISHED)
+        .where(_games.host_id.is_distinct_from(player_id), ~own)
+    )
+    return await db.value(query.limit(1)) is not None
 
 
 async def add(connection: Connection, new: Entry) -> bool:

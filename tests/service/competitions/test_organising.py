@@ -8,6 +8,10 @@ import pytest
 from tests.harness.cups import CLOCK, GAME, Cup
 
 NEW = {"name": "Cup", "format": "knockout", "game": GAME}
+POSITION = [
+    {"territory": "Alaska", "owner": "Player 1", "armies": 10},
+    {"territory": "Peru", "owner": "Player 2", "armies": 10},
+]
 
 
 async def test_only_the_admin_lists_entrants_and_only_the_organiser_starts(club, ann, bob, cat):
@@ -39,6 +43,7 @@ async def test_only_the_admin_lists_entrants_and_only_the_organiser_starts(club,
         ({"game": GAME | {"clock": {"limit": "P1D", "on_timeout": "skip"}}}, "boot"),
         ({"game": GAME | {"clock": CLOCK | {"on_timeout": "bot", "misses": 2}}}, "bot"),
         ({"game": GAME | {"options": {"map": "atlantis"}}}, "atlantis"),
+        ({"game": GAME | {"options": {"position": POSITION}}}, "secret options"),
         ({"rounds": 3}, "Swiss"),
         ({"entrants": ["nobody"]}, "nobody isn't"),
         ({"entrants": ["a", "a"]}, "twice"),

@@ -103,8 +103,14 @@ async def create(server: Server, caller: Caller, new: NewCompetition) -> tuple[s
     terms, seats = new.game, [NewSeat(name=name, open=True) for name in SEAT_NAMES]
     clock = open_step.require_boot(terms.clock)
     sample = NewGame(name=new.name, rules=terms.rules, options=terms.options, seats=seats)
-    rules, material = await creation.rules_for(server, sample)
+    rules, material = await creation.rules_for(server, caller, sample)
     open_step.check_clock(rules, clock)
+    if rules.public_options().model_dump() != rules.options.model_dump():
+        message = (
+            "a competition can't have secret options, such as a custom start, "
+            "since the first game to finish would show them to every member"
+        )
+        raise Refusal(Problem("secret_options", message, field="game.options"))
     competition = Competition(
         id=keys.new_id(),
         name=new.name,

@@ -48,6 +48,13 @@ class Stored:
         """What will always find it. A name in the library may pass to another."""
         return found_by if found_by in self.source.built_in else self.id
 
+    def has_secrets(self) -> bool:
+        """Anybody can read a built-in one's file."""
+        source = self.source
+        if any(_built_in(self.rules, source, name).id == self.id for name in source.built_in):
+            return False
+        return bool(source.public(self.value) != self.value)
+
     def shown(self) -> Json:
         public = self.source.public(self.value).model_dump(mode="json")
         return {**public, "id": self.id, "rules": self.rules}

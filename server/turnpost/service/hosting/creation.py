@@ -17,7 +17,7 @@ from turnpost.service.games.transaction import transaction
 from turnpost.service.hosting import invitations, vacancies
 from turnpost.service.judging import installed
 from turnpost.service.turns import advance, resolve
-from turnpost.store import games, keys, tables
+from turnpost.store import games, keys, library, tables
 from turnpost.store.database import Connection
 from turnpost.store.games import Game, Seat, SeatStatus
 
@@ -71,7 +71,7 @@ async def create(
         return earlier, False
     if new.seated and not caller.admin:
         raise Forbidden("only the admin may seat players without asking them")
-    rules, material = await rules_for(server, new)
+    rules, material = await rules_for(server, caller, new)
     open_step.check_clock(rules, new.clock)
     game = Game(
         id=keys.new_id(),
@@ -98,7 +98,9 @@ async def create(
     return await resolve.catch_up(server, game, step=False), True
 
 
-async def rules_for(server: Server, new: NewGame) -> tuple[Rules, materials.Stored | None]:
+async def rules_for(
+    server: Server, caller: Caller, new: NewGame
+) -> tuple[Rules, materials.Stored | None]:
     rule_set = registry.rule_set(new.rules)
     seats = [SeatInfo(seat.name, seat.team) for seat in new.seats]
     setup.check_seats(rule_set, seats)
@@ -114,10 +116,26 @@ async def rules_for(server: Server, new: NewGame) -> tuple[Rules, materials.Stor
             raise Refusal(
                 Problem(f"unknown_{source.kind}", str(error), field=source.kind)
             ) from None
+        await _refuse_a_look_at_secrets(server, caller, material)
         options = options.model_copy(update={source.kind: material.reference(name)})
     value = material and material.value
     rules = await runner.in_place(server, setup.settled, rule_set, options, seats, value)
     return await installed.settled(server, rules), material
+
+
+async def _refuse_a_look_at_secrets(
+    server: Server, caller: Caller, material: materials.Stored
+) -> None:
+    """In a game of their own, a player could sit in the seat that they face in another."""
+    if caller.admin or not await library.is_guest_on(server.db, material.id, caller.account()):
+        return
+    if await runner.in_place(server, material.has_secrets):
+        kind = material.source.kind
+        message = (
+            f"this {kind} has a hidden set-up, so you can't start a game on it while you are in "
+            "one that somebody else hosts"
+        )
+        raise Refusal(Problem("hidden_set_up", message, field=kind))
 
 
 async def _store(
