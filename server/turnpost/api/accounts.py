@@ -125,9 +125,9 @@ async def list_my_outbox(
     server: TheServer, caller: TheCaller, asked: Annotated[OutboxQuery, Query()]
 ) -> Page[OutboxItem]:
     """My mail and webhook calls, newest first, each with its state and last error."""
-    return await history.items(server, caller.account(), asked, asked.state)
+    return await history.mine(server, caller, asked, asked.state)
 
 
 @router.post("/me/outbox/{id}/resend")
 async def resend_mine(server: TheServer, caller: TheCaller, id: PathNumber) -> OutboxItem:
-    return await history.resend(server, caller, id)
+    return await history.resend_mine(server, caller, id)

@@ -1,5 +1,6 @@
 """Notices that wait to go out, by mail or to a webhook."""
 
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -80,7 +81,9 @@ def _row(notice: Notice, now: datetime) -> dict[str, Any]:
     else:
         lane = f"{notice.game_id} {notice.player_id}" if notice.game_id else key
     place = {"lane": lane, "holds_lane": False, "urgent": notice.kind in URGENT}
-    return {**vars(notice), **place, "key": key, "attempts": 0, "created_at": now}
+    # It is random, since gaps in the ids would show a player that others are writing in private.
+    ids = {"key": key, "own_id": secrets.randbits(31)}
+    return {**vars(notice), **place, **ids, "attempts": 0, "created_at": now}
 
 
 def paced_rows_of(notices: Sequence[Notice], now: datetime) -> list[dict[str, Any]]:

@@ -289,6 +289,16 @@ seats = Table(
     _index_where("former_players IS NOT NULL", "game_id", "number"),
 )
 
+standstills = Table(
+    "standstills",
+    metadata,
+    _key("id", Serial),
+    _game(index=True),  # the one that was paused; null for an outage
+    _required("starts_at", Time),
+    _required("ends_at", Time),
+    sqlite_autoincrement=True,
+)
+
 missed_deadlines = Table(
     "missed_deadlines",
     metadata,
@@ -536,6 +546,7 @@ outbox = Table(
     _required("lane", Text, server_default=""),  # those of one lane go in order
     _required("holds_lane", Boolean, server_default=false()),  # the others wait, until `due_at`
     _required("urgent", Boolean, server_default=false()),
+    Column("own_id", Integer),  # what its player knows it by; null in 0.1.0's, which go by `id`
     Index(None, "player_id", "id"),
     Index(None, "game_id", "id"),
     _index_where("due_at IS NOT NULL", "channel", "urgent", "due_at", "id"),

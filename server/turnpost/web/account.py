@@ -35,13 +35,13 @@ async def show_settings(request: Request, caller: Visitor) -> Response:
 async def show_mail(
     request: Request, server: TheServer, caller: Visitor, paging: PageCursor
 ) -> Response:
-    page = await history.items(server, caller.account(), paging)
+    page = await history.mine(server, caller, paging)
     return await pages.render(request, "my_mail.html", page=page)
 
 
 @router.post("/mail/{item}/resend")
 async def resend(server: TheServer, caller: Poster, item: PathNumber) -> Response:
-    await history.resend(server, caller, item)
+    await history.resend_mine(server, caller, item)
     return pages.redirect("/settings/mail", done="resent")
 
 

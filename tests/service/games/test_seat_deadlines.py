@@ -1,9 +1,16 @@
 """Everyone is shown the deadline that a seat really has."""
 
+from datetime import timedelta
+
+import pytest
+
 from tests.harness.club import TRIO
+from tests.service.turns.test_banks import banks, hours_left
 from tests.web.surfer import Surfer
+from turnpost.service.common import outages
 
 WAIT = {"limit": "P1D"}
+BANK = {"bank": {"start": "P1D", "increment": "PT1H", "cap": "P7D"}}
 
 
 def own(game):
@@ -41,6 +48,40 @@ async def test_a_player_on_vacation_is_not_overdue_until_their_own_deadline(club
     await club.wait(days=9, seconds=1)
     assert await overdue(club) == 1
     assert "Overdue" in (await player.get(game)).words("#players")
+
+
+@pytest.mark.parametrize("clock", [WAIT, BANK])
+async def test_a_vacation_stops_only_a_clock_that_is_running(club, ann, bob, toy, clock):
+    game, other = await toy(clock=clock), await toy(clock=clock)
+    await bob.post("/me/vacation", {"days": 4})
+    await club.admin.post(f"/admin{game}/pause")
+    await club.wait(days=2)
+    await club.admin.post(f"/admin{game}/resume")
+    assert await hours_left(club, game) == [24, 24 + 48]
+    for _ in range(2):
+        club.now += timedelta(hours=12)
+        await outages.heartbeat(club.server)
+    assert await hours_left(club, game) == [24, 24 + 24]
+    assert (await hours_left(club, other))[1] == 24 + 24
+
+
+async def test_a_vacation_is_no_reason_for_more_extra_time(club, ann, bob, toy):
+    club.everyone_is_told = False
+    game = await club.game(rules="toy", clock=WAIT)
+    await bob.post("/me/vacation", {"days": 1})
+    await club.wait(days=2)
+    await bob.get(f"{game}/view")
+    assert own(await bob.get(game))[1] == ("2030-03-07T12:00:00Z", ["late_mail"])
+
+
+async def test_a_bank_is_spared_once_for_an_outage_that_no_worker_has_counted(club, ann, bob, toy):
+    game = await toy(clock=BANK)
+    await ann.send(game, 1, "pass")
+    await club.wait(hours=10)
+    await bob.post("/me/vacation", {"days": 1})
+    club.now += timedelta(hours=5)
+    await bob.send(game, 1, "pass")
+    assert await banks(club, game) == [25, 15]
 
 
 async def test_a_step_is_overdue_if_any_seat_is(club, ann, bob, cat, toy):

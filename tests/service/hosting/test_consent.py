@@ -218,7 +218,7 @@ async def test_two_teammates_count_as_one_player_against_their_last_opponent(clu
 async def test_a_pause_an_outage_and_a_vacation_are_no_silence(club, ann, bob, toy):
     game = await toy()
     await bob.post("/me/vacation", {"days": 5})
-    await club.wait(days=5)
+    await club.wait(days=4)
     await ann.post(f"{game}/pause")
     await club.wait(days=3)
     await ann.post(f"{game}/resume")

@@ -110,7 +110,8 @@ async def test_a_dead_address_gets_the_code_that_it_asks_for_and_so_its_mail_aga
 async def test_resending_either_sends_or_says_why_not(club, bob, game, mails):
     await hand_in(club, bounce_of(mails["Bob"]))
     item = (await bob.get("/me/outbox"))["items"][0]["id"]
-    refused = await club.admin.post(f"/admin/outbox/{item}/resend", status=409)
+    same = (await club.admin.get("/admin/outbox", player=bob.id))["items"][0]["id"]
+    refused = await club.admin.post(f"/admin/outbox/{same}/resend", status=409)
     assert "No such user" in refused["detail"]
     await bob.post(f"/me/outbox/{item}/resend")
     assert heads(await club.mail()) == [("bob", "Your move: turn 1 (orders)")]

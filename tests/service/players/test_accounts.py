@@ -79,6 +79,24 @@ async def test_a_player_sees_and_resends_only_their_own_mail(club, ann, bob, toy
     assert (item["kind"], item["state"], item["last_error"]) == ("turn", "sent", None)
     assert len((await club.admin.get("/admin/outbox", state="sent"))["items"]) == 5
     await bob.post(f"/me/outbox/{item['id']}/resend", None, 404)
-    for caller, box in ((ann, "/me/outbox"), (club.admin, "/admin/outbox")):
+    for caller, box, only in (
+        (ann, "/me/outbox", {}),
+        (club.admin, "/admin/outbox", {"player": ann.id}),
+    ):
+        [item] = (await caller.get(box, **only))["items"]
         assert (await caller.post(f"{box}/{item['id']}/resend"))["state"] == "queued"
         assert [mail.to for mail in await club.mail()] == [ann.email]
+
+
+async def test_the_ids_of_a_players_mail_do_not_count_the_mail_of_others(club, ann, bob, cat, toy):
+    game = await toy(TRIO)
+    for number in range(20):
+        await bob.post(f"{game}/messages", {"text": f"Truce {number}", "to": ["Ann"]})
+    listed = (await ann.get("/me/outbox"))["items"]
+    ids = [item["id"] for item in listed]
+    assert [item["kind"] for item in listed] == ["message"] * 20 + ["turn"]
+    assert ids not in (sorted(ids), sorted(ids, reverse=True))
+    first = await ann.get("/me/outbox", limit=15)
+    rest = await ann.get("/me/outbox", cursor=first["next"])
+    assert (first["next"], first["items"] + rest["items"]) == (str(ids[14]), listed)
+    assert (await ann.post(f"/me/outbox/{ids[-1]}/resend"))["id"] == ids[-1]

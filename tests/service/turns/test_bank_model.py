@@ -49,8 +49,7 @@ class Model:
 
 async def act(club, game, model, dice):
     name = dice.choice(TRIO)
-    player, anyone_away = club.players[name], any(model.away.values())
-    has_time = model.left(name) > 0
+    player, has_time = club.players[name], model.left(name) > 0
     match dice.choice(["commit"] * 7 + ["wait"] * 6 + ["take back"] * 3 + list(RARE)):
         case "commit" if name in model.waiting:
             await player.send(game, model.step, [])
@@ -65,14 +64,15 @@ async def act(club, game, model, dice):
             await club.pass_time(hours=hours)
             for _ in range(hours):
                 model.tick()
-        # An hour that is free for two reasons is given back twice, so here none is.
-        case "pause" if not anyone_away:
+        case "pause":
             await club.admin.post(f"{game}/{'resume' if model.paused else 'pause'}")
             model.paused = not model.paused
-        case "outage" if not (anyone_away or model.paused):
-            club.now += timedelta(hours=dice.randint(1, 50))
+        case "outage":
+            hours = dice.randint(1, 50)
+            club.now += timedelta(hours=hours)
+            model.away = {name: max(0, left - hours) for name, left in model.away.items()}
             await outages.heartbeat(club.server)
-        case "vacation" if has_time and not (model.paused or model.away[name]):
+        case "vacation" if has_time and not model.away[name]:
             await player.post("/me/vacation", {"days": 1})
             model.away[name] = 24
         case "extend" if not model.skips and min(map(model.left, TRIO)) > 24:

@@ -15,6 +15,7 @@ from turnpost.service.common.schemas import TimeOfDay, TimeZone
 
 MAX_QUIET = timedelta(hours=10)
 
+Period = tuple[datetime, datetime]
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 _WEEK: tuple[Weekday, ...] = get_args(Weekday)
 _SPAN = TypeAdapter(timedelta)
@@ -149,9 +150,7 @@ class QuietHours(Model):
         return _instant(day, self.start, zone), _instant(morning, self.end, zone)
 
 
-def after_vacations(
-    started: datetime, deadline: datetime, vacations: Iterable[tuple[datetime, datetime]]
-) -> datetime:
+def after_vacations(started: datetime, deadline: datetime, vacations: Iterable[Period]) -> datetime:
     """A seat's clock stands still while its player is away."""
     for start, end in sorted(vacations):
         if start < deadline and end > started:
@@ -159,11 +158,17 @@ def after_vacations(
     return deadline
 
 
-def time_away(
-    since: datetime, until: datetime, vacations: Iterable[tuple[datetime, datetime]]
-) -> timedelta:
+def time_away(since: datetime, until: datetime, vacations: Iterable[Period]) -> timedelta:
     overlaps = (min(end, until) - max(start, since) for start, end in vacations)
     return sum((max(timedelta(0), overlap) for overlap in overlaps), timedelta(0))
+
+
+def outside(periods: list[Period], gaps: Iterable[Period]) -> list[Period]:
+    """What is left of the periods once the gaps are cut out of them."""
+    for gap_start, gap_end in gaps:
+        before = [(start, min(end, gap_start)) for start, end in periods if start < gap_start]
+        periods = before + [(max(start, gap_end), end) for start, end in periods if end > gap_end]
+    return periods
 
 
 def _days_around(moment: datetime, zone: ZoneInfo) -> Iterator[date]:

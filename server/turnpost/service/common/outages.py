@@ -13,7 +13,7 @@ from sqlalchemy import Row, exists, select, update
 
 from turnpost.service.common import alerts
 from turnpost.service.common.server import Server
-from turnpost.store import outbox_claims, tables
+from turnpost.store import outbox_claims, standstills, tables
 from turnpost.store.database import Connection
 from turnpost.store.outbox import Channel
 
@@ -58,9 +58,14 @@ async def note_serving(server: Server) -> bool:
 
 async def lost_since(server: Server, seconds_lost: float) -> timedelta:
     """Since the total stood at that, with a gap in the heartbeat that no beat has yet counted."""
+    [state] = await server.db.rows(_STATE)
+    return timedelta(seconds=state.seconds_lost - seconds_lost) + _uncounted(state, server.now())
+
+
+async def counted_until(server: Server) -> datetime:
+    """Now, or else the start of that gap."""
     [state], now = await server.db.rows(_STATE), server.now()
-    gap = now - (state.alive_at or now)
-    return timedelta(seconds=state.seconds_lost - seconds_lost) + gap * (gap >= OUTAGE)
+    return now - _uncounted(state, now)
 
 
 async def is_held(connection: Connection) -> bool:
@@ -81,6 +86,11 @@ async def mail_is_up(connection: Connection, now: datetime) -> None:
         # A notice due within a minute may be in another worker's hands.
         far = _outbox.channel == Channel.MAIL, _outbox.due_at > now + timedelta(minutes=1)
         await connection.execute(update(tables.outbox).where(*far).values(due_at=now))
+
+
+def _uncounted(state: Row[*tuple[Any, ...]], now: datetime) -> timedelta:
+    gap = now - (state.alive_at or now)
+    return gap if gap >= OUTAGE else timedelta(0)
 
 
 def _stopped(state: Row[*tuple[Any, ...]], now: datetime) -> bool:
@@ -119,6 +129,8 @@ async def _beat(connection: Connection, state: Row[*tuple[Any, ...]], now: datet
         lost = max(lost, (now - state.serving_at).total_seconds())  # it took a while to notice
     beat = update(tables.server).values(alive_at=now, seconds_lost=_server.seconds_lost + lost)
     await connection.execute(beat)
+    if lost:
+        await standstills.add_outage(connection, now - timedelta(seconds=lost), now)
     waiting_mail = exists().where(_outbox.channel == Channel.MAIL, _outbox.due_at.is_not(None))
     if state.mail_down_since and not await connection.scalar(select(waiting_mail)):
         await mail_is_up(connection, now)

@@ -84,7 +84,7 @@ async def _walk_over(
 def _end_long_pause(tx: Transaction) -> None:
     game = tx.game
     if game.paused_at and game.paused_by != "server" and tx.now - game.paused_at >= LONGEST_PAUSE:
-        open_step.resume(game, tx.now)
+        open_step.resume(tx, tx.now)
         line = audit_log.add(tx, "server", "resume", why=", since its competition waits for it")
         tx.mail("news", tx.seated, line=line)
 

@@ -7,7 +7,6 @@ from turnpost.engine.inputs import Input, Rewind
 from turnpost.service.common import Conflict, Server, outages
 from turnpost.service.common.clock import span, time_away
 from turnpost.service.games import extra_time, open_step, seat_deadlines
-from turnpost.store import absences
 from turnpost.store.banks import NO_TIME, Bank, Run
 from turnpost.store.games import Game, Seat
 
@@ -48,11 +47,12 @@ async def stop(server: Server, game: Game, seat: Seat, at: datetime) -> None:
     at, clock = min(at, game.paused_at or at), open_step.clock_of(game)
     extra = await seat_deadlines.extra_time_of(server, game, seat)
     excused = timedelta(seconds=extra.seconds)
+    vacations = (await seat_deadlines.absences_of(server, game, seat)).vacations
+    if vacations and clock and clock.vacations:
+        told_at, until = run.started_at + excused, min(at, await outages.counted_until(server))
+        excused += time_away(told_at, until, vacations)
     if game.paused_at is None:
         excused += await outages.lost_since(server, game.seconds_lost)
-    if clock and clock.vacations:
-        for away in (await absences.of_players(server.db, [seat.player_id])).values():
-            excused += time_away(run.started_at, at, away.vacations)
     used = (bank.used or NO_TIME) + max(NO_TIME, run.length(at) - excused)
     seat.bank = replace(bank, used=used, run=None)
     if seat.seated:

@@ -9,6 +9,8 @@ from turnpost.engine.contract import Rules
 from turnpost.engine.inputs import Leave
 from turnpost.service.common import Conflict
 from turnpost.service.common.clock import Clock, TimeBank
+from turnpost.store import standstills
+from turnpost.store.game_writer import GameWriter
 from turnpost.store.games import Game, GameStatus, Seat
 
 NUDGE_AFTER = timedelta(days=3)
@@ -80,9 +82,12 @@ def stop_clock(game: Game) -> None:
     game.deadline = game.timeout_at = game.remind_at = None
 
 
-def resume(game: Game, now: datetime) -> None:
+def resume(writer: GameWriter, now: datetime) -> None:
     """With the time that was left."""
-    game.move_clock(now - (game.paused_at or now))
+    game = writer.game
+    if game.paused_at:
+        game.move_clock(now - game.paused_at)
+        standstills.add_pause(writer, game.paused_at, max(game.paused_at, now))
     game.status, game.paused_at, game.paused_by = GameStatus.PLAYING, None, None
     clock = clock_of(game)
     if clock and clock.schedule and game.timeout_at and game.deadline:

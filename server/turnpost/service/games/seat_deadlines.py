@@ -1,14 +1,14 @@
 """Each seat's own deadline: the game's or its bank's, put off by late mail or an absence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
 from turnpost.service.common import Server
-from turnpost.service.common.clock import QuietHours, after_vacations
+from turnpost.service.common.clock import QuietHours, after_vacations, outside
 from turnpost.service.games import extra_time, open_step
-from turnpost.store import absences, games, players
+from turnpost.store import absences, games, players, standstills
 from turnpost.store.absences import Absences
 from turnpost.store.games import Game, GameStatus, Seat
 
@@ -32,8 +32,7 @@ async def of_seat(server: Server, game: Game, seat: Seat) -> Deadline | None:
 
 
 async def with_extra_time(server: Server, game: Game, seat: Seat, seconds: float) -> Deadline:
-    away = await absences.of_players(server.db, [seat.player_id])
-    return _put_off(game, seat, seconds, away.get(seat.player_id or ""))
+    return _put_off(game, seat, seconds, await absences_of(server, game, seat))
 
 
 async def as_shown(
@@ -46,15 +45,14 @@ async def as_shown(
     """
     running = [game for game in found if game.deadline and game.status == GameStatus.PLAYING]
     awaited = [(game, seat) for game in running for seat in game.seats if seat.waiting]
-    away = await absences.of_players(server.db, {seat.player_id for _, seat in awaited})
     shown: dict[str, dict[int, Deadline]] = {game.id: {} for game in found}
-    for game, seat in awaited:
+    for (game, seat), away in zip(awaited, await _absences(server, awaited), strict=True):
         seconds = seat.extra_seconds
         if seat is game.seat_of(reader_id):
             extra = await extra_time_of(server, game, seat)
             # That of a seat which has yet to be told grows by the second.
             seconds = extra.seconds if extra.is_told and extra.is_worth_saying else seconds
-        shown[game.id][seat.number] = _put_off(game, seat, seconds, away.get(seat.player_id or ""))
+        shown[game.id][seat.number] = _put_off(game, seat, seconds, away)
     return shown
 
 
@@ -77,13 +75,29 @@ async def extra_time_of(server: Server, game: Game, seat: Seat) -> extra_time.Ex
     return await extra_time.of_seat(server, game, seat, player)
 
 
-def _put_off(game: Game, seat: Seat, extra_seconds: float, away: Absences | None) -> Deadline:
+async def absences_of(server: Server, game: Game, seat: Seat) -> Absences:
+    """A vacation can't stop a clock that stands still, so pauses and outages are cut out of it."""
+    return (await _absences(server, [(game, seat)]))[0]
+
+
+async def _absences(server: Server, seats: Sequence[tuple[Game, Seat]]) -> list[Absences]:
+    of_players = await absences.of_players(server.db, {seat.player_id for _, seat in seats})
+    found = [(game, of_players.get(seat.player_id or "", Absences())) for game, seat in seats]
+    starts = [at for game, away in found for at, end in away.vacations if end > game.created_at]
+    if not starts:
+        return [away for _, away in found]
+    still = await standstills.of_games(server.db, {game.id for game, _ in found}, min(starts))
+    return [replace(one, vacations=outside(one.vacations, still[game.id])) for game, one in found]
+
+
+def _put_off(game: Game, seat: Seat, extra_seconds: float, away: Absences) -> Deadline:
     started, deadline = open_step.time_for(game, seat)
     assert deadline is not None
     plain = _after_absences(game, started, deadline, away)
     if not extra_seconds:
         return plain
-    longer = _after_absences(game, started, deadline + timedelta(seconds=extra_seconds), away)
+    extra = timedelta(seconds=extra_seconds)
+    longer = _after_absences(game, started + extra, deadline + extra, away)
     # Extra time that carries a deadline past the quiet hours must not leave the seat with less.
     if plain.at >= longer.at:
         return plain
@@ -92,10 +106,10 @@ def _put_off(game: Game, seat: Seat, extra_seconds: float, away: Absences | None
     return Deadline(longer.at, ("late_mail", *longer.put_off_by))
 
 
-def _after_absences(game: Game, started: datetime, at: datetime, away: Absences | None) -> Deadline:
+def _after_absences(game: Game, started: datetime, at: datetime, away: Absences) -> Deadline:
     clock = open_step.clock_of(game)
     assert clock is not None
-    if away is None or clock.schedule:
+    if clock.schedule:
         return Deadline(at)
     back = awake = after_vacations(started, at, away.vacations if clock.vacations else ())
     if away.quiet_hours:

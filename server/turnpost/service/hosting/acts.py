@@ -95,7 +95,7 @@ class Resume(BaseAct):
         return game.status == GameStatus.PLAYING
 
     async def perform(self, tx: Transaction, by: Doer) -> None:
-        host_time.resume(tx.game, tx.now)
+        host_time.resume(tx)
 
 
 class Extend(BaseAct):

@@ -6,6 +6,7 @@ A host with no seat has no limit, but their time is counted too, since they may 
 from datetime import datetime, timedelta
 
 from turnpost.service.games import open_step
+from turnpost.service.games.transaction import Transaction
 from turnpost.store.games import Game, Seat
 
 ALLOWANCE = timedelta(days=7)
@@ -44,9 +45,10 @@ def charge(game: Game, time: timedelta) -> None:
     game.host_seconds += time.total_seconds()
 
 
-def resume(game: Game, now: datetime) -> None:
+def resume(tx: Transaction) -> None:
+    game, now = tx.game, tx.now
     was_counted, paused_at, deadline = is_counted(game), game.paused_at, game.deadline
-    open_step.resume(game, now)
+    open_step.resume(tx, now)
     if was_counted and paused_at:
         # On a fixed schedule, the shortest pause moves the deadline to the next fixed time.
         charge(game, game.deadline - deadline if game.deadline and deadline else now - paused_at)

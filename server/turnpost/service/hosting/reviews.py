@@ -36,7 +36,7 @@ def _watch_pause(tx: Transaction) -> list[timedelta]:
         return []
     if left := host_time.left(game, tx.now):
         return [left]
-    host_time.resume(game, tx.now)
+    host_time.resume(tx)
     line = audit_log.add(
         tx, "server", "resume", why=", since the host's time for pauses is used up"
     )

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
-from sqlalchemy import select, update
+from sqlalchemy import Select, func, select, update
 
 from turnpost.service.common import Caller, Conflict, NotFound, Server, quotas
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
@@ -17,10 +17,12 @@ from turnpost.store.outbox import Channel, Claimed, State
 NoticeState = Literal["queued", "sent", "dropped", "blocked", "failed"]
 
 _outbox = tables.outbox.c
+_OWN_ID = func.coalesce(_outbox.own_id, _outbox.id)
 
 
 class OutboxItem(ResponseModel):
     id: int
+    """A player's ids are in no order, and aren't those that the admin sees."""
     channel: str
     kind: str
     player_id: str | None
@@ -41,7 +43,7 @@ async def items(
     state: NoticeState | None = None,
     channel: Channel | None = None,
 ) -> Page[OutboxItem]:
-    """Newest first: one player's or, for None, everyone's."""
+    """For the admin, newest first: one player's or, for None, everyone's."""
     query = select(tables.outbox)
     if player_id:
         query = query.where(_outbox.player_id == player_id)
@@ -52,12 +54,39 @@ async def items(
     return await paging.fetch(server.db, query, _outbox.id, OutboxItem.model_validate)
 
 
+async def mine(
+    server: Server, caller: Caller, paging: Paging, state: NoticeState | None = None
+) -> Page[OutboxItem]:
+    """Newest first, under the ids that their player knows."""
+    query = select(*(one for one in _outbox if one is not _outbox.id), _OWN_ID.label("id"))
+    query = query.where(_outbox.player_id == caller.account())
+    if state:
+        query = query.where(_outbox.state == state)
+    if paging.number is not None:
+        last = _id_of(caller, paging.number).correlate(None).scalar_subquery()
+        query = query.where(_outbox.id < last)
+    rows = await server.db.rows(query.order_by(_outbox.id.desc()).limit(paging.limit + 1))
+    return paging.page([OutboxItem.model_validate(row) for row in rows], lambda item: item.id)
+
+
+async def resend_mine(server: Server, caller: Caller, own_id: int) -> OutboxItem:
+    item = await _resend(server, caller, await server.db.value(_id_of(caller, own_id)))
+    return item.model_copy(update={"id": own_id})
+
+
 async def resend(server: Server, caller: Caller, item_id: int) -> OutboxItem:
+    caller.require_admin()
+    return await _resend(server, caller, item_id)
+
+
+def _id_of(caller: Caller, own_id: int) -> Select[Any]:
+    theirs = _outbox.player_id == caller.account()
+    return select(func.max(_outbox.id)).where(theirs, _OWN_ID.in_([own_id]))
+
+
+async def _resend(server: Server, caller: Caller, item_id: int | None) -> OutboxItem:
     """It is queued only if it can go. Otherwise the caller is told why not."""
-    query = select(tables.outbox).where(_outbox.id == item_id)
-    if not caller.admin:
-        query = query.where(_outbox.player_id == caller.account())
-    rows = await server.db.rows(query)
+    rows = await server.db.rows(select(tables.outbox).where(_outbox.id == item_id))
     if not rows:
         raise NotFound("there is no such message")
     row = rows[0]

@@ -43,8 +43,9 @@ async def _wait_since(
         return timedelta(0)
     until = min(as_of, game.paused_at or as_of)
     extra = await seat_deadlines.extra_time_of(server, game, seat)
+    vacations = (await seat_deadlines.absences_of(server, game, seat)).vacations
     # Pauses have moved `since` on, but not the vacations that came before them.
-    away = await on_vacation(server, seat, min(since, game.clock_started_at or since), until)
+    away = time_away(min(since, game.clock_started_at or since), until, vacations)
     excused = away + timedelta(seconds=extra.seconds * extra.is_worth_saying)
     return max(timedelta(0), until - since - excused)
 

@@ -30,7 +30,7 @@ async def _pause_or_resume(tx: Transaction) -> None:
     game, installed = tx.game, registry.is_installed(tx.game.rules)
     connection, subject = await tx.connection(), f"rules {game.rules}"
     if installed and game.paused_by == "server":
-        open_step.resume(game, tx.now)
+        open_step.resume(tx, tx.now)
         await alerts.clear(connection, subject)
         line = audit_log.add(tx, "server", "resume")
         tx.mail("news", [seat for seat in tx.seated if not seat.out], line=line)
