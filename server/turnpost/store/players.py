@@ -83,7 +83,7 @@ async def by_id(connection: Connection, player_id: str) -> Player | None:
 
 
 async def get(db: Database, player_id: str | None) -> Player | None:
-    """Like `by_id`, for a caller that needs no connection."""
+    """In one round trip. A caller that has a connection, as in a transaction, uses `by_id`."""
     for row in await db.fetch(_GET, player=player_id):
         return Player(**dict(zip(_players.keys(), row, strict=True)))
     return None

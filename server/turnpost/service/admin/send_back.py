@@ -6,9 +6,9 @@ from pydantic import Field
 
 from turnpost.engine import Model, Name
 from turnpost.service.common import Caller, Conflict, Server
+from turnpost.service.common.access import seat_named
 from turnpost.service.games import audit_log, open_step, positions
 from turnpost.service.games.transaction import transaction
-from turnpost.service.hosting.acts import SeatAct
 from turnpost.service.turns import advance, orders
 from turnpost.store import order_lists
 from turnpost.store.games import Game
@@ -29,7 +29,7 @@ async def send_back(server: Server, caller: Caller, game_id: str, seat_name: str
             game.closed = False
             await advance.forget_failures(tx)
         open_step.require_open(game, game.step)
-        seat = SeatAct(seat=seat_name).about(game)
+        seat = seat_named(game, seat_name)
         stored = await order_lists.of_seat(tx.db, game.id, game.step, seat.number)
         if seat.out or not (stored and stored.orders):
             raise Conflict(f"{seat.name} has no orders in this turn")

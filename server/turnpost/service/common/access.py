@@ -1,9 +1,10 @@
 """Who is asking, and what is theirs."""
 
 import hmac
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from turnpost.engine import NameIndex, Problem, Refusal
 from turnpost.service.common.errors import Conflict, Forbidden, NotFound, NotSignedIn
 from turnpost.service.common.server import Server
 from turnpost.store import games, holders, keys, watching
@@ -91,6 +92,19 @@ def my_seat(caller: Caller, game: Game) -> Seat:
     if seat is None:
         raise NotFound("you hold no seat in this game")
     return seat
+
+
+def seats_named(game: Game, names: Iterable[str]) -> list[Seat]:
+    """Each once, in the table's sequence."""
+    index = NameIndex("seat", ((seat.name, seat.number) for seat in game.seats))
+    found = [index.find(name) for name in names]
+    if problems := [one for one in found if isinstance(one, Problem)]:
+        raise Refusal(*problems)
+    return [seat for seat in game.seats if seat.number in found]
+
+
+def seat_named(game: Game, name: str) -> Seat:
+    return seats_named(game, [name])[0]
 
 
 def playing_seat(caller: Caller, game: Game) -> Seat:

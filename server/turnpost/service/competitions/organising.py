@@ -68,8 +68,7 @@ class NewCompetition(Model):
 async def may_organise(server: Server, caller: Caller) -> bool:
     if caller.admin:
         return True
-    async with server.db.read() as connection:
-        player = await players.by_id(connection, caller.account())
+    player = await players.get(server.db, caller.account())
     return player is not None and player.may_invite
 
 

@@ -28,8 +28,7 @@ async def items(
     server: Server, caller: Caller, kind: str | None = None, rules: str | None = None
 ) -> list[LibraryItem]:
     """Each rule set's built-in ones, and then the club's by name."""
-    if not caller.admin:
-        caller.account()
+    caller.require_member()
     sources = dict(materials.sources(kind, rules))
     entries = sorted(await library.of_rules(server.db, list(sources)), key=lambda e: fold(e.name))
     found = []
@@ -83,8 +82,7 @@ async def remove(
     server: Server, caller: Caller, kind: str, name: str, rules: str | None = None
 ) -> None:
     """Games on it go on, and its id still works."""
-    if not caller.admin:
-        caller.account()
+    caller.require_member()
     stored = await materials.find(server, kind, name, rules)
     async with server.db.write() as connection:
         entry = await library.entry(connection, stored.id)

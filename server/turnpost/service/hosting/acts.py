@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from turnpost.engine import Model, Name, NameIndex, Problem, Refusal
+from turnpost.engine import Model, Name, Problem, Refusal
 from turnpost.engine import inputs as played
 from turnpost.service.common import Caller, Conflict, Server
+from turnpost.service.common.access import seat_named, seats_named
 from turnpost.service.common.clock import Clock, Duration, span
 from turnpost.service.common.schemas import Email, Id, Step
 from turnpost.service.games import banks, competing, open_step, positions, turn_names
@@ -54,7 +55,7 @@ class SeatAct(BaseAct):
     seat: Name = Field(examples=["Red"])
 
     def about(self, game: Game) -> Seat:
-        return game.seats[_number(game, self.seat)]
+        return seat_named(game, self.seat)
 
     async def check(self, tx: Transaction, by: Caller) -> None:
         await super().check(tx, by)
@@ -203,7 +204,7 @@ class Rewind(BaseAct):
         """The other methods need this form. Finding it may take long, so hold no lock."""
         if self.to_turn is None:
             return self
-        seat = game.seats[_number(game, self.move_of)] if self.move_of else None
+        seat = seat_named(game, self.move_of) if self.move_of else None
         return Rewind(to_step=await turn_names.first_step(server, game, self.to_turn, seat))
 
     async def check(self, tx: Transaction, by: Caller) -> None:
@@ -349,7 +350,7 @@ class End(BaseAct):
         return played.End("admin" if by.caller.admin else "vote", tuple(self._winning(tx.game)))
 
     def _winning(self, game: Game) -> list[int]:
-        return sorted({_number(game, name) for name in self.winners})
+        return [seat.number for seat in seats_named(game, self.winners)]
 
 
 Act = Annotated[
@@ -360,10 +361,3 @@ Act = Annotated[
 
 def _is_retry(game: Game) -> bool:
     return game.closed or bool(game.failures and game.next_input)
-
-
-def _number(game: Game, name: str) -> int:
-    found = NameIndex("seat", ((seat.name, seat.number) for seat in game.seats)).find(name)
-    if isinstance(found, Problem):
-        raise Refusal(found)
-    return found

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from turnpost.engine import Model, Name, NameIndex, Problem, Refusal
+from turnpost.engine import Model, Name, Problem, Refusal
 from turnpost.engine.models import Note
 from turnpost.service.common import Caller, Conflict, Forbidden, Server, quotas
-from turnpost.service.common.access import my_game, playing_seat, visible
+from turnpost.service.common.access import my_game, playing_seat, seats_named, visible
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.games import audit_log, open_step
 from turnpost.service.games.transaction import Transaction, transaction
@@ -132,15 +132,6 @@ def in_words(to: Audience) -> str:
     if isinstance(to, list):
         return f"{' and '.join(to)}, in private"
     return "your team" if to == "team" else "the table"
-
-
-def seats_named(game: Game, names: list[str]) -> list[Seat]:
-    """Each once, in the table's sequence."""
-    index = NameIndex("seat", ((seat.name, seat.number) for seat in game.seats))
-    found = [index.find(name) for name in names]
-    if problems := [one for one in found if isinstance(one, Problem)]:
-        raise Refusal(*problems)
-    return [seat for seat in game.seats if seat.number in found]
 
 
 def _chosen(game: Game, sender: Seat, names: list[str]) -> list[Seat]:

@@ -19,8 +19,7 @@ def has_default_name(seat_name: str) -> bool:
 
 
 async def is_unnamed(server: Server, caller: Caller) -> bool:
-    async with server.db.read() as connection:
-        player = await players.by_id(connection, caller.player_id or "")
+    player = await players.get(server.db, caller.player_id)
     return player is not None and not player.named
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from turnpost.engine import Problem, Refusal, fold
 from turnpost.service.common import Conflict, Denied, Server
-from turnpost.service.common.access import playing_seat
+from turnpost.service.common.access import playing_seat, seats_named
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.hosting import chat
 from turnpost.service.hosting.chat import NewMessage
@@ -123,7 +123,7 @@ def _named(game: Game, names: str) -> chat.Audience:
     seats = [part.strip() for part in parts[:100] if part.strip()]
     if not seats:
         raise Refusal(Problem("no_reader", "say who is to read it, as in `message to all: Hello`"))
-    return group or [seat.name for seat in chat.seats_named(game, seats)]
+    return group or [seat.name for seat in seats_named(game, seats)]
 
 
 def _text(typed: TypedMessage) -> str:

@@ -30,8 +30,7 @@ async def show(
     server: Server, caller: Caller, player_id: str, cursor: str | None = None
 ) -> MemberProfile:
     caller.require_member()
-    async with server.db.read() as connection:
-        player = await players.by_id(connection, player_id)
+    player = await players.get(server.db, player_id)
     if player is None or player.is_erased or not caller.can_find(player):
         raise NotFound("there is no such member, or they stay out of the directory")
     paging = Paging(cursor=cursor, limit=LATEST_GAMES)

@@ -4,9 +4,10 @@ from typing import Any, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from turnpost.engine import Model, Name, NameIndex, Problem, Refusal
+from turnpost.engine import Model, Name
 from turnpost.engine.models import Note
 from turnpost.service.common import Caller, Conflict, Server
+from turnpost.service.common.access import seats_named
 from turnpost.service.games import audit_log, competing, webhook_events
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.ratings import counting
@@ -72,10 +73,6 @@ async def _overrule(tx: Transaction, caller: Caller, correction: dict[str, Any])
 
 
 def _as_stored(game: Game, wanted: Correction) -> dict[str, Any]:
-    seats, winners = NameIndex("seat", ((seat.name, seat.number) for seat in game.seats)), set()
-    for name in wanted.winners or ():
-        if isinstance(found := seats.find(name), Problem):
-            raise Refusal(found)
-        winners.add(found)
+    winners = [seat.number for seat in seats_named(game, wanted.winners or ())]
     reason = " ".join(wanted.reason.split())
-    return {"winners": sorted(winners), "void": wanted.void, "reason": reason}
+    return {"winners": winners, "void": wanted.void, "reason": reason}

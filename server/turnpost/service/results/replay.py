@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from turnpost.engine import Drawing, NameIndex, Problem, Refusal, codec
+from turnpost.engine import Drawing, codec
 from turnpost.service.common import Caller, Conflict, Server
+from turnpost.service.common.access import seat_named
 from turnpost.service.common.schemas import ResponseModel
 from turnpost.service.games import jobs, onlookers, positions, runner, views
 from turnpost.service.games.positions import Position
@@ -69,7 +70,5 @@ async def _opening(
     if game.result is None or game.entry is None:
         raise Conflict("a game can be replayed once it has been played to its end")
     own = game.seat_of(caller.player_id) or game.seats[0]
-    seats = NameIndex("seat", ((seat.name, seat.number) for seat in game.seats))
-    if isinstance(seat := seats.find(seat_name or own.name), Problem):
-        raise Refusal(seat)
-    return game, await positions.opening(server, game, number), seat
+    seat = seat_named(game, seat_name) if seat_name else own
+    return game, await positions.opening(server, game, number), seat.number
