@@ -46,14 +46,14 @@ async def test_front_mails_only_as_the_move_passes_and_as_the_turn_ends(club, an
 
 
 async def test_watchers_of_a_battle_are_mailed_each_fight_and_give_no_orders(club, ann, bob):
-    options = {"factions": [faction("Reavers"), faction("RequestMiddleware")]}
+    options = {"factions": [faction("Reavers"), faction("Guard")]}
     game = await club.game(TRIO, "battle", options=options)
     await club.mail()
     await bob.send(game, 1, "finish", 409)
     await ann.send(game, 1, "fight", 422)
     readers = []
     lists = [
-        "place Reavers left\nplace RequestMiddleware right\nstart",
+        "place Reavers left\nplace Guard right\nstart",
         "fight",
         "next",
         "stop",

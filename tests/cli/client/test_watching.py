@@ -109,10 +109,7 @@ def test_a_save_counts_only_once_it_has_stopped_changing(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "counts"),
-    [
-        (name, True)
-        for name in ("war.sav", "Temple.sav", "New.World.sav", "The.Old.RequestMiddleware.sav")
-    ]
+    [(name, True) for name in ("war.sav", "Temple.sav", "New.World.sav", "The.Old.Guard.sav")]
     + [(name, False) for name in ("war.sav.tmp", "war.tmp.sav", "~war.sav", ".war.sav")]
     + [
         (name, False)
