@@ -8,7 +8,7 @@ settings.load_profile("seeded")
 
 pytest_plugins = ["tests.harness.fixtures", "tests.harness.holds", "tests.harness.upgrades"]
 
-PROGRAM_FIXTURES = {"barrier", "cluster", "other_url", "chromium", "webkit"}
+PROGRAM_FIXTURES = {"barrier", "cluster", "other_url", "dovecot", "chromium", "webkit"}
 PROGRAM_IMPORTS = {"subprocess", "Process", "turnpost", "Node", "Dovecot", "Postfix"}
 
 

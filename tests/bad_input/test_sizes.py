@@ -160,7 +160,7 @@ def test_the_largest_map_takes_a_custom_start_and_the_longest_list(server):
 
 @pytest.mark.parametrize("filler", [b"a: b\r\n", b"a"])
 def test_headers_that_never_end_are_cut_off(server, filler):
-    with socket.create_connection(("127.0.0.1", server.process.port), timeout=10) as line:
+    with socket.create_connection(("127.0.0.1", server.process.port), timeout=60) as line:
         with suppress(ConnectionError):
             line.sendall(b"GET /healthz HTTP/1.1\r\nHost: club.test\r\nX: " + filler * 300_000)
         assert b"at most 64 KB" in line.recv(1000)

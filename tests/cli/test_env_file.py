@@ -19,7 +19,7 @@ def test_a_private_authority_is_trusted(tmp_path, monkeypatch):
 def test_only_the_named_proxy_is_believed(tmp_path):
     def statuses_through(proxy):
         """Of two strangers, who share a rate limit unless the proxy is believed."""
-        with httpx.Client(transport=httpx.HTTPTransport(local_address=proxy)) as client:
+        with httpx.Client(transport=httpx.HTTPTransport(local_address=proxy), timeout=60) as client:
             return [
                 client.get(f"{server.url}/api/v1/me", headers={"X-Forwarded-For": one}).status_code
                 for one in ("192.0.2.1", "192.0.2.2")

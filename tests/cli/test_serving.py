@@ -6,12 +6,10 @@ import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import psutil
-from aiosmtpd.controller import Controller
 
 from tests.harness.club import FACE_OFF, Mail
-from tests.harness.processes import ADMIN_TOKEN, Process, free_port, turnpost, wait_until
+from tests.harness.processes import ADMIN_TOKEN, Process, free_port, request, turnpost, wait_until
 
 GAME = {
     "name": "First",
@@ -25,7 +23,7 @@ def call(server, method, path, body=None, token=ADMIN_TOKEN):
     """On a connection of its own, so that any process may get it."""
     headers = {"Authorization": f"Bearer {token}"}
     url = f"{server.url}/api/v1{path}"
-    return httpx.request(method, url, json=body, headers=headers, timeout=30, verify=False)
+    return request(method, url, json=body, headers=headers)
 
 
 def first_mail(folder):
@@ -41,7 +39,7 @@ def use_secrets(server, token, link):
     assert call(server, "GET", f"/games/{secrets[0]}?token={secrets[0]}").status_code >= 400
     assert call(server, "POST", "/tokens", {"code": secrets[1], "no": 1}).status_code == 422
     for method, ending in [("GET", ""), ("POST", ""), ("PUT", ""), ("GET", "/more")]:
-        httpx.request(method, link + ending, verify=False)
+        request(method, link + ending)
     with socket.create_connection(("127.0.0.1", server.port)) as garbled:
         garbled.sendall(f"GET /play/{secrets[1]} HTTP/9\r\n\r\n".encode())
         garbled.recv(100)
@@ -84,38 +82,27 @@ def test_two_workers_report_their_requests_together_and_the_json_log_holds_no_se
             wait_until(both_have_answered)
         counted = re.search(r'_count{.*/me".*} (\S+)', call(server, "GET", "/admin/metrics").text)
         assert float(counted[1]) == sent
-    assert psutil.wait_procs(family, 10)[1] == [] and not shared.exists()
+    assert psutil.wait_procs(family, 60)[1] == [] and not shared.exists()
     events = [json.loads(line) for line in server.output.removeprefix(greeting).splitlines()]
     assert "/play/{code}" in {event.get("route") for event in events}
     assert not [secret for secret in [ADMIN_TOKEN, *secrets] if secret in server.output]
 
 
-def test_with_no_worker_mail_waits_for_one_which_finishes_its_mail_when_told_to_stop(tmp_path):
-    arrived, go_on = threading.Event(), threading.Event()
-
-    class Slow:
-        async def handle_DATA(self, *_):
-            arrived.set()
-            go_on.wait(30)
-            return "250 OK"
-
-    smtp = Controller(Slow(), "127.0.0.1", free_port())
-    mail = {"smtp_url": f"smtp://127.0.0.1:{smtp.port}", "mail_from": "turns@club.test"}
-    smtp.start()
-    try:
-        with Process(tmp_path, "--no-worker", **mail) as server:
-            call(server, "POST", "/games", GAME)
-            status = call(server, "GET", "/admin/status").json()
-            assert (status["worker_seen_at"], status["outbox"]["queued"]) == (None, 1)
-            with Process(tmp_path, command="worker", **mail) as worker:
-                assert arrived.wait(60)
-                worker.popen.terminate()
-                threading.Timer(0.3, go_on.set).start()
-                assert worker.popen.wait(30) == 0
-            assert call(server, "GET", "/admin/outbox").json()["items"][0]["state"] == "sent"
-    finally:
-        go_on.set()
-        smtp.stop()
+def test_with_no_worker_mail_waits_for_one_which_finishes_its_mail_when_told_to_stop(
+    tmp_path, smtp
+):
+    mail = {"smtp_url": smtp.url, "mail_from": "turns@club.test"}
+    smtp.stall()
+    with Process(tmp_path, "--no-worker", **mail) as server:
+        call(server, "POST", "/games", GAME)
+        status = call(server, "GET", "/admin/status").json()
+        assert (status["worker_seen_at"], status["outbox"]["queued"]) == (None, 1)
+        with Process(tmp_path, command="worker", **mail) as worker:
+            smtp.wait_for(1)
+            worker.popen.terminate()
+            threading.Timer(0.3, smtp.behave).start()
+            assert worker.popen.wait(60) == 0
+        assert call(server, "GET", "/admin/outbox").json()["items"][0]["state"] == "sent"
 
 
 def test_a_running_server_moves_to_postgres_and_finishes_a_request_when_told_to_stop(

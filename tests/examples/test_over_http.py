@@ -1,5 +1,5 @@
 from tests.examples.plugins import EXAMPLE, each_example, with_plugin
-from tests.harness.processes import Process
+from tests.harness.processes import Process, until
 from tests.harness.remote import client, seated_pair
 
 
@@ -15,4 +15,8 @@ async def test_the_installed_example_is_played_over_http(tmp_path, installed, so
             await ann.send(game, 1, "bid 9999", 422)
             await ann.send(game, 1, "bid 3")
             await bob.send(game, 1, "bid 4")
-            assert (await ann.get(game))["winners"] == ["Bob"]
+
+            async def winners():
+                return (await ann.get(game))["winners"]
+
+            assert await until(winners) == ["Bob"]

@@ -6,7 +6,7 @@ import asyncpg
 import pytest
 from sqlalchemy import literal_column, select
 
-from tests.soak.node import until
+from tests.harness.processes import until
 from turnpost.store.asyncpg_pool import Prepared
 from turnpost.store.database import Database, Unavailable
 

@@ -8,8 +8,8 @@ import pytest
 from sqlalchemy import select, text
 
 from tests.harness.club import FACE_OFF, HOLD, Caller, open_club
-from tests.mail.smtp_server import SmtpServer
-from tests.soak.node import Node, until
+from tests.harness.processes import until
+from tests.soak.node import Node
 from turnpost.cli import serving
 from turnpost.service.games.transaction import transaction
 from turnpost.store import tables
@@ -28,12 +28,6 @@ def say_when_told_to_stop():
         await working
 
     serving.work = work_and_say
-
-
-@pytest.fixture
-def smtp():
-    with SmtpServer() as running:
-        yield running
 
 
 @pytest.fixture

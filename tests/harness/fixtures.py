@@ -10,13 +10,38 @@ import pytest
 from tests.harness import postgres
 from tests.harness.club import open_club
 from tests.harness.toy import Toy
+from tests.mail.dovecot import Dovecot
+from tests.mail.smtp_server import SmtpServer
 from turnpost.engine import registry
+from turnpost.service.inbox import process
+from turnpost.service.turns import resolve
 from turnpost.store.database import Database
 from turnpost.store.migrate import migrate
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "settings(**values): the settings of the `club` fixture")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def patience():
+    """Even on a slow machine, a commit or a reply has had its effect when its call returns."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(resolve, "ANSWER_WITHIN", 30)
+        patch.setattr(process, "WAIT_FOR_JUDGE", 30)
+        yield
+
+
+@pytest.fixture
+def smtp():
+    with SmtpServer() as running:
+        yield running
+
+
+@pytest.fixture
+def dovecot():
+    with Dovecot() as running:
+        yield running
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import text
 
 from tests.harness.club import Caller, Club
-from tests.soak.node import until
+from tests.harness.processes import until
 from turnpost.service.turns import advance, resolve
 from turnpost.store.game_writer import GameWriter
 
@@ -65,7 +65,7 @@ async def hold(club, elsewhere, monkeypatch):
     stop_before(GameWriter, "connection", lambda tx: not tx._connection and At.WRITE)
     stop_before(GameWriter, "save", lambda tx: At.LOCKED if tx._connection else At.WRITE)
     stop_before(advance, "store_result", lambda *_: At.RESULT)
-    # However slow the machine, a commit answers only once the step that it closed is stored.
+    # However long it is held, a commit answers only once the step that it closed is stored.
     monkeypatch.setattr(resolve, "ANSWER_WITHIN", None)
     started = []
 

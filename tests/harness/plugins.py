@@ -7,7 +7,7 @@ from importlib.metadata import EntryPoint
 from pathlib import Path
 
 from tests.engine import auction
-from tests.soak.node import until
+from tests.harness.processes import until
 from turnpost.engine import (
     FileOrder,
     GameOver,

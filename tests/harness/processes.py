@@ -1,22 +1,44 @@
-"""Real `turnpost` processes."""
+"""Real `turnpost` processes, their ports, and waiting for what they do."""
 
+import asyncio
 import os
 import socket
 import subprocess
 import sys
 import time
-from itertools import count
+from contextlib import suppress
+from functools import cache
+from itertools import count, cycle, islice
 
 import httpx
 
 ADMIN_TOKEN = "the-tests-admin-token"
 
+PORTS = range(20_000, 32_000)
+"""Below those that the system hands out, which any connection may take at any moment."""
+BLOCK = 400
+
 _numbers = count(1)
 
 
+@cache
+def _own_ports():
+    """A block that no other test process uses. A UDP socket on its first port is the claim."""
+    claim = socket.socket(type=socket.SOCK_DGRAM)
+    for first in PORTS[::BLOCK]:
+        with suppress(OSError):
+            claim.bind(("127.0.0.1", first))
+            claim.detach()  # It stays open until this process ends.
+            return cycle(range(first, first + BLOCK))
+    raise RuntimeError("other test processes have claimed all the ports")
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """It stays free until its server starts, and while that is stopped."""
+    for port in islice(_own_ports(), BLOCK):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise RuntimeError("all the ports of this process are in use")
 
 
 def wait_until(condition, seconds=60):
@@ -26,6 +48,20 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < give_up, "waited in vain"
         time.sleep(0.05)
     return found
+
+
+async def until(condition, seconds=120):
+    """What the function or coroutine function gives, once that is true."""
+    give_up = time.monotonic() + seconds
+    while not (found := await got if asyncio.iscoroutine(got := condition()) else got):
+        assert time.monotonic() < give_up, f"waited in vain for {condition.__name__}"
+        await asyncio.sleep(0.05)
+    return found
+
+
+def request(method, url, **options):
+    """On a connection of its own. There is no TLS here, and loading certificates is slow."""
+    return httpx.request(method, url, timeout=60, verify=False, **options)
 
 
 def environment(folder, **settings):
@@ -80,7 +116,7 @@ class Process:
     def ready(self):
         assert self.popen.poll() is None, self.output
         try:
-            return not self.serves or httpx.get(f"{self.url}/healthz").is_success
+            return not self.serves or request("GET", f"{self.url}/healthz").is_success
         except httpx.TransportError:
             return False
 

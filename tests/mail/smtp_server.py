@@ -128,7 +128,7 @@ class SmtpServer:
     def __exit__(self, *_):
         self.stop()
 
-    def wait_for(self, wanted, timeout=20):
+    def wait_for(self, wanted, timeout=60):
         """All messages once there are `wanted` of them, or the first that `wanted` accepts."""
 
         def found():

@@ -35,12 +35,6 @@ async def send(url, to=TO, raw=RAW):
         await transport.close()
 
 
-@pytest.fixture
-def smtp():
-    with SmtpServer() as server:
-        yield server
-
-
 async def test_a_run_of_messages_arrives_unchanged_over_one_connection(smtp):
     transport = open_transport(settings_for(smtp.url))
     for _ in range(3):
@@ -165,7 +159,7 @@ async def test_an_address_cannot_carry_a_command(smtp):
 async def test_a_stalled_server_times_out(smtp, command, kind):
     smtp.stall(command)
     with pytest.raises(kind, match="in time"):
-        await SmtpTransport(settings_for(smtp.url).smtp, timeout=0.3).send(FROM, TO, RAW)
+        await SmtpTransport(settings_for(smtp.url).smtp, timeout=2).send(FROM, TO, RAW)
 
 
 async def test_a_larger_message_is_given_longer(smtp, monkeypatch):

@@ -8,10 +8,9 @@ import sys
 import sysconfig
 from pathlib import Path
 
-import httpx
 import pytest
 
-from tests.harness.processes import Process
+from tests.harness.processes import Process, request
 
 ROOT = Path(__file__).parents[2]
 
@@ -91,9 +90,9 @@ def test_an_installed_copy_is_complete_and_runs_the_demo(tmp_path, source, packe
     places = run(tmp_path, venv / "bin" / "python", "-c", LOAD_MATERIALS).splitlines()
     assert places == [str(package / "__init__.py"), str(package / "migrations")]
     with Process(tmp_path, python=venv / "bin" / "python", extra_env={"PYTHONPATH": ""}) as server:
-        assert "/help/rules/conquest" in httpx.get(f"{server.url}/help/maps").text
-        assert "/help/limits" in httpx.get(f"{server.url}/help/rules/battle").text
-        assert httpx.get(f"{server.url}/help/rules/conquest/board.png").is_success
+        assert "/help/rules/conquest" in request("GET", f"{server.url}/help/maps").text
+        assert "/help/limits" in request("GET", f"{server.url}/help/rules/battle").text
+        assert request("GET", f"{server.url}/help/rules/conquest/board.png").is_success
     shown = run(tmp_path, venv / "bin" / "turnpost", "demo", TMPDIR=str(tmp_path))
     assert "The game is over: Red won." in shown
     assert Path(re.search(r"Save file: (.+)", shown)[1]).is_file()

@@ -8,21 +8,11 @@ import asyncio
 import multiprocessing
 import os
 import sys
-import time
 
-from tests.harness.processes import environment, free_port
+from tests.harness.processes import environment, free_port, until
 
 _forking = multiprocessing.get_context("forkserver")
 _forking.set_forkserver_preload(["turnpost.cli.server_commands", "tests.harness.processes"])
-
-
-async def until(condition, seconds=120):
-    """What the function or coroutine function gives, once that is true."""
-    give_up = time.monotonic() + seconds
-    while not (found := await got if asyncio.iscoroutine(got := condition()) else got):
-        assert time.monotonic() < give_up, f"waited in vain for {condition.__name__}"
-        await asyncio.sleep(0.05)
-    return found
 
 
 class Node:

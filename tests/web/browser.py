@@ -4,13 +4,12 @@ import os
 import shutil
 from itertools import count
 
-import httpx
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.harness.club import Mail
-from tests.harness.processes import ADMIN_TOKEN, Process, turnpost, wait_until
+from tests.harness.processes import ADMIN_TOKEN, Process, request, turnpost, wait_until
 
 DESKTOP = {"viewport": {"width": 1366, "height": 850}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
@@ -37,7 +36,7 @@ class Person:
     def call(self, method, path, body=None, **options):
         headers = {"Authorization": f"Bearer {self.token}", **options.pop("headers", {})}
         url = f"{self.site.url}/api/v1{path}"
-        answer = httpx.request(method, url, json=body, headers=headers, timeout=60, **options)
+        answer = request(method, url, json=body, headers=headers, **options)
         assert answer.is_success, answer.text
         return answer.json() if answer.content else None
 
@@ -48,7 +47,9 @@ class Person:
         return self.call("POST", path, body, **options)
 
     def send(self, game, orders):
-        """Commit orders, as text or as a list, in the open step."""
+        """Commit orders, as text or as a list, once a step is open."""
+        # The last commit may have been answered before the step that it closed was played.
+        wait_until(lambda: self.get(game)["waiting_for"])
         path = f"{game}/steps/{self.get(game)['step']}/orders"
         if isinstance(orders, str):
             return self.call("PUT", path, content=orders, headers={"Content-Type": "text/plain"})
@@ -130,6 +131,16 @@ class Visits:
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+
+
+def as_member(person, visit, **options):
+    page = visit(f"{person.site.url}/sign-in", **options)
+    page.get_by_label("Mail address").fill(person.email)
+    press(page, "Mail me a link")
+    page.goto(person.link("sign-in"))
+    press(page, "Sign in")
+    page.wait_for_url(f"{person.site.url}/")
+    return page
 
 
 def as_admin(site, visit, **options):

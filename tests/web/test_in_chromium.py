@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.harness.club import FACE_OFF, HOLD
 from tests.harness.processes import turnpost
-from tests.web.browser import assert_accessible, press
+from tests.web.browser import as_member, assert_accessible, press
 
 
 def by_text(page):
@@ -175,12 +175,7 @@ def test_the_progress_bar_moves_while_a_file_goes_up(site, visit):
 
 def test_factions_are_edited_as_rows_or_as_json(site, visit):
     ann = site.player("Ann")
-    page = visit(f"{site.url}/sign-in", phone=True)
-    page.locator("[name=email]").fill(ann.email)
-    press(page, "Mail me a link")
-    page.goto(ann.link("sign-in"))
-    press(page, "Sign in")
-    page.wait_for_url(f"{site.url}/")
+    page = as_member(ann, visit, phone=True)
     page.goto(f"{site.url}/new/battle")
     page.get_by_role("button", name="Remove this faction").first.click()
     press(page, "Add faction")

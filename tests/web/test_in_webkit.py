@@ -1,7 +1,6 @@
-import httpx
 import pytest
 
-from tests.harness.processes import wait_until
+from tests.harness.processes import request, wait_until
 from tests.web.boards.conquest_page import position
 from tests.web.webkit import running_webkit
 
@@ -51,5 +50,5 @@ def test_a_relays_file_is_uploaded(site, webkit, tmp_path):
 
     webkit.shows("Waiting for Bob")
     as_bob = {"Authorization": f"Bearer {bob.token}"}
-    passed = httpx.get(f"{site.url}/api/v1{game}/steps/2/save", headers=as_bob)
+    passed = request("GET", f"{site.url}/api/v1{game}/steps/2/save", headers=as_bob)
     assert passed.content == save.read_bytes()

@@ -3,7 +3,7 @@
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import httpx
+from tests.harness.processes import request
 
 
 class BadLine(ThreadingHTTPServer):
@@ -28,13 +28,8 @@ class _Handler(BaseHTTPRequestHandler):
         line, sent = self.server, self.rfile.read(int(self.headers.get("Content-Length", 0)))
         kind = f"{self.command} {self.path.partition('?')[0].rpartition('/')[2]}"
         line.requests.append(kind)
-        answer = httpx.request(
-            self.command,
-            line.upstream + self.path,
-            headers=dict(self.headers),
-            content=sent,
-            verify=False,  # there is no TLS here, and loading certificates is slow
-            timeout=60,
+        answer = request(
+            self.command, line.upstream + self.path, headers=dict(self.headers), content=sent
         )
         fault = line.faults[kind].pop(0) if line.faults.get(kind) else bytes
         if fault is not None:

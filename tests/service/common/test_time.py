@@ -6,7 +6,7 @@ from time import monotonic
 
 import pytest
 
-from tests.soak.node import until
+from tests.harness.processes import until
 from turnpost import worker
 from turnpost.service.common import Server, outages
 from turnpost.service.common import server as server_module

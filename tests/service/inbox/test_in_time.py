@@ -17,7 +17,7 @@ from tests.harness.post import (
     turn_mails,
 )
 from tests.harness.postfix import Postfix, needs_postfix
-from tests.mail.dovecot import Dovecot, needs_dovecot
+from tests.mail.dovecot import needs_dovecot
 from turnpost.service.inbox import imap_poller
 from turnpost.service.inbox.imap_poller import Poller
 from turnpost.store import keys
@@ -25,12 +25,6 @@ from turnpost.store import keys
 pytestmark = [needs_dovecot, needs_postfix]
 
 ATTACK = [HOLD["Ann"], "move 1 Alaska to Kamchatka"]
-
-
-@pytest.fixture
-def dovecot():
-    with Dovecot() as running:
-        yield running
 
 
 @pytest.fixture

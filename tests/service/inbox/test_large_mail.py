@@ -85,7 +85,7 @@ def test_a_49_mb_reply_is_played_within_three_times_its_size(tmp_path, database_
                 door(small)
                 wait_until(lambda game=game: admin.get(game).json()["step"] == 2)
                 rises.append(round((held("VmHWM") - before) / SIZE, 2))
-                wait_until(lambda before=before: held("VmRSS") < before + SIZE * 0.7, 20)
+                wait_until(lambda before=before: held("VmRSS") < before + SIZE * 0.7)
             piped = peak_of_pipe(large(small) + b"\n") - peak_of_pipe(small)
             rises.append(round(piped / SIZE, 2))
     print("peak memory rose by these multiples of the mail:", rises)

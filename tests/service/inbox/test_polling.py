@@ -6,19 +6,13 @@ import pytest
 
 from tests.harness.club import HOLD, open_club
 from tests.harness.post import ADDRESS, act, alerts, committed, on_one_database, outcomes, reply_to
-from tests.mail.dovecot import Dovecot, needs_dovecot
+from tests.mail.dovecot import needs_dovecot
 from turnpost.mail.incoming import Mailbox
 from turnpost.service.inbox import receive
 from turnpost.service.inbox.imap_poller import Poller
 from turnpost.store.database import Unavailable
 
 pytestmark = needs_dovecot
-
-
-@pytest.fixture
-def dovecot():
-    with Dovecot() as running:
-        yield running
 
 
 @pytest.fixture

@@ -41,7 +41,7 @@ def test_a_no_luck_cycle_game_is_played_from_invitation_to_victory_by_mail_alone
 
         def got(name, subject):
             to = f"{name.lower()}@club.test"
-            found = smtp.wait_for(lambda one: one["To"] == to and subject in one["Subject"], 60)
+            found = smtp.wait_for(lambda one: one["To"] == to and subject in one["Subject"])
             return Mail(found.envelope.raw)
 
         def write(name, subject, text):
@@ -108,6 +108,7 @@ def test_a_60_mb_save_goes_round_three_seats_in_less_memory_than_its_size(tmp_pa
             save = bytes([step]) + (block * 60)[1:]
             path = f"{game}/steps/{step}/save?filename={step}.sav"
             admin.put(path, content=save, headers=seat).raise_for_status()
+            wait_until(lambda step=step: admin.get(game).json()["step"] > step)
             passed_on = admin.get(f"{game}/steps/{step + 1}/save", headers=seats[step % 3])
             assert hashlib.sha256(passed_on.content).digest() == hashlib.sha256(save).digest()
         rise = (kilobytes("VmHWM") - before) * 1024

@@ -17,6 +17,7 @@ from tests.harness.post import (
     turn_mails,
 )
 from turnpost.mail.letter import END_MARKER, MARKER
+from turnpost.service.inbox import process
 
 
 @pytest.fixture
@@ -109,7 +110,10 @@ async def test_reports_are_attached_while_they_fit_and_a_picture_is_shown(club, 
 
 
 @on_one_database
-async def test_a_slow_check_holds_up_no_other_reply(club, game, ann, bob, mails, tmp_path):
+async def test_a_slow_check_holds_up_no_other_reply(
+    club, game, ann, bob, mails, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(process, "WAIT_FOR_JUDGE", 0)
     gate = tmp_path / "gate"
     judges.install(tmp_path, first=f"until [ -e {gate} ]; do sleep 0.05; done", sandbox=False)
     other = await club.game(options=FACE_OFF)

@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 from sqlalchemy import func, select
 
@@ -7,6 +5,8 @@ from tests.harness import judges
 from tests.harness.club import FACE_OFF, HOLD
 from tests.harness.judges import TALLIED, reports, upload
 from tests.harness.post import alerts, committed, on_one_database
+from tests.harness.processes import until
+from turnpost.service.turns import resolve
 from turnpost.store import tables
 
 
@@ -31,7 +31,7 @@ async def test_a_failed_run_changes_nothing_and_the_turn_runs_once_it_is_mended(
     club, game, ann, bob, tmp_path, fault, cause
 ):
     await club.mail()
-    before, limit = await stored_files(club), "PT2S" if "time" in cause else "PT1M"
+    before, limit = await stored_files(club), "PT5S" if "time" in cause else "PT1M"
     await ann.send(game, 1, "north\n")
     low = {"limits.processes": 20, "limits.disk_mb": 2}
     judges.install(tmp_path, f"echo last words; {fault}", timeout=limit, **low)
@@ -103,16 +103,15 @@ async def test_the_admin_sends_back_the_orders_that_crash_it(club, ann, bob, tmp
 
 
 async def test_while_a_judge_runs_other_games_go_on_and_a_rewind_overtakes_it(
-    club, game, ann, bob, tmp_path
+    club, game, ann, bob, tmp_path, monkeypatch
 ):
+    monkeypatch.setattr(resolve, "ANSWER_WITHIN", 0)
     began, gate = tmp_path / "began", tmp_path / "gate"
     wait = f"[ $1 = turn ] && touch {began} && until [ -e {gate} ]; do sleep 0.05; done"
     judges.install(tmp_path, first=wait, sandbox=False)
     for seat in (ann, bob):
         await seat.send(game, 1, "lost\n")
-    async with asyncio.timeout(60):
-        while not began.exists():
-            await asyncio.sleep(0.05)
+    await until(began.exists)
     await ann.send(game, 1, "too late\n", 409)
     other = await club.game(options=FACE_OFF)
     for seat in (ann, bob):

@@ -7,8 +7,8 @@ import pytest
 
 from tests.harness.club import FACE_OFF, HOLD, Mail, open_club
 from tests.harness.post import ADDRESS, alerts, heads
+from tests.harness.processes import until
 from tests.mail.smtp_server import SmtpServer
-from tests.soak.node import until
 from turnpost.mail.transport import open_transport
 from turnpost.service.outbox import failures, send_mail
 

@@ -9,8 +9,8 @@ from sqlalchemy import func, select, text, update
 
 from tests.harness.club import FACE_OFF, open_club
 from tests.harness.post import ADDRESS, alerts
+from tests.harness.processes import until
 from tests.mail.smtp_server import SmtpServer
-from tests.soak.node import until
 from turnpost import worker
 from turnpost.mail import smtp_pool
 from turnpost.mail.transport import open_transport
@@ -21,12 +21,6 @@ from turnpost.store import outbox, outbox_claims, tables
 from turnpost.store.outbox import Channel, Notice
 
 CONNECTIONS = 5
-
-
-@pytest.fixture
-def smtp():
-    with SmtpServer() as running:
-        yield running
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 from tests.harness.club import Mail, open_club, statuses
 from tests.harness.post import ADDRESS, alerts, bounce_of, hand_in, on_one_database
 from tests.harness.postfix import Postfix, needs_postfix
-from tests.mail.smtp_server import PROVIDERS_REFUSALS, SmtpServer
+from tests.mail.smtp_server import PROVIDERS_REFUSALS
 from turnpost.mail.transport import open_transport
 from turnpost.service.common import outages
 from turnpost.service.outbox import send_mail
@@ -17,12 +17,6 @@ DAY = timedelta(days=1).total_seconds()
 BOOT = {"limit": "P1D", "on_timeout": "boot"}
 SKIP = {"limit": "P1D", "on_timeout": "skip"}
 FULL = "452 4.2.2 Mailbox full"
-
-
-@pytest.fixture
-def smtp():
-    with SmtpServer() as running:
-        yield running
 
 
 @pytest.fixture

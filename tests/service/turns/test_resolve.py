@@ -4,6 +4,7 @@ from unittest.mock import AsyncMock
 import pytest
 from sqlalchemy import select
 
+from tests.harness.processes import until
 from tests.harness.toy import Toy, bids
 from turnpost.service.turns import advance, resolve
 from turnpost.store import tables
@@ -51,6 +52,9 @@ async def test_a_seat_can_surrender_a_game_whose_rules_fail(club, ann, bob, toy)
 async def test_slow_rules_hold_up_no_answer_no_other_game_and_no_worker(
     club, ann, bob, toy, monkeypatch
 ):
+    async def the_other_has_moved_on():
+        return await club.step(other) == 2
+
     monkeypatch.setattr(resolve, "ANSWER_WITHIN", 0.2)
     game, other = await toy(slow=True), await toy()
     receipt = await both_bid(ann, bob, game)
@@ -58,6 +62,7 @@ async def test_slow_rules_hold_up_no_answer_no_other_game_and_no_worker(
     await bob.send(game, 1, "bid 3", 409)
     await bob.json("DELETE", f"{game}/steps/1/commit", None, 409)
     await both_bid(ann, bob, other)
+    await until(the_other_has_moved_on)
     assert (await club.admin.post(f"/admin{other}/force", {"step": 2}))["step"] == 3
 
     club.now += advance.LEASE

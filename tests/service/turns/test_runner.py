@@ -13,8 +13,8 @@ import pytest
 from tests.harness.club import FACE_OFF, TRIO, open_club, statuses
 from tests.harness.plugins import Barrier, Slow, install
 from tests.harness.post import alerts, on_one_database
+from tests.harness.processes import until
 from tests.harness.toy import Toy, bids
-from tests.soak.node import until
 from turnpost import worker
 from turnpost.service.games import pool
 from turnpost.service.games.transaction import transaction

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser import assert_accessible, assert_fits, expect_step
+from tests.web.browser import as_member, assert_accessible, assert_fits, expect_step
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -10,8 +10,8 @@ def faction(name, unit, defense, ht):
     return {"name": name, "units": [{"name": unit, "offense": 3, "defense": defense, "ht": ht}]}
 
 
-# Whatever the dice show, the Levy takes two hits a round and the RequestMiddleware none.
-FACTIONS = [faction("Rebels", "Levy", -50, 4), faction("Crown", "RequestMiddleware", 50, 3)]
+# Whatever the dice show, the Levy takes two hits a round and the Guard none.
+FACTIONS = [faction("Rebels", "Levy", -50, 4), faction("Crown", "Guard", 50, 3)]
 STARTED = "place Rebels left\nplace Crown right\nstart"
 
 
@@ -65,7 +65,7 @@ def test_a_battle_is_fought_by_mouse_with_only_the_right_things_enabled(gm, game
     expect(page.locator(".advice")).to_contain_text("Round 1 goes to Rebels.")
     roll = view["factions"][0]["units"][0]["roll"]
     expect(unit(page, "Levy").locator(".token")).to_have_text([str(roll), "2"])
-    expect(unit(page, "RequestMiddleware").locator(".heart")).to_have_text("0")
+    expect(unit(page, "Guard").locator(".heart")).to_have_text("0")
 
     button(page, "Next Round").dblclick()
     expect_screen(page, ["Stop Battle", "Fight"], pools=False, dice=True, round=2)
@@ -165,11 +165,7 @@ def test_the_battle_that_was_fought_is_on_a_phones_screen_with_its_sums(site, gm
 
 
 def test_the_form_refuses_a_faction_with_no_units(gm, site, visit):
-    page = visit(f"{site.url}/sign-in")
-    page.get_by_label("address").fill(gm.email)
-    page.get_by_role("button", name="Mail me a link").click()
-    page.goto(gm.link("sign-in"))
-    page.get_by_role("main").get_by_role("button").click()
+    page = as_member(gm, visit)
     page.goto(f"{site.url}/new/battle")
     for _ in "Scouts", "Spearmen":
         page.locator(".rows .rows").last.get_by_role("button", name="Remove").last.click()

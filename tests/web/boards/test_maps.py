@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.rules.conquest.maps.samples import CONQUEST, ROW, SHAPES, SHARED_MAPS, globe, mask, svg
 from tests.shared import DATA, needs_shared_data
-from tests.web.browser import assert_accessible
+from tests.web.browser import as_member, assert_accessible
 
 # How many links, as they are drawn, pass under a disc at which they don't end.
 UNDER_DISCS = """() => {
@@ -33,17 +33,6 @@ def board(site, visit, file):
     return page
 
 
-def signed_in(site, visit, **options):
-    ann = site.player("Ann")
-    page = visit(f"{site.url}/sign-in", **options)
-    page.locator("[name=email]").fill(ann.email)
-    page.get_by_role("button", name="Mail me a link").click()
-    page.goto(ann.link("sign-in"))
-    page.get_by_role("main").get_by_role("button").click()
-    page.wait_for_url(f"{site.url}/")
-    return page
-
-
 def choose(page, field, content):
     file = {"name": "upload", "mimeType": "application/octet-stream", "buffer": content}
     page.locator(f"input[name={field}]").set_input_files(file)
@@ -66,7 +55,7 @@ def test_no_link_of_a_real_map_is_drawn_under_a_disc(site, visit, name):
 
 
 def test_a_map_goes_into_the_library_with_its_outlines_and_is_played_from_there(site, visit):
-    page = signed_in(site, visit, phone=True, viewport={"width": 320, "height": 700})
+    page = as_member(site.player("Ann"), visit, phone=True, viewport={"width": 320, "height": 700})
     page.get_by_role("link", name="Library").click()
     page.get_by_text("Upload a map or a scenario").click()
     page.get_by_label("Name", exact=True).fill("<b>Skerries")
@@ -96,7 +85,7 @@ def test_a_map_goes_into_the_library_with_its_outlines_and_is_played_from_there(
 
 
 def test_the_new_games_form_takes_a_map_and_then_its_outlines(site, visit):
-    page = signed_in(site, visit)
+    page = as_member(site.player("Ann"), visit)
     page.goto(f"{site.url}/new/conquest")
     choose(page, "file", CONQUEST.replace("Fjords", "Lofoten").encode())
     discs = page.get_by_alt_text("Preview of Lofoten").get_attribute("src")
