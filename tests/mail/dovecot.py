@@ -48,6 +48,12 @@ auth_failure_delay = 0
 mail_location = maildir:{root}/home/Maildir
 mail_fsync = never
 {tls}
+namespace inbox {{
+  inbox = yes
+  mailbox Bulk {{
+    special_use = \\Junk
+  }}
+}}
 passdb {{
   driver = passwd-file
   args = {root}/passwords
@@ -133,9 +139,11 @@ class Dovecot:
             imap.select()
             yield imap
 
-    def deliver(self, raw, *, seen=False):
+    def deliver(self, raw, *, seen=False, folder="INBOX", at=None):
         with self.session() as imap:
-            status, answer = imap.append("INBOX", r"(\Seen)" if seen else None, None, raw)
+            if folder != "INBOX":
+                imap.create(folder)
+            status, answer = imap.append(folder, r"(\Seen)" if seen else None, at, raw)
             assert status == "OK", answer
 
     def leave_in_maildir(self, raw):

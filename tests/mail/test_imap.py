@@ -4,7 +4,7 @@ import pytest
 from imapclient import IMAPClient
 
 from tests.mail.dovecot import Dovecot, needs_dovecot
-from turnpost.mail.incoming import Mailbox, MailboxError, TooLarge, mime
+from turnpost.mail.incoming import Location, Mailbox, MailboxError, TooLarge, mime
 from turnpost.settings import MailServer, Settings
 
 pytestmark = needs_dovecot
@@ -66,6 +66,29 @@ def test_a_reply_that_a_person_opened_first_is_still_collected(dovecot, mailbox_
     assert [mailbox.fetch(uid) for uid in mailbox.waiting()] == [REPLY]
 
 
+@pytest.mark.parametrize("spam", ["Bulk", "Spam"], ids=["marked as such", "known by its name"])
+def test_replies_in_the_spam_folder_are_collected_once_and_in_their_turn(mailbox_at, spam):
+    first, second, third = (REPLY + b"%d\r\n" % number for number in range(3))
+    arrivals = [(first, "INBOX"), (second, spam), (PRIVATE, spam), (third, "INBOX")]
+    with Dovecot() as dovecot:
+        mailbox, collected = mailbox_at(dovecot.url), []
+        assert mailbox.waiting() == []
+        for minute, (raw, folder) in enumerate(arrivals):
+            dovecot.deliver(raw, folder=folder, at=f'"04-Mar-2020 12:0{minute}:00 +0000"')
+        for location in mailbox.waiting():
+            collected.append(mailbox.fetch(location))
+            mailbox.done(location)
+        assert collected == [first, second, third]
+        assert mailbox.waiting() == []
+
+
+def test_a_spam_folder_that_cannot_be_opened_holds_up_no_reply(dovecot, mailbox_at, monkeypatch):
+    monkeypatch.setattr(IMAPClient, "find_special_folder", lambda *_: "Gone")
+    dovecot.deliver(REPLY)
+    mailbox = mailbox_at(dovecot.url)
+    assert [mailbox.fetch(one) for one in mailbox.waiting()] == [REPLY]
+
+
 def test_other_mail_is_looked_at_once(dovecot, mailbox_at, monkeypatch):
     dovecot.deliver(PRIVATE)
     mailbox = mailbox_at(dovecot.url)
@@ -100,7 +123,7 @@ def test_a_message_over_the_limit_is_reported_with_its_headers(dovecot, mailbox_
 def test_a_message_that_someone_removed_is_none(dovecot, mailbox_at):
     mailbox = mailbox_at(dovecot.url)
     mailbox.waiting()
-    assert mailbox.fetch(9999) is None
+    assert mailbox.fetch(Location("INBOX", 9999)) is None
 
 
 def test_where_keywords_are_not_kept_a_flag_stands_in(dovecot, mailbox_at, monkeypatch):

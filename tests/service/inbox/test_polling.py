@@ -67,6 +67,14 @@ async def test_a_timeout_waits_for_an_extra_look_at_the_mailbox(club, dovecot, g
     assert (await outcomes(club), await club.step(game)) == (["accepted"], 2)
 
 
+@on_one_database
+async def test_a_reply_that_was_filed_as_spam_is_played(club, dovecot, ann, game, mails):
+    dovecot.deliver(reply_to(mails["Ann"], HOLD["Ann"]), folder="Junk")
+    await poll(club)
+    await act(club)
+    assert await committed(ann, game) == [HOLD["Ann"]]
+
+
 async def test_a_failing_login_alerts_the_admin_until_it_works(club):
     await poll(club, replace(club.server.settings.imap, password="outdated"))
     assert "refused the login" in (await alerts(club))["imap"]

@@ -1,7 +1,7 @@
 """Reading what comes in: replies, their files, bounces and automatic mail."""
 
 from turnpost.mail.incoming.bounces import Bounce
-from turnpost.mail.incoming.imap import Mailbox, MailboxError, TooLarge
+from turnpost.mail.incoming.imap import Location, Mailbox, MailboxError, TooLarge
 from turnpost.mail.incoming.message import (
     Incoming,
     is_ours,

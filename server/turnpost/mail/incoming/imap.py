@@ -1,13 +1,17 @@
 """Collecting replies from an IMAP mailbox, which a person may be using too."""
 
+import heapq
 import io
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from imapclient import FLAGGED, SEEN, IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
+from imapclient.imapclient import JUNK
 from imapclient.util import to_unicode
 
 from turnpost.mail.connection_errors import explain
@@ -25,9 +29,15 @@ _BATCH = 200
 _PIECE = 2 * MEGABYTE
 """Of a message in one answer, which the library copies several times."""
 _FIELDS = f"BODY.PEEK[HEADER.FIELDS ({' '.join(RECIPIENT_HEADERS + ROBOT_HEADERS)})]"
+_NEVER = datetime.max.replace(tzinfo=UTC)
 
 Issued = Callable[[Sequence[str]], bool]
 """Says whether any of some tokens is one that this server gave out."""
+
+
+class Location(NamedTuple):
+    folder: str
+    uid: int
 
 
 class MailboxError(Exception):
@@ -42,7 +52,7 @@ class TooLarge(Exception):
 
 
 class Mailbox:
-    """Call `waiting`, and for each id `fetch`, store, and only then `done`.
+    """Call `waiting`, and for each message `fetch`, store, and only then `done`.
 
     Every call blocks; make one at a time. Keep the object between polls, as it remembers
     which mail isn't ours.
@@ -51,34 +61,35 @@ class Mailbox:
     def __init__(self, server: MailServer, reply_address: str) -> None:
         self._server, self._reply_address = server, reply_address
         self._imap: IMAPClient | None = None
+        self._folder: str | None = None
+        """The one that is selected."""
         self._validity: int | None = None
-        self._ours: dict[int, bool] = {}
+        self._ours: dict[tuple[str, int | None], dict[int, bool]] = defaultdict(dict)
         self._keeps_keywords = True
 
-    def waiting(self, issued: Issued = lambda tokens: False) -> list[int]:
-        """The ids of our messages that aren't done, oldest first. Connects if need be.
+    def waiting(self, issued: Issued = lambda tokens: False) -> list[Location]:
+        """Our messages that aren't done, oldest first. Connects if need be.
 
         Mail to another address than the reply address is ours if its token was `issued`.
         """
+        folder = self._server.folder
         try:
             # Unlike NOOP, this makes the library forget the news of other mail that piles up.
-            self._select()
+            self._select(folder)
         except MailboxError:
             self._connect()
-            self._select()
-        # Two searches, since Dovecot 2.3 misses messages when they are joined with OR.
-        searches = [b"UNKEYWORD " + KEYWORD] if self._keeps_keywords else [b"UNSEEN", b"UNFLAGGED"]
+            self._select(folder)
+        found = [self._search(folder, issued)]
+        # A list of orders can look like spam to the provider, which tells nobody.
         with self._connection() as imap:
-            uids = sorted({uid for keys in searches for uid in imap.search(keys)})
-        new = [uid for uid in uids if uid not in self._ours]
-        for at in range(0, len(new), _BATCH):
-            for uid, fields in self._download(new[at : at + _BATCH], _FIELDS).items():
-                tokens = tokens_anywhere(fields.decode(errors="replace"))
-                self._ours[uid] = self._is_ours(uid, fields) or bool(tokens and issued(tokens))
-        return [uid for uid in uids if self._ours.get(uid)]
+            spam = imap.find_special_folder(JUNK)
+        if spam and spam != folder and self._try_to_select(spam):
+            found.append(self._search(spam, issued))
+        return list(heapq.merge(*found, key=lambda one: self.arrival(one) or _NEVER))
 
-    def fetch(self, uid: int) -> bytes | None:
+    def fetch(self, location: Location) -> bytes | None:
         """The message, or None if someone has removed it. Raises `TooLarge`."""
+        uid = self._go_to(location)
         with self._connection() as imap:
             size = imap.fetch(uid, "RFC822.SIZE").get(uid, {}).get(b"RFC822.SIZE", 0)
         if size > mime.MAX_BYTES:
@@ -92,13 +103,15 @@ class Mailbox:
             message.write(piece[:_PIECE])
         return None
 
-    def arrival(self, uid: int) -> datetime | None:
+    def arrival(self, location: Location) -> datetime | None:
         """When the message reached the mailbox, by the server's clock."""
+        uid = self._go_to(location)
         with self._connection() as imap:
             date = imap.fetch(uid, "INTERNALDATE").get(uid, {}).get(b"INTERNALDATE")
         return date.astimezone(UTC) if date else None
 
-    def done(self, uid: int) -> None:
+    def done(self, location: Location) -> None:
+        uid = self._go_to(location)
         with self._connection() as imap:
             imap.add_flags(uid, [SEEN, KEYWORD if self._keeps_keywords else FLAGGED], silent=True)
 
@@ -133,20 +146,43 @@ class Mailbox:
             answer = to_unicode(cause.args[0])
             raise MailboxError(explain(self._server, answer, login=refused)) from None
 
-    def _select(self) -> None:
-        name = self._server.folder
+    def _go_to(self, location: Location) -> int:
+        if location.folder != self._folder:
+            self._select(location.folder)
+        return location.uid
+
+    def _select(self, name: str) -> None:
+        with self._faults():
+            if not self._try_to_select(name):
+                raise MailboxError(f"the mailbox has no folder {name!r}; check {PREFIX}IMAP_URL")
+
+    def _try_to_select(self, name: str) -> bool:
+        self._folder = None
         with self._connection() as imap:
             try:
                 folder = imap.select_folder(name)
             except IMAPClientAbortError:
                 raise
             except IMAPClientError:
-                missing = f"the mailbox has no folder {name!r}; check {PREFIX}IMAP_URL"
-                raise MailboxError(missing) from None
+                return False
         flags = folder.get(b"PERMANENTFLAGS", [KEYWORD])
         self._keeps_keywords = rb"\*" in flags or KEYWORD in flags
-        if folder.get(b"UIDVALIDITY") != self._validity:
-            self._validity, self._ours = folder.get(b"UIDVALIDITY"), {}
+        self._folder, self._validity = name, folder.get(b"UIDVALIDITY")
+        return True
+
+    def _search(self, folder: str, issued: Issued) -> list[Location]:
+        """The folder must be selected."""
+        # Two searches, since Dovecot 2.3 misses messages when they are joined with OR.
+        searches = [b"UNKEYWORD " + KEYWORD] if self._keeps_keywords else [b"UNSEEN", b"UNFLAGGED"]
+        with self._connection() as imap:
+            uids = sorted({uid for keys in searches for uid in imap.search(keys)})
+        ours = self._ours[folder, self._validity]
+        new = [uid for uid in uids if uid not in ours]
+        for at in range(0, len(new), _BATCH):
+            for uid, fields in self._download(new[at : at + _BATCH], _FIELDS).items():
+                tokens = tokens_anywhere(fields.decode(errors="replace"))
+                ours[uid] = self._is_ours(uid, fields) or bool(tokens and issued(tokens))
+        return [Location(folder, uid) for uid in uids if ours.get(uid)]
 
     def _is_ours(self, uid: int, fields: bytes) -> bool:
         if is_ours(fields, self._reply_address):

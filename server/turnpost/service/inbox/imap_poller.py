@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import select
 
-from turnpost.mail.incoming import Mailbox, MailboxError, TooLarge
+from turnpost.mail.incoming import Location, Mailbox, MailboxError, TooLarge
 from turnpost.service.common import Server, alerts, outages
 from turnpost.service.inbox import receive
 from turnpost.service.turns.unread_replies import LATEST_LOOK, MAX_HOLD, SOONEST_LOOK
@@ -26,7 +26,7 @@ class Poller:
         self._server = server
         self._mailbox = Mailbox(imap, receive.reply_address(server))
         self._polled_at: datetime | None = None
-        self._backlog: deque[int] = deque()
+        self._backlog: deque[Location] = deque()
         """What is left of that poll. Later mail waits for the next, so a flood can't prolong it."""
         self._works = False
 
@@ -72,7 +72,7 @@ class Poller:
             await mailbox.note_read(db, self._polled_at, after_a_break=not self._works)
             await self._report(None)
 
-    async def _waiting(self) -> list[int]:
+    async def _waiting(self) -> list[Location]:
         loop = asyncio.get_running_loop()
 
         def issued(tokens: Sequence[str]) -> bool:
@@ -81,12 +81,12 @@ class Poller:
 
         return await asyncio.to_thread(self._mailbox.waiting, issued)
 
-    async def _store(self, uid: int, polled_at: datetime) -> None:
+    async def _store(self, location: Location, polled_at: datetime) -> None:
         # Whatever the IMAP server's clock says, it came between the last poll and this one.
-        arrival = await asyncio.to_thread(self._mailbox.arrival, uid) or polled_at
+        arrival = await asyncio.to_thread(self._mailbox.arrival, location) or polled_at
         arrival = min(max(arrival, await mailbox.read_at(self._server.db) or arrival), polled_at)
         try:
-            if raw := await asyncio.to_thread(self._mailbox.fetch, uid):
+            if raw := await asyncio.to_thread(self._mailbox.fetch, location):
                 await receive.store_message(self._server, raw, arrived_at=arrival)
         except TooLarge as error:
             await receive.store_message(self._server, error.head, whole=False, arrived_at=arrival)
