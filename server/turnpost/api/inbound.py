@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Query, Request, Response
 from fastapi.security import HTTPBasic, HTTPBasicCredentials
 
-from turnpost.http import bodies
+from turnpost.http import bodies, downloads
 from turnpost.http.dependencies import PathNumber, TheAdmin, TheServer, client_address, routes
 from turnpost.mail.incoming import MAX_BYTES
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
@@ -82,9 +82,7 @@ async def list_messages(
 )
 async def download_message(server: TheServer, admin: TheAdmin, id: PathNumber) -> Response:
     """A message that was set aside. If it is a reply, its game's log says that the admin looked."""
-    headers = {"Content-Disposition": f'attachment; filename="message-{id}.eml"'}
-    raw = await set_aside.download(server, admin, id)
-    return Response(raw, headers=headers, media_type="application/octet-stream")
+    return downloads.attachment(f"message-{id}.eml", await set_aside.download(server, admin, id))
 
 
 @router.post("/admin/mail/inbox/{id}/retry")

@@ -1,4 +1,4 @@
-"""A save file or a report as an answer."""
+"""Answers that a browser saves as files."""
 
 import re
 from collections.abc import AsyncIterator
@@ -22,10 +22,9 @@ async def save_response(server: Server, caller: Caller, game_id: str, step: int)
 async def file_response(
     server: Server, caller: Caller, game_id: str, save: views.SaveFile | FileOrder
 ) -> Response:
-    headers = _saved_as(save.name)
     if not isinstance(save, FileOrder):
-        return Response(save.data, headers=headers, media_type="application/json")
-    headers |= {"Content-Length": str(save.size), "ETag": f'"{save.digest}"'}
+        return attachment(save.name, save.data, "application/json")
+    headers = saved_as(save.name) | {"Content-Length": str(save.size), "ETag": f'"{save.digest}"'}
     chunks = await files.download(server, caller, game_id, save)
     return StreamingResponse(chunks, headers=headers, media_type="application/octet-stream")
 
@@ -34,7 +33,7 @@ def report_response(
     report: FileRef, chunks: AsyncIterator[bytes], media_type: str | None = None
 ) -> Response:
     """An `img` shows it, but opening its address only downloads it. So no SVG runs a script."""
-    headers = _saved_as(report.name) | {
+    headers = saved_as(report.name) | {
         "Content-Length": str(report.size),
         "ETag": f'"{report.digest}"',
         "Content-Security-Policy": _INERT,
@@ -44,10 +43,14 @@ def report_response(
 
 
 def csv_response(name: str, data: bytes) -> Response:
-    return Response(data, headers=_saved_as(f"{name}.csv"), media_type="text/csv")
+    return attachment(f"{name}.csv", data, "text/csv")
 
 
-def _saved_as(name: str) -> dict[str, str]:
+def attachment(name: str, data: bytes, media_type: str = "application/octet-stream") -> Response:
+    return Response(data, headers=saved_as(name), media_type=media_type)
+
+
+def saved_as(name: str) -> dict[str, str]:
     plain = re.sub(r"[^A-Za-z0-9._ -]", "_", name)
     encoded = f"; filename*=UTF-8''{quote(name, safe='')}" if plain != name else ""
     return {"Content-Disposition": f'attachment; filename="{plain}"{encoded}'}

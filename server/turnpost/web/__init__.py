@@ -5,6 +5,7 @@ from fastapi import FastAPI
 from turnpost.web import (
     account,
     admin,
+    admin_import,
     admin_mail,
     assets,
     competitions,
@@ -28,7 +29,7 @@ from turnpost.web import (
 
 PLAYERS_PAGES = game, play, hosting, pictures, home, links, new_game, library, account, reference
 CLUB_PAGES = competitions, new_competition, members, results, ratings
-ROUTERS = *PLAYERS_PAGES, *CLUB_PAGES, judged, manual, admin, admin_mail
+ROUTERS = *PLAYERS_PAGES, *CLUB_PAGES, judged, manual, admin, admin_import, admin_mail
 
 
 def mount(app: FastAPI) -> None:

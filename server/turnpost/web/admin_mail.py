@@ -1,10 +1,9 @@
 """The admin's pages about mail: the outbox, what was set aside, and the Maildir."""
 
-from urllib.parse import quote
-
 from fastapi import APIRouter, Request, Response
 
 from turnpost.http.dependencies import PathId, PathNumber, TheServer
+from turnpost.http.downloads import attachment
 from turnpost.service.admin import lookup, maildir
 from turnpost.service.common import NotFound
 from turnpost.service.inbox import set_aside
@@ -51,7 +50,7 @@ async def show_set_aside(
 @router.post("/set-aside/{item}/download")
 async def download_reply(server: TheServer, admin: AdminPoster, item: PathNumber) -> Response:
     """A POST, since the look goes in the game's log."""
-    return _attachment(f"message-{item}.eml", await set_aside.download(server, admin, item))
+    return attachment(f"message-{item}.eml", await set_aside.download(server, admin, item))
 
 
 @router.post("/set-aside/{item}/retry")
@@ -84,9 +83,4 @@ async def read_message(
         return await pages.render(request, "admin/message.html", mail=mail)
     if name not in mail.files:
         raise NotFound("this message has no such file")
-    return _attachment(name, mail.files[name])
-
-
-def _attachment(name: str, content: bytes) -> Response:
-    saved_as = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
-    return Response(content, headers=saved_as, media_type="application/octet-stream")
+    return attachment(name, mail.files[name])

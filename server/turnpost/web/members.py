@@ -1,16 +1,13 @@
-"""The directory, each member's page, the open seats that are mailed, and the admin's import."""
+"""The directory, each member's page, and the open seats that are mailed."""
 
 from fastapi import APIRouter, Request, Response
 
-from turnpost.engine import Problem, Refusal
-from turnpost.http import bodies
 from turnpost.http.dependencies import PathId, TheServer
 from turnpost.service.hosting import vacancies
-from turnpost.service.members import directory, importing, profiles, sheet
-from turnpost.service.members.importing import ImportOptions
+from turnpost.service.members import directory, profiles
 from turnpost.service.players import accounts
-from turnpost.web import errors, game_context, pages, visitors
-from turnpost.web.visitors import Admin, Form, PageCursor, Visitor, given
+from turnpost.web import game_context, pages
+from turnpost.web.visitors import PageCursor, Visitor, given
 
 router = APIRouter()
 
@@ -47,31 +44,3 @@ async def show_vacant_seats(
         return pages.redirect(f"/games/{game}")
     settings = await game_context.settings(server, found)
     return await pages.render(request, "club/seats.html", game=found, settings=settings)
-
-
-@router.get("/admin/import")
-async def show_import(request: Request, admin: Admin) -> Response:
-    return await pages.render(request, "admin/import.html", found=None, cells="", welcome=True)
-
-
-@router.post("/admin/import")
-async def import_members(request: Request, server: TheServer, _: Admin) -> Response:
-    async with visitors.upload(request, bodies.MAX_BODY, "a list of members") as form:
-        admin, found, cells = await visitors.identify(request, form), None, form["cells"]
-        options = ImportOptions(dry_run=form["do"] != "import", welcome=bool(form["welcome"]))
-        # The page gives the form back itself, with a file's text in the box.
-        del request.state.form
-        with errors.shown_on_form(request):
-            cells = await _cells(form)
-            found = await importing.run(server, admin, cells.encode(), options)
-    values = {"found": found, "cells": cells, **dict(options)}
-    return await pages.render(request, "admin/import.html", **values)
-
-
-async def _cells(form: Form) -> str:
-    """A file takes the place of what is in the box."""
-    if file := form.file("file"):
-        return sheet.text_of(await file.read())
-    if not form["cells"].strip():
-        raise Refusal(Problem("no_file", "paste the members into the box, or choose a file"))
-    return form["cells"]

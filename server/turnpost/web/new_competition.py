@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, Request, Response
 
-from turnpost.engine import codec
 from turnpost.http.dependencies import PathId, TheServer
 from turnpost.service.common import Caller, Server
 from turnpost.service.common.clock import Clock
@@ -64,6 +63,4 @@ async def _wanted(server: Server, caller: Caller, plan: Plan, form: Form) -> New
             "private_messages": bool(typed["private_messages"]),
         },
     }
-    # A double click makes one competition, but the same page with other settings makes another.
-    ref = f"page {codec.digest([form['once'], wanted])[:24]}" if form["once"] else None
-    return NewCompetition.model_validate(wanted | {"ref": ref})
+    return NewCompetition.model_validate(wanted | {"ref": new_game.ref_of(form, wanted)})

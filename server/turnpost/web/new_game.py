@@ -181,9 +181,12 @@ def _wanted(plan: Plan, form: Form) -> NewGame:
         "clock": clocks.read(form),
         **{name: bool(typed[name]) for name in ("private_messages", "rated", "public")},
     }
-    # A double click makes one game, but the same page with other settings makes another.
-    ref = f"page {codec.digest([form['once'], wanted])[:24]}" if form["once"] else None
-    return NewGame.model_validate(wanted | {"ref": ref})
+    return NewGame.model_validate(wanted | {"ref": ref_of(form, wanted)})
+
+
+def ref_of(form: Form, wanted: codec.Json) -> str | None:
+    """A double click makes one thing, but the same page with other settings makes another."""
+    return f"page {codec.digest([form['once'], wanted])[:24]}" if form["once"] else None
 
 
 def _seats(plan: Plan) -> list[dict[str, Any]]:

@@ -5,8 +5,8 @@ from fastapi.responses import JSONResponse
 
 from turnpost.engine import Problem, Refusal
 from turnpost.http.dependencies import PathId, PathNumber, TheServer
-from turnpost.http.downloads import file_response, save_response
-from turnpost.service.common import Caller, Server, access
+from turnpost.http.downloads import file_response, save_response, saved_as
+from turnpost.service.common import Caller, Server
 from turnpost.service.common.access import my_game
 from turnpost.service.games import files, positions, summaries, turn_names, views
 from turnpost.service.hosting import mail_choice
@@ -70,7 +70,7 @@ async def take_back(
 async def upload_save(
     request: Request, server: TheServer, visitor: Visitor, id: PathId, step: PathNumber
 ) -> Response:
-    await access.my_game(server, visitor, id)
+    await my_game(server, visitor, id)
     limit = server.settings.max_file_mb * MEGABYTE
     async with visitors.upload(request, limit, "a save file") as form:
         caller = await visitors.identify(request, form)
@@ -132,7 +132,7 @@ async def show_report(
     request: Request, server: TheServer, caller: Visitor, id: PathId, step: PathNumber
 ) -> Response:
     events = await views.report(server, caller, id, step)
-    found = await access.my_game(server, caller, id)
+    found = await my_game(server, caller, id)
     return await pages.render(
         request,
         "game/report.html",
@@ -158,5 +158,4 @@ async def choose_mail(
 @router.get("/record")
 async def download_record(server: TheServer, caller: Visitor, id: PathId) -> Response:
     record = await views.record(server, caller, id)
-    saved_as = f'attachment; filename="record-{id}.json"'
-    return JSONResponse(record, headers={"Content-Disposition": saved_as})
+    return JSONResponse(record, headers=saved_as(f"record-{id}.json"))

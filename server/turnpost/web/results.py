@@ -1,6 +1,5 @@
 """The club's public games, a game's result, and its replay."""
 
-import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -11,7 +10,7 @@ from turnpost.service.common import Caller, Server
 from turnpost.service.games import summaries
 from turnpost.service.results import corrections, listing, replay
 from turnpost.service.results.corrections import Correction
-from turnpost.web import pages, pictures
+from turnpost.web import pages, svg
 from turnpost.web.visitors import AdminPoster, PageCursor, Posted, Visitor
 
 router = APIRouter()
@@ -64,8 +63,7 @@ async def show_replay(
 async def draw_replay(
     server: TheServer, caller: Visitor, id: PathId, step: PathNumber, seat: SeenBy = None
 ) -> Response:
-    drawing = await replay.drawing(server, caller, id, step, seat)
-    return await asyncio.to_thread(pictures.picture, drawing)
+    return await svg.response(await replay.drawing(server, caller, id, step, seat))
 
 
 @router.post("/admin/games/{game}/result")

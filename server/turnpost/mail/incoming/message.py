@@ -44,6 +44,16 @@ class Incoming:
         """What the sender typed, with their signature, since an order may stand below it."""
         return [line.text for line in self.typed]
 
+    @property
+    def unsigned(self) -> list[Typed]:
+        """What the sender typed, without their signature."""
+        return [line for line in self.typed if not line.in_signature]
+
+    @property
+    def files(self) -> list[File]:
+        """The attachments, without pictures within the text."""
+        return [file for file in self.attachments if not file.inline_image]
+
     def is_from(self, address: str) -> bool:
         return addresses.same(self.sender or "", address)
 

@@ -9,8 +9,9 @@ from email.message import MIMEPart
 
 from turnpost.engine import Refusal, decode
 from turnpost.mail.incoming import mime
+from turnpost.settings import MEGABYTE
 
-MAX_TEXT = 2 * 1024 * 1024
+MAX_TEXT = 2 * MEGABYTE
 
 # What a mail program adds of its own accord: signatures, keys, cards and resource forks.
 _NOT_FILES = {

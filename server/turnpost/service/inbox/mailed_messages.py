@@ -78,7 +78,7 @@ async def _take_answer(
     server: Server, reply: Reply, seat: Seat
 ) -> tuple[Reply, list[TypedMessage]]:
     """A reply with nothing but orders, or a file, is left to be played like any other."""
-    lines = [line.text for line in reply.incoming.typed if not line.in_signature]
+    lines = [line.text for line in reply.incoming.unsigned]
     written = [line for line in lines if line]
     if not (written or reply.has_files):
         return reply, []

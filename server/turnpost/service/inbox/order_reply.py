@@ -112,7 +112,7 @@ class Move:
         attached = order_parsing.read_lines(rules, view, incoming.attached_lines, text.reader)
         misplaced, untyped = text.untyped()
         ignored = [line for _, line in read.ignored + attached.ignored] + untyped
-        ignored += [f"(the file {file.name})" for file in _sent_files(incoming) if not file.is_text]
+        ignored += [f"(the file {file.name})" for file in incoming.files if not file.is_text]
         self._receipt.ignored = acknowledge.brief(ignored)
         if not (read.is_blank or attached.is_blank) and not _same(read, attached):
             both = "there are orders both in your text and in an attached file; send one list"
@@ -205,12 +205,8 @@ class Move:
         return shorten(line, acknowledge.MAX_LINE), problem.message
 
 
-def _sent_files(incoming: Incoming) -> list[File]:
-    return [file for file in incoming.attachments if not file.inline_image]
-
-
 def _only_file(incoming: Incoming) -> File | None:
-    if len(sent := _sent_files(incoming)) > 1:
+    if len(sent := incoming.files) > 1:
         names = ", ".join(shorten(file.name) for file in sent)
         raise Refusal(Problem("several_files", f"attach one file only; these came: {names}"))
     return sent[0] if sent else None
@@ -233,6 +229,6 @@ def _orders_and_note(reader: LineReader, incoming: Incoming) -> tuple[list[str],
         return [line for line in lines if is_note(order_parsing.tidy(line))]
 
     given = [line for line in rejoin_wrapped_orders(incoming.typed, parse) if not chat([line])]
-    unsigned = [line for line in incoming.typed if not line.in_signature]
-    note = re.sub(r"\n{3,}", "\n\n", "\n".join(chat(rejoin_wrapped_orders(unsigned, parse))))
+    talk = chat(rejoin_wrapped_orders(incoming.unsigned, parse))
+    note = re.sub(r"\n{3,}", "\n\n", "\n".join(talk))
     return given, shorten(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", " ", note).strip(), MAX_NOTE)

@@ -48,7 +48,7 @@ class Reply:
 
     @property
     def has_files(self) -> bool:
-        return any(not file.inline_image for file in self.incoming.attachments)
+        return bool(self.incoming.files)
 
     @property
     def step(self) -> int:

@@ -70,7 +70,7 @@ async def reword(server: Server, reply: Reply, receipt: ReplyOutcome) -> ReplyOu
         return receipt
     if not (reply.outcomes or reply.messages or reply.wants):
         return replace(receipt, help=True)
-    unsigned = [line.text for line in reply.incoming.typed if not line.in_signature]
+    unsigned = [line.text for line in reply.incoming.unsigned]
     return replace(receipt, verdict="commands", ignored=acknowledge.brief(unsigned))
 
 

@@ -31,7 +31,7 @@ def typed_orders(incoming: Incoming) -> str:
     """As they were typed, without the signature. Empty if the reply has none."""
     if all(command_in(line) not in {None, "pass"} for line in _written(incoming.typed)):
         return ""
-    lines = [piece for line in incoming.typed if not line.in_signature for piece in line.pieces]
+    lines = [piece for line in incoming.unsigned for piece in line.pieces]
     # HTML mail holds an indent as spaces that don't break.
     lines = [line.replace("\xa0", " ") for line in lines]
     filled = [at for at, line in enumerate(lines) if line.strip()]
