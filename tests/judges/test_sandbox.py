@@ -184,3 +184,10 @@ async def test_where_the_sandbox_cant_work_the_judge_isnt_run(tmp_path, monkeypa
     with pytest.raises(judges.Failed, match="`sandbox = false`"):
         await rehearsal(tmp_path, shell_judge(f"touch {tmp_path}/ran")).play({})
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("said", [b"", b'{"command": ["tr'])
+def test_a_warden_whose_server_dies_before_it_has_its_job_ends_quietly(said):
+    command = [sys.executable, "-P", judges.warden.__file__]
+    ended = subprocess.run(command, input=said, capture_output=True)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, b"", b"")

@@ -1,11 +1,8 @@
 """Playing a seat: the view, orders, reports and saves."""
 
 import asyncio
-import errno
-from collections.abc import Iterator
-from contextlib import contextmanager
 from tempfile import TemporaryFile
-from typing import IO, Annotated, Any
+from typing import Annotated, Any
 
 from fastapi import Query, Request, Response
 
@@ -22,13 +19,13 @@ from turnpost.http.dependencies import (
 )
 from turnpost.http.downloads import report_response, save_response
 from turnpost.service.common.schemas import Page, ResponseModel
+from turnpost.service.common.scratch import needing_room
 from turnpost.service.games import files, news, summaries, views
 from turnpost.service.games.summaries import GameSummary
 from turnpost.service.judging import reports
 from turnpost.service.turns import begin_and_surrender, forecasts, orders, uploads
 from turnpost.service.turns.orders import OwnOrders, Receipt
 from turnpost.settings import MEGABYTE
-from turnpost.store.database import Unavailable
 
 router = routes("Playing", "/games/{id}")
 
@@ -143,7 +140,7 @@ async def upload_save(
         for verb, rest in request.query_params.multi_items()
         if verb not in {"filename", "note"}
     ]
-    with _spool() as spool:
+    with needing_room(), TemporaryFile() as spool:
         limit = server.settings.max_file_mb * MEGABYTE
         async for chunk in bodies.stream(request, limit, "a save file"):
             await asyncio.to_thread(spool.write, chunk)
@@ -190,14 +187,3 @@ async def surrender(server: TheServer, caller: TheCaller, id: PathId) -> GameSum
 async def get_record(server: TheServer, caller: TheCaller, id: PathId) -> dict[str, Any]:
     """Once the game is over: all that `turnpost verify` needs to replay it."""
     return await views.record(server, caller, id)
-
-
-@contextmanager
-def _spool() -> Iterator[IO[bytes]]:
-    try:
-        with TemporaryFile() as file:
-            yield file
-    except OSError as error:
-        if error.errno in {errno.ENOSPC, errno.EDQUOT}:
-            raise Unavailable("the temporary folder has no room for an upload") from error
-        raise

@@ -2,16 +2,26 @@
 
 import re
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from urllib.parse import quote
 
 from fastapi import Response
 from fastapi.responses import StreamingResponse
+from starlette.types import Send
 
 from turnpost.engine import FileOrder, FileRef
-from turnpost.service.common import Caller, Server
+from turnpost.service.common import Caller, NotFound, Server
 from turnpost.service.games import files, views
+from turnpost.store.database import Unavailable
 
 _INERT = "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+
+
+class _Download(StreamingResponse):
+    async def stream_response(self, send: Send) -> None:
+        # It is too late for an error's status. The client sees that its file is cut short.
+        with suppress(Unavailable, NotFound):
+            await super().stream_response(send)
 
 
 async def save_response(server: Server, caller: Caller, game_id: str, step: int) -> Response:
@@ -26,7 +36,7 @@ async def file_response(
         return attachment(save.name, save.data, "application/json")
     headers = saved_as(save.name) | {"Content-Length": str(save.size), "ETag": f'"{save.digest}"'}
     chunks = await files.download(server, caller, game_id, save)
-    return StreamingResponse(chunks, headers=headers, media_type="application/octet-stream")
+    return _Download(chunks, headers=headers, media_type="application/octet-stream")
 
 
 def report_response(
@@ -39,7 +49,7 @@ def report_response(
         "Content-Security-Policy": _INERT,
     }
     media_type = media_type or "application/octet-stream"
-    return StreamingResponse(chunks, headers=headers, media_type=media_type)
+    return _Download(chunks, headers=headers, media_type=media_type)
 
 
 def csv_response(name: str, data: bytes) -> Response:

@@ -202,7 +202,10 @@ def main() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     # A service manager signals every process. The server decides whether the run may finish.
     signal.signal(signal.SIGTERM, lambda *_: None)
-    job = json.loads(sys.stdin.readline())
+    line = sys.stdin.readline()
+    if not line.endswith("\n"):
+        return  # The server was killed before it had said what to run.
+    job = json.loads(line)
     try:
         watch = Watch(job)
     except OSError as error:

@@ -8,9 +8,11 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any, TypeVar
 
+import structlog
 from cachetools import LRUCache
 
 from turnpost.engine.contract import Rules
+from turnpost.service.common.errors import Denied
 from turnpost.settings import MEGABYTE, Settings, SetupError
 from turnpost.store.database import Connection, Database, Unavailable
 from turnpost.store.migrate import migrate
@@ -23,6 +25,8 @@ _wall_clock = partial(datetime.now, UTC)
 
 MATERIAL_CACHE = 8 * MEGABYTE
 """Of JSON."""
+
+log = structlog.get_logger()
 
 
 def _weight(room: int) -> Callable[[Any], int]:
@@ -87,11 +91,21 @@ class Server:
         await self.db.close()
 
     def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
-        """Work that outlives the request that started it, and is finished before shutdown."""
+        """Work that outlives the request that started it, and is finished before shutdown.
+
+        If the database is away it just ends, so a worker must be able to make up for it.
+        """
         task = asyncio.create_task(work)
         self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(self._note_end)
         return task
+
+    def _note_end(self, task: asyncio.Task[Any]) -> None:
+        """Whoever started it may have stopped waiting, so a fault is logged here."""
+        self._tasks.discard(task)
+        error = None if task.cancelled() else task.exception()
+        if error and not isinstance(error, Unavailable | Denied):
+            log.error("job_failed", exc_info=error)
 
     async def drain(self) -> None:
         while self._tasks:

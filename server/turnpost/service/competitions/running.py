@@ -7,19 +7,17 @@ Whatever changes it also makes it due again.
 import asyncio
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any, TypeVar
 
 from turnpost.club import formats, ladder
 from turnpost.club.formats import Plan
 from turnpost.club.matches import Match
-from turnpost.service.common import NotFound, Server
+from turnpost.service.common import Server
 from turnpost.service.competitions import climbers, hold_ups, new_games
 from turnpost.service.games import competing, pool, runner
 from turnpost.store import competitions, matches, outbox
 from turnpost.store.competitions import Competition, Entrant, Status
-from turnpost.store.database import Unavailable
 from turnpost.store.outbox import Channel, Notice
 
 T = TypeVar("T")
@@ -46,11 +44,10 @@ async def catch_up_briefly(server: Server, id: str) -> None:
     """The worker does what takes longer, and makes up for whatever goes wrong here."""
 
     async def catch_up() -> None:
-        with suppress(Unavailable, NotFound):
-            await advance(server, id)
-            while time.monotonic() < until and await matches.any_about_to_start(server.db, id):
-                if not await new_games.make_next(server, id):
-                    await asyncio.sleep(0.05)  # The worker has made it, and is setting it up.
+        await advance(server, id)
+        while time.monotonic() < until and await matches.any_about_to_start(server.db, id):
+            if not await new_games.make_next(server, id):
+                await asyncio.sleep(0.05)  # The worker has made it, and is setting it up.
 
     until = time.monotonic() + ANSWER_WITHIN
     await asyncio.wait([server.spawn(catch_up())], timeout=ANSWER_WITHIN)

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 from collections.abc import Awaitable
-from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
@@ -103,13 +102,9 @@ async def _act(server: Server, message: Claimed) -> None:
 
 async def _answer(server: Server, reply: Reply) -> None:
     """A judge that is slow to check goes on by itself, so that other games' mail doesn't wait."""
-
-    async def apart() -> None:
-        with suppress(Unavailable):  # The message comes up again when its claim runs out.
-            await _or_set_aside(server, reply.message, commands.answer(server, reply))
-
     if positions.is_judged(reply.game):
-        await asyncio.wait([server.spawn(apart())], timeout=WAIT_FOR_JUDGE)
+        apart = server.spawn(_or_set_aside(server, reply.message, commands.answer(server, reply)))
+        await asyncio.wait([apart], timeout=WAIT_FOR_JUDGE)
     else:
         await commands.answer(server, reply)
 

@@ -11,7 +11,6 @@ from turnpost.engine.text import shorten
 from turnpost.service.common import Server, alerts
 from turnpost.service.games import positions, turn_names
 from turnpost.service.judging import folders
-from turnpost.store.database import Unavailable
 from turnpost.store.games import Game
 
 MAX_ANSWER = 20_000
@@ -43,9 +42,6 @@ async def answer(
         async with server.db.write() as connection:
             await alerts.raise_once(server, connection, subject, text + folders.output_of(error))
         return UNCHECKED
-    except OSError as error:
-        # The judge is not at fault for a full disk, so the sender is asked to try again.
-        raise Unavailable(f"no folder for the judge: {error.strerror}") from error
     said = folders.printable(shorten(verdict.text, MAX_ANSWER))
     if not verdict.accepted:
         raise Refusal(Problem("refused_by_judge", said or "the judge refused these orders"))
@@ -58,7 +54,7 @@ async def _ask(
     rules = await positions.rules_of(server, game)
     assert isinstance(rules, JudgedRules)
     judge = await folders.judge_of(server, rules)
-    async with judges.fresh_folder() as folder:
+    async with folders.fresh() as folder:
         if judge.check_reads_state:
             await folders.add_state(server, game, rules, folder)
         await folders.add_orders(server, game, folder, seat, order, upload)

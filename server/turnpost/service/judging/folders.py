@@ -2,11 +2,14 @@
 
 import asyncio
 import shutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import IO, Any
 
 from turnpost import judges
 from turnpost.engine import FileOrder, JudgedRules, TextOrder
 from turnpost.service.common import Server
+from turnpost.service.common.scratch import needing_room
 from turnpost.service.games import files, positions
 from turnpost.service.judging import storage
 from turnpost.store.games import Game
@@ -15,6 +18,13 @@ MAX_OUTPUT = 8000
 """Characters from the end of a judge's output, for the admin."""
 
 FAULTS = judges.Failed, judges.BadJudge
+
+
+@asynccontextmanager
+async def fresh() -> AsyncIterator[judges.Folder]:
+    with needing_room():
+        async with judges.fresh_folder() as folder:
+            yield folder
 
 
 async def judge_of(server: Server, rules: JudgedRules[Any, Any]) -> judges.Judge:

@@ -1,9 +1,7 @@
 """Running a game's judge: the runner's third back end, beside the threads and the pool."""
 
-import asyncio
 import hmac
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -16,7 +14,7 @@ from turnpost.service.games import positions
 from turnpost.service.judging import checks, folders, storage
 from turnpost.store import games
 from turnpost.store.claims import Claim
-from turnpost.store.database import Unavailable
+from turnpost.store.database import Connection
 from turnpost.store.games import Game
 
 CLAIM = timedelta(seconds=15)
@@ -28,26 +26,24 @@ def is_next(game: Game) -> bool:
     return positions.is_judged(game) and isinstance(game.next_input, SetUp | Orders)
 
 
-@asynccontextmanager
-async def sole_run(server: Server, game: Game) -> AsyncIterator[bool]:
-    """Says whether this process may run the judge: no other is doing so, or has just done so."""
+async def alone(
+    server: Server, game: Game, play: Callable[[Server, Game], Awaitable[Game]]
+) -> Game:
+    """Call `play`, unless another process is running the game's judge or has just done so."""
     claim = Claim(f"run {game.id}")
 
-    async def hold() -> None:
-        while True:
-            await asyncio.sleep(CLAIM.total_seconds() / 5)
-            with suppress(Unavailable):
-                async with server.db.write() as connection:
-                    await claim.renew(connection, server.now() + CLAIM)
+    async def renew(connection: Connection) -> None:
+        await claim.renew(connection, server.now() + CLAIM)
 
     async with server.db.write() as connection:
-        taken = await claim.take(connection, server.now(), server.now() + CLAIM)
-    holding = asyncio.create_task(hold())
+        if not await claim.take(connection, server.now(), server.now() + CLAIM):
+            return game
     try:
-        now = await games.get(server.db, game.id) if taken else None
-        yield now is not None and (now.entry, now.failures) == (game.entry, game.failures)
+        now = await games.get(server.db, game.id)
+        if now is None or (now.entry, now.failures) != (game.entry, game.failures):
+            return game
+        return await server.while_renewing(play(server, game), CLAIM.total_seconds() / 5, renew)
     finally:
-        holding.cancel()
         async with server.db.write() as connection:
             await claim.release(connection)
 
@@ -60,7 +56,7 @@ async def with_ruling(server: Server, game: Game, given: Input) -> Input:
     judge = await folders.judge_of(server, rules)
     # A judge that gives its seed away must not give away the next step's.
     seed = hmac.new(game.seed.encode(), f"judge/{game.step}".encode(), "sha256").hexdigest()
-    async with judges.fresh_folder() as folder:
+    async with folders.fresh() as folder:
         if isinstance(given, Orders):
             await folders.add_state(server, game, rules, folder)
             lists = [one for one in given.lists if await _is_played(server, game, rules, one)]

@@ -104,15 +104,11 @@ def _start(server: Server, game: Game) -> asyncio.Task[Game]:
     """Whoever in this process asks for the same input meanwhile shares the one attempt."""
     key = _job_key(game)
     if key not in server.jobs:
-        play = _play_alone if runs.is_next(game) else play_next
-        server.jobs[key] = server.spawn(play(server, game))
+        is_judged = runs.is_next(game)
+        play = runs.alone(server, game, play_next) if is_judged else play_next(server, game)
+        server.jobs[key] = server.spawn(play)
         server.jobs[key].add_done_callback(lambda _: server.jobs.pop(key))
     return server.jobs[key]
-
-
-async def _play_alone(server: Server, game: Game) -> Game:
-    async with runs.sole_run(server, game) as may_run:
-        return await play_next(server, game) if may_run else game
 
 
 async def play_next(server: Server, game: Game) -> Game:
