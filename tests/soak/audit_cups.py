@@ -36,7 +36,7 @@ async def check(ledger, client, database):
 
 
 def _games_not_made_once(shown, stored):
-    if shown["status"] != "finished":
+    if shown["status"] != "finished" and shown["format"] != "ladder":
         yield f"it stopped in round {shown['round']}"
     listed = Counter(game["id"] for game in shown["games"])
     if listed != Counter(game.id for game in stored):

@@ -16,7 +16,10 @@ FORMATS = {
     "knockout": ONE_TURN,
     "swiss": ONE_TURN,
     "double_knockout": ONE_FILE,
+    "ladder": ONE_TURN,
 }
+LADDER_GAMES = 6
+"""A ladder never ends, so after this many its players leave it."""
 
 
 class Cup:
@@ -37,19 +40,35 @@ class Cup:
         await self._ask("POST", "/start")
 
     async def play(self):
-        league = self._league
-        names = {player: name for name, player in league.ids.items()}
         while True:
             shown = await self._ask("GET")
-            tables = [
-                league.table_at(game["id"], self._kind, [names[one] for one in game["players"]])
-                for game in shown["games"]
-                if game["id"] not in league.ledger.games
-            ]
+            tables = self._new_tables(shown)
+            if self._format == "ladder" and len(shown["games"]) > LADDER_GAMES:
+                await self._leave(shown)
+                break
             if not tables and shown["status"] == "finished":
-                league.moved_at = time.monotonic()
-                return
+                break
             await asyncio.gather(asyncio.sleep(0.2), *(table.play() for table in tables))
+        self._league.moved_at = time.monotonic()
+
+    async def _leave(self, shown):
+        """That forfeits their open games."""
+        for row in shown["standings"]:
+            await self._ask("POST", "/withdraw", json={"player": row["player"]})
+        shown = await self._ask("GET")
+        while any(game["outcome"] is None for game in shown["games"]):
+            await asyncio.sleep(0.2)
+            shown = await self._ask("GET")
+        self._new_tables(shown)
+
+    def _new_tables(self, shown):
+        league = self._league
+        names = {player: name for name, player in league.ids.items()}
+        return [
+            league.table_at(game["id"], self._kind, [names[one] for one in game["players"]])
+            for game in shown["games"]
+            if game["id"] not in league.ledger.games
+        ]
 
     async def _ask(self, method, route="", **options):
         ask = self._league.client.ask
