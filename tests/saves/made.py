@@ -7,15 +7,10 @@ SIDES = ["Gandhi", "Cleopatra", "Philip II", "Hojo"]
 PASSWORD = "swordfish"
 
 _SLOTS = [
-    "c89b5f65",
-    "5eab5812",
-    "e4fa518b",
-    "72ca56fc",
-    "d15f3262",
-    "476f3515",
-    "fd3e3c8c",
-    "6b0e3bfb",
+    *("c89b5f65", "5eab5812", "e4fa518b", "72ca56fc", "d15f3262", "476f3515", "fd3e3c8c"),
+    *("6b0e3bfb", "fa13846b", "6c23831c", "f41418aa", "62241fdd", "d8751644", "4e451133"),
 ]
+"""Civilization VI's first tags, as real saves have them."""
 
 
 def number(*values):
@@ -80,7 +75,7 @@ def civ6(turn=36, to_move=(0,), leaders=LEADERS, *, more=None, body=b""):
     return b"".join(
         [
             b"CIV6" + number(1) + table({**(more or {}), "9d2ce6bd": turn}),
-            number(2, 1) + table({"62241fdd": city_state, **dict(reversed(slots.items()))}),
+            number(2, 1) + table({"edd075ad": city_state, **dict(reversed(slots.items()))}),
             b"\x78\x9c" + body + b"\x00\x00\xff\xff" + number(2, 1, 1, 0),
             number(2) + string("CustomData") + table({"3c2ce340": [0]}),
             string("UnitHexRestrictions") + table({}),

@@ -73,6 +73,12 @@ def test_sides_are_counted_among_the_slots_in_use():
         assert (found.sides, found.to_move) == (["Gandhi", "Hojo"], [1])
 
 
+def test_a_large_game_has_all_its_sides():
+    leaders = [f"KING_{number}" for number in range(14)]
+    for found in read(civ5(1, 13, leaders)), read(civ6(1, [13], leaders)):
+        assert (len(found.sides), found.awaited) == (14, "King 13")
+
+
 def test_a_save_may_mark_no_side_or_several():
     assert read(civ5(to_move=63)).to_move == read(civ6(to_move=[])).to_move == []
     assert read(civ6(to_move=[2, 3])).awaited == "Philip II and Hojo"

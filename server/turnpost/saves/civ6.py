@@ -1,5 +1,6 @@
 """Civilization VI. Its header and its last part are tables of tagged values, which may nest."""
 
+import zlib
 from typing import IO, Any
 
 from turnpost.saves.cursor import Cursor, Unreadable
@@ -15,10 +16,11 @@ MAX_DEPTH = 16
 MAX_TURN = 10**6
 
 TURN, LEADER, LEVEL, STATE, TO_MOVE = "9d2ce6bd", "5f5ecde8", "beab55ca", "95b942ce", "cb21b07a"
-SLOTS = (
-    *("c89b5f65", "5eab5812", "e4fa518b", "72ca56fc", "d15f3262", "476f3515"),
-    *("fd3e3c8c", "6b0e3bfb", "fa13846b", "6c23831c", "f41418aa", "62241fdd"),
+SLOTS = tuple(
+    (zlib.crc32(b"PLAYER_%d" % number) ^ 0xFFFFFFFF).to_bytes(4, "little").hex()
+    for number in range(64)
 )
+"""A tag is the CRC of a name, with its bits flipped."""
 FULL_CIVILIZATION = b"CIVILIZATION_LEVEL_FULL_CIV"
 CLOSED = 2
 FIRST_NAME = b"\x0a\0\0\0CustomData"
