@@ -59,6 +59,10 @@ async def test_typed_lines_reach_the_judge_as_typed_and_quoted_ones_never(club, 
         ("vacation 3\n\nThanks\nAnn", "old", "You are on vacation", None),
         ("new\nmessage to Bob: is this an order?\nmore", "old", "isn't clear", None),
         ("", "old", "held no orders", None),
+        ("thanks", "old", "held no orders", None),
+        ("Hi all,\n\nGot it, thank you!\nAnn", "old", "Got it, thank you!", None),
+        ("Cheers,\nAnn\n\nmessage to Bob: Peace?", "old", "Your message went", "Peace?"),
+        ("new\nThanks", "new\nThanks\n", "Read 2 lines", None),
     ],
 )
 async def test_commands_and_messages_stay_apart_from_orders(

@@ -1,5 +1,6 @@
 """Orders in a reply that the rules don't parse. Only their place tells them from chat."""
 
+import re
 from collections.abc import Sequence
 
 from turnpost.mail.incoming import Incoming
@@ -14,6 +15,7 @@ _APART = CommandOutcome(
     "No orders were taken from your text, since it isn't clear where they end. Write them at the "
     "top, and any command or message below them, after an empty line. Or attach them as a file.",
 )
+_THANKS = re.compile(r"(\w+\W+){0,2}(thanks?|thx|cheers)\b", re.IGNORECASE)
 
 
 def keep_apart(parted: Parted) -> CommandOutcome | None:
@@ -31,6 +33,8 @@ def typed_orders(incoming: Incoming) -> str:
     """As they were typed, without the signature. Empty if the reply has none."""
     if all(command_in(line) not in {None, "pass"} for line in _written(incoming.typed)):
         return ""
+    if _opens_with_thanks(incoming):
+        return ""
     lines = [piece for line in incoming.unsigned for piece in line.pieces]
     # HTML mail holds an indent as spaces that don't break.
     lines = [line.replace("\xa0", " ") for line in lines]
@@ -40,8 +44,19 @@ def typed_orders(incoming: Incoming) -> str:
 
 def left_out(incoming: Incoming, *, with_typed: bool) -> list[str]:
     """What its sender may have meant as orders."""
+    with_typed = with_typed or _opens_with_thanks(incoming)
     typed = [line.text for line in incoming.typed if with_typed or line.in_signature]
     return typed + [line.text for line in incoming.untyped if line.place is Place.UNSURE]
+
+
+def _opens_with_thanks(incoming: Incoming) -> bool:
+    """A judge that accepts any text would let it take the place of a turn's orders."""
+    for line in _written(incoming.typed):
+        if _THANKS.match(line):
+            return True
+        if not is_greeting(line):
+            break
+    return False
 
 
 def _written(lines: Sequence[Typed]) -> list[str]:
