@@ -14,11 +14,11 @@ def game(ann, bob):
 def test_a_watcher_plays_move_after_move_until_the_game_ends(ann, bob, game, line):
     line.faults = {"PUT save": [None], "GET save": [None]}
     (ann.saves / "old.sav").write_bytes(b"another campaign")
-    watcher = ann.watch("Test")
+    watcher = ann.watch("Test", "--pattern", "*.sav")
     watcher.says("Your move")
     assert (ann.saves / "war.sav").read_bytes() == b"Bob 1"
     (ann.saves / "copy.sav").write_bytes(b"Bob 1")
-    watcher.says("Ignoring copy.sav")
+    watcher.says("Ignoring copy.sav: it is the file that was fetched")
     with (ann.saves / "war.sav").open("wb", buffering=0) as slow:
         slow.write(b"Ann ")
         watcher.says("war.sav is still open")
@@ -76,10 +76,20 @@ def test_the_first_move_needs_a_pattern(ann, bob):
     assert bob.received(game, 2) == b"Ann 1"
 
 
-def test_two_games_in_one_folder_need_patterns(ann, bob, game):
+def test_with_no_pattern_only_what_is_saved_over_the_fetched_file_is_sent(ann, bob):
+    game = bob.host(ann, rules="relay")
+    bob.upload(game, 1, "war [1].sav", b"Bob 1")
     bob.upload(bob.host(ann, "Other", "relay"), 1, "peace.sav", b"Bob's other move")
+    (ann.saves / "old.sav").write_bytes(b"a solo game")
+    watcher = ann.watch("Test", "--once")
+    watcher.says("Your move")
     ann.run("fetch", "Other", ann.saves)
-    assert "Other is played in this folder too" in ann.run("watch", "Test", ann.saves, code=1)
+    for name in ("solo.sav", "old.sav", "peace.sav"):
+        (ann.saves / name).write_bytes(b"private")
+        watcher.says(f"Ignoring {name}: it doesn't match war [1].sav")
+    watcher.says("as war [1].sav")
+    (ann.saves / "war [1].sav").write_bytes(b"Ann 2")
+    assert (bob.received(game, 3), watcher.end()) == (b"Ann 2", 0)
 
 
 def test_a_move_that_was_made_elsewhere_no_longer_holds_the_folder(ann, bob, game):

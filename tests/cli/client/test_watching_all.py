@@ -177,6 +177,24 @@ def test_a_judges_reports_come_and_its_orders_can_be_replaced(server, ann, bob, 
     assert "won by Ann" in ann.run("watch", "Test")
 
 
+def test_orders_that_are_saved_after_their_turn_ran_are_not_played_in_the_next(server, ann, bob):
+    judges.install(server.folder / "data")
+    game = ann.host(bob, "Lanes [b]", "judge", judge="tally")
+    watcher = ann.watch("Lanes [b]")
+    watcher.says("as Lanes [b] turn 1.txt")
+    (ann.saves / "Lanes [b] turn 1.txt").write_text("north\n")
+    watcher.says("Read 1 lines")
+    bob.upload(game, 1, "orders.txt", b"east\n")
+    watcher.says("as Lanes [b] turn 2.txt")
+    bob.http.put(f"{game}/steps/2/save?filename=orders.txt", content=b"east\n")
+
+    (ann.saves / "Lanes [b] turn 1.txt").write_text("north, on second thoughts\n")
+    watcher.says("Ignoring Lanes [b] turn 1.txt")
+    (ann.saves / "Lanes [b] turn 2.txt").write_text("south\n")
+    watcher.says("Your move in turn 3")
+    assert (ann.saves / "report-0.txt").read_text() == "Seat 0 after 4 lines\nsouth\n"
+
+
 def test_half_a_turn_stays_though_the_seat_has_no_side_yet(ann, bob, hot_seat):
     bob.upload(bob.host(ann, rules="relay"), 1, "turn.Civ6Save", civ6(5, [1]), next="Ann")
     watcher = ann.watch()

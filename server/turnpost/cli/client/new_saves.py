@@ -1,5 +1,6 @@
 """Telling a finished new save from everything else that appears in a game's folder."""
 
+import glob
 import hashlib
 import os
 import re
@@ -51,13 +52,19 @@ class Lookout:
         self,
         folder: Path,
         pattern: str,
-        fetched: str | None,
+        own_name: str | None,
         settle: float,
         on_ignoring: Callable[[Path, str], None] = lambda path, reason: None,
     ) -> None:
-        self._folder, self.pattern, self._fetched, self._settle = folder, pattern, fetched, settle
+        self._folder, self.pattern, self._own_name, self._settle = folder, pattern, own_name, settle
         self._on_ignoring, self._known = on_ignoring, self._stamps()
         self._since: dict[tuple[Path, Stamp], float] = {}
+
+    @property
+    def sought(self) -> str:
+        """The pattern, as the player would write it."""
+        own = self._own_name
+        return own if own and self.pattern == glob.escape(own) else self.pattern
 
     def look(self, now: float) -> dict[Path, Stamp]:
         """Nothing while any new save is changing, since a game may write several at once."""
@@ -66,8 +73,7 @@ class Lookout:
             if self._known.get(path) == stamp or self._is_temporary(path.name):
                 continue
             if reason := self._why_not(path.name):
-                if path not in self._known:
-                    self._on_ignoring(path, reason)
+                self._on_ignoring(path, reason)
                 self._known[path] = stamp
             elif stamp.size:
                 new[path] = stamp
@@ -94,12 +100,13 @@ class Lookout:
         return found
 
     def _is_temporary(self, name: str) -> bool:
-        return name != self._fetched and bool(_TEMPORARY.search(name))
+        return name != self._own_name and bool(_TEMPORARY.search(name))
 
     def _why_not(self, name: str) -> str | None:
         if not matches(name, self.pattern):
-            return f"it doesn't match {self.pattern}"
-        if name != self._fetched and _MID_TURN.search(name) and not _MID_TURN.search(self.pattern):
+            return f"it doesn't match {self.sought}"
+        is_wanted = name == self._own_name or _MID_TURN.search(self.pattern)
+        if _MID_TURN.search(name) and not is_wanted:
             return "it looks like a save from the middle of a turn"
         return None
 

@@ -3,10 +3,11 @@
 import glob
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel
 
-from turnpost.cli.client.folder import require_folder
+from turnpost.cli.client.folder import require_folder, safe_name
 from turnpost.cli.client.game import Game
 from turnpost.cli.client.marks import Mark
 from turnpost.cli.client.watching import hot_seats
@@ -25,10 +26,11 @@ class _Saves(BaseModel):
 
 
 class View(BaseModel):
-    """The part of a view that tells of a file which goes round."""
+    """The part of a view that tells of a file which goes round, or of a judge's orders."""
 
     file: _File | None = None
     saves: _Saves | None = None
+    orders: Any = None
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Followed:
     view: View
     given: Given
     is_named: bool
-    """The command names this game, and so says that the folder's saves are its own."""
+    """The command names this game, and follows no other."""
 
     @property
     def reader(self) -> SaveReader | None:
@@ -64,17 +66,20 @@ class Followed:
         return hot_seats.find(self.reader.hot_seat) if self.reader else None
 
     def claim(self, mark: Mark | None) -> Claim:
-        game, fetched = self.game, mark.name if mark else None
-        pattern = self._pattern(fetched or (self.view.file.name if self.view.file else None))
-        return Claim(game.id, game.name, self.latest, pattern, fetched, self.is_new)
+        game, name = self.game, self._own_name(mark)
+        return Claim(game.id, game.name, self.latest, self._pattern(name), name, self.is_new)
 
-    def _pattern(self, last_name: str | None) -> str | None:
+    def _own_name(self, mark: Mark | None) -> str | None:
+        if self.game.has_judge and self.view.orders == "text":
+            # Only its name can tell this turn's orders from a late change to the last turn's.
+            return safe_name(f"{self.game.name} turn {self.game.turn}.txt")
+        return mark.name if mark else None
+
+    def _pattern(self, own_name: str | None) -> str | None:
         """Other files in the folder may be private, so what counts as a save is never a guess."""
         if self.given.pattern:
             return self.given.pattern
         if self.latest:
             return "*"
-        if last_name is None:
-            return None
-        ending = Path(last_name).suffix
-        return f"*{glob.escape(ending)}" if ending and self.is_named else glob.escape(last_name)
+        name = own_name or (self.view.file.name if self.view.file else None)
+        return name and glob.escape(name)

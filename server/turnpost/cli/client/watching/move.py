@@ -61,24 +61,12 @@ class Move:
                 f"Send it with `turnpost upload {self.game.id} FILE`, or say once which files to "
                 f"send: `turnpost watch {self.game.id} --pattern PATTERN`"
             )
-        name = "" if self.lookout.pattern == "*" else f" as {self.lookout.pattern}"
+        name = "" if self.lookout.pattern == "*" else f" as {self.lookout.sought}"
         return f"Play it, and save it in {self.folder}{name}"
-
-    def require_a_folder_to_itself(self) -> None:
-        """If it takes any file with the right ending."""
-        followed = self.followed
-        if not followed.is_named or followed.given.pattern or followed.latest:
-            return
-        playing = self.roster.marks_in(self.folder).values()
-        if others := [mark.title for mark in playing if mark.game != self.game.id]:
-            raise Failure(
-                f"{others[0]} is played in this folder too; tell their saves apart with --pattern"
-            )
 
     def _new_save(self, lookout: Lookout) -> tuple[Path, Stamp] | None:
         found = lookout.look(time.monotonic())
         for path, stamp in list(found.items()):
-            self.require_a_folder_to_itself()
             if (reason := self._why_not(path)) is not None:
                 lookout.dismiss(path, found.pop(path))
             if reason:

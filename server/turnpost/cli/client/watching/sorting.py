@@ -18,8 +18,8 @@ class Claim:
     latest: Save | None = None
     """Its last file, if a reader knows that."""
     pattern: str | None = None
-    fetched: str | None = None
-    """The name under which its last file lies in the folder."""
+    own_name: str | None = None
+    """That of its last file as it lies in the folder, or of this turn's orders to a judge."""
     is_new: bool = False
     """It waits for its first file."""
 
@@ -31,8 +31,8 @@ class Claim:
         # A game that is yet to begin may have any sides, even those of another game.
         return bool(self.pattern or (self.is_new and save and save.turn <= FIRST_TURN))
 
-    def was_fetched_as(self, name: str) -> bool:
-        return self.fetched is not None and self.fetched.lower() == name.lower()
+    def is_own_name(self, name: str) -> bool:
+        return self.own_name is not None and self.own_name.lower() == name.lower()
 
 
 def owner(claims: Sequence[Claim], name: str, reading: Reading | None) -> Claim | str:
@@ -41,7 +41,7 @@ def owner(claims: Sequence[Claim], name: str, reading: Reading | None) -> Claim 
     fitting = [claim for claim in claims if claim.fits(name, save)]
     if not fitting:
         return "it is cut short" if isinstance(reading, CutShort) else "it fits none of your games"
-    named = [claim for claim in fitting if claim.was_fetched_as(name)]
+    named = [claim for claim in fitting if claim.is_own_name(name)]
     if len(named or fitting) > 1:
         titles = " or ".join(sorted(claim.title for claim in fitting))
         return f"it could be for {titles}, so save over the fetched file, or use `turnpost upload`"

@@ -127,8 +127,9 @@ class Watcher:
         if game.is_over:
             self._close(move)
         elif claim.pattern:
-            move.require_a_folder_to_itself()
-            move.lookout = Lookout(folder, claim.pattern, claim.fetched, self._settle, self._ignore)
+            move.lookout = Lookout(
+                folder, claim.pattern, claim.own_name, self._settle, self._ignore
+            )
         elif move.followed.is_named and not game.has_judge:
             raise Failure(
                 "no file shows yet what this game's saves look like; add --pattern '*.sav'"
@@ -146,7 +147,8 @@ class Watcher:
     def _ignore(self, path: Path, reason: str) -> None:
         """A name that one game passes over may be another's."""
         if not any(lookout.wants(path.name) for lookout in self._lookouts(path.parent)):
-            self._news.tell(path, f"Ignoring {path.name}: {reason}.")
+            way_out = "If it is your move, send it with `turnpost upload`"
+            self._news.tell(path, f"Ignoring {path.name}: {reason}. {way_out}.")
 
     def _lookouts(self, folder: Path) -> list[Lookout]:
         return [m.lookout for m in self._moves.values() if m.lookout and m.folder == folder]
