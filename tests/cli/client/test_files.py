@@ -114,6 +114,17 @@ def test_an_upload_whose_answer_is_lost_moves_the_game_once(ann, bob, line):
     assert bob.http.get(f"{game}/steps/2/save").content == DATA
 
 
+def test_the_file_of_an_earlier_move_does_not_pass_for_this_one(ann, bob):
+    game = ann.host(bob, rules="relay")
+    (ann.saves / "old.sav").write_bytes(b"Ann 1")
+    ann.upload(game, 1, "old.sav", b"Ann 1")
+    bob.upload(game, 2, "war.sav", b"Bob 2")
+    ann.run("fetch", "Test", ann.saves)
+    said = ann.run("upload", "Test", ann.saves / "old.sav", "--step", 1)
+    assert said == "You sent old.sav for an earlier move of Test. Nothing has changed.\n"
+    assert "already" in ann.run("fetch", "Test", ann.saves)
+
+
 def test_a_large_upload_out_of_turn_is_told_why(ann, game):
     (ann.saves / "war.sav").write_bytes(DATA * 20)
     assert "isn't yours to play" in ann.run("upload", "Test", ann.saves / "war.sav", code=1)

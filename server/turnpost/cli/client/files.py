@@ -73,6 +73,9 @@ def upload(
     query = {key: value for key, value in given.items() if value is not None}
     with whole_copy(file, stamp) as (copy, digest), sending_to(step):
         receipt = transfers.upload(remote, found, step, copy, digest, query)
+    if step < found.step:
+        say(found.repeated(f"sent {file.name}"))
+        return
     marks.clear(file.parent, found.id)
     say(found.sent(file.name, step))
     reports.show_answer(receipt)

@@ -82,6 +82,10 @@ class Game(BaseModel):
         command = f"turnpost take-back {self.id} --step {step}"
         return f"Sent {name} for {self.title_of(step)}. To take it back: {command}"
 
+    def repeated(self, deed: str) -> str:
+        """The server takes it for a retry, but the player may have picked up an old file."""
+        return f"You {deed} for an earlier move of {self.name}. Nothing has changed."
+
     @property
     def parses_orders(self) -> bool:
         return not registry.is_installed(self.rules) or registry.rule_set(self.rules).parses_orders

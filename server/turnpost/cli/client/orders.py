@@ -92,8 +92,7 @@ def send(
     elif draft:
         say(f"Your draft for {where} is stored. It is not committed.")
     elif step < found.step:
-        # The server takes this for a retry, but the player may have picked up an old save.
-        say(f"You committed these orders for an earlier move of {where}. Nothing has changed.")
+        say(found.repeated("committed these orders"))
     else:
         say(f"Your orders for {where} are committed.")
     reports.show_answer(receipt)
