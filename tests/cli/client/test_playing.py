@@ -177,6 +177,20 @@ def test_orders_sent_by_a_save_never_land_in_a_later_step(ann, bob, game, save):
     assert stored(ann, game, 2) == ([], False)
 
 
+def test_orders_that_missed_their_deadline_are_not_played_a_turn_late(server, ann, bob, game):
+    bob.run("send", "Test", stdin=HOLD["Bob"])
+    clock = {"bank": {"start": "PT1S", "increment": "P1D", "cap": "P1D"}, "on_timeout": "skip"}
+    with api(server, ADMIN_TOKEN) as admin:
+        admin.post(f"/admin{game}/clock", json={"clock": clock})
+    ann.reach(game, 2)
+    (late := ann.home / "orders.txt").write_text(HOLD["Ann"])
+    for command in ("send", "upload"):
+        assert "add --step 2" in ann.run(command, "Test", late, code=1)
+    assert stored(ann, game, 2) == ([], False)
+    ann.run("send", "Test", late, "--step", 2)
+    assert "committed" in ann.run("send", "Test", late)
+
+
 def test_a_lost_answer_plays_one_step_only(ann, bob, game, line):
     bob.run("send", "Test", stdin=HOLD["Bob"])
     line.faults["PUT orders"] = [None] * 4

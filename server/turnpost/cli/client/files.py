@@ -7,7 +7,7 @@ import typer
 
 from turnpost.cli.client import marks, reports, transfers
 from turnpost.cli.client.folder import digest_of
-from turnpost.cli.client.game import Game, GameName, Step, current_step, find
+from turnpost.cli.client.game import Game, GameName, Step, current_step, find, step_to_play
 from turnpost.cli.client.marks import Mark
 from turnpost.cli.client.new_saves import Stamp, whole_copy
 from turnpost.cli.client.remote import Remote, sending_to
@@ -66,7 +66,7 @@ def upload(
     """Pass my save file on in a relay game, or send a file of orders to a judge."""
     stamp, remote = Stamp.of(file), Remote.signed_in()
     found = find(remote, game)
-    step = step or current_step(found)
+    step = step or step_to_play(found)
     name = typer.format_filename(file.name)
     given = {"filename": name, "note": note, "next": next, "winners": winners, "side": side}
     given["anyway"] = "true" if anyway else None

@@ -22,6 +22,7 @@ class Seat(BaseModel):
     status: str
     bot: bool
     vacant: bool
+    misses: int = 0
     plays_as: str | None = None
     bank: float | None = None
     deadline: datetime | None = None
@@ -170,3 +171,14 @@ def current_step(game: Game) -> int:
     if game.step == 0:
         raise Failure(f"{game.name} hasn't started")
     return game.step
+
+
+def step_to_play(game: Game) -> int:
+    """After a missed deadline, what is sent may well have been meant for the move that is gone."""
+    step = current_step(game)
+    if game.waits_for_me and any(seat.misses for seat in game.seats if seat.name == game.you):
+        raise Failure(
+            f"you missed your last deadline, and it is now {game.title_of(step)}; "
+            f"if this is for that move, add --step {step}"
+        )
+    return step

@@ -10,7 +10,7 @@ import typer
 from pydantic import Field, ValidationError
 
 from turnpost.cli.client import positions, reports
-from turnpost.cli.client.game import Game, Receipt, Step, current_step, find
+from turnpost.cli.client.game import Game, Receipt, Step, find, step_to_play
 from turnpost.cli.client.looking import GameOrSave, is_save
 from turnpost.cli.client.positions import Position
 from turnpost.cli.client.remote import Remote, sending_to
@@ -102,7 +102,7 @@ def _aim(remote: Remote, typed: str, step: int | None) -> tuple[Game, int]:
     """A save names its own step, so orders written from it can't land in a later one."""
     if not is_save(typed):
         game = find(remote, typed)
-        return game, step or current_step(game)
+        return game, step or step_to_play(game)
     _, label = positions.in_file(Path(typed))
     game = find(remote, label.game)
     if game.you != label.seat:
