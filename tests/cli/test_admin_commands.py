@@ -65,7 +65,7 @@ async def test_each_act_takes_effect_and_is_in_the_games_log(club, ann, admin):
     await admin("clock", "test", "--limit", "p1d", "--on-timeout", "skip", "--misses", 3)
     before = await ann.get(game)
     assert (before["clock"]["limit"], before["clock"]["misses"]) == ("P1D", 3)
-    await admin("extend", "test", "P2D")
+    await admin("extend", "test", "2d")
     deadlines = [datetime.fromisoformat(one["deadline"]) for one in (before, await ann.get(game))]
     assert (deadlines[1] - deadlines[0]).days == 2
     await admin("clock", "test", "--at", "20:00", "--time-zone", "UTC", "--day", "sun")
@@ -119,7 +119,7 @@ async def test_what_is_turned_down_is_one_line(club, admin):
     await club.game(options=FACE_OFF)
     for words, cause in [
         ("extend test P1D", "this game has no deadlines"),
-        ("extend test 2days", "by: must be a length of time"),
+        ("extend test soon", "is no length of time"),
         ("force test 7", "that move isn't open"),
         ("rewind test 99999999999", "to step: "),
         ("boot test Bobb", "did you mean Bob?"),

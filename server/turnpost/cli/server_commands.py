@@ -5,6 +5,7 @@ import sys
 import typer
 
 from turnpost.cli import admin, backup, demo, judges, mail, maps, serving
+from turnpost.cli.client.terminal import Failure, complain
 from turnpost.settings import SetupError
 from turnpost.store.database import Unavailable
 
@@ -23,6 +24,9 @@ app.add_typer(maps.app, name="map")
 def run(arguments: list[str]) -> None:
     try:
         app(arguments, prog_name="turnpost")
+    except Failure as failure:
+        complain(failure)
+        sys.exit(1)
     except SetupError as error:
         sys.exit(f"turnpost: {error}")
     except Unavailable as error:

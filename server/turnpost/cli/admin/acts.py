@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from turnpost.cli.admin.arguments import GameName, given, on_game
+from turnpost.cli.admin.arguments import GameName, on_game
 from turnpost.cli.admin.games import where_it_stands
 from turnpost.cli.admin.showing import say
-from turnpost.cli.running import fail
+from turnpost.cli.client import clocks
 from turnpost.service.admin import send_back as sending_back
 from turnpost.service.common import Caller, Server
 from turnpost.service.common.access import my_game
@@ -36,45 +36,20 @@ def resume(game: GameName) -> None:
 @app.command()
 def extend(
     game: GameName,
-    by: Annotated[str, typer.Argument(help="Such as PT12H or P2D.")],
+    by: Annotated[str, typer.Argument(help="Such as 2d or 12h.")],
     step: Annotated[int | None, typer.Option(help="Only if this step is the open one.")] = None,
 ) -> None:
     """Move the deadline."""
     step = on_game(game, my_game).step if step is None else step
-    _perform(game, acts.Extend, step=step, by=by.upper())
+    _perform(game, acts.Extend, step=step, by=clocks.duration(by))
 
 
 @app.command()
-def clock(
-    game: GameName,
-    limit: Annotated[str | None, typer.Option(help="The time for each move, such as P3D.")] = None,
-    bank: Annotated[str | None, typer.Option(help="Or a time bank's start, such as P3D.")] = None,
-    increment: Annotated[str | None, typer.Option(help="Of --bank: what each move adds.")] = None,
-    cap: Annotated[str | None, typer.Option(help="Of --bank: the most that it holds.")] = None,
-    at: Annotated[str | None, typer.Option(help="Or a fixed time, such as 20:00.")] = None,
-    time_zone: Annotated[str | None, typer.Option(help="Of --at: Europe/Berlin, say.")] = None,
-    day: Annotated[list[str] | None, typer.Option(help="Of --at: mon to sun. Repeat it.")] = None,
-    notice: Annotated[str | None, typer.Option(help="Of --at: a move's least time.")] = None,
-    on_timeout: Annotated[str | None, typer.Option(help="wait, skip, boot or bot.")] = None,
-    misses: Annotated[
-        int | None, typer.Option(help="Boot a seat once it misses this many deadlines in a row.")
-    ] = None,
-    vacations: Annotated[bool | None, typer.Option(help="Honour vacation days.")] = None,
-    remove: Annotated[bool, typer.Option("--remove", help="Play with no clock.")] = False,
-) -> None:
+@clocks.options()
+def clock(game: GameName, clock: clocks.Clock = None, remove: clocks.Remove = False) -> None:
     """Replace the whole clock. The deadline starts afresh on it."""
-    terms = given(start=bank, increment=increment, cap=cap)
-    new = given(
-        limit=limit and limit.upper(),
-        bank={part: length.upper() for part, length in terms.items()} or None,
-        schedule=given(at=at, time_zone=time_zone, days=day or None, notice=notice) or None,
-        on_timeout=on_timeout,
-        misses=misses,
-        vacations=vacations,
-    )
-    if bool(new) == remove:
-        fail("give a clock, with --limit, --bank or --at, or else --remove alone")
-    _perform(game, acts.SetClock, clock=new or None)
+    clocks.require_one(clock, remove)
+    _perform(game, acts.SetClock, clock=clock)
 
 
 @app.command()

@@ -1,7 +1,7 @@
 """What the admin's commands ask for, and how they reach the service."""
 
 from collections.abc import Awaitable, Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
 import typer
 
@@ -51,7 +51,3 @@ async def up_to(
 def confirm(question: str, yes: bool) -> None:
     if not (yes or typer.confirm(printable(question))):
         fail("nothing was changed")
-
-
-def given(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from turnpost.cli.admin.arguments import Limit, PlayerName, Yes, confirm, given, on_player, up_to
+from turnpost.cli.admin.arguments import Limit, PlayerName, Yes, confirm, on_player, up_to
 from turnpost.cli.admin.showing import facts, flags, say, table
+from turnpost.cli.client.options import given
 from turnpost.cli.running import fail, with_server
 from turnpost.engine.words import count_of
 from turnpost.http.bodies import MAX_BODY

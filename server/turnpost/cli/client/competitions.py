@@ -8,6 +8,7 @@ import typer
 from pydantic import BaseModel
 
 from turnpost.cli.client import clocks, creating, members
+from turnpost.cli.client.options import given
 from turnpost.cli.client.remote import Remote, in_doubt
 from turnpost.cli.client.terminal import Failure, Yes, confirm, say
 from turnpost.engine import fold
@@ -63,6 +64,7 @@ def show(
         csv.write_bytes(remote.read("GET", f"{path}/standings.csv"))
 
 
+@clocks.options(on_timeout="boot")
 def create(
     name: Annotated[str, typer.Argument(help="The new competition's name.")],
     format: Annotated[
@@ -77,28 +79,16 @@ def create(
         bool, typer.Option("--everyone", help="For the admin: enter every member.")
     ] = False,
     option: creating.Options = None,
-    limit: clocks.Limit = None,
-    bank: clocks.Bank = None,
-    increment: clocks.Increment = None,
-    cap: clocks.Cap = None,
-    at: clocks.At = None,
-    time_zone: clocks.TimeZone = None,
-    day: clocks.Days = None,
-    on_timeout: clocks.OnTimeout = "boot",
-    misses: clocks.Misses = None,
-    vacations: clocks.Vacations = None,
+    clock: clocks.Clock = None,
     ref: Annotated[
         str | None, typer.Option(help="My own label. Giving it again gives the same one.")
     ] = None,
 ) -> None:
     """Open a competition for entries."""
     ref = ref or f"command-{secrets.token_hex(6)}"
-    clock = clocks.clock(
-        limit, bank, increment, cap, at, time_zone, day, on_timeout, misses, vacations
-    )
     game = {"rules": rules, "options": creating.options(option), "clock": clock}
     format = format.lower().replace("-", "_").replace(" ", "_")
-    new = clocks.given(name=name, format=format, rounds=rounds, everyone=everyone, ref=ref)
+    new = given(name=name, format=format, rounds=rounds, everyone=everyone, ref=ref)
     remote = Remote.signed_in()
     new |= {"game": game, "entrants": [_member(remote, who) for who in entrant or ()]}
     with in_doubt(f"try again with --ref {ref}"):

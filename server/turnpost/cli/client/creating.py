@@ -9,6 +9,7 @@ import typer
 from turnpost.cli.client import clocks, members
 from turnpost.cli.client.game import Game
 from turnpost.cli.client.looking import show_standing
+from turnpost.cli.client.options import given
 from turnpost.cli.client.remote import Remote, in_doubt
 from turnpost.cli.client.terminal import Failure
 from turnpost.engine import fold
@@ -16,6 +17,7 @@ from turnpost.engine import fold
 Options = Annotated[list[str] | None, typer.Option(help="NAME=VALUE, for the rules. Repeat it.")]
 
 
+@clocks.options()
 def create(
     name: Annotated[str, typer.Argument(help="The new game's name.")],
     rules: Annotated[str, typer.Option(help="The rule set's name.")],
@@ -24,16 +26,7 @@ def create(
     ],
     team: Annotated[list[str] | None, typer.Option(help="SEAT=TEAM. Repeat it.")] = None,
     option: Options = None,
-    limit: clocks.Limit = None,
-    bank: clocks.Bank = None,
-    increment: clocks.Increment = None,
-    cap: clocks.Cap = None,
-    at: clocks.At = None,
-    time_zone: clocks.TimeZone = None,
-    day: clocks.Days = None,
-    on_timeout: clocks.OnTimeout = None,
-    misses: clocks.Misses = None,
-    vacations: clocks.Vacations = None,
+    clock: clocks.Clock = None,
     private_messages: Annotated[
         bool | None, typer.Option(help="Whether seats may write to each other in private.")
     ] = None,
@@ -49,14 +42,12 @@ def create(
     remote = Remote.signed_in()
     # With a label, asking again after a lost answer makes no second game.
     ref = ref or f"command-{secrets.token_hex(6)}"
-    new = clocks.given(
+    new = given(
         name=name,
         rules=rules,
         seats=_seats(remote, seat, team or []),
         options=options(option),
-        clock=clocks.clock(
-            limit, bank, increment, cap, at, time_zone, day, on_timeout, misses, vacations
-        ),
+        clock=clock,
         private_messages=private_messages,
         rated=rated or None,
         public=public or None,

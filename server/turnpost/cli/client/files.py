@@ -10,6 +10,7 @@ from turnpost.cli.client.folder import digest_of
 from turnpost.cli.client.game import Game, GameName, Step, current_step, find, step_to_play
 from turnpost.cli.client.marks import Mark
 from turnpost.cli.client.new_saves import Stamp, whole_copy
+from turnpost.cli.client.options import given
 from turnpost.cli.client.remote import Remote, sending_to
 from turnpost.cli.client.terminal import say
 
@@ -68,9 +69,8 @@ def upload(
     found = find(remote, game)
     step = step or step_to_play(found)
     name = typer.format_filename(file.name)
-    given = {"filename": name, "note": note, "next": next, "winners": winners, "side": side}
-    given["anyway"] = "true" if anyway else None
-    query = {key: value for key, value in given.items() if value is not None}
+    orders = given(next=next, winners=winners, side=side, anyway="true" if anyway else None)
+    query = given(filename=name, note=note, **orders)
     with whole_copy(file, stamp) as (copy, digest), sending_to(step):
         receipt = transfers.upload(remote, found, step, copy, digest, query)
     if step < found.step:

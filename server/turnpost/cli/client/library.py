@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 from pydantic import BaseModel
 
+from turnpost.cli.client.options import given
 from turnpost.cli.client.remote import Remote
 from turnpost.cli.client.terminal import Failure, say
 from turnpost.engine import fold
@@ -47,7 +48,7 @@ def add(
     if outlines and kind != Kind.MAP:
         raise Failure("only a map takes --outlines")
     remote = Remote.signed_in()
-    query = {key: value for key, value in {"name": name, "rules": rules}.items() if value}
+    query = given(name=name or None, rules=rules or None)
     added = remote.ask(_Item, "POST", f"/{kind}s", params=query, content=file.read_bytes())
     if outlines:
         added = remote.ask(

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 from pydantic import BaseModel
 
-from turnpost.cli.client import clocks, results
+from turnpost.cli.client import results
+from turnpost.cli.client.options import given
 from turnpost.cli.client.remote import Remote
 from turnpost.cli.client.terminal import Failure, say
 from turnpost.engine import NameIndex, Problem
@@ -41,9 +42,7 @@ class _Settings(BaseModel):
 
 def members(search: Annotated[str, typer.Argument(help="Part of a name.")] = "") -> None:
     """List the members whom I can invite by name."""
-    found = list(
-        Remote.signed_in().items(_Member, "/players", **clocks.given(search=search or None))
-    )
+    found = list(Remote.signed_in().items(_Member, "/players", **given(search=search or None)))
     for one in found:
         say(f"{one.id}  {one.name}")
     if not found:
@@ -68,7 +67,7 @@ def settings(
     seat_offers: Annotated[bool | None, typer.Option(help="Be mailed of vacant seats.")] = None,
 ) -> None:
     """Show or change my name, my time zone, and what I ask of the club."""
-    changes = clocks.given(name=name, time_zone=time_zone, listed=listed, seat_offers=seat_offers)
+    changes = given(name=name, time_zone=time_zone, listed=listed, seat_offers=seat_offers)
     me = Remote.signed_in().ask(_Settings, "PATCH", "/me", json=changes)
     say(f"Name: {me.name if me.named else 'none yet'}")
     say(f"Time zone: {me.time_zone}")

@@ -49,7 +49,7 @@ def in_file(path: Path) -> tuple[Position, Label]:
 
 def on_server(remote: Remote, game: Game, step: int) -> tuple[Position, Label | None]:
     """The step's save has the map and the events; the view may have moved on since."""
-    if game.rules not in registry.names():
+    if not registry.is_installed(game.rules):
         raise Failure(f"this needs the {game.rules} rules, which aren't installed here")
     rule_set, label = registry.rule_set(game.rules), None
     if rule_set.passes_files:

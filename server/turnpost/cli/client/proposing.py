@@ -7,7 +7,7 @@ import typer
 from turnpost.cli.client import clocks, members
 from turnpost.cli.client.game import GameName, current_step, find
 from turnpost.cli.client.remote import Remote, in_doubt
-from turnpost.cli.client.terminal import Failure, say
+from turnpost.cli.client.terminal import say
 from turnpost.cli.client.votes import Proposal
 
 SeatName = Annotated[str, typer.Argument(help="The seat's name.")]
@@ -28,27 +28,11 @@ def extend(game: GameName, by: Annotated[str, typer.Argument(help="Such as 2d or
     _propose(game, "extend", by=clocks.duration(by))
 
 
-def clock(
-    game: GameName,
-    limit: clocks.Limit = None,
-    bank: clocks.Bank = None,
-    increment: clocks.Increment = None,
-    cap: clocks.Cap = None,
-    at: clocks.At = None,
-    time_zone: clocks.TimeZone = None,
-    day: clocks.Days = None,
-    on_timeout: clocks.OnTimeout = None,
-    misses: clocks.Misses = None,
-    vacations: clocks.Vacations = None,
-    remove: Annotated[bool, typer.Option("--remove", help="Play with no clock.")] = False,
-) -> None:
+@clocks.options()
+def clock(game: GameName, clock: clocks.Clock = None, remove: clocks.Remove = False) -> None:
     """Replace the whole clock."""
-    new = clocks.clock(
-        limit, bank, increment, cap, at, time_zone, day, on_timeout, misses, vacations
-    )
-    if bool(new) == remove:
-        raise Failure("give a clock, with --limit, --bank or --at, or else --remove alone")
-    _propose(game, "clock", clock=new)
+    clocks.require_one(clock, remove)
+    _propose(game, "clock", clock=clock)
 
 
 def force(game: GameName) -> None:

@@ -42,7 +42,7 @@ def watch(
         Watcher(remote, None, settle, poll).run(once=once)
         return
     found = find(remote, game)
-    if found.rules in registry.names() and not registry.rule_set(found.rules).passes_files:
+    if registry.is_installed(found.rules) and not registry.rule_set(found.rules).passes_files:
         raise Failure(f"{found.name} takes orders, not files; use `turnpost send`")
     if folder or pattern:
         place = folder.resolve() if folder else remembered.load(found.id).folder
