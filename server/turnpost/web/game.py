@@ -71,7 +71,8 @@ async def render(
     game, seen = await _look(server, caller, game_id)
     view, seat = request.query_params.get("view"), game.seat_of(caller.player_id)
     board = assets.board_file(game.rules, "board.js")
-    query = "?view=text" if view == "text" else ""
+    # With no board, the page and its live updates must give each form the same address.
+    query = "?view=text" if view == "text" and board else ""
     may_talk = seat is not None and seat.seated and game.entry is not None
     return await pages.render(
         request,

@@ -86,9 +86,10 @@ def test_a_message_is_posted_once_unless_it_is_written_twice(site, visit):
     page.route("**/messages", lambda route: (route.fetch(), route.abort()), times=1)
     text.fill("Truce?")
     send.click()
+    expect(page.locator(".said")).to_have_text(["Truce?"])
+    # The page has been updated by now, and that mustn't take the warning away.
     expect(page.locator("#notices")).to_contain_text("may not have arrived")
     expect(page.locator("#notices p")).to_be_in_viewport()
-    expect(page.locator(".said")).to_have_text(["Truce?"])
     send.click()
     expect(text).to_have_value("")
     assert len(ann.get(f"{game}/messages")["items"]) == 1
