@@ -6,7 +6,7 @@ from tests.harness.club import FACE_OFF, HOLD
 
 
 @pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
-async def test_a_commit_takes_two_round_trips_and_its_steps_result_three(
+async def test_a_commit_takes_two_round_trips_and_so_does_its_steps_result(
     club, ann, bob, monkeypatch
 ):
     game = await club.game(options=FACE_OFF)
@@ -19,7 +19,7 @@ async def test_a_commit_takes_two_round_trips_and_its_steps_result_three(
         await ann.send(game, 1, HOLD["Ann"])
         assert len(sent) == 2
         await bob.send(game, 1, HOLD["Bob"])
-        assert len(sent) == 2 + 2 + 3
+        assert len(sent) == 2 + 2 + 2
     assert await club.step(game) == 2
 
 

@@ -204,6 +204,8 @@ class Game:
     seats: list[Seat] = field(default_factory=list)
     stored: tuple[dict[str, Any], list[dict[str, Any]]] | None = field(default=None, repr=False)
     """The rows as they were read."""
+    without_webhooks: frozenset[str | None] = frozenset()
+    """Its players who had none when it was read, so that a step's result needn't look for any."""
 
     @property
     def phase(self) -> Phase | None:
@@ -270,7 +272,8 @@ class Game:
 
     def copy(self) -> "Game":
         game = Game(*_game_values(self))
-        game.seats, game.stored = [Seat(*_seat_values(seat)) for seat in self.seats], self.stored
+        game.seats = [Seat(*_seat_values(seat)) for seat in self.seats]
+        game.stored, game.without_webhooks = self.stored, self.without_webhooks
         return game
 
     def set_phase(self, standing: PhaseOrResult) -> None:
@@ -308,10 +311,11 @@ _read_bank = lru_cache(maxsize=1024)(_BANK.validate_json)
 
 _games, _seats = tables.games.c, tables.seats.c
 # In the classes' own sequence, since so many values are slow to pass by name.
-_GAME_FIELDS = [one.name for one in fields(Game) if one.name not in {"seats", "stored"}]
+_GAME_FIELDS = [one.name for one in fields(Game) if one.name in _games]
 _SEAT_FIELDS = [one.name for one in fields(Seat)]
 _game_values, _seat_values = attrgetter(*_GAME_FIELDS), attrgetter(*_SEAT_FIELDS)
 _SERVER_LOST = select(tables.server.c.seconds_lost).scalar_subquery()
+_HAS_WEBHOOK = exists().where(tables.webhooks.c.player_id == _seats.player_id)
 
 # A game is a row for each seat, and only the first row brings what is long.
 _IS_FIRST = _seats.number == literal_column("0")
@@ -320,6 +324,7 @@ COLUMNS = (
     *(_ONCE.get(name, _games[name]) for name in _GAME_FIELDS),
     *(_seats[name] for name in _SEAT_FIELDS),
     _SERVER_LOST,
+    _HAS_WEBHOOK,
 )
 """What `assemble` takes."""
 _SELECT = select(*COLUMNS).join_from(tables.games, tables.seats)
@@ -464,10 +469,13 @@ async def renew_lease(connection: Connection, game: Game, until: datetime) -> No
 
 def assemble(rows: Sequence[Sequence[Any]]) -> Game:
     """From its seats' rows, in sequence. Columns after `COLUMNS` are the caller's own."""
-    split, end = len(_GAME_FIELDS), len(COLUMNS) - 1
+    split, end = len(_GAME_FIELDS), len(COLUMNS) - 2
     game = Game(*rows[0][:split])
     game.seats = [Seat(*row[split:end]) for row in rows]
     game.stored = _rows(game)
+    game.without_webhooks = frozenset(
+        [seat.player_id for seat, row in zip(game.seats, rows, strict=True) if not row[end + 1]]
+    )
     # An outage moves every deadline, but writes to no game: each catches up as it is read.
     lost = rows[0][end]
     if game.status == GameStatus.PLAYING and lost > game.seconds_lost:

@@ -122,6 +122,8 @@ def serve() -> None:
     # A signal to the whole group must not spoil the job that a stopping parent waits for.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(5)  # Requests are short, and shouldn't wait for a core behind a large step.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a rule set prints goes to the log.
     with suppress(OSError, EOFError, pickle.UnpicklingError):

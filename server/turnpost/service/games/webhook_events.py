@@ -20,8 +20,8 @@ _OF_PLAYERS = Prepared(
 
 async def queue(tx: Transaction, kind: str, seats: Iterable[Seat]) -> None:
     """`your_turn` or `game_over`. The admin's webhooks hear of the second."""
-    players = [seat.player_id for seat in seats if seat.player_id]
-    hooks = [*await tx.db.fetch(_OF_PLAYERS, players=players)] if players else []
+    players = {seat.player_id for seat in seats if seat.player_id} - tx.game.without_webhooks
+    hooks = [*await tx.db.fetch(_OF_PLAYERS, players=list(players))] if players else []
     if kind == "game_over":
         hooks += await tx.db.rows(_SELECT.where(_hooks.player_id.is_(None)))
     tx.notices += [

@@ -22,6 +22,7 @@ from turnpost.service.games import (
 from turnpost.service.games.positions import Position
 from turnpost.service.judging.reports import of_position as reports_of
 from turnpost.service.outbox.letters import reports, seat_news, terms
+from turnpost.service.outbox.letters.body import Body
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete, RetryLater
 from turnpost.settings import MEGABYTE
 from turnpost.store import entries, ratings
@@ -133,10 +134,7 @@ async def _position(letter: LetterBuilder, game: Game, seat: Seat, then: Positio
     view = await runner.in_place(letter.server, then.view, seat.number)
     await _show(letter, game, seat, then, view)
     if to_act and replies:
-        body.heading("How to reply")
-        body.say(await runner.in_place(letter.server, _how_to_reply, game, then, view))
-        body.quote(await runner.in_place(letter.server, examples.for_view, then.rules, view))
-        body.say("For messages, vacations and the other commands, reply with the word help.")
+        await runner.in_place(letter.server, _say_how_to_reply, body, game, then, view)
 
 
 def where(phase: Phase) -> str:
@@ -254,6 +252,13 @@ def _timer_warning(game: Game, then: Position) -> str:
     return (
         f" Your time runs from then to your last commit. {then.rules.page_texts.get('timer', '')}"
     )
+
+
+def _say_how_to_reply(body: Body, game: Game, then: Position, view: Any) -> None:
+    body.heading("How to reply")
+    body.say(_how_to_reply(game, then, view))
+    body.quote(examples.for_view(then.rules, view))
+    body.say("For messages, vacations and the other commands, reply with the word help.")
 
 
 def _how_to_reply(game: Game, then: Position, view: Any) -> str:
