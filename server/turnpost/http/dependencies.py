@@ -14,7 +14,7 @@ from turnpost.http.bodies import JsonRoute
 from turnpost.service.common import Caller, NotSignedIn, Server, TooOften, access
 from turnpost.service.common.schemas import ID_PATTERN, Paging
 from turnpost.store import games
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 PLAYER_HEADER = "Turnpost-Player"
 """With it, cookies stand in for a token. No other site can make a browser send such a header."""

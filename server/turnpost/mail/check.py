@@ -5,10 +5,9 @@ import secrets
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from email.utils import parseaddr
 from html import escape
 
-from turnpost.mail.headers import ascii_domain
+from turnpost.mail import own_addresses
 from turnpost.mail.incoming import Mailbox, MailboxError
 from turnpost.mail.letter import Letter, serialise
 from turnpost.mail.smtp import SmtpTransport
@@ -62,13 +61,12 @@ async def _sending(settings: Settings) -> Finding:
 
 
 async def _test_message(settings: Settings, to: str) -> Finding:
-    domain = ascii_domain(parseaddr(settings.sender)[1].partition("@")[2])
     letter = Letter(
         to=to,
         subject="Turnpost test message",
         text=_TEST_TEXT,
         html=f"<p>{escape(_TEST_TEXT)}</p>",
-        message_id=f"{secrets.token_hex(16)}@{domain}",
+        message_id=own_addresses.message_id(settings, secrets.token_hex(16)),
         date=datetime.now(UTC),
     )
     transport = open_transport(settings)
@@ -103,9 +101,7 @@ def _receiving(settings: Settings) -> Finding:
 
 def _envelope_sender(settings: Settings) -> str:
     """Real mail has a token in its sender, so that bounces find their way; some servers mind."""
-    if settings.reply_address:
-        return settings.reply_address.replace("@", "+check@")
-    return parseaddr(settings.sender)[1]
+    return own_addresses.for_answers(settings, "check")
 
 
 def _with_advice(error: Exception, settings: Settings) -> str:

@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from turnpost.store import tables
 from turnpost.store.database import Database
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 MAX_MAILS = 100
 

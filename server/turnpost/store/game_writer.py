@@ -14,7 +14,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from turnpost.store import games, tables
 from turnpost.store.asyncpg_pool import Prepared
 from turnpost.store.database import Connection, Database, Deleted, upsert
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 Shape = tuple[tuple[Table, tuple[str, ...], bool], ...]
 """The tables that are written, each with its columns, and whether it gets several rows."""

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, select
 from turnpost.store import games, tables
 from turnpost.store.asyncpg_pool import Prepared
 from turnpost.store.database import Database
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 
 class Holder(NamedTuple):

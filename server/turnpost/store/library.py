@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, delete, exists, select
 from turnpost.engine import fold
 from turnpost.store import tables
 from turnpost.store.database import Connection, Database, upsert
-from turnpost.store.games import GameStatus, SeatStatus
+from turnpost.store.game import GameStatus, SeatStatus
 
 _library, _games, _seats = tables.library.c, tables.games.c, tables.seats.c
 _ENTRIES = select(*_library["material_id", "rules", "name", "player_id"])

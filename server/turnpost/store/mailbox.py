@@ -6,7 +6,7 @@ from sqlalchemy import exists, select, update
 
 from turnpost.store import tables
 from turnpost.store.database import Database
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 _server, _inbox = tables.server.c, tables.inbox.c
 

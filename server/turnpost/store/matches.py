@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Select, delete, func, insert, select, text
 from turnpost.club.matches import Match, Outcome
 from turnpost.store import tables
 from turnpost.store.database import Connection, Database
-from turnpost.store.games import GameStatus
+from turnpost.store.game import GameStatus
 
 _matches, _games, _lists = tables.matches.c, tables.games.c, tables.order_lists.c
 _IS_OPEN = _matches.decided_at.is_(None)

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Select, func, insert, or_, select
 
 from turnpost.store import tables
 from turnpost.store.database import Connection, Database, upsert
-from turnpost.store.games import Seat
+from turnpost.store.game import Seat
 
 _messages, _mailed = tables.messages.c, tables.mailed_messages.c
 _TO_THE_TABLE = _messages.team.is_(None) & _messages.readers.is_(None)

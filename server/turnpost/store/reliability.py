@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Text, cast, delete, func, select, union
+from sqlalchemy import delete, func, select, union
 
-from turnpost.store import tables
+from turnpost.store import games, tables
 from turnpost.store.database import Connection, Database, upsert
-from turnpost.store.games import Game, Seat, SeatStatus
+from turnpost.store.game import Game, Seat, SeatStatus
 
 _missed, _seats = tables.missed_deadlines.c, tables.seats.c
 
@@ -32,9 +32,8 @@ async def deadlines_missed(db: Database, player_id: str) -> int:
 async def games_left(db: Database, player_id: str) -> int:
     """Those in which they surrendered, were booted, or no longer hold the seat."""
     gone = _seats.status.in_([SeatStatus.SURRENDERED, SeatStatus.BOOTED])
-    held_it = cast(_seats.former_players, Text).contains(f'"{player_id}"', autoescape=True)
     left = union(
         select(_seats.game_id).where(_seats.player_id == player_id, gone),
-        select(_seats.game_id).where(_seats.former_players.is_not(None), held_it),
+        games.once_held_by(player_id),
     )
     return int(await db.value(select(func.count()).select_from(left.subquery())))

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import Text, cast, select, union, update
+from sqlalchemy import select, union, update
 
-from turnpost.store import players, tables
+from turnpost.store import games, players, tables
 from turnpost.store.database import Connection, Database
-from turnpost.store.games import GameStatus
+from turnpost.store.game import GameStatus
 
 _games, _seats, _players = tables.games.c, tables.seats.c, tables.players.c
 
@@ -49,12 +49,8 @@ async def public(
     )
     query = query.where(_games.finish_number < before) if before else query
     if player_id:
-        former = cast(_seats.former_players, Text).contains(f'"{player_id}"', autoescape=True)
-        held = union(
-            select(_seats.game_id).where(_seats.player_id == player_id),
-            select(_seats.game_id).where(_seats.former_players.is_not(None), former),
-        )
-        query = query.where(_games.id.in_(held))
+        held = select(_seats.game_id).where(_seats.player_id == player_id)
+        query = query.where(_games.id.in_(union(held, games.once_held_by(player_id))))
     query = query.order_by(_games.finish_number.desc()).limit(most)
     return {row.id: row.finish_number for row in await db.rows(query)}
 

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, bindparam, case, func, or_, select
 
 from turnpost.store import tables
 from turnpost.store.database import Database
-from turnpost.store.games import GameStatus
+from turnpost.store.game import GameStatus
 
 Condition = ColumnElement[bool]
 

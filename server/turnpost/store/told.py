@@ -8,7 +8,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from turnpost.store import tables
 from turnpost.store.asyncpg_pool import Prepared
 from turnpost.store.database import Connection, Database
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 _told = tables.told.c
 _WAYS = Prepared(

@@ -11,7 +11,7 @@ from turnpost.service.admin.game_list import GameFilter, Trouble
 from turnpost.service.admin.members import NewPlayer, PlayerChanges, PlayerFilter
 from turnpost.service.admin.restore import Release
 from turnpost.service.common import Caller, Server, access
-from turnpost.store.games import GameStatus
+from turnpost.store.game import GameStatus
 from turnpost.web import game_context, hosting, pages
 from turnpost.web.visitors import Admin, AdminPoster, PageCursor, Posted, given
 

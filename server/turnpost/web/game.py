@@ -12,7 +12,7 @@ from turnpost.service.games import audit_log, files, news, runner, summaries, vi
 from turnpost.service.games.views import SeatPosition
 from turnpost.service.hosting import chat, newcomers, proposals
 from turnpost.service.turns import drafts, orders
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 from turnpost.web import assets, game_context, judged, pages, results
 from turnpost.web.visitors import PageCursor, Visitor
 

@@ -18,7 +18,7 @@ from turnpost.service.games.summaries import GameSummary
 from turnpost.service.judging import installed
 from turnpost.service.members import directory
 from turnpost.service.results import listing
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 from turnpost.web import clocks, pictures, powers
 
 

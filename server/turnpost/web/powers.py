@@ -7,7 +7,7 @@ from turnpost.engine.words import time_in_words
 from turnpost.service.common import Caller
 from turnpost.service.hosting import acts, consent, host_time
 from turnpost.service.turns.attendance import LONG_SILENCE
-from turnpost.store.games import Game, GameStatus
+from turnpost.store.game import Game, GameStatus
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from turnpost.service.common import Caller, Server
 from turnpost.service.common.access import my_game
 from turnpost.service.games import summaries
 from turnpost.service.hosting import acts, lobby, permissions
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 app = typer.Typer()
 

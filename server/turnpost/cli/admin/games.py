@@ -24,7 +24,7 @@ from turnpost.service.hosting import creation
 from turnpost.service.results import corrections
 from turnpost.service.results.corrections import Correction
 from turnpost.service.results.listing import GameResult, finished
-from turnpost.store.games import GameStatus
+from turnpost.store.game import GameStatus
 
 app = typer.Typer()
 

@@ -16,7 +16,7 @@ from turnpost.service.common.schemas import Page, Paging
 from turnpost.service.games import audit_log
 from turnpost.service.games.transaction import transaction
 from turnpost.store import keys, players, tables
-from turnpost.store.games import GameStatus
+from turnpost.store.game import GameStatus
 
 _outbox = tables.outbox.c
 _PARSER = BytesParser(EmailMessage, policy=policy.default)

@@ -16,7 +16,7 @@ from turnpost.service.players import addresses, mail_alerts, tokens
 from turnpost.service.players.accounts import Profile, existing
 from turnpost.service.players.authentication import ADMIN_PLAYER
 from turnpost.store import keys, players, search, tables
-from turnpost.store.games import GameStatus, Seat, SeatStatus
+from turnpost.store.game import GameStatus, Seat, SeatStatus
 
 _players, _seats = tables.players.c, tables.seats.c
 

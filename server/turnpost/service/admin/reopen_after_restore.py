@@ -13,7 +13,7 @@ from turnpost.engine.inputs import Leave, Rewind
 from turnpost.service.games import audit_log
 from turnpost.service.games.transaction import Transaction
 from turnpost.store import entries, order_lists, tables
-from turnpost.store.games import Game, Pending
+from turnpost.store.game import Game, Pending
 from turnpost.store.outbox import State
 
 LEAST_SKIP = 1000

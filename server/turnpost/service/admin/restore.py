@@ -17,7 +17,7 @@ from turnpost.settings import SetupError
 from turnpost.store import backup_file, migrate, restore, tables
 from turnpost.store.backup_file import Contents, Progress
 from turnpost.store.database import Connection
-from turnpost.store.games import GameStatus
+from turnpost.store.game import GameStatus
 
 ALERT = "restored"
 HELD = (

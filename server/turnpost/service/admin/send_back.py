@@ -11,7 +11,7 @@ from turnpost.service.games import audit_log, open_step, positions
 from turnpost.service.games.transaction import transaction
 from turnpost.service.turns import advance, orders
 from turnpost.store import order_lists
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 
 class SendBack(Model):

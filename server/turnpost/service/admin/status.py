@@ -9,8 +9,9 @@ from turnpost.service.admin import restore
 from turnpost.service.common import Caller, Conflict, NotFound, Server, alerts, outages
 from turnpost.service.common.schemas import ResponseModel
 from turnpost.service.games import seat_deadlines
-from turnpost.store import games, search, tables
+from turnpost.store import search, tables
 from turnpost.store.database import Connection
+from turnpost.store.game import GameStatus
 from turnpost.store.outbox import Channel, State
 
 MAX_ALERTS = 100
@@ -86,7 +87,7 @@ async def status(server: Server, caller: Caller) -> Status:
             set_aside=incoming.get("set_aside", 0),
             players=await _count(connection, _players.email.is_not(None)),
             dead_addresses=await _count(connection, _players.mail_problem.is_not(None)),
-            games={name.value: by_status.get(name, 0) for name in games.GameStatus},
+            games={name.value: by_status.get(name, 0) for name in GameStatus},
             overdue_steps=len(overdue),
             failed_steps=await _count(connection, search.FAILED),
             worker_lag_seconds=0 if state.restored_at else _seconds_since(first_due, now),

@@ -8,7 +8,7 @@ from turnpost.engine import NameIndex, Problem, Refusal
 from turnpost.service.common.errors import Conflict, Forbidden, NotFound, NotSignedIn
 from turnpost.service.common.server import Server
 from turnpost.store import games, holders, keys, watching
-from turnpost.store.games import Game, GameStatus, Seat
+from turnpost.store.game import Game, GameStatus, Seat
 from turnpost.store.players import Player
 
 

@@ -9,7 +9,7 @@ from turnpost.service.common import quotas
 from turnpost.service.common.server import Server
 from turnpost.store import outbox, tables
 from turnpost.store.database import Connection, upsert
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 QUEUE = "queue"
 """The subject of the alert that mail is still queued at a deadline."""

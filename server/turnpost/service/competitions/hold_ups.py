@@ -16,7 +16,7 @@ from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.turns import advance, resolve
 from turnpost.store import competitions, matches, outbox
 from turnpost.store.database import Connection
-from turnpost.store.games import GameStatus, Pending
+from turnpost.store.game import GameStatus, Pending
 from turnpost.store.matches import StoredMatch
 
 LONGEST_PAUSE = timedelta(days=7)

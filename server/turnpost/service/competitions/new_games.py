@@ -13,7 +13,7 @@ from turnpost.service.turns import advance, resolve
 from turnpost.store import competitions, games, keys, matches, players
 from turnpost.store.competitions import Competition
 from turnpost.store.database import Connection
-from turnpost.store.games import Game, Seat, SeatStatus
+from turnpost.store.game import Game, Seat, SeatStatus
 from turnpost.store.matches import StoredMatch
 from turnpost.store.outbox import Notice
 

@@ -12,7 +12,7 @@ from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.games import log_words
 from turnpost.service.games.transaction import Transaction
 from turnpost.store import tables
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 _log = tables.log.c
 

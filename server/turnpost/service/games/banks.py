@@ -8,7 +8,7 @@ from turnpost.service.common import Conflict, Server, outages
 from turnpost.service.common.clock import span, time_away
 from turnpost.service.games import extra_time, open_step, seat_deadlines
 from turnpost.store.banks import NO_TIME, Bank, Run
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 
 def held_by(game: Game, seat: Seat) -> timedelta | None:

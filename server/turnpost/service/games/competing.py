@@ -13,7 +13,7 @@ from turnpost.service.games import verdicts
 from turnpost.service.games.transaction import Transaction
 from turnpost.store import competitions, matches
 from turnpost.store.competitions import Competition, Entrant, EntrantStatus, Status
-from turnpost.store.games import Game, SeatStatus
+from turnpost.store.game import Game, SeatStatus
 from turnpost.store.matches import StoredMatch
 from turnpost.store.outbox import Notice
 

@@ -4,7 +4,7 @@ from turnpost.engine.inputs import Leave
 from turnpost.service.common import Server
 from turnpost.service.games import catalogue
 from turnpost.store import entries
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 _FROM_OUTSIDE = {
     "admin": "The admin ended it.",

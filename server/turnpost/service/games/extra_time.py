@@ -9,7 +9,7 @@ from turnpost.service.common import Server
 from turnpost.service.games import open_step
 from turnpost.store import told
 from turnpost.store.database import Deleted, Unavailable
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 from turnpost.store.players import Player
 
 MOST = timedelta(days=7).total_seconds()

@@ -19,7 +19,7 @@ from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.settings import MEGABYTE
 from turnpost.store import entries, judge_files, keys, tables
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 CHUNK = MEGABYTE // 2
 

@@ -10,7 +10,7 @@ from turnpost.service.common import Server
 from turnpost.service.common.clock import Clock, in_words
 from turnpost.service.games import positions, runner, turn_names
 from turnpost.store import players, proposals
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 _BLANK = re.compile(r"\{(\w+)\}")
 

@@ -16,7 +16,7 @@ from turnpost.service.games import jobs, pool
 from turnpost.settings import MEGABYTE
 from turnpost.store import library, tables
 from turnpost.store.database import Connection, upsert
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 MAX_BYTES = 10 * MEGABYTE
 

@@ -10,7 +10,7 @@ from turnpost.engine.reports import JOURNAL_KINDS, report
 from turnpost.service.common import Caller, Server
 from turnpost.service.common.access import visible
 from turnpost.store import games
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 
 async def followed_game(server: Server, caller: Caller, game_id: str) -> Game:

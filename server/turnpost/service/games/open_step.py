@@ -10,8 +10,8 @@ from turnpost.engine.inputs import Leave
 from turnpost.service.common import Conflict
 from turnpost.service.common.clock import Clock, TimeBank
 from turnpost.store import standstills
+from turnpost.store.game import Game, GameStatus, Seat
 from turnpost.store.game_writer import GameWriter
-from turnpost.store.games import Game, GameStatus, Seat
 
 NUDGE_AFTER = timedelta(days=3)
 """When a step with no deadline sends its first reminder."""

@@ -10,7 +10,7 @@ from turnpost.engine.journal import Entry
 from turnpost.service.common import Conflict, NotFound, Server
 from turnpost.service.games import jobs, materials
 from turnpost.store import entries
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 
 @dataclass(frozen=True)

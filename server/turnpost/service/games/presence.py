@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from turnpost.service.common import Server
 from turnpost.store import games
 from turnpost.store.database import Unavailable
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 AWAY_AFTER = timedelta(minutes=10)
 NOTE_EVERY = timedelta(minutes=1)

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from turnpost.service.common import Server
 from turnpost.service.games import jobs, materials, pool, positions
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from turnpost.engine.journal import Entry
 from turnpost.service.common import Server
 from turnpost.service.games import turn_names
 from turnpost.store import games, order_lists
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 
 async def of(server: Server, game: Game, seat: Seat, opening: Entry) -> str:

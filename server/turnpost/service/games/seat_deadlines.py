@@ -10,7 +10,7 @@ from turnpost.service.common.clock import QuietHours, after_vacations, outside
 from turnpost.service.games import extra_time, open_step
 from turnpost.store import absences, games, players, standstills
 from turnpost.store.absences import Absences
-from turnpost.store.games import Game, GameStatus, Seat
+from turnpost.store.game import Game, GameStatus, Seat
 
 BATCH = 500
 

@@ -22,7 +22,7 @@ from turnpost.service.games import (
 )
 from turnpost.service.games.seat_deadlines import Cause, Deadline
 from turnpost.store import games, results, tables
-from turnpost.store.games import Game, GameStatus, MailChoice, Seat
+from turnpost.store.game import Game, GameStatus, MailChoice, Seat
 
 _games, _seats, _players = tables.games.c, tables.seats.c, tables.players.c
 

@@ -12,8 +12,8 @@ from turnpost.service.common import NotFound, Server
 from turnpost.service.games import banks
 from turnpost.store import outbox, tables
 from turnpost.store.database import Deleted
+from turnpost.store.game import Game, Seat
 from turnpost.store.game_writer import GameWriter, Stale
-from turnpost.store.games import Game, Seat
 from turnpost.store.outbox import Notice
 
 T = TypeVar("T")

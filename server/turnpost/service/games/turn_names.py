@@ -6,7 +6,7 @@ from turnpost.engine import Phase
 from turnpost.engine.inputs import Rewind
 from turnpost.service.common import Conflict, Server
 from turnpost.store import entries
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from turnpost.engine import GameOver
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 Kind = Literal["win", "draw", "abandoned", "stalled", "void", "cancelled"]
 Outcome = Literal["won", "lost", "none"]

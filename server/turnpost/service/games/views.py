@@ -21,7 +21,7 @@ from turnpost.service.games import (
 )
 from turnpost.service.games.positions import Position
 from turnpost.store import entries
-from turnpost.store.games import Game, GameStatus, Seat
+from turnpost.store.game import Game, GameStatus, Seat
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from sqlalchemy import ARRAY, Text, any_, bindparam, select
 from turnpost.service.games.transaction import Transaction
 from turnpost.store import tables
 from turnpost.store.asyncpg_pool import Prepared
-from turnpost.store.games import Seat
+from turnpost.store.game import Seat
 from turnpost.store.outbox import Channel, Notice
 
 _hooks = tables.webhooks.c

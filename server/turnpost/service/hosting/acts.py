@@ -16,7 +16,7 @@ from turnpost.service.games.transaction import Transaction
 from turnpost.service.hosting import host_time, invitations, lobby, substitutes
 from turnpost.service.turns import attendance
 from turnpost.store import players, reliability
-from turnpost.store.games import Game, GameStatus, Seat
+from turnpost.store.game import Game, GameStatus, Seat
 
 # A pause takes the place of one by anybody further to the left.
 _PAUSERS = ("seat", "host", "seats", "admin")

@@ -13,7 +13,7 @@ from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.games import audit_log, open_step
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.store import messages
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 from turnpost.store.messages import StoredMessage
 
 Audience = Literal["table", "team"] | list[str]

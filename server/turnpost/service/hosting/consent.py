@@ -24,7 +24,7 @@ from turnpost.service.hosting.acts import (
     ToHuman,
 )
 from turnpost.service.turns.attendance import LONG_SILENCE
-from turnpost.store.games import Game, GameStatus, Seat, SeatStatus
+from turnpost.store.game import Game, GameStatus, Seat, SeatStatus
 
 NEEDS_CONSENT = "this needs the admin or the other seats' consent; propose it"
 

@@ -19,7 +19,7 @@ from turnpost.service.judging import installed
 from turnpost.service.turns import advance, resolve
 from turnpost.store import games, keys, library, tables
 from turnpost.store.database import Connection
-from turnpost.store.games import Game, Seat, SeatStatus
+from turnpost.store.game import Game, Seat, SeatStatus
 
 
 class NewSeat(Model):

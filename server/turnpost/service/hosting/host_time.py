@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from turnpost.service.games import open_step
 from turnpost.service.games.transaction import Transaction
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 ALLOWANCE = timedelta(days=7)
 """For all of a game's pauses and extensions."""

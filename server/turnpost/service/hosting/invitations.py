@@ -6,7 +6,7 @@ from turnpost.engine import Problem, Refusal
 from turnpost.service.common import Caller, Forbidden, Server, quotas
 from turnpost.store import players
 from turnpost.store.database import Connection
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 from turnpost.store.players import Player
 
 

@@ -11,7 +11,7 @@ from turnpost.service.hosting import host_time, substitutes, vacancies
 from turnpost.service.judging import installed
 from turnpost.service.turns import advance, resolve
 from turnpost.store import tables
-from turnpost.store.games import Game, GameStatus, Seat, SeatStatus
+from turnpost.store.game import Game, GameStatus, Seat, SeatStatus
 from turnpost.store.outbox import Notice
 
 

@@ -6,7 +6,7 @@ from turnpost.service.common.access import my_seat, visible
 from turnpost.service.games import extra_time
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.store import told
-from turnpost.store.games import Game, MailChoice, Seat
+from turnpost.store.game import Game, MailChoice, Seat
 
 
 class MailWanted(Model):

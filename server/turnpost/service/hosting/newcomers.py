@@ -7,7 +7,7 @@ from turnpost.service.common import Caller, Server
 from turnpost.service.common.access import my_seat, visible
 from turnpost.service.games.transaction import transaction
 from turnpost.store import players
-from turnpost.store.games import GameStatus
+from turnpost.store.game import GameStatus
 
 
 class OwnName(Model):

@@ -7,7 +7,7 @@ from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.hosting import acts, consent
 from turnpost.service.hosting.acts import Doer
 from turnpost.service.turns import advance, resolve
-from turnpost.store.games import Game, Pending
+from turnpost.store.game import Game, Pending
 
 
 async def perform(server: Server, caller: Caller, game_id: str, act: acts.Act) -> Game:

@@ -12,7 +12,7 @@ from turnpost.service.hosting.acts import Act, Replace, Rewind
 from turnpost.service.hosting.votes import Vote
 from turnpost.service.turns import resolve
 from turnpost.store import proposals
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 from turnpost.store.proposals import State
 
 

@@ -8,7 +8,7 @@ from turnpost.service.games import audit_log, banks, competing, open_step, webho
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.hosting import host_time, vacancies
 from turnpost.store import order_lists, proposals, tables
-from turnpost.store.games import Game, Seat, SeatStatus
+from turnpost.store.game import Game, Seat, SeatStatus
 from turnpost.store.outbox import State
 
 

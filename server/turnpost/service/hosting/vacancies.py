@@ -5,7 +5,7 @@ from turnpost.service.games import summaries
 from turnpost.service.games.summaries import GameSummary
 from turnpost.service.games.transaction import Transaction
 from turnpost.store import games, outbox, players, tables
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 from turnpost.store.outbox import Notice
 
 

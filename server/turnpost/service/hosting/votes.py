@@ -14,7 +14,7 @@ from turnpost.service.hosting.acts import Act, Doer, End, Extend, Force
 from turnpost.service.hosting.consent import Voter
 from turnpost.service.turns import attendance, unread_replies
 from turnpost.store import proposals
-from turnpost.store.games import Game, Seat, SeatStatus
+from turnpost.store.game import Game, Seat, SeatStatus
 from turnpost.store.outbox import Notice
 from turnpost.store.proposals import State, StoredProposal
 

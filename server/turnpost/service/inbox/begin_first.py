@@ -8,7 +8,7 @@ from turnpost.service.games.transaction import transaction
 from turnpost.service.inbox.sender import Reply
 from turnpost.service.turns import begin_and_surrender, resolve
 from turnpost.store import games
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 MAX_WAITS = 2
 """How often a message is left to come up again, while slow rules work its turn out."""

@@ -21,7 +21,7 @@ from turnpost.service.players import addresses, mailed_codes
 from turnpost.service.players.mailed_codes import Purpose
 from turnpost.service.turns import begin_and_surrender, resolve
 from turnpost.store import entries, games, inbox
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 from turnpost.store.inbox import State
 
 Act = Callable[[Transaction, Seat], Awaitable[ReplyOutcome]]

@@ -16,7 +16,7 @@ from turnpost.service.inbox.sender import Reply
 from turnpost.service.outbox.letters.command_words import first_word, hides_message, is_any_command
 from turnpost.service.outbox.letters.reply_outcome import CommandOutcome
 from turnpost.store import messages
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 MAX_TEXT = 4000
 MAX_REPEATS = 2

@@ -9,7 +9,7 @@ from turnpost.engine.orders import MAX_ORDERS
 from turnpost.service.common import Server
 from turnpost.service.games import open_step, positions, runner
 from turnpost.service.outbox.letters.command_words import first_word
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 
 async def order_lines(server: Server, game: Game, seat: Seat, lines: Sequence[str]) -> list[str]:

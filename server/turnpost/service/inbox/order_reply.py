@@ -27,7 +27,7 @@ from turnpost.service.outbox.letters.command_words import hides_message
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome, Verdict
 from turnpost.service.turns import orders, uploads
 from turnpost.store import order_lists
-from turnpost.store.games import Seat
+from turnpost.store.game import Seat
 
 MAX_NOTE = 4000
 

@@ -18,7 +18,7 @@ from turnpost.mail.incoming import Incoming
 from turnpost.mail.incoming.quotes import Place
 from turnpost.service.common import Server
 from turnpost.store import fingerprints, order_lists
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 _LOST_LETTER = re.compile(r"\ufffd|\?[\w?]")
 """What a mail program writes for a letter that its character set lacks."""

@@ -12,7 +12,7 @@ from turnpost.service.outbox.letters.command_words import command_in
 from turnpost.service.outbox.letters.reply_outcome import CommandOutcome
 from turnpost.service.players.mailed_codes import Code, Topic
 from turnpost.store import games, inbox, keys, players
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 from turnpost.store.inbox import Claimed
 from turnpost.store.order_lists import StoredList
 from turnpost.store.players import Player

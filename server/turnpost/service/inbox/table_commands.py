@@ -26,7 +26,7 @@ from turnpost.service.outbox.letters.reply_outcome import CommandOutcome, ReplyO
 from turnpost.service.players import accounts
 from turnpost.service.turns import orders
 from turnpost.store import entries, games, order_lists
-from turnpost.store.games import MailChoice, Seat
+from turnpost.store.game import MailChoice, Seat
 
 MAX_COMMANDS = 10
 """In one reply, messages included."""

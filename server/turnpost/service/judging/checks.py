@@ -11,7 +11,7 @@ from turnpost.engine.text import shorten
 from turnpost.service.common import Server, alerts
 from turnpost.service.games import positions, turn_names
 from turnpost.service.judging import folders
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 MAX_ANSWER = 20_000
 """In characters."""

@@ -12,7 +12,7 @@ from turnpost.service.common import Server
 from turnpost.service.common.scratch import needing_room
 from turnpost.service.games import files, positions
 from turnpost.service.judging import storage
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 MAX_OUTPUT = 8000
 """Characters from the end of a judge's output, for the admin."""

@@ -15,7 +15,7 @@ from turnpost.service.judging import checks, folders, storage
 from turnpost.store import games
 from turnpost.store.claims import Claim
 from turnpost.store.database import Connection
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 CLAIM = timedelta(seconds=15)
 """How long after a process has died another may run the judge that it was running."""

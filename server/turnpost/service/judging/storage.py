@@ -13,7 +13,7 @@ from turnpost.service.common import NotFound, Server
 from turnpost.service.games import files
 from turnpost.store import judge_files
 from turnpost.store.database import Deleted
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 _LISTING = TypeAdapter(list[FileRef])
 

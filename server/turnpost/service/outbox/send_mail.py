@@ -3,7 +3,7 @@
 from datetime import timedelta
 from email.utils import parseaddr
 
-from turnpost.mail import fingerprint
+from turnpost.mail import fingerprint, own_addresses
 from turnpost.mail.letter import Letter, serialise
 from turnpost.mail.smtp_errors import ServerFault
 from turnpost.mail.transport import Transport
@@ -89,7 +89,7 @@ async def _send(server: Server, transport: Transport, notice: Claimed) -> None:
             await quotas.charge(server, connection, quotas.UNANSWERED_MAILS, subject)
             await quotas.charge(server, connection, quotas.UNANSWERED_A_DAY, subject)
         await letter.codes.store(connection)
-    await transport.send(_envelope_from(server, notice), to, raw)
+    await transport.send(own_addresses.for_answers(server.settings, notice.key), to, raw)
     async with server.db.write() as connection:
         await _note_sent(connection, letter)
 
@@ -112,7 +112,6 @@ def _recipient(server: Server, notice: Claimed, player: Player | None) -> str:
 
 def _serialise(letter: LetterBuilder, to: str) -> bytes:
     settings, notice = letter.server.settings, letter.notice
-    domain = parseaddr(settings.sender)[1].partition("@")[2]
     unsubscribe = None
     if letter.player and not KINDS[notice.kind].asked_for:
         unsubscribe = letter.url("unsubscribe", unsubscribe_code(letter.player))
@@ -126,25 +125,15 @@ def _serialise(letter: LetterBuilder, to: str) -> bytes:
         subject=letter.subject,
         text=text,
         html=html,
-        message_id=f"{notice.key}@{domain}",
+        message_id=own_addresses.message_id(settings, notice.key),
         date=letter.codes.now,
-        thread=notice.game_id and f"game.{notice.game_id}@{domain}",
-        reply_to=letter.reply_token and _plus(settings.reply_address or "", letter.reply_token),
+        thread=notice.game_id and own_addresses.message_id(settings, f"game.{notice.game_id}"),
+        reply_to=letter.reply_token and own_addresses.for_answers(settings, letter.reply_token),
         unsubscribe_url=unsubscribe,
         attachments=letter.attachments,
         picture=letter.picture,
     )
     return serialise(finished, settings.sender)
-
-
-def _envelope_from(server: Server, notice: Claimed) -> str:
-    """Where replies are read, a bounce comes back with the notice's key in its address."""
-    replies = server.settings.reply_address
-    return _plus(replies, notice.key) if replies else parseaddr(server.settings.sender)[1]
-
-
-def _plus(address: str, token: str) -> str:
-    return address.replace("@", f"+{token}@")
 
 
 async def _note_sent(connection: Connection, letter: LetterBuilder) -> None:

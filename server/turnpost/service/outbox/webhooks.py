@@ -21,7 +21,7 @@ from turnpost.service.outbox.dispatcher import OnClaim
 from turnpost.service.results import listing
 from turnpost.store import games, keys, outbox, tables
 from turnpost.store.database import Connection
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 from turnpost.store.outbox import Channel, Claimed, Notice, State
 
 MAX_WEBHOOKS = 5

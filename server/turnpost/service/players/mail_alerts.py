@@ -5,7 +5,7 @@ from sqlalchemy import delete, select
 from turnpost.service.common import Server, alerts
 from turnpost.store import outbox, players, tables
 from turnpost.store.database import Connection
-from turnpost.store.games import GameStatus
+from turnpost.store.game import GameStatus
 from turnpost.store.players import Player
 
 MAX_GAMES = 20

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, delete, exists, insert, select, update
 
 from turnpost.store import keys, players, tables
 from turnpost.store.database import Connection
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 from turnpost.store.players import Player
 
 SECRET_LENGTH = 26

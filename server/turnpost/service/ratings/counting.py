@@ -19,7 +19,7 @@ from turnpost.service.games.transaction import Transaction
 from turnpost.service.ratings import pools
 from turnpost.store import ratings
 from turnpost.store.database import Connection
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 from turnpost.store.ratings import RatedSeat
 
 LOOP = "ratings"

@@ -13,7 +13,7 @@ from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.ratings import counting
 from turnpost.service.results import listing
 from turnpost.store import results
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 BATCHES_AT_ONCE = 5
 """Of results to rate again before the admin gets an answer. The worker does the rest."""

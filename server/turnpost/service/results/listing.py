@@ -8,7 +8,7 @@ from turnpost.service.common import Caller, Conflict, Server
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.games import onlookers, verdicts
 from turnpost.store import games, results
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 
 class SeatHolder(ResponseModel):

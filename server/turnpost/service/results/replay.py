@@ -9,7 +9,7 @@ from turnpost.service.common.schemas import ResponseModel
 from turnpost.service.games import jobs, onlookers, positions, runner, views
 from turnpost.service.games.positions import Position
 from turnpost.store import entries
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 
 class ReplayStep(ResponseModel):

@@ -23,7 +23,7 @@ from turnpost.service.games.transaction import Transaction
 from turnpost.service.ratings import counting
 from turnpost.service.turns import misses, rewind
 from turnpost.store import entries, results, told
-from turnpost.store.games import Game, GameStatus, Pending, Seat, SeatStatus
+from turnpost.store.game import Game, GameStatus, Pending, Seat, SeatStatus
 from turnpost.store.order_lists import StoredList
 
 LEASE = timedelta(seconds=5)

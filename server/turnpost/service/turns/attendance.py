@@ -11,7 +11,7 @@ from turnpost.service.common.clock import time_away
 from turnpost.service.games import seat_deadlines
 from turnpost.service.turns import unread_replies
 from turnpost.store import absences, inbox
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 LONG_SILENCE = timedelta(days=14)
 

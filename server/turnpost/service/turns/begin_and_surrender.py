@@ -7,7 +7,7 @@ from turnpost.service.common.access import my_game, playing_seat, visible
 from turnpost.service.games import audit_log, open_step
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.turns import advance, resolve
-from turnpost.store.games import Game, Pending, Seat, SeatStatus
+from turnpost.store.game import Game, Pending, Seat, SeatStatus
 
 
 async def begin(server: Server, caller: Caller, game_id: str) -> Game:

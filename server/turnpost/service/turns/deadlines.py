@@ -22,7 +22,7 @@ from turnpost.service.players import mail_alerts
 from turnpost.service.turns import advance, attendance, reminders, resolve, unread_replies
 from turnpost.store import games, inbox, order_lists, players, reliability
 from turnpost.store.database import Unavailable
-from turnpost.store.games import Game, Pending, Seat
+from turnpost.store.game import Game, Pending, Seat
 from turnpost.store.players import Player
 
 CLAIM = timedelta(seconds=30)
@@ -102,9 +102,7 @@ async def _timeout_of(tx: Transaction, seat: Seat, as_of: datetime) -> datetime:
     # Extra time is told of once it matters, since it shows when the player first looked.
     if seat.bank and (runs_out_at := seat.bank.runs_out_at) and runs_out_at > as_of:
         return runs_out_at
-    async with tx.db.read() as connection:
-        player = await players.by_id(connection, seat.player_id or "")
-    extra = await _give_extra_time(tx, seat, player)
+    extra = await _give_extra_time(tx, seat, await players.get(tx.db, seat.player_id))
     return (await seat_deadlines.with_extra_time(tx.server, tx.game, seat, extra)).at
 
 

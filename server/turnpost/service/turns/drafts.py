@@ -7,7 +7,7 @@ from turnpost.service.common import Conflict, Server
 from turnpost.service.games import positions
 from turnpost.service.games.transaction import Transaction
 from turnpost.store import entries, order_lists
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 from turnpost.store.order_lists import StoredList
 
 

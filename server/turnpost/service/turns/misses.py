@@ -6,7 +6,7 @@ from turnpost.engine import Phase
 from turnpost.engine.inputs import Orders, Rewind
 from turnpost.engine.journal import Entry
 from turnpost.service.games import open_step
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 from turnpost.store.order_lists import StoredList
 
 

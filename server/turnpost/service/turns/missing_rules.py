@@ -9,7 +9,7 @@ from turnpost.service.common import NotFound, Server, alerts, outages
 from turnpost.service.games import audit_log, open_step
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.store import tables
-from turnpost.store.games import GameStatus
+from turnpost.store.game import GameStatus
 
 _games = tables.games.c
 

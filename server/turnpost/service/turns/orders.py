@@ -22,8 +22,8 @@ from turnpost.service.judging import checks
 from turnpost.service.players import mailed_codes
 from turnpost.service.turns import advance, drafts, resolve, rewind
 from turnpost.store import order_lists
+from turnpost.store.game import Game, Pending, Seat
 from turnpost.store.game_writer import Stale
-from turnpost.store.games import Game, Pending, Seat
 from turnpost.store.order_lists import StoredList
 
 SHORT_LIST = 50

@@ -23,7 +23,7 @@ from turnpost.service.judging import delays, folders, runs
 from turnpost.service.turns import advance
 from turnpost.store import entries, games, order_lists
 from turnpost.store.database import Connection, Unavailable
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 from turnpost.store.order_lists import StoredList
 
 ANSWER_WITHIN = 2.0

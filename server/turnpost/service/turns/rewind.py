@@ -7,7 +7,7 @@ from turnpost.service.common import Conflict
 from turnpost.service.games import positions
 from turnpost.service.games.transaction import Transaction
 from turnpost.store import entries, order_lists, proposals, tables
-from turnpost.store.games import Seat
+from turnpost.store.game import Seat
 
 MAX_RECALLS = 3
 """Of one move. Each starts the wait for it afresh."""

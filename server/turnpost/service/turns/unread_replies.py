@@ -6,7 +6,7 @@ from sqlalchemy import update
 
 from turnpost.service.common import Server
 from turnpost.store import mailbox, tables
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 MAX_HOLD = timedelta(days=7)
 REPLY_GRACE = timedelta(minutes=1)

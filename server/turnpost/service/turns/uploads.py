@@ -23,7 +23,7 @@ from turnpost.service.turns.orders import Checked, Receipt
 from turnpost.settings import MEGABYTE
 from turnpost.store import order_lists, tables
 from turnpost.store.database import Deleted
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 from turnpost.store.order_lists import StoredList
 
 MAX_TEXT_FILE = 2 * MEGABYTE

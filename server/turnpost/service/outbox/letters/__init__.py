@@ -17,7 +17,7 @@ from turnpost.service.outbox.letters import (
     webhook,
 )
 from turnpost.service.outbox.letters.builder import LetterBuilder
-from turnpost.store.games import MailChoice
+from turnpost.store.game import MailChoice
 
 
 @dataclass(frozen=True)

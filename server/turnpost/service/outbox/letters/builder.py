@@ -17,7 +17,7 @@ from turnpost.service.outbox.letters.body import Body
 from turnpost.service.outbox.letters.command_words import first_word, is_any_command
 from turnpost.service.players.mailed_codes import CodeIssuer, Purpose, Topic
 from turnpost.store import games, outbox, tables
-from turnpost.store.games import Game, MailChoice, Seat
+from turnpost.store.game import Game, MailChoice, Seat
 from turnpost.store.messages import StoredMessage
 from turnpost.store.outbox import Claimed, Notice, State
 from turnpost.store.players import Player

@@ -9,7 +9,7 @@ from turnpost.service.outbox.letters.command_words import CODE_LENGTH, HELP
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome
 from turnpost.service.players import accounts
 from turnpost.service.turns import orders
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 
 def say_outcomes(letter: LetterBuilder, game: Game, told: ReplyOutcome) -> None:

@@ -12,7 +12,7 @@ from turnpost.service.judging import installed
 from turnpost.service.outbox.letters import terms
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
 from turnpost.store import games, tables
-from turnpost.store.games import Game, GameStatus, Seat, SeatStatus
+from turnpost.store.game import Game, GameStatus, Seat, SeatStatus
 
 MAX_DIGEST = 50
 

@@ -10,7 +10,7 @@ from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete, Ret
 from turnpost.service.outbox.letters.reply_outcome import UNCHANGED, WORDS, ReplyOutcome
 from turnpost.service.players.mailed_codes import Purpose
 from turnpost.store import entries
-from turnpost.store.games import Game, GameStatus, Seat
+from turnpost.store.game import Game, GameStatus, Seat
 from turnpost.store.outbox import Notice
 
 WAIT_FOR_THE_RULES = timedelta(seconds=20)

@@ -8,7 +8,7 @@ from turnpost.engine.words import in_bytes
 from turnpost.mail.letter import Attachment
 from turnpost.service.judging import reports, storage
 from turnpost.service.outbox.letters.builder import LetterBuilder
-from turnpost.store.games import Game
+from turnpost.store.game import Game
 
 _PNG = b"\x89PNG\r\n\x1a\n"
 

@@ -6,7 +6,7 @@ from turnpost.engine.words import count_of
 from turnpost.service.games import open_step
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
 from turnpost.store import games
-from turnpost.store.games import Game, Seat, SeatStatus
+from turnpost.store.game import Game, Seat, SeatStatus
 
 _INSTEAD = {
     "skipped": "so you were skipped",

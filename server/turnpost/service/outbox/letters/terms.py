@@ -11,7 +11,7 @@ from turnpost.service.games import catalogue, club_terms, open_step, option_word
 from turnpost.service.outbox.letters.builder import LetterBuilder
 from turnpost.service.players.authentication import ADMIN_PLAYER
 from turnpost.store import players
-from turnpost.store.games import Game, Seat
+from turnpost.store.game import Game, Seat
 
 _A_MISS = {
     "wait": "costs nothing by itself: the game waits, and the others may vote to go on without you",

@@ -26,7 +26,7 @@ from turnpost.service.outbox.letters.body import Body
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete, RetryLater
 from turnpost.settings import MEGABYTE
 from turnpost.store import entries, ratings
-from turnpost.store.games import Game, GameStatus, Seat
+from turnpost.store.game import Game, GameStatus, Seat
 
 MAX_ATTACHMENT = 7 * MEGABYTE
 MAX_EVENTS = 2000
