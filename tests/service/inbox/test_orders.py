@@ -179,10 +179,10 @@ async def test_a_reply_that_came_in_time_holds_off_its_own_seats_timeout_and_no_
     assert [event["seat"] for event in events if event["kind"] == "timeout"] == ["Bob"]
 
 
-async def test_a_reply_that_is_never_acted_on_holds_its_timeout_off_for_a_minute(club, game, mails):
+async def test_a_reply_that_is_never_acted_on_holds_its_timeout_off_for_a_week(club, game, mails):
     await club.wait(minutes=59, seconds=59)
     await post(club, reply_to(mails["Ann"], HOLD["Ann"]))
-    await club.wait(seconds=59)
+    await club.wait(days=6, hours=23)
     assert await club.step(game) == 1
-    await club.wait(seconds=2)
+    await club.wait(hours=2)
     assert await club.step(game) == 2

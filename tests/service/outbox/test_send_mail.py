@@ -49,6 +49,15 @@ async def clocks_stand(club):
     return (await club.admin.get("/admin/status"))["mail_down_since"] is not None
 
 
+async def test_a_sender_whose_domain_is_not_ascii_can_send(tmp_path, database_url):
+    async with open_club(tmp_path, database_url, mail_from="turns@bücher.test") as club:
+        await club.player("Ann")
+        await club.player("Bob")
+        await club.game()
+        ids = {mail.message["Message-ID"].partition("@")[2] for mail in await club.mail()}
+    assert ids == {"xn--bcher-kva.test>"}
+
+
 async def test_each_seat_gets_its_own_mail_over_tls_threaded_by_game(club, smtp, game):
     _, *turns = await send(club)
     assert [json.loads(*mail.files.values())["seat"] for mail in turns] == ["Ann", "Bob"]

@@ -10,7 +10,7 @@ from turnpost.service.common import Server
 from turnpost.service.common.clock import time_away
 from turnpost.service.games import seat_deadlines
 from turnpost.service.turns import unread_replies
-from turnpost.store import absences, inbox
+from turnpost.store import absences
 from turnpost.store.game import Game, Seat
 
 LONG_SILENCE = timedelta(days=14)
@@ -25,9 +25,8 @@ async def is_late(server: Server, game: Game, seat: Seat, as_of: datetime) -> bo
         # A list that leaves the move with its sender ends their silence, but not the wait.
         whole_move = await _wait_since(server, game, seat, seat.move_since, as_of)
         return max(whole_move, await silence(server, game, seat, as_of)) >= LONG_SILENCE
-    lately = as_of - unread_replies.REPLY_GRACE
     is_past = due.at <= min(as_of, game.paused_at or as_of)
-    return is_past and not await inbox.has_queued(server.db, seat.player_id, lately, due.at)
+    return is_past and not await unread_replies.is_queued(server, seat, due.at, as_of)
 
 
 async def silence(server: Server, game: Game, seat: Seat, as_of: datetime) -> timedelta:

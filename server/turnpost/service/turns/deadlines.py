@@ -20,7 +20,7 @@ from turnpost.service.games import (
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.players import mail_alerts
 from turnpost.service.turns import advance, attendance, reminders, resolve, unread_replies
-from turnpost.store import games, inbox, order_lists, players, reliability
+from turnpost.store import games, order_lists, players, reliability
 from turnpost.store.database import Unavailable
 from turnpost.store.game import Game, Pending, Seat
 from turnpost.store.players import Player
@@ -81,9 +81,9 @@ async def _expire(tx: Transaction, clock: Clock, as_of: datetime) -> None:
     times = []
     for seat in awaited:
         at = await _timeout_of(tx, seat, as_of)
-        lately = as_of - unread_replies.REPLY_GRACE
-        replied = await inbox.has_queued(tx.db, seat.player_id, lately, at)
-        times.append((seat, max(at, as_of + timedelta(seconds=1)) if replied else at))
+        if await unread_replies.is_queued(tx.server, seat, at, as_of):
+            at = max(at, unread_replies.next_look(at, as_of))
+        times.append((seat, at))
     later = [at for _, at in times if at > as_of]
     game.timeout_at = min(*later, tx.now + LOOK_AGAIN) if later else None
     late = [seat for seat, at in times if at <= as_of and clock.on_timeout != "wait"]

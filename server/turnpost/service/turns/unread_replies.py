@@ -1,20 +1,28 @@
-"""A timeout waits until the replies that reached the IMAP mailbox before it have been read."""
+"""A timeout waits until the replies that came before it have been read."""
 
 from datetime import datetime, timedelta
 
 from sqlalchemy import update
 
 from turnpost.service.common import Server
-from turnpost.store import mailbox, tables
-from turnpost.store.game import Game
+from turnpost.store import inbox, mailbox, tables
+from turnpost.store.game import Game, Seat
 
 MAX_HOLD = timedelta(days=7)
-REPLY_GRACE = timedelta(minutes=1)
-"""How long after its arrival a reply that is still queued may hold its seat's timeout off."""
 SOONEST_LOOK = timedelta(seconds=1)
 LATEST_LOOK = timedelta(seconds=30)
 
 _games = tables.games.c
+
+
+async def is_queued(server: Server, seat: Seat, timeout: datetime, now: datetime) -> bool:
+    """Whether a reply from the seat's player came in time, and has yet to be acted on."""
+    return await inbox.has_queued(server.db, seat.player_id, now - MAX_HOLD, timeout)
+
+
+def next_look(timeout: datetime, now: datetime) -> datetime:
+    """At a timeout that is held. The longer it has been, the less it hurries."""
+    return now + min(max(now - timeout, SOONEST_LOOK), LATEST_LOOK)
 
 
 async def read_until(server: Server, game: Game, now: datetime) -> datetime:
@@ -39,7 +47,7 @@ async def judging_time(server: Server, game: Game, now: datetime) -> datetime | 
     if timeout <= now - MAX_HOLD:
         return now - MAX_HOLD
     # Only the claim is changed, so the timeout keeps its time.
-    pause = min(max(now - timeout, SOONEST_LOOK), LATEST_LOOK)
-    claimed = update(tables.games).where(_games.id == game.id, _games.due_at > now + pause)
-    await server.db.execute(claimed.values(due_at=now + pause))
+    again = next_look(timeout, now)
+    claimed = update(tables.games).where(_games.id == game.id, _games.due_at > again)
+    await server.db.execute(claimed.values(due_at=again))
     return None
