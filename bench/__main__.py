@@ -57,7 +57,7 @@ def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="python -m bench",
         description=__doc__,
-        epilog="\n".join(f"{name:<11}{case.__doc__}" for name, case in CASES.items()),
+        epilog="\n".join(f"{name}: {case.__doc__}" for name, case in CASES.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("names", nargs="*", metavar="NAME", help="all but million, unless given")
@@ -75,7 +75,7 @@ async def _run(stage: Stage, names: list[str]) -> int:
     if task := asyncio.current_task():
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
     for name in names:
-        print(f"\n{name}: {CASES[name].__doc__}", flush=True)
+        print(f"\n{name}: {str(CASES[name].__doc__).splitlines()[0]}", flush=True)
         started = time.monotonic()
         try:
             found = await CASES[name].measure(stage)

@@ -1,4 +1,8 @@
-"""Turn 300 of a game against turn 10."""
+"""Turn 300 of a game against turn 10.
+
+A game is copied 60 times when young and 60 times when old. Turns 8 to 12 and 298 to 302 are timed,
+one request at a time.
+"""
 
 from functools import partial
 

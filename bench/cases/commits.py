@@ -1,4 +1,10 @@
-"""Commits that don't close a step, against pgbench running the bare transaction."""
+"""Commits that don't close a step, against pgbench running the bare transaction.
+
+384 games, with 32 requests in flight. The first seat's commits are timed, and the second's close
+the steps in between. pgbench has 32 clients and prepared statements, on the same tables: it locks a
+game, inserts a list of the same size, and updates the game and a seat. Turnpost sends those as one
+statement, after another that reads the token and the game.
+"""
 
 import asyncio
 import re

@@ -1,4 +1,9 @@
-"""A 40-seat turn on 3,000 territories, and what it does to other games."""
+"""A 40-seat turn on 3,000 territories, and what it does to other games.
+
+A turn is all 40 commits, one after another, and the resolution, with 100 orders a seat against 10.
+The last commit, which resolves it, is also shown alone. Then 1v1 games play with four requests in
+flight, beside the large turn and alone.
+"""
 
 import asyncio
 from functools import partial

@@ -1,4 +1,10 @@
-"""10,000 deadlines that fall at once."""
+"""10,000 deadlines that fall at once.
+
+In each game one seat has committed and the other is skipped. A `serve` and a `worker` process
+resolve the turns and send both seats their mail, while the first answers up to ten requests a
+second. Mails are counted at the sink by Message-ID. The map has 42 territories. It runs once, and
+stops after 15 minutes with the share that it reached.
+"""
 
 import asyncio
 import time

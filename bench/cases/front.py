@@ -1,4 +1,7 @@
-"""The end of a `front` turn in a large campaign, against one a tenth of its size."""
+"""The end of a `front` turn in a large campaign, against one a tenth of its size.
+
+It is the CPU time of the rules alone, in 15 rounds, as in `python -m bench.front_scale`.
+"""
 
 from bench import front_scale
 from bench.rig.figures import Figure

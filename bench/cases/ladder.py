@@ -1,4 +1,8 @@
-"""A ladder of 1,000 players is paired, and what that does to other games."""
+"""A ladder of 1,000 players is paired, and what that does to other games.
+
+The admin starts the ladder. 1v1 games play with four requests in flight until its 500 games have
+started, and alone. No mail is written.
+"""
 
 import asyncio
 import time

@@ -1,4 +1,8 @@
-"""From commit to mail at the sink, against Turnpost 0.1.0 and against bare aiosmtplib."""
+"""From commit to mail at the sink, against Turnpost 0.1.0 and against bare aiosmtplib.
+
+In a round, 64 games each play one turn, with 32 requests in flight. Each mail is then checked to be
+of that turn, and to hold its picture and its save file.
+"""
 
 import asyncio
 import email

@@ -1,4 +1,9 @@
-"""Whether a server, with its pool, grows over 100,000 commits."""
+"""Whether a server, with its pool, grows over 100,000 commits.
+
+There are 128 games of eight seats, and a large one whose turns go to the pool. After a warm-up, the
+resident memory of the server and its children is read 20 times. The median of the last three is set
+against that of the first three.
+"""
 
 import math
 from statistics import median

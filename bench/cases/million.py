@@ -1,4 +1,7 @@
-"""A million stored games against 100,000. It runs only when it is named."""
+"""A million stored games against 100,000. It runs only when it is named.
+
+It is `stored` with ten times as many games on each side.
+"""
 
 from bench.cases import stored
 from bench.rig.figures import Figure

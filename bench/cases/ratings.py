@@ -1,4 +1,9 @@
-"""The ratings page with 100,000 results against 10,000."""
+"""The ratings page with 100,000 results against 10,000.
+
+Two databases have the same 1,000 players, and results between random pairs. Those are stored in
+SQL, without their games, and rated by the worker's own function. It times the table's first page,
+and the admin's ending of a new rated game.
+"""
 
 import random
 import time

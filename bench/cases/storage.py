@@ -1,4 +1,7 @@
-"""The bytes that a 1v1 turn adds to the database, its sent mail included."""
+"""The bytes that a 1v1 turn adds to the database, its sent mail included.
+
+32 games play 8 turns with all their mail sent. Every table and index counts, after a plain VACUUM.
+"""
 
 from bench.rig.figures import Figure
 from bench.rig.league import League, open_league

@@ -1,4 +1,10 @@
-"""100,000 stored games against 10,000."""
+"""100,000 stored games against 10,000.
+
+Two databases are filled in SQL with copies of real two-turn games, their sent mail included. Six in
+seven are finished, each player has 20, and none is rated or in a competition. Games and players are
+picked at random, one request at a time. A commit is half of a whole turn. An idle pass calls each
+of the worker's jobs once, except the hourly ones.
+"""
 
 import random
 import time

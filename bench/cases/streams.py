@@ -1,5 +1,9 @@
 # mypy: allow-untyped-calls
-"""A server on SQLite with 5,000 idle event streams, against one with none."""
+"""A server on SQLite with 5,000 idle event streams, against one with none.
+
+Each server has its worker, and the streams are on 1,250 games. CPU time is read over 30 seconds.
+Then each server plays whole turns of one game, one request at a time.
+"""
 
 import asyncio
 import resource

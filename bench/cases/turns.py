@@ -1,4 +1,7 @@
-"""Whole turns over HTTP, against boardgame.io."""
+"""Whole turns over HTTP, against boardgame.io.
+
+96 games, with 32 requests in flight. Turns 21 to 40 are timed, four to a round.
+"""
 
 from functools import partial
 

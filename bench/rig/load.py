@@ -1,4 +1,8 @@
-"""The load generator. It shares the cores with what it measures, so it only moves ready bytes."""
+"""The load generator. It shares the cores with what it measures, so it only moves ready bytes.
+
+An answer other than 200 fails the benchmark. The exception is a 409 for a step that is still being
+resolved: that request is sent again, and the wait counts as its latency.
+"""
 
 import asyncio
 import time
