@@ -3,7 +3,6 @@
 from importlib.metadata import version
 
 from fastapi import APIRouter, FastAPI
-from sqlalchemy import select
 from starlette.types import Lifespan
 
 from turnpost.api import (
@@ -46,7 +45,7 @@ health = APIRouter(tags=["Server"])
 @health.get("/healthz")
 async def check_health(server: TheServer) -> dict[str, str]:
     """200 when the database answers."""
-    await server.db.value(select(1))
+    await server.db.ping()
     return {"status": "ok"}
 
 

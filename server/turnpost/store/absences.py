@@ -4,11 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import ARRAY, Text, any_, bindparam, select
+from sqlalchemy import ARRAY, Text, any_, bindparam, insert, select, update
 
 from turnpost.store import tables
 from turnpost.store.asyncpg_pool import Prepared
-from turnpost.store.database import Database
+from turnpost.store.database import Connection, Database
 
 _players, _vacations = tables.players.c, tables.vacations.c
 _SELECT = select(
@@ -36,3 +36,24 @@ async def of_players(db: Database, player_ids: Collection[str | None]) -> dict[s
         if start:
             theirs.vacations.append((start, end))
     return found
+
+
+async def vacations_since(
+    connection: Connection, player_id: str, since: datetime
+) -> list[tuple[datetime, datetime]]:
+    """The start and end of each that ends after that time."""
+    theirs = _vacations.player_id == player_id, _vacations.ends_at > since
+    rows = await connection.execute(select(tables.vacations).where(*theirs))
+    return [(row.starts_at, row.ends_at) for row in rows]
+
+
+async def add_vacation(
+    connection: Connection, player_id: str, start: datetime, end: datetime
+) -> None:
+    row = {"player_id": player_id, "starts_at": start, "ends_at": end}
+    await connection.execute(insert(tables.vacations), row)
+
+
+async def end_vacation(connection: Connection, player_id: str, now: datetime) -> None:
+    running = _vacations.player_id == player_id, _vacations.ends_at > now
+    await connection.execute(update(tables.vacations).where(*running).values(ends_at=now))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import asyncpg
-from sqlalchemy import URL, ExceptionContext, Executable, Row, Table, event, exc, make_url
+from sqlalchemy import URL, ExceptionContext, Executable, Row, Table, event, exc, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 from sqlalchemy.util import await_only
@@ -18,6 +18,7 @@ from turnpost.store.asyncpg_pool import Pool, Prepared
 from turnpost.store.postgres import arguments_of, connect
 
 Connection = AsyncConnection
+ConstraintError = exc.IntegrityError
 
 WAIT_SECONDS = 30
 ANSWER_SECONDS = 20
@@ -114,6 +115,10 @@ class Database:
             return await self.fetch(prepared, **values)
         async with self.write() as connection:
             return (await connection.execute(prepared.on_sqlite, values)).all()
+
+    async def ping(self) -> None:
+        """Raises unless the database answers."""
+        await self.value(select(1))
 
     async def close(self) -> None:
         if self._direct:

@@ -78,6 +78,11 @@ async def get_many(db: Database, game_ids: Sequence[str]) -> list[Game]:
     return [found[game_id] for game_id in game_ids if game_id in found]
 
 
+async def with_ref(db: Database, ref_key: str) -> Game | None:
+    game_id = await db.value(select(_games.id).where(_games.ref_key == ref_key))
+    return await get(db, game_id) if game_id else None
+
+
 async def past_deadline(db: Database, now: datetime) -> tuple[list[str], list[str]]:
     """Running games: those where every seat's time is up, and those where some may have more."""
     lost = _SERVER_LOST - _games.seconds_lost
@@ -113,6 +118,10 @@ async def save(connection: Connection, game: Game) -> None:
     if seats:
         rows = [{"game": game.id, "seat": row.pop("number"), **row} for row in seats]
         await connection.execute(_UPDATE_SEAT, rows)
+
+
+async def remove(connection: Connection, game_id: str) -> None:
+    await connection.execute(delete(tables.games).where(_games.id == game_id))
 
 
 def take_changes(game: Game) -> tuple[dict[str, Any], list[dict[str, Any]]]:
@@ -163,6 +172,12 @@ async def claim(db: Database, queue: str, now: datetime, until: datetime) -> Gam
         return await load(connection, game_id) if game_id else None
 
 
+async def shorten_claim(db: Database, game_id: str, until: datetime) -> None:
+    """Of its clock. Only the claim is changed, so the timeout keeps its time."""
+    claimed = update(tables.games).where(_games.id == game_id, _games.due_at > until)
+    await db.execute(claimed.values(due_at=until))
+
+
 async def seconds_lost(connection: Connection) -> float:
     """What a new game starts with, so that no earlier outage moves its deadlines."""
     return await connection.scalar(select(_SERVER_LOST)) or 0
@@ -179,6 +194,18 @@ async def mark_mailed(
     """Moves the seat's `mailed_entry` or `mailed_terms` on, and never back."""
     seat = {"game": game_id, "player": player_id, "last": last}
     await connection.execute(_MARK_MAILED[column], seat)
+
+
+async def unmark_mailed(connection: Connection, game_id: str, player_id: str, last: int) -> None:
+    """Moves the seat's `mailed_entry` back, and never on."""
+    theirs = _seats.game_id == game_id, _seats.player_id == player_id
+    ahead = update(tables.seats).where(*theirs, _seats.mailed_entry > last)
+    await connection.execute(ahead.values(mailed_entry=last))
+
+
+async def lock_seat(connection: Connection, game_id: str, player_id: str) -> None:
+    theirs = select(_seats.number).where(_seats.game_id == game_id, _seats.player_id == player_id)
+    await connection.execute(theirs.with_for_update(key_share=True))
 
 
 async def renew_lease(connection: Connection, game: Game, until: datetime) -> None:

@@ -6,10 +6,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, select, true, update
 
 from turnpost.settings import MEGABYTE
-from turnpost.store import tables
+from turnpost.store import paging, tables
 from turnpost.store.database import Connection, Database, upsert
 
 CHUNK = MEGABYTE
@@ -35,10 +35,21 @@ class Claimed:
     """Its start. `whole` adds the rest of a large one."""
 
 
+@dataclass(frozen=True)
+class Summary:
+    id: int
+    player_id: str | None
+    state: str
+    outcome: str | None
+    size: int | None
+    received_at: datetime
+
+
 _inbox, _earlier = tables.inbox.c, tables.inbox.alias("earlier").c
 _chunks = tables.inbox_chunks.c
 _REST = select(func.sum(func.length(_chunks.data))).where(_chunks.message_id == _inbox.id)
-SIZE = func.length(_inbox.raw) + func.coalesce(_REST.scalar_subquery(), 0)
+_SIZE = (func.length(_inbox.raw) + func.coalesce(_REST.scalar_subquery(), 0)).label("size")
+_SUMMARIES = select(*_inbox["id", "player_id", "state", "outcome"], _SIZE, _inbox.received_at)
 # One player's messages are taken one at a time and in sequence, however many workers there are.
 _BEHIND_ANOTHER = exists().where(
     _earlier.player_id == _inbox.player_id, _earlier.id < _inbox.id, _earlier.due_at.is_not(None)
@@ -124,3 +135,41 @@ async def mark(
     if state is State.DONE:
         await connection.execute(delete(tables.inbox_chunks).filter_by(message_id=message_id))
     return True
+
+
+async def summary(connection: Connection, message_id: int) -> Summary:
+    row = (await connection.execute(_SUMMARIES.where(_inbox.id == message_id))).one()
+    return Summary(**row._asdict())
+
+
+async def newest(db: Database, state: str | None, before: int | None, most: int) -> list[Summary]:
+    query = _SUMMARIES.where(_inbox.state == state if state else true())
+    rows = await db.rows(paging.newest_first(query, _inbox.id, before, most))
+    return [Summary(**row._asdict()) for row in rows]
+
+
+async def any_set_aside(connection: Connection) -> bool:
+    first = select(_inbox.id).where(_inbox.state == State.SET_ASIDE).limit(1)
+    return await connection.scalar(first) is not None
+
+
+async def start_of_set_aside(connection: Connection, message_id: int) -> bytes | None:
+    raw: bytes | None = await connection.scalar(select(_inbox.raw).where(_set_aside(message_id)))
+    return raw
+
+
+async def queue_set_aside(connection: Connection, message_id: int, now: datetime) -> bool:
+    """False unless it was set aside."""
+    again = {"state": State.QUEUED, "outcome": None, "attempts": 0, "due_at": now}
+    queued = update(tables.inbox).where(_set_aside(message_id)).values(again)
+    return await connection.scalar(queued.returning(_inbox.id)) is not None
+
+
+async def remove_set_aside(connection: Connection, message_id: int) -> bool:
+    """False unless it was set aside."""
+    gone = delete(tables.inbox).where(_set_aside(message_id))
+    return await connection.scalar(gone.returning(_inbox.id)) is not None
+
+
+def _set_aside(message_id: int) -> ColumnElement[bool]:
+    return (_inbox.id == message_id) & (_inbox.state == State.SET_ASIDE)

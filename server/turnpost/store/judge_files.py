@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import insert, select
 
 from turnpost.engine import FileRef
 from turnpost.store import keys, tables
@@ -34,20 +34,10 @@ async def ids_of(db: Database, game_id: str, digests: Iterable[str]) -> dict[str
 async def begin(
     connection: Connection, game_id: str, step: int, file: FileRef, now: datetime
 ) -> str:
-    """Gives the new file's id."""
+    """Gives the new file's id. `game_files` adds its chunks, and publishes it."""
     key = {"id": keys.new_id(), "game_id": game_id, "step": step, "seat": -1}
     fresh: dict[str, Any] = {"state": "uploading", "downloads": 0, "created_at": now}
     await connection.execute(
         insert(tables.files), key | fresh | vars(file) | {"direction": DIRECTION}
     )
     return str(key["id"])
-
-
-async def add_chunk(connection: Connection, file_id: str, number: int, data: bytes) -> None:
-    chunk = {"file_id": file_id, "number": number, "data": data}
-    await connection.execute(insert(tables.file_chunks), chunk)
-
-
-async def finish(connection: Connection, file_id: str) -> None:
-    whole = update(tables.files).where(_files.id == file_id).values(state="published")
-    await connection.execute(whole)

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, delete, func, insert, select, text, update
 
 from turnpost.club.matches import Match, Outcome
-from turnpost.store import tables
+from turnpost.store import games, tables
 from turnpost.store.database import Connection, Database
 from turnpost.store.game import GameStatus
 
@@ -116,8 +116,8 @@ async def tallies(connection: Connection, id: str) -> defaultdict[str, Counter[f
         query = select(column, _matches.outcome, func.count()).group_by(column, _matches.outcome)
         played = ~_IS_OPEN, _matches.outcome != Outcome.VOID, ~_matches.walkover
         query = query.where(_matches.competition_id == id, *played)
-        for player, outcome, games in await connection.execute(query):
-            found[player][Outcome(outcome).points[seat]] += games
+        for player, outcome, times in await connection.execute(query):
+            found[player][Outcome(outcome).points[seat]] += times
     return found
 
 
@@ -163,7 +163,7 @@ async def remove_unplayed_game(connection: Connection, game_id: str) -> bool:
     committed = _lists.game_id == game_id, _lists.committed_at.is_not(None)
     if await connection.scalar(select(_lists.game_id).where(*committed).limit(1)):
         return False
-    await connection.execute(delete(tables.games).where(_games.id == game_id))
+    await games.remove(connection, game_id)
     return True
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, func, insert, or_, select
+from sqlalchemy import ColumnElement, func, insert, or_, select
 
-from turnpost.store import tables
+from turnpost.store import paging, tables
 from turnpost.store.database import Connection, Database, upsert
 from turnpost.store.game import Seat
 
@@ -57,16 +57,23 @@ async def get(db: Database, message_id: int) -> StoredMessage | None:
     return StoredMessage(**rows[0]._asdict()) if rows else None
 
 
-def readable(game_id: str, seat: Seat, held_from: Sequence[int]) -> Select[*tuple[Any, ...]]:
-    """Of the seats in `held_from`, only what they said to the table.
+async def readable(
+    db: Database, game_id: str, seat: Seat, held_from: Sequence[int], before: int | None, most: int
+) -> dict[int, StoredMessage]:
+    """By number, newest first. Of the seats in `held_from`, only what they said to the table.
 
-    Each row's `number` counts only the reader's own messages. A gap in the ids would show that
-    others are talking.
+    A number counts only the reader's own messages. A gap in the ids would show that others are
+    talking.
     """
     numbered = select(_messages.id, func.row_number().over(order_by=_messages.id).label("number"))
     theirs = numbered.where(*_for(game_id, seat)).subquery()
     query = select(tables.messages, theirs.c.number).join(theirs, theirs.c.id == _messages.id)
-    return query.where(_TO_THE_TABLE | _messages.seat.not_in(held_from))
+    query = query.where(_TO_THE_TABLE | _messages.seat.not_in(held_from))
+    rows = await db.rows(paging.newest_first(query, theirs.c.number, before, most))
+    return {
+        number: StoredMessage(**dict(zip(_messages.keys(), row, strict=True)))
+        for *row, number in rows
+    }
 
 
 async def number_for(connection: Connection, message: StoredMessage, seat: Seat) -> int:

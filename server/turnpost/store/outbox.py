@@ -1,17 +1,18 @@
 """Notices that wait to go out, by mail or to a webhook."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, insert, select, update
 
 from turnpost.store import keys, tables
 from turnpost.store.asyncpg_pool import Prepared
 from turnpost.store.database import Connection, Database
+from turnpost.store.game_writer import GameWriter
 
 PACE = 100
 """Notices a minute, of a mail to many."""
@@ -70,7 +71,7 @@ _IF_QUEUED = _UPDATE.where(_outbox.state == State.QUEUED)
 _UNDER_KEY = _UPDATE.where(_outbox.key == bindparam("its_key"))
 
 
-def rows_of(notices: Sequence[Notice], now: datetime) -> list[dict[str, Any]]:
+def _rows(notices: Sequence[Notice], now: datetime) -> list[dict[str, Any]]:
     return [{**_row(notice, now), "state": State.QUEUED, "due_at": now} for notice in notices]
 
 
@@ -86,20 +87,29 @@ def _row(notice: Notice, now: datetime) -> dict[str, Any]:
     return {**vars(notice), **place, **ids, "attempts": 0, "created_at": now}
 
 
-def paced_rows_of(notices: Sequence[Notice], now: datetime) -> list[dict[str, Any]]:
+def _paced_rows(notices: Sequence[Notice], now: datetime) -> list[dict[str, Any]]:
     """For a mail to many, behind all of which no turn mail should have to wait."""
-    rows = enumerate(rows_of(notices, now))
+    rows = enumerate(_rows(notices, now))
     return [{**row, "due_at": now + timedelta(minutes=n // PACE)} for n, row in rows]
+
+
+def add(writer: GameWriter, notices: Sequence[Notice], now: datetime) -> None:
+    """They are stored with the game's change."""
+    writer.add(tables.outbox, *_rows(notices, now))
+
+
+def add_paced(writer: GameWriter, notices: Sequence[Notice], now: datetime) -> None:
+    writer.add(tables.outbox, *_paced_rows(notices, now))
 
 
 async def enqueue_paced(connection: Connection, notices: Sequence[Notice], now: datetime) -> None:
     if notices:
-        await connection.execute(_INSERT, paced_rows_of(notices, now))
+        await connection.execute(_INSERT, _paced_rows(notices, now))
 
 
 async def enqueue(connection: Connection, notices: Sequence[Notice], now: datetime) -> None:
     if notices:
-        await connection.execute(_INSERT, rows_of(notices, now))
+        await connection.execute(_INSERT, _rows(notices, now))
 
 
 async def withhold(connection: Connection, notice: Notice, now: datetime, why: str) -> None:
@@ -111,8 +121,29 @@ async def withhold(connection: Connection, notice: Notice, now: datetime, why: s
 async def withdraw(connection: Connection, player_id: str, kind: str) -> None:
     """Drop a player's notices of one kind that haven't gone out."""
     unsent = _outbox.player_id == player_id, _outbox.kind == kind, _outbox.state != State.SENT
-    dropped = update(tables.outbox).where(*unsent).values(state=State.DROPPED, due_at=None)
+    await _drop(connection, *unsent)
+
+
+async def withdraw_for_seat(connection: Connection, game_id: str, player_id: str) -> None:
+    theirs = _outbox.game_id == game_id, _outbox.player_id == player_id
+    await _drop(connection, *theirs, _outbox.state != State.SENT)
+
+
+async def withdraw_for_game(connection: Connection, game_id: str, *, but: Collection[str]) -> None:
+    """Drop those that are queued or blocked, but for some kinds."""
+    waiting = _outbox.state.in_([State.QUEUED, State.BLOCKED])
+    await _drop(connection, _outbox.game_id == game_id, waiting, _outbox.kind.not_in(but))
+
+
+async def _drop(connection: Connection, *which: ColumnElement[bool]) -> None:
+    dropped = update(tables.outbox).where(*which).values(state=State.DROPPED, due_at=None)
     await connection.execute(dropped)
+
+
+async def remove(connection: Connection, game_id: str, kind: str) -> None:
+    """A game's notices of one kind, sent or not."""
+    which = _outbox.game_id == game_id, _outbox.kind == kind
+    await connection.execute(delete(tables.outbox).where(*which))
 
 
 async def queue_afresh(
@@ -121,6 +152,33 @@ async def queue_afresh(
     """Under a new key, so that no late bounce of the first sending counts against this one."""
     again = {"state": State.QUEUED, "due_at": due, "attempts": 0, "key": keys.new_secret()}
     await connection.execute(_UPDATE, {"notice": notice_id, **again, **values})
+
+
+async def bring_mail_forward(connection: Connection, now: datetime, *, due_after: datetime) -> None:
+    far = _outbox.channel == Channel.MAIL, _outbox.due_at > due_after
+    await connection.execute(update(tables.outbox).where(*far).values(due_at=now))
+
+
+async def blocked(connection: Connection, player_id: str) -> list[int]:
+    theirs = _outbox.player_id == player_id, _outbox.state == State.BLOCKED
+    return list(await connection.scalars(select(_outbox.id).where(*theirs)))
+
+
+async def any_mail_waits(connection: Connection) -> bool:
+    waiting = exists().where(_outbox.channel == Channel.MAIL, _outbox.due_at.is_not(None))
+    return bool(await connection.scalar(select(waiting)))
+
+
+async def is_queued_beside(db: Database, notice: Notice, kind: str, step: int) -> bool:
+    """Whether one of that kind and step is queued for the same seat."""
+    queued = exists().where(
+        _outbox.game_id == notice.game_id,
+        _outbox.player_id == notice.player_id,
+        _outbox.kind == kind,
+        _outbox.step == step,
+        _outbox.state == State.QUEUED,
+    )
+    return bool(await db.value(select(queued)))
 
 
 async def any_failing(connection: Connection, player_id: str) -> bool:

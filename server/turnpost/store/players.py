@@ -1,12 +1,12 @@
 """Players."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Text, bindparam, case, func, select, update
+from sqlalchemy import ColumnElement, Text, bindparam, case, func, or_, select, update
 
 from turnpost.engine import fold
 from turnpost.store import keys, tables
@@ -69,17 +69,12 @@ def _is_name(text: str) -> bool:
     return not re.search(r".@.+\..", fold(text))
 
 
-async def where(connection: Connection, condition: ColumnElement[bool]) -> list[Player]:
-    rows = await connection.execute(select(tables.players).where(condition).order_by(_players.id))
-    return [Player(**row._asdict()) for row in rows]
-
-
 async def active(connection: Connection) -> list[Player]:
-    return await where(connection, ~_players.disabled)
+    return await _where(connection, ~_players.disabled)
 
 
 async def by_id(connection: Connection, player_id: str) -> Player | None:
-    return next(iter(await where(connection, _players.id == player_id)), None)
+    return next(iter(await _where(connection, _players.id == player_id)), None)
 
 
 async def get(db: Database, player_id: str | None) -> Player | None:
@@ -90,7 +85,41 @@ async def get(db: Database, player_id: str | None) -> Player | None:
 
 
 async def by_email(connection: Connection, email: str) -> Player | None:
-    return next(iter(await where(connection, _players.email_key == email.lower())), None)
+    return next(iter(await _where(connection, _players.email_key == email.lower())), None)
+
+
+async def by_ids(connection: Connection, player_ids: Collection[str]) -> list[Player]:
+    return await _where(connection, _players.id.in_(player_ids))
+
+
+async def by_email_keys(connection: Connection, email_keys: Collection[str]) -> list[Player]:
+    return await _where(connection, _players.email_key.in_(email_keys))
+
+
+async def of_game(connection: Connection, game_id: str) -> list[Player]:
+    seated = select(tables.seats.c.player_id).where(tables.seats.c.game_id == game_id)
+    return await _where(connection, _players.id.in_(seated))
+
+
+async def wanting_seat_offers(connection: Connection) -> list[Player]:
+    return await _where(connection, _players.seat_offers.is_(True))
+
+
+async def id_for(db: Database, id_or_email_key: str) -> str | None:
+    either = or_(_players.id == id_or_email_key, _players.email_key == id_or_email_key)
+    found: str | None = await db.value(select(_players.id).where(either))
+    return found
+
+
+async def emails(db: Database) -> dict[str, str | None]:
+    """Everyone's, by id."""
+    return {row.id: row.email for row in await db.rows(select(_players.id, _players.email))}
+
+
+async def with_dead_address(db: Database, among: Collection[str | None]) -> set[str]:
+    """Their ids."""
+    dead = select(_players.id).where(_players.id.in_(among), _players.mail_problem.is_not(None))
+    return {row.id for row in await db.rows(dead)}
 
 
 async def add(
@@ -129,7 +158,7 @@ async def change(connection: Connection, player_id: str, **values: Any) -> None:
 async def note_refusal(connection: Connection, player_id: str, now: datetime) -> None:
     """While several players' mail fails, none of them is taken to be the cause."""
     await change(connection, player_id, refused_at=now, refused_alone_at=now)
-    failing = await where(connection, _players.refused_at > now - timedelta(days=1))
+    failing = await _where(connection, _players.refused_at > now - timedelta(days=1))
     if len(failing) > 1:
         # Skipping a locked row avoids a deadlock, and its own next refusal makes up for it.
         theirs = select(_players.id).where(_players.id.in_([one.id for one in failing]))
@@ -139,6 +168,20 @@ async def note_refusal(connection: Connection, player_id: str, now: datetime) ->
         )
 
 
+async def note_reminder(
+    connection: Connection, player_id: str, now: datetime, unless_since: datetime
+) -> bool:
+    """False if they have been reminded since then."""
+    not_lately = or_(_players.reminded_at.is_(None), _players.reminded_at <= unless_since)
+    due = update(tables.players).where(_players.id == player_id, not_lately)
+    return bool(await connection.scalar(due.values(reminded_at=now).returning(_players.id)))
+
+
 async def lock(connection: Connection, player_id: str) -> None:
     query = select(_players.id).where(_players.id == player_id)
     await connection.execute(query.with_for_update(key_share=True))
+
+
+async def _where(connection: Connection, condition: ColumnElement[bool]) -> list[Player]:
+    rows = await connection.execute(select(tables.players).where(condition).order_by(_players.id))
+    return [Player(**row._asdict()) for row in rows]

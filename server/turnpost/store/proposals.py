@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import delete, insert, select, update
 
 from turnpost.store import tables
 from turnpost.store.database import Connection
@@ -65,6 +65,10 @@ async def overtake(connection: Connection, game_id: str, seat: int | None = None
         if seat is None or seat in (proposal.seat, (proposal.facts or {}).get("about")):
             proposal.state = State.OVERTAKEN
             await save(connection, proposal)
+
+
+async def remove_all(connection: Connection, game_id: str) -> None:
+    await connection.execute(delete(tables.proposals).where(_proposals.game_id == game_id))
 
 
 async def _of_game(connection: Connection, game_id: str, condition: Any) -> list[StoredProposal]:

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, case, func, or_, select
 
-from turnpost.store import tables
+from turnpost.store import paging, tables
 from turnpost.store.database import Database
 from turnpost.store.game import GameStatus
+from turnpost.store.players import Player
 
 Condition = ColumnElement[bool]
 
@@ -25,25 +27,31 @@ _KINDS_OF_PLAYER: dict[str, Condition] = {
 FAILED = _games.failures > 0
 
 
-def has_status(status: str) -> Condition:
-    return _games.status == status
+@dataclass(frozen=True)
+class GameSearch:
+    """A game has to fit all that is given."""
+
+    status: str | None = None
+    text: str | None = None
+    among: Collection[str] | None = None
+    failed: bool = False
+    due_by: datetime | None = None
 
 
-def is_among(ids: Collection[str]) -> Condition:
-    # They are spelled out, since there may be more than a query can have parameters.
-    return _games.id.in_(bindparam(None, list(ids), expanding=True, literal_execute=True))
-
-
-def is_due(now: datetime) -> Condition:
-    return or_(_games.due_at <= now, _games.resolve_at <= now)
-
-
-def players_where(
-    db: Database, email: str | None, text: str | None, only: str | None
-) -> list[Condition]:
+async def oldest_players(
+    db: Database,
+    after: str | None,
+    most: int,
+    *,
+    email: str | None,
+    text: str | None,
+    only: str | None,
+) -> list[Player]:
     where = [_players.email_key == email.lower()] if email else []
     where += [_player_matches(db, text)] if text else []
-    return where + ([_KINDS_OF_PLAYER[only]] if only else [])
+    where += [_KINDS_OF_PLAYER[only]] if only else []
+    query = paging.oldest_first(select(tables.players).where(*where), _players.id, after, most)
+    return [Player(**row._asdict()) for row in await db.rows(query)]
 
 
 def _player_matches(db: Database, text: str) -> Condition:
@@ -54,7 +62,7 @@ def name_holds(db: Database, text: str) -> Condition:
     return _holds(db, text, _players.name)
 
 
-def game_matches(db: Database, text: str) -> Condition:
+def _game_matches(db: Database, text: str) -> Condition:
     """By its own names, a seat's, or the name or address of a player or its host."""
     players = select(_players.id).where(_player_matches(db, text))
     seated = select(_seats.game_id).where(
@@ -70,18 +78,33 @@ def game_matches(db: Database, text: str) -> Condition:
 
 
 async def games_by_wait(
-    db: Database, where: list[Condition], skip: int, limit: int
+    db: Database, wanted: GameSearch, skip: int, limit: int
 ) -> dict[str, datetime | None]:
     """Since when each has waited, longest first. Finished games come last, newest first."""
     order = _WAITING_SINCE.nulls_last(), _games.id.desc()
-    return await _games_where(db, where, order, skip, limit)
+    return await _games_where(db, _conditions(db, wanted), order, skip, limit)
 
 
 async def newest_games(
-    db: Database, where: list[Condition], before: str | None, limit: int
+    db: Database, wanted: GameSearch, before: str | None, limit: int
 ) -> dict[str, datetime | None]:
     older = [_games.id < before] if before else []
-    return await _games_where(db, where + older, [_games.id.desc()], 0, limit)
+    return await _games_where(db, _conditions(db, wanted) + older, [_games.id.desc()], 0, limit)
+
+
+def _conditions(db: Database, wanted: GameSearch) -> list[Condition]:
+    where = [_games.status == wanted.status] if wanted.status else []
+    if wanted.text:
+        where.append(_game_matches(db, wanted.text))
+    if wanted.among is not None:
+        # They are spelled out, since there may be more than a query can have parameters.
+        ids = list(wanted.among)
+        where.append(_games.id.in_(bindparam(None, ids, expanding=True, literal_execute=True)))
+    if wanted.failed:
+        where.append(FAILED)
+    if wanted.due_by:
+        where.append(or_(_games.due_at <= wanted.due_by, _games.resolve_at <= wanted.due_by))
+    return where
 
 
 async def _games_where(

@@ -14,7 +14,7 @@ from turnpost.service.games import summaries
 from turnpost.service.games.summaries import GameSummary
 from turnpost.service.hosting import newcomers
 from turnpost.service.players import addresses, authentication
-from turnpost.service.players.mailed_codes import Code
+from turnpost.store.codes import Code
 from turnpost.web import game_context, pages, visitors
 from turnpost.web.invitations import Answer
 from turnpost.web.visitors import Posted

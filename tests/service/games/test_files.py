@@ -4,8 +4,8 @@ import pytest
 
 from tests.harness.club import TRIO
 from tests.harness.plugins import Umpire, install
-from turnpost.service.games import files
 from turnpost.service.turns import uploads
+from turnpost.store import tables
 
 
 @pytest.fixture(autouse=True)
@@ -79,4 +79,4 @@ async def test_an_upload_that_races_its_games_deletion_finds_no_game(club, ann, 
 
     monkeypatch.setattr(uploads, stage, then_delete)
     await upload(ann, game, 1, "late", 404)
-    assert await club.server.db.rows(files.tables.files.select()) == []
+    assert await club.server.db.rows(tables.files.select()) == []

@@ -37,27 +37,23 @@ async def listed(
     server: Server, caller: Caller, paging: Paging, wanted: GameFilter
 ) -> Page[ListedGame]:
     caller.require_admin()
-    db, where, skip = server.db, await _conditions(server, wanted), None
+    db, sought, skip = server.db, await _search_for(server, wanted), None
     if wanted.order == "waiting":
         # A game's wait changes as it is played, so the cursor counts rows.
         skip = paging.number or 0
-        waits = await search.games_by_wait(db, where, skip, paging.limit + 1)
+        waits = await search.games_by_wait(db, sought, skip, paging.limit + 1)
     else:
-        waits = await search.newest_games(db, where, paging.cursor, paging.limit + 1)
+        waits = await search.newest_games(db, sought, paging.cursor, paging.limit + 1)
     found = await summaries.many(server, caller, await games.get_many(db, list(waits)))
     items = [ListedGame(**dict(game), waiting_since=waits[game.id]) for game in found]
     return paging.page(items, lambda last: last.id if skip is None else skip + paging.limit)
 
 
-async def _conditions(server: Server, wanted: GameFilter) -> list[search.Condition]:
-    where = [search.has_status(wanted.status)] if wanted.status else []
-    if wanted.search:
-        where.append(search.game_matches(server.db, wanted.search))
-    match wanted.trouble:
-        case "overdue":
-            where.append(search.is_among(await seat_deadlines.overdue_games(server)))
-        case "failed":
-            where.append(search.FAILED)
-        case "due":
-            where.append(search.is_due(server.now()))
-    return where
+async def _search_for(server: Server, wanted: GameFilter) -> search.GameSearch:
+    return search.GameSearch(
+        status=wanted.status,
+        text=wanted.search,
+        among=await seat_deadlines.overdue_games(server) if wanted.trouble == "overdue" else None,
+        failed=wanted.trouble == "failed",
+        due_by=server.now() if wanted.trouble == "due" else None,
+    )

@@ -8,17 +8,14 @@ from email.message import EmailMessage
 from email.parser import BytesParser
 from pathlib import Path
 
-from sqlalchemy import select
-
 from turnpost.service.admin import members
 from turnpost.service.common import Caller, NotFound, Server
 from turnpost.service.common.schemas import Page, Paging
 from turnpost.service.games import audit_log
 from turnpost.service.games.transaction import transaction
-from turnpost.store import keys, players, tables
+from turnpost.store import keys, outbox_history, players
 from turnpost.store.game import GameStatus
 
-_outbox = tables.outbox.c
 _PARSER = BytesParser(EmailMessage, policy=policy.default)
 _HEADER_BYTES = 16_384
 
@@ -74,19 +71,19 @@ async def read(server: Server, caller: Caller, message_id: str) -> Opened:
 
 
 async def _log_look(server: Server, caller: Caller, key: str, address: str) -> None:
-    query = select(_outbox.player_id, _outbox.game_id).where(_outbox.key == key)
     async with server.db.read() as connection:
-        notice = (await connection.execute(query)).first()
+        notice = await outbox_history.player_and_game(connection, key)
         # A message that was sent again, or is old, is no longer in the outbox under its key.
         addressee = await players.by_email(connection, address)
-    if notice and notice.game_id:
-        async with transaction(server, notice.game_id) as tx:
-            seat = tx.game.seat_of(notice.player_id)
+    player_id, game_id = notice or (addressee.id if addressee else None, None)
+    if game_id:
+        async with transaction(server, game_id) as tx:
+            seat = tx.game.seat_of(player_id)
             if tx.game.status != GameStatus.FINISHED and seat:
                 audit_log.add(tx, caller, "read_mail", about=seat.number)
             elif tx.game.status != GameStatus.FINISHED:
                 audit_log.add(tx, caller, "inspect", step=tx.game.step)
-    elif player_id := notice.player_id if notice else addressee and addressee.id:
+    elif player_id:
         await members.tell_their_games(server, caller, player_id, "read_mail")
 
 

@@ -2,14 +2,12 @@
 
 import json
 
-from sqlalchemy import delete
-
 from turnpost.engine.codec import Json
 from turnpost.service.common import Caller, Server, alerts
 from turnpost.service.common.access import my_game
 from turnpost.service.games import audit_log, competing, positions, summaries
 from turnpost.service.games.transaction import transaction
-from turnpost.store import order_lists, tables
+from turnpost.store import games, order_lists
 
 
 async def inspect(server: Server, caller: Caller, game_id: str, *, hidden: bool) -> Json:
@@ -42,4 +40,4 @@ async def delete_game(server: Server, caller: Caller, game_id: str) -> None:
     async with transaction(server, game_id) as tx:
         await alerts.clear(await tx.connection(), alerts.about_game(tx.game))
         await competing.note_result(tx)
-        await tx.execute(delete(tables.games).where(tables.games.c.id == game_id))
+        await games.remove(await tx.connection(), game_id)

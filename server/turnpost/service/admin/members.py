@@ -3,7 +3,6 @@
 from typing import Literal
 
 from pydantic import Field
-from sqlalchemy import delete, select
 
 from turnpost.engine import Model, Name, fold, registry
 from turnpost.service.common import Caller, Conflict, Server
@@ -15,10 +14,9 @@ from turnpost.service.hosting import vacancies
 from turnpost.service.players import addresses, mail_alerts, tokens
 from turnpost.service.players.accounts import Profile, existing
 from turnpost.service.players.authentication import ADMIN_PLAYER
-from turnpost.store import keys, players, search, tables
+from turnpost.store import erasure, game_lists, keys, players, proposals, search
 from turnpost.store.game import GameStatus, Seat, SeatStatus
-
-_players, _seats = tables.players.c, tables.seats.c
+from turnpost.store.tokens import revoke_player_tokens
 
 
 class NewPlayer(Model):
@@ -66,11 +64,15 @@ async def every(
     server: Server, caller: Caller, paging: Paging, wanted: PlayerFilter = _EVERYONE
 ) -> Page[Profile]:
     caller.require_admin()
-    query = select(tables.players).where(
-        *search.players_where(server.db, wanted.email, wanted.search, wanted.only)
+    found = await search.oldest_players(
+        server.db,
+        paging.cursor,
+        paging.limit + 1,
+        email=wanted.email,
+        text=wanted.search,
+        only=wanted.only,
     )
-    profile = Profile.model_validate
-    return await paging.fetch(server.db, query, _players.id, profile, oldest_first=True)
+    return paging.page([Profile.model_validate(one) for one in found], lambda one: one.id)
 
 
 async def show(server: Server, caller: Caller, player_id: str) -> Profile:
@@ -101,16 +103,14 @@ async def reissue_token(server: Server, caller: Caller, player_id: str) -> Playe
     profile = await show(server, caller, player_id)
     await tell_their_games(server, caller, player_id, "token")
     async with server.db.write() as connection:
-        await connection.execute(
-            delete(tables.tokens).where(tables.tokens.c.player_id == player_id)
-        )
+        await revoke_player_tokens(connection, player_id)
         token = await tokens.issue(server, connection, Caller(player_id), "from the admin")
     return PlayerWithToken(**dict(profile), token=token)
 
 
 async def tell_their_games(server: Server, caller: Caller, player_id: str, act: str) -> None:
     """For an act that could show the admin a seat's secrets. It is logged before it is done."""
-    for game_id in await _games_of(server, player_id):
+    for game_id in await game_lists.of_player(server.db, player_id):
         async with transaction(server, game_id) as tx:
             seat = tx.game.seat_of(player_id)
             if seat and tx.game.status != GameStatus.FINISHED:
@@ -130,12 +130,8 @@ async def erase(server: Server, caller: Caller, player_id: str) -> None:
         blank |= {"listed": False, "seat_offers": False}
         await players.change(connection, player_id, refused_at=None, **blank)
         await mail_alerts.erase(connection, player_id)
-        ways_in = ("tokens", "codes", "new_browsers")
-        mail = ("outbox", "inbox", "messages")
-        for name in (*ways_in, *mail, "webhooks", "vacations", "missed_deadlines"):
-            table = tables.metadata.tables[name]
-            await connection.execute(delete(table).where(table.c.player_id == player_id))
-    for game_id in await _games_of(server, player_id):
+        await erasure.remove_own_rows(connection, player_id)
+    for game_id in await game_lists.of_player(server.db, player_id):
         async with transaction(server, game_id) as tx:
             if seat := tx.game.seat_of(player_id):
                 await _vacate(tx, seat)
@@ -153,7 +149,7 @@ async def _vacate(tx: Transaction, seat: Seat) -> None:
         seat.former_players = [*(seat.former_players or ()), seat.player_id]
     seat.name, seat.player_id = next(free), None
     # Proposals hold seats' names and substitutes' addresses.
-    await tx.execute(delete(tables.proposals).where(tables.proposals.c.game_id == game.id))
+    await proposals.remove_all(await tx.connection(), game.id)
     if game.competition_id:
         return  # Nobody may take the seat: it is forfeited, or else its clock boots it.
     if game.status == GameStatus.LOBBY:
@@ -163,8 +159,3 @@ async def _vacate(tx: Transaction, seat: Seat) -> None:
         if registry.is_installed(game.rules) and registry.rule_set(game.rules).has_bot():
             seat.bot, seat.waiting = True, False
             open_step.close_if_ready(game)
-
-
-async def _games_of(server: Server, player_id: str) -> list[str]:
-    query = select(_seats.game_id).where(_seats.player_id == player_id)
-    return [row.game_id for row in await server.db.rows(query)]

@@ -7,19 +7,15 @@ opens again as after a rewind, with fresh dice, under a number that the lost pla
 from dataclasses import replace
 from datetime import datetime
 
-from sqlalchemy import update
-
 from turnpost.engine.inputs import Leave, Rewind
 from turnpost.service.games import audit_log
 from turnpost.service.games.transaction import Transaction
-from turnpost.store import entries, order_lists, tables
+from turnpost.store import entries, order_lists, outbox
 from turnpost.store.game import Game, Pending
-from turnpost.store.outbox import State
 
 LEAST_SKIP = 1000
 
 _STILL_TRUE = ("invitation", "link", "message")
-_outbox = tables.outbox.c
 
 
 async def reopen_once(tx: Transaction, restored_at: datetime) -> bool:
@@ -30,7 +26,7 @@ async def reopen_once(tx: Transaction, restored_at: datetime) -> bool:
     game.reopened_for, rewind = restored_at, Rewind(game.step, _skip(game))
     for seat in game.seats:
         seat.misses = max(0, seat.misses - seat.overdue)
-    await _drop_stale_notices(tx)
+    await outbox.withdraw_for_game(await tx.connection(), game.id, but=_STILL_TRUE)
     # A rewind goes back to the step's start, so those who have left since must leave again.
     since = await entries.during(tx.db, game.id, game.step, game.step)
     left = [Pending(entry.input) for entry in since if isinstance(entry.input, Leave)]
@@ -45,12 +41,3 @@ async def reopen_once(tx: Transaction, restored_at: datetime) -> bool:
 def _skip(game: Game) -> int:
     """It grows with the backup's age, so a second restore of the same file reuses no number."""
     return LEAST_SKIP + int(game.seconds_lost // 60)
-
-
-async def _drop_stale_notices(tx: Transaction) -> None:
-    stale = update(tables.outbox).where(
-        _outbox.game_id == tx.game.id,
-        _outbox.state.in_([State.QUEUED, State.BLOCKED]),
-        _outbox.kind.not_in(_STILL_TRUE),
-    )
-    await tx.execute(stale.values(state=State.DROPPED, due_at=None))

@@ -5,7 +5,6 @@ from datetime import datetime
 from pathlib import Path
 
 import structlog
-from sqlalchemy import insert, select, update
 
 from turnpost.engine import Model
 from turnpost.service.admin import reopen_after_restore
@@ -14,18 +13,16 @@ from turnpost.service.common.schemas import ResponseModel
 from turnpost.service.games.transaction import transaction
 from turnpost.service.turns import resolve
 from turnpost.settings import SetupError
-from turnpost.store import backup_file, migrate, restore, tables
+from turnpost.store import backup_file, game_lists, migrate, raised_alerts, restore, server_row
 from turnpost.store.backup_file import Contents, Progress
 from turnpost.store.database import Connection
-from turnpost.store.game import GameStatus
+from turnpost.store.raised_alerts import RaisedAlert
 
 ALERT = "restored"
 HELD = (
     "Mail and clocks stand still until you release the server, and say whether any play came "
     "after the backup: `turnpost admin release --play-lost` or `--no-play-lost`."
 )
-
-_server, _games = tables.server.c, tables.games.c
 
 log = structlog.get_logger()
 
@@ -63,11 +60,11 @@ async def restore_from(
 async def release(server: Server, caller: Caller, asked: Release) -> Released:
     """The hold is lifted last, so after a crash the same call finishes the job."""
     caller.require_admin()
-    in_play = select(_games.id).where(_games.status.in_([GameStatus.PLAYING, GameStatus.PAUSED]))
-    restored_at = await server.db.value(select(_server.restored_at))
+    async with server.db.read() as connection:
+        restored_at = await server_row.held_since(connection)
     if restored_at is None:
         raise Conflict("the server isn't held")
-    game_ids = [row.id for row in await server.db.rows(in_play)] if asked.play_lost else []
+    game_ids = await game_lists.in_play(server.db) if asked.play_lost else []
     # Counts the time since the backup as lost, if no worker has done so yet.
     await outages.heartbeat(server)
     released = Released(reopened=0, failed=[])
@@ -81,7 +78,7 @@ async def release(server: Server, caller: Caller, asked: Release) -> Released:
                 released.reopened += is_new
     await outages.heartbeat(server)
     async with server.db.write() as connection:
-        await connection.execute(update(tables.server).values(restored_at=None))
+        await server_row.release(connection)
         await alerts.clear(connection, ALERT)
     log.info("released", play_lost=asked.play_lost, reopened=released.reopened)
     return released
@@ -89,9 +86,9 @@ async def release(server: Server, caller: Caller, asked: Release) -> Released:
 
 async def _hold(connection: Connection, taken_at: datetime, now: datetime) -> None:
     # A league may hold the cursor of a game that finished after the backup.
-    unused = _server.games_finished + 1000 + max(0, int((now - taken_at).total_seconds()))
-    await connection.execute(update(tables.server).values(restored_at=now, games_finished=unused))
+    unused = 1000 + max(0, int((now - taken_at).total_seconds()))
+    await server_row.hold(connection, now, skip_results=unused)
     # Not mailed, since it could only go out once it was no longer true.
     text = f"This server was restored from a backup of {taken_at:%Y-%m-%d %H:%M} UTC. {HELD}"
     await alerts.clear(connection, ALERT)
-    await connection.execute(insert(tables.alerts).values(subject=ALERT, text=text, raised_at=now))
+    await raised_alerts.add(connection, RaisedAlert(ALERT, text, now))

@@ -3,13 +3,13 @@
 from urllib.parse import quote
 
 import structlog
-from sqlalchemy import delete
 
 from turnpost.service.common import quotas
 from turnpost.service.common.server import Server
-from turnpost.store import outbox, tables
-from turnpost.store.database import Connection, upsert
+from turnpost.store import outbox, raised_alerts
+from turnpost.store.database import Connection
 from turnpost.store.game import Game
+from turnpost.store.raised_alerts import RaisedAlert
 
 QUEUE = "queue"
 """The subject of the alert that mail is still queued at a deadline."""
@@ -32,8 +32,6 @@ _PAGES = {
 }
 """By the first word of a subject. Its second word fills the gap."""
 
-_alerts = tables.alerts.c
-
 log = structlog.get_logger()
 
 
@@ -55,8 +53,7 @@ def page_of(subject: str) -> str | None:
 
 async def raise_once(server: Server, connection: Connection, subject: str, text: str) -> None:
     now = server.now()
-    new = upsert(connection, tables.alerts).values(subject=subject, text=text, raised_at=now)
-    if await connection.scalar(new.on_conflict_do_nothing().returning(_alerts.subject)):
+    if await raised_alerts.add_if_new(connection, RaisedAlert(subject, text, now)):
         log.error("alert", subject=subject, text=text)
         # By kind, so that a run of dead addresses can't silence the alert about a stuck game.
         kind = subject.partition(" ")[0]
@@ -68,4 +65,4 @@ async def raise_once(server: Server, connection: Connection, subject: str, text:
 
 
 async def clear(connection: Connection, subject: str) -> None:
-    await connection.execute(delete(tables.alerts).where(_alerts.subject == subject))
+    await raised_alerts.remove(connection, subject)

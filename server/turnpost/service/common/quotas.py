@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import case
-
 from turnpost.service.common.errors import TooOften
 from turnpost.service.common.server import Server
-from turnpost.store import keys, tables
-from turnpost.store.database import Connection, upsert
+from turnpost.store import keys, quotas
+from turnpost.store.database import Connection
 
 DAY = timedelta(days=1)
 HOUR = timedelta(hours=1)
@@ -56,19 +54,8 @@ async def charge(server: Server, connection: Connection, quota: Quota, subject: 
     """Count one more, or raise. The count is undone with the transaction."""
     if not server.settings.rate_limit:
         return
-    now, row = server.now(), tables.quotas.c
-    lapsed = row.resets_at <= now
-    count = upsert(connection, tables.quotas).values(
-        subject=keys.hashed(f"{quota.what} {subject}"), used=1, resets_at=now + quota.period
-    )
-    count = count.on_conflict_do_update(
-        index_elements=[row.subject],
-        set_={
-            "used": case((lapsed, 1), else_=row.used + 1),
-            "resets_at": case((lapsed, count.excluded.resets_at), else_=row.resets_at),
-        },
-    )
-    used, resets_at = (await connection.execute(count.returning(row.used, row.resets_at))).one()
+    now, key = server.now(), keys.hashed(f"{quota.what} {subject}")
+    used, resets_at = await quotas.count_one(connection, key, now, quota.period)
     if used > quota.limit:
         wait = (resets_at - now).total_seconds()
         raise TooOften(f"the limit is {quota.limit} {quota.what}", wait)

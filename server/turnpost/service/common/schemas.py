@@ -6,10 +6,8 @@ from zoneinfo import ZoneInfo
 
 import email_validator
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
-from sqlalchemy import Column, Select
 
 from turnpost.engine import Model, Problem, Refusal, explained
-from turnpost.store.database import Database
 
 T = TypeVar("T")
 
@@ -77,23 +75,6 @@ class Paging(Model):
         if self.cursor and not (self.cursor.isdigit() and int(self.cursor) < 2**31):
             raise Refusal(Problem("bad_cursor", "the cursor isn't from this list", field="cursor"))
         return int(self.cursor) if self.cursor else None
-
-    async def fetch(
-        self,
-        db: Database,
-        query: Select[*tuple[Any, ...]],
-        key: Column[Any],
-        item: Callable[[Any], T],
-        *,
-        oldest_first: bool = False,
-    ) -> Page[T]:
-        """A page of the query's rows, each made an `item`. The cursor is a row's `key`."""
-        if self.cursor:
-            last = self.cursor if key.type.python_type is str else self.number
-            query = query.where(key > last if oldest_first else key < last)
-        query = query.order_by(key if oldest_first else key.desc()).limit(self.limit + 1)
-        rows = await db.rows(query)
-        return self.page([item(row) for row in rows], lambda _: rows[self.limit - 1]._mapping[key])
 
     def page(self, found: Sequence[T], cursor: Callable[[T], Any]) -> Page[T]:
         """`found` is one longer than the limit if there is more."""

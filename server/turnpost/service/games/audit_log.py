@@ -3,18 +3,15 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import select
-
 from turnpost.engine import Event
 from turnpost.service.common import Caller, Server
 from turnpost.service.common.access import my_game
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.games import log_words
 from turnpost.service.games.transaction import Transaction
-from turnpost.store import tables
+from turnpost.store import log
 from turnpost.store.game import Game
-
-_log = tables.log.c
+from turnpost.store.log import StoredLine
 
 # `log_words` fills in the blanks. A wording that starts with a capital has its own subject.
 _WORDING = {
@@ -86,7 +83,7 @@ def line_of(game: Game, by: Caller | str, act: str, /, **data: Any) -> dict[str,
 
 
 def write(tx: Transaction, line: dict[str, Any]) -> dict[str, Any]:
-    tx.add(tables.log, {**line, "game_id": tx.game.id, "at": tx.now})
+    log.add(tx, line, tx.now)
     tx.touch()
     return line
 
@@ -117,10 +114,10 @@ async def read(server: Server, caller: Caller, game_id: str, paging: Paging) -> 
     """Newest first."""
     game = await my_game(server, caller, game_id)
 
-    async def line(row: dict[str, Any]) -> LogLine:
-        by, text = await describe(server, game, row)
-        return LogLine(id=row["id"], at=row["at"], by=by, act=row["act"], text=text)
+    async def shown(line: StoredLine) -> LogLine:
+        by, text = await describe(server, game, vars(line))
+        return LogLine(id=line.id, at=line.at, by=by, act=line.act, text=text)
 
-    query = select(tables.log).where(_log.game_id == game_id)
-    rows = await paging.fetch(server.db, query, _log.id, lambda row: row._asdict())
-    return Page(items=[await line(row) for row in rows.items], next=rows.next)
+    found = await log.newest(server.db, game_id, paging.number, paging.limit + 1)
+    page = paging.page(found, lambda line: line.id)
+    return Page(items=[await shown(line) for line in page.items], next=page.next)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from turnpost.service.common import Server
 from turnpost.service.games import extra_time
-from turnpost.store import games, players, tables, watching
+from turnpost.store import games, players, watching
 
 Reader = tuple[str, str | None]
 """The ids of a game and of a player."""
@@ -24,8 +24,8 @@ async def _extra_times(server: Server, game_ids: set[str]) -> dict[Reader, objec
     if not late:
         return {}
     async with server.db.read() as connection:
-        theirs = tables.players.c.id.in_({player_id for _, player_id in late})
-        found = {player.id: player for player in await players.where(connection, theirs)}
+        theirs = await players.by_ids(connection, {player_id for _, player_id in late})
+    found = {player.id: player for player in theirs}
     now = server.now()
     return {
         (game.id, player.id): extra_time.given(game, seat, player, [seconds], now)

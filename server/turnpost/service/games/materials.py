@@ -6,21 +6,17 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
-from sqlalchemy import select
-
 from turnpost.engine import Drawing, Material, Problem, Refusal, registry
 from turnpost.engine.codec import Json
 from turnpost.engine.text import shorten
 from turnpost.service.common import NotFound, Server
 from turnpost.service.games import jobs, pool
 from turnpost.settings import MEGABYTE
-from turnpost.store import library, tables
-from turnpost.store.database import Connection, upsert
+from turnpost.store import library, materials
+from turnpost.store.database import Connection
 from turnpost.store.game import Game
 
 MAX_BYTES = 10 * MEGABYTE
-
-_materials = tables.materials.c
 
 
 @dataclass(frozen=True)
@@ -72,12 +68,9 @@ def sources(kind: str | None, rules: str | None = None) -> Iterator[tuple[str, M
 
 
 async def keep(server: Server, connection: Connection, stored: Stored) -> None:
-    if not await connection.scalar(select(_materials.id).where(_materials.id == stored.id)):
-        row = {"id": stored.id, "rules": stored.rules, "name": stored.value.name}
-        await connection.execute(
-            upsert(connection, tables.materials).on_conflict_do_nothing(),
-            {**row, "data": stored.text, "created_at": server.now()},
-        )
+    if not await materials.has(connection, stored.id):
+        name = stored.value.name
+        await materials.add(connection, stored.id, stored.rules, name, stored.text, server.now())
 
 
 async def find(server: Server, kind: str, name: str, rules: str | None = None) -> Stored:
@@ -109,10 +102,8 @@ async def of_game(server: Server, game: Game) -> Stored | None:
 
 
 async def _by_id(server: Server, material_id: str) -> Stored | None:
-    if material_id not in server.materials:
-        query = select(_materials.rules, _materials.data).where(_materials.id == material_id)
-        for row in await server.db.rows(query):
-            server.materials.setdefault(material_id, Stored(material_id, *row))
+    if material_id not in server.materials and (row := await materials.get(server.db, material_id)):
+        server.materials.setdefault(material_id, Stored(material_id, *row))
     return server.materials.get(material_id)
 
 

@@ -1,10 +1,8 @@
 """Games as the API shows them. Nothing here gives away a position, a hand or an address."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, Literal
-
-from sqlalchemy import Select, select
 
 from turnpost.engine import codec, journal, registry
 from turnpost.service.common import Caller, Server
@@ -21,10 +19,8 @@ from turnpost.service.games import (
     verdicts,
 )
 from turnpost.service.games.seat_deadlines import Cause, Deadline
-from turnpost.store import games, results, tables
+from turnpost.store import game_lists, games, players, results
 from turnpost.store.game import Game, GameStatus, MailChoice, Seat
-
-_games, _seats, _players = tables.games.c, tables.seats.c, tables.players.c
 
 
 class SeatSummary(ResponseModel):
@@ -133,32 +129,27 @@ async def mine(
     server: Server, caller: Caller, paging: Paging, *, waiting: bool = False
 ) -> Page[GameSummary]:
     """Newest first: those where the caller has a seat, or is the host."""
+    db, before, most = server.db, paging.cursor, paging.limit + 1
     if caller.player_id is None and not waiting:
         caller.require_admin()
-        return await _page(server, caller, paging, select(_games.id))
-    seated = select(_seats.game_id).where(_seats.player_id == caller.account())
-    if waiting:
-        return await _page(server, caller, paging, seated.where(_seats.waiting))
-    hosted = select(_games.id).where(_games.host_id == caller.player_id)
-    return await _page(server, caller, paging, seated, hosted)
+        return await _page(server, caller, paging, await game_lists.newest(db, before, most))
+    player_id = caller.account()
+    ids = await game_lists.newest_of_player(db, player_id, before, most, waiting=waiting)
+    if not waiting:
+        ids += await game_lists.newest_of_host(db, player_id, before, most)
+    return await _page(server, caller, paging, ids)
 
 
 async def with_vacant_seats(server: Server, caller: Caller, paging: Paging) -> Page[GameSummary]:
     caller.require_member()
-    vacant = select(_seats.game_id).where(_seats.vacant).distinct()
-    return await _page(server, caller, paging, vacant)
+    ids = await game_lists.newest_with_vacancy(server.db, paging.cursor, paging.limit + 1)
+    return await _page(server, caller, paging, ids)
 
 
 async def _page(
-    server: Server, caller: Caller, paging: Paging, *queries: Select[Any]
+    server: Server, caller: Caller, paging: Paging, ids: Iterable[str]
 ) -> Page[GameSummary]:
-    ids: set[str] = set()
-    for query in queries:
-        game_id = query.selected_columns[0]
-        older = query.where(game_id < paging.cursor) if paging.cursor else query
-        rows = await server.db.rows(older.order_by(game_id.desc()).limit(paging.limit + 1))
-        ids.update(row[0] for row in rows)
-    found = await games.get_many(server.db, sorted(ids, reverse=True)[: paging.limit + 1])
+    found = await games.get_many(server.db, sorted(set(ids), reverse=True)[: paging.limit + 1])
     return paging.page(await many(server, caller, found), lambda game: game.id)
 
 
@@ -169,8 +160,7 @@ async def many(server: Server, caller: Caller, found: Sequence[Game]) -> list[Ga
         for seat in game.seats
         if caller.admin or caller.hosts(game) or seat.player_id == caller.player_id
     }
-    dead = select(_players.id).where(_players.id.in_(overseen), _players.mail_problem.is_not(None))
-    failing = {row.id for row in await server.db.rows(dead)}
+    failing = await players.with_dead_address(server.db, overseen)
     due = await seat_deadlines.as_shown(server, found, caller.player_id)
     return [
         _summary(caller, game, await _options(server, game), failing, due[game.id])

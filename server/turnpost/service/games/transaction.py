@@ -5,12 +5,10 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from sqlalchemy import CursorResult, Executable
-
 from turnpost.engine.inputs import Input
 from turnpost.service.common import NotFound, Server
 from turnpost.service.games import banks
-from turnpost.store import outbox, tables
+from turnpost.store import outbox
 from turnpost.store.database import Deleted
 from turnpost.store.game import Game, Seat
 from turnpost.store.game_writer import GameWriter, Stale
@@ -28,11 +26,6 @@ class Transaction(GameWriter):
         self.server, self.now = server, server.now()
         self.notices: list[Notice] = []
         self.recorded: Input | None = None
-
-    async def execute(
-        self, statement: Executable, values: Any = None
-    ) -> CursorResult[*tuple[Any, ...]]:
-        return await (await self.connection()).execute(statement, values)
 
     def mail(self, kind: str, seats: Iterable[Seat], **data: Any) -> None:
         self.notices += [
@@ -65,7 +58,7 @@ async def transaction(server: Server, game: Game | str) -> AsyncIterator[Transac
                 tx.game.resolve_at = tx.game.resolve_at or tx.now
             await banks.keep_time(server, tx.game, tx.now)
             tx.game.note_changes(tx.now)
-            tx.add(tables.outbox, *outbox.rows_of(tx.notices, tx.now))
+            outbox.add(tx, tx.notices, tx.now)
             await tx.save()
     except Deleted:
         raise NotFound("you have no game with that id") from None

@@ -89,9 +89,10 @@ async def read(server: Server, caller: Caller, game_id: str, paging: Paging) -> 
     """Newest first."""
     game = await my_game(server, caller, game_id)
     seat = playing_seat(caller, game)
-    query = messages.readable(game_id, seat, held_from(game, seat))
-    number: Any = query.selected_columns.number
-    return await paging.fetch(server.db, query, number, lambda row: _shown(game, row, row.number))
+    held, most = held_from(game, seat), paging.limit + 1
+    found = await messages.readable(server.db, game_id, seat, held, paging.number, most)
+    shown = [_shown(game, message, number) for number, message in found.items()]
+    return paging.page(shown, lambda message: message.id)
 
 
 async def allow_private(server: Server, caller: Caller, game_id: str, allowed: bool) -> Game:
@@ -145,6 +146,8 @@ def _chosen(game: Game, sender: Seat, names: list[str]) -> list[Seat]:
     return chosen
 
 
-def _shown(game: Game, row: Any, number: int) -> Message:
-    to = [game.names[n] for n in row.to_seats or ()] or ("team" if row.team else "table")
-    return Message(id=number, at=row.at, seat=game.names[row.seat], to=to, text=row.text)
+def _shown(game: Game, message: StoredMessage, number: int) -> Message:
+    to = [game.names[n] for n in message.to_seats or ()] or ("team" if message.team else "table")
+    return Message(
+        id=number, at=message.at, seat=game.names[message.seat], to=to, text=message.text
+    )

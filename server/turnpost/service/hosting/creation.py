@@ -4,8 +4,6 @@ import secrets
 from typing import Any, Self
 
 from pydantic import Field, model_validator
-from sqlalchemy import select
-from sqlalchemy.exc import IntegrityError
 
 from turnpost.engine import Model, Name, Problem, Refusal, SeatInfo, codec, registry, setup
 from turnpost.engine.contract import Rules
@@ -17,8 +15,8 @@ from turnpost.service.games.transaction import transaction
 from turnpost.service.hosting import invitations, vacancies
 from turnpost.service.judging import installed
 from turnpost.service.turns import advance, resolve
-from turnpost.store import games, keys, library, tables
-from turnpost.store.database import Connection
+from turnpost.store import games, keys, library
+from turnpost.store.database import Connection, ConstraintError
 from turnpost.store.game import Game, Seat, SeatStatus
 
 
@@ -91,7 +89,7 @@ async def create(
     )
     try:
         game = await _store(server, caller, new, game, material, in_browser)
-    except IntegrityError:
+    except ConstraintError:
         if earlier := await _with_ref(server, ref_key):
             return earlier, False
         raise
@@ -192,9 +190,4 @@ async def _seats(
 
 
 async def _with_ref(server: Server, ref_key: str | None) -> Game | None:
-    if ref_key is None:
-        return None
-    game_id = await server.db.value(
-        select(tables.games.c.id).where(tables.games.c.ref_key == ref_key)
-    )
-    return await games.get(server.db, game_id) if game_id else None
+    return None if ref_key is None else await games.with_ref(server.db, ref_key)

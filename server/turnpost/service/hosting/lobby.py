@@ -1,7 +1,5 @@
 """Before a game starts: joining, declining, starting without someone, cancelling."""
 
-from sqlalchemy import delete, select, update
-
 from turnpost.engine import GameOver, SeatInfo, setup
 from turnpost.service.common import Caller, Conflict, Forbidden, Server, quotas
 from turnpost.service.common.access import my_game, my_seat, visible
@@ -10,7 +8,7 @@ from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.hosting import host_time, substitutes, vacancies
 from turnpost.service.judging import installed
 from turnpost.service.turns import advance, resolve
-from turnpost.store import tables
+from turnpost.store import log, outbox
 from turnpost.store.game import Game, GameStatus, Seat, SeatStatus
 from turnpost.store.outbox import Notice
 
@@ -106,26 +104,25 @@ async def _take(tx: Transaction, caller: Caller, vacant: list[Seat], name: str |
 
 
 async def _drop_absentees(tx: Transaction) -> None:
-    game, outbox = tx.game, tables.outbox.c
+    game = tx.game
     game.seats = tx.seated
     await _renumber_log(tx, {seat.number: number for number, seat in enumerate(game.seats)})
     for number, seat in enumerate(game.seats):
         seat.number = number
     # These know seats by their old numbers too.
-    news = outbox.game_id == game.id, outbox.kind == "news"
-    await tx.execute(delete(tables.outbox).where(*news))
+    await outbox.remove(await tx.connection(), game.id, "news")
 
 
 async def _renumber_log(tx: Transaction, numbers: dict[int | None, int]) -> None:
     """Lines about a seat that is dropped go with it."""
-    log, connection = tables.log.c, await tx.connection()
-    for line in await connection.execute(select(tables.log).where(log.game_id == tx.game.id)):
-        about, this = line.data.get("about"), log.id == line.id
+    connection = await tx.connection()
+    for line in await log.of_game(connection, tx.game.id):
+        about = line.data.get("about")
         if {about, line.seat} - {None, *numbers}:
-            await connection.execute(delete(tables.log).where(this))
+            await log.remove(connection, line.id)
         else:
             seat, data = numbers.get(line.seat), {**line.data, "about": numbers.get(about)}
-            await connection.execute(update(tables.log).where(this).values(seat=seat, data=data))
+            await log.change(connection, line.id, seat, data)
 
 
 def _hosted_lobby(caller: Caller, game: Game) -> Game:

@@ -1,15 +1,12 @@
 """A seat changing hands."""
 
-from sqlalchemy import delete, select, update
-
 from turnpost.service.common import Caller, Conflict, Server, quotas
 from turnpost.service.common.access import playing_seat, visible
 from turnpost.service.games import audit_log, banks, competing, open_step, webhook_events
 from turnpost.service.games.transaction import Transaction, transaction
 from turnpost.service.hosting import host_time, vacancies
-from turnpost.store import order_lists, proposals, tables
+from turnpost.store import codes, games, order_lists, outbox, proposals, tokens
 from turnpost.store.game import Game, Seat, SeatStatus
-from turnpost.store.outbox import State
 
 
 def check_hand_over(game: Game, seat: Seat, player_id: str | None) -> None:
@@ -97,17 +94,12 @@ async def ask_for_substitute(server: Server, caller: Caller, game_id: str, wante
 
 
 async def _shut_out(tx: Transaction, player_id: str) -> None:
-    game, seats, outbox = tx.game, tables.seats.c, tables.outbox.c
+    game, connection = tx.game, await tx.connection()
     if game.host_id == player_id:
         game.host_id = None
     # A mail that is being marked sent locks its seat and then its notice, so this does the same.
-    their_seat = select(seats.number).where(seats.game_id == game.id, seats.player_id == player_id)
-    await tx.execute(their_seat.with_for_update(key_share=True))
+    await games.lock_seat(connection, game.id, player_id)
     # The outbox before the codes: a mail that is going out this instant has then stored its own.
-    unsent = update(tables.outbox).where(
-        outbox.game_id == game.id, outbox.player_id == player_id, outbox.state != State.SENT
-    )
-    await tx.execute(unsent.values(state=State.DROPPED, due_at=None))
-    for table in (tables.codes, tables.tokens):
-        theirs = table.c.game_id == game.id, table.c.player_id == player_id
-        await tx.execute(delete(table).where(*theirs))
+    await outbox.withdraw_for_seat(connection, game.id, player_id)
+    await codes.cancel_for_seat(connection, game.id, player_id)
+    await tokens.revoke_seat_tokens(connection, game.id, player_id)

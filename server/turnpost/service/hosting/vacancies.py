@@ -4,7 +4,7 @@ from turnpost.service.common import Caller, Server, quotas
 from turnpost.service.games import summaries
 from turnpost.service.games.summaries import GameSummary
 from turnpost.service.games.transaction import Transaction
-from turnpost.store import games, outbox, players, tables
+from turnpost.store import games, outbox, players
 from turnpost.store.game import Game
 from turnpost.store.outbox import Notice
 
@@ -31,11 +31,11 @@ async def offer(tx: Transaction, by: Caller) -> None:
     game, connection = tx.game, await tx.connection()
     readers = [
         player.id
-        for player in await players.where(connection, tables.players.c.seat_offers.is_(True))
+        for player in await players.wanting_seat_offers(connection)
         if player.gets_mail and player.id != by.player_id and could_take(game, player.id)
     ]
     if not (readers and await quotas.allows(tx.server, connection, quotas.OFFERS_OF, game.id)):
         return
     if by.admin or await quotas.allows(tx.server, connection, quotas.OFFERS_BY, by.player_id or ""):
         notices = [Notice("seat_offer", reader, game.id) for reader in readers]
-        tx.add(tables.outbox, *outbox.paced_rows_of(notices, tx.now))
+        outbox.add_paced(tx, notices, tx.now)

@@ -1,17 +1,13 @@
 """Acting on a report that one of our mails didn't arrive."""
 
-from sqlalchemy import select
-
 from turnpost.mail.incoming import Bounce
 from turnpost.service.common import Server
 from turnpost.service.outbox import failures
-from turnpost.store import inbox, new_browsers, outbox, tables
+from turnpost.store import inbox, new_browsers, outbox_history
 from turnpost.store.database import Connection
 from turnpost.store.inbox import Claimed, State
 
 MAX_KEYS = 50
-
-_outbox = tables.outbox.c
 
 
 async def note(server: Server, message: Claimed, bounce: Bounce) -> None:
@@ -31,11 +27,6 @@ async def note(server: Server, message: Claimed, bounce: Bounce) -> None:
 async def _failed_notice(connection: Connection, bounce: Bounce) -> int | None:
     """Only a mail's reader knows its key, so nobody else can have their address taken for dead."""
     keys = [*bounce.tokens, *(one.partition("@")[0].lower() for one in bounce.message_ids)]
-    named = select(_outbox.id, _outbox.sent_to).where(
-        _outbox.key.in_(keys[:MAX_KEYS]),
-        # A bounce can be quicker than the note that its mail was sent.
-        _outbox.state.in_([outbox.State.SENT, outbox.State.QUEUED]),
-    )
-    rows = await connection.execute(named.order_by(_outbox.id.desc()).with_for_update())
+    sent_to = await outbox_history.lock_sent(connection, keys[:MAX_KEYS])
     # If a player forwards the mail and that bounces, the report has our key and another address.
-    return next((row.id for row in rows if row.sent_to and bounce.names(row.sent_to)), None)
+    return next((id for id, to in sent_to.items() if to and bounce.names(to)), None)

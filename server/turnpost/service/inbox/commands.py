@@ -18,9 +18,9 @@ from turnpost.service.inbox.order_reply import Move
 from turnpost.service.inbox.sender import Reply
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome, Verdict
 from turnpost.service.players import addresses, mailed_codes
-from turnpost.service.players.mailed_codes import Purpose
 from turnpost.service.turns import begin_and_surrender, resolve
-from turnpost.store import entries, games, inbox
+from turnpost.store import codes, entries, games, inbox
+from turnpost.store.codes import Purpose
 from turnpost.store.game import Game, Seat
 from turnpost.store.inbox import State
 
@@ -171,7 +171,7 @@ async def _record(tx: Transaction, reply: Reply, seat: Seat, receipt: ReplyOutco
         raise AlreadyHandled
     if reply.from_its_player:
         seat.seen_at = None  # They play by mail, so no mail is to wait for them to leave a page.
-        await mailed_codes.spend_links_beside(connection, reply.code, tx.now)
+        await codes.spend_links_beside(connection, reply.code, tx.now)
         in_play = tx.game.phase is not None and seat.seated and not seat.out
         in_play = in_play and receipt.verdict != "surrendered"
         receipt = replace(receipt, asks_surrender=in_play and reply.says("surrender"))

@@ -5,20 +5,16 @@ from collections import deque
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
-
 from turnpost.mail.incoming import Location, Mailbox, MailboxError, TooLarge
 from turnpost.service.common import Server, alerts, outages
 from turnpost.service.inbox import receive
 from turnpost.service.turns.unread_replies import LATEST_LOOK, MAX_HOLD, SOONEST_LOOK
 from turnpost.settings import MailServer
-from turnpost.store import mailbox, tables
+from turnpost.store import game_lists, mailbox
 
 ALERT = "imap"
 BATCH = 20
 """Messages fetched in one go, which is what a shutdown has to wait for."""
-
-_games = tables.games.c
 
 
 class Poller:
@@ -56,8 +52,7 @@ class Poller:
             if not self._works or since < SOONEST_LOOK:
                 return False
             # A timeout is waiting for a look at the mailbox.
-            waits = _games.due_at <= now + LATEST_LOOK, _games.timeout_at <= now
-            return await connection.scalar(select(_games.id).where(*waits).limit(1)) is not None
+            return await game_lists.any_timed_out(connection, now, due_by=now + LATEST_LOOK)
 
     async def _collect(self) -> None:
         db = self._server.db

@@ -22,8 +22,8 @@ from turnpost.service.inbox import acknowledge, bounces, commands, receive
 from turnpost.service.inbox.sender import Reply, identify, is_from
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome
 from turnpost.service.players import mailed_codes
-from turnpost.service.players.mailed_codes import Purpose
-from turnpost.store import inbox, keys, players
+from turnpost.store import codes, inbox, keys, players
+from turnpost.store.codes import Purpose
 from turnpost.store.database import Connection, Unavailable
 from turnpost.store.inbox import Claimed, State
 from turnpost.store.outbox import Channel
@@ -117,7 +117,7 @@ async def _spend_links_of_notice(
     player = code and await players.by_id(connection, code.player_id or "")
     if not (code and player) or incoming.automatic or not is_from(incoming, player):
         return None
-    await mailed_codes.spend_links_beside(connection, code, server.now())
+    await codes.spend_links_beside(connection, code, server.now())
     return player.id
 
 
@@ -135,6 +135,6 @@ async def _set_aside(server: Server, message: Claimed, cause: str) -> None:
         if headers:
             await _spend_links_of_notice(server, connection, headers)
         if isinstance(reply, Reply) and reply.from_its_player:
-            await mailed_codes.spend_links_beside(connection, reply.code, server.now())
+            await codes.spend_links_beside(connection, reply.code, server.now())
             told = ReplyOutcome("unreadable", reply.step, cause=cause)
             await acknowledge.queue(server, connection, reply, told)

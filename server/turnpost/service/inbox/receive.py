@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from datetime import datetime
 from email.utils import parseaddr
 
-from sqlalchemy import exists, select
-
 from turnpost.engine import Problem, Refusal
 from turnpost.mail.incoming import (
     HEAD,
@@ -21,8 +19,8 @@ from turnpost.mail.incoming import (
 )
 from turnpost.service.common import Server, alerts
 from turnpost.service.players import mailed_codes
-from turnpost.service.players.mailed_codes import Code, Purpose
-from turnpost.store import inbox, keys, tables
+from turnpost.store import codes, inbox
+from turnpost.store.codes import Code, Purpose
 from turnpost.store.database import Connection
 
 LOOP = "inbox"
@@ -73,10 +71,7 @@ async def store_post(server: Server, body: bytearray, content_type: str) -> int:
 
 async def any_issued(server: Server, tokens: Sequence[str]) -> bool:
     """Whether one of these was in the reply address or the envelope of a mail of ours."""
-    tokens = tokens[:MAX_TOKENS]
-    reply = exists().where(tables.codes.c.hash.in_([keys.hashed(token) for token in tokens]))
-    bounce = exists().where(tables.outbox.c.key.in_(tokens))
-    return bool(await server.db.value(select(reply | bounce)))
+    return await codes.any_issued(server.db, tokens[:MAX_TOKENS])
 
 
 async def code_of(connection: Connection, incoming: Incoming | None) -> Code | None:

@@ -10,8 +10,8 @@ from turnpost.service.hosting.chat import NewMessage
 from turnpost.service.inbox import receive
 from turnpost.service.outbox.letters.command_words import command_in
 from turnpost.service.outbox.letters.reply_outcome import CommandOutcome
-from turnpost.service.players.mailed_codes import Code, Topic
 from turnpost.store import games, inbox, keys, players
+from turnpost.store.codes import Code, Topic
 from turnpost.store.game import Game
 from turnpost.store.inbox import Claimed
 from turnpost.store.order_lists import StoredList

@@ -4,17 +4,14 @@ import asyncio
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import ColumnElement, delete, select, true, update
-
 from turnpost.mail.incoming import read_headers
 from turnpost.service.common import Caller, NotFound, Server, alerts
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.games import audit_log
 from turnpost.service.games.transaction import transaction
 from turnpost.service.inbox import process, receive
-from turnpost.store import inbox, tables
+from turnpost.store import inbox
 from turnpost.store.database import Connection
-from turnpost.store.inbox import State
 
 MessageState = Literal["queued", "done", "set_aside"]
 
@@ -31,9 +28,6 @@ class InboxItem(ResponseModel):
     received_at: datetime
 
 
-_inbox = tables.inbox.c
-_SIZE = inbox.SIZE.label("size")
-_ITEM = [_SIZE if name == "size" else _inbox[name] for name in InboxItem.model_fields]
 _MISSING = "no message with that id is set aside"
 
 
@@ -42,15 +36,15 @@ async def items(
 ) -> Page[InboxItem]:
     """Newest first."""
     caller.require_admin()
-    query = select(*_ITEM).where(_inbox.state == state if state else true())
-    return await paging.fetch(server.db, query, _inbox.id, InboxItem.model_validate)
+    found = await inbox.newest(server.db, state, paging.number, paging.limit + 1)
+    return paging.page([InboxItem.model_validate(one) for one in found], lambda item: item.id)
 
 
 async def download(server: Server, caller: Caller, message_id: int) -> bytes:
     """A reply may hold orders and quote a position, so its game's log tells of the look."""
     caller.require_admin()
     async with server.db.read() as connection:
-        raw: bytes | None = await connection.scalar(select(_inbox.raw).where(_aside(message_id)))
+        raw = await inbox.start_of_set_aside(connection, message_id)
         if raw is None:
             raise NotFound(_MISSING)
         headers = await asyncio.to_thread(read_headers, raw, receive.reply_address(server))
@@ -64,31 +58,24 @@ async def download(server: Server, caller: Caller, message_id: int) -> bytes:
 
 async def retry(server: Server, caller: Caller, message_id: int) -> InboxItem:
     caller.require_admin()
-    again = {"state": State.QUEUED, "outcome": None, "attempts": 0, "due_at": server.now()}
-    queued = update(tables.inbox).where(_aside(message_id)).values(again).returning(_inbox.id)
+    now = server.now()
     async with server.db.write() as connection:
-        if await connection.scalar(queued) is None:
+        if not await inbox.queue_set_aside(connection, message_id, now):
             raise NotFound(_MISSING)
-        row = (await connection.execute(select(*_ITEM).where(_inbox.id == message_id))).one()
+        queued = await inbox.summary(connection, message_id)
         await _clear_alert_if_empty(connection)
     server.wake(receive.LOOP)
-    return InboxItem.model_validate(row)
+    return InboxItem.model_validate(queued)
 
 
 async def remove(server: Server, caller: Caller, message_id: int) -> None:
     caller.require_admin()
-    gone = delete(tables.inbox).where(_aside(message_id)).returning(_inbox.id)
     async with server.db.write() as connection:
-        if await connection.scalar(gone) is None:
+        if not await inbox.remove_set_aside(connection, message_id):
             raise NotFound(_MISSING)
         await _clear_alert_if_empty(connection)
 
 
-def _aside(message_id: int) -> ColumnElement[bool]:
-    return (_inbox.id == message_id) & (_inbox.state == State.SET_ASIDE)
-
-
 async def _clear_alert_if_empty(connection: Connection) -> None:
-    left = select(_inbox.id).where(_inbox.state == State.SET_ASIDE).limit(1)
-    if await connection.scalar(left) is None:
+    if not await inbox.any_set_aside(connection):
         await alerts.clear(connection, process.ALERT)

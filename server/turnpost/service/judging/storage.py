@@ -11,7 +11,7 @@ from turnpost import judges
 from turnpost.engine import FileRef, Ruling
 from turnpost.service.common import NotFound, Server
 from turnpost.service.games import files
-from turnpost.store import judge_files
+from turnpost.store import game_files, judge_files
 from turnpost.store.database import Deleted
 from turnpost.store.game import Game
 
@@ -87,6 +87,6 @@ async def _add(server: Server, game: Game, file: judges.File) -> None:
                     FileRef("", file.size, file.digest),
                     server.now(),
                 )
-                await judge_files.add_chunk(connection, file_id, number, data)
+                await game_files.add_chunk(connection, file_id, number, data)
                 if number == count - 1:
-                    await judge_files.finish(connection, file_id)
+                    await game_files.publish(connection, file_id)

@@ -8,7 +8,7 @@ from turnpost.service.common import Caller, Server
 from turnpost.service.common.schemas import ResponseModel
 from turnpost.service.members import sheet
 from turnpost.service.members.sheet import Entry
-from turnpost.store import outbox, players, tables
+from turnpost.store import outbox, players
 from turnpost.store.outbox import Channel, Notice
 
 
@@ -39,7 +39,7 @@ async def run(server: Server, caller: Caller, data: bytes, options: ImportOption
     caller.require_admin()
     entries = {one.email.lower(): one for one in await asyncio.to_thread(sheet.read, data)}
     async with server.db.read() as connection:
-        known = await players.where(connection, tables.players.c.email_key.in_(entries))
+        known = await players.by_email_keys(connection, entries)
     new, now = entries.keys() - {player.email_key for player in known}, server.now()
     if not options.dry_run:
         wanted = [

@@ -4,7 +4,6 @@ from datetime import timedelta
 from typing import Any
 
 import structlog
-from sqlalchemy import update
 
 from turnpost.mail import smtp_errors
 from turnpost.mail.incoming import Bounce
@@ -19,7 +18,7 @@ from turnpost.service.common import Server, TooOften, alerts, outages
 from turnpost.service.games import pool
 from turnpost.service.outbox.letters.builder import Obsolete, RetryLater, StillPlaying, Unwanted
 from turnpost.service.players import addresses, mail_alerts
-from turnpost.store import games, keys, outbox, players, tables, told
+from turnpost.store import games, keys, outbox, players, told
 from turnpost.store.database import Connection
 from turnpost.store.outbox import Claimed, State
 
@@ -36,8 +35,6 @@ GIVE_UP_AFTER = 96
 FIRST_GAP_AFTER_BOUNCE = timedelta(minutes=15)
 MAX_GAP_AFTER_BOUNCE = timedelta(hours=12)
 BOUNCES_FOR = timedelta(days=7)
-
-_seats = tables.seats.c
 
 log = structlog.get_logger()
 
@@ -97,9 +94,7 @@ async def bounced(server: Server, connection: Connection, notice_id: int, bounce
     )
     if (after := row.data.get("events_after")) is not None:
         # The next mail that arrives must tell of the events that this one held.
-        theirs = _seats.game_id == row.game_id, _seats.player_id == row.player_id
-        ahead = update(tables.seats).where(*theirs, _seats.mailed_entry > after)
-        await connection.execute(ahead.values(mailed_entry=after))
+        await games.unmark_mailed(connection, row.game_id, row.player_id, after)
     if smtp_errors.means_no_such_mailbox(bounce.reason):
         await _fail_for_address(server, connection, notice_id, cause)
         return

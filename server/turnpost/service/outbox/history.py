@@ -1,23 +1,19 @@
 """Looking into the outbox, and sending something again."""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, Literal
-
-from sqlalchemy import Select, func, select, update
 
 from turnpost.service.common import Caller, Conflict, NotFound, Server, quotas
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
 from turnpost.service.outbox import send_mail
 from turnpost.service.outbox.failures import Blocked
 from turnpost.service.outbox.letters.builder import Obsolete, RetryLater, Unwanted
-from turnpost.store import keys, tables
+from turnpost.store import keys, outbox_history
 from turnpost.store.outbox import Channel, Claimed, State
 
 NoticeState = Literal["queued", "sent", "dropped", "blocked", "failed"]
-
-_outbox = tables.outbox.c
-_OWN_ID = func.coalesce(_outbox.own_id, _outbox.id)
 
 
 class OutboxItem(ResponseModel):
@@ -44,33 +40,30 @@ async def items(
     channel: Channel | None = None,
 ) -> Page[OutboxItem]:
     """For the admin, newest first: one player's or, for None, everyone's."""
-    query = select(tables.outbox)
-    if player_id:
-        query = query.where(_outbox.player_id == player_id)
-    if state:
-        query = query.where(_outbox.state == state)
-    if channel:
-        query = query.where(_outbox.channel == channel)
-    return await paging.fetch(server.db, query, _outbox.id, OutboxItem.model_validate)
+    found = await outbox_history.newest(
+        server.db,
+        paging.number,
+        paging.limit + 1,
+        player_id=player_id,
+        state=state,
+        channel=channel,
+    )
+    return paging.page([OutboxItem.model_validate(one) for one in found], lambda item: item.id)
 
 
 async def mine(
     server: Server, caller: Caller, paging: Paging, state: NoticeState | None = None
 ) -> Page[OutboxItem]:
     """Newest first, under the ids that their player knows."""
-    query = select(*(one for one in _outbox if one is not _outbox.id), _OWN_ID.label("id"))
-    query = query.where(_outbox.player_id == caller.account())
-    if state:
-        query = query.where(_outbox.state == state)
-    if paging.number is not None:
-        last = _id_of(caller, paging.number).correlate(None).scalar_subquery()
-        query = query.where(_outbox.id < last)
-    rows = await server.db.rows(query.order_by(_outbox.id.desc()).limit(paging.limit + 1))
-    return paging.page([OutboxItem.model_validate(row) for row in rows], lambda item: item.id)
+    found = await outbox_history.newest_own(
+        server.db, caller.account(), paging.number, paging.limit + 1, state=state
+    )
+    return paging.page([OutboxItem.model_validate(one) for one in found], lambda item: item.id)
 
 
 async def resend_mine(server: Server, caller: Caller, own_id: int) -> OutboxItem:
-    item = await _resend(server, caller, await server.db.value(_id_of(caller, own_id)))
+    item_id = await outbox_history.id_of(server.db, caller.account(), own_id)
+    item = await _resend(server, caller, item_id)
     return item.model_copy(update={"id": own_id})
 
 
@@ -79,38 +72,29 @@ async def resend(server: Server, caller: Caller, item_id: int) -> OutboxItem:
     return await _resend(server, caller, item_id)
 
 
-def _id_of(caller: Caller, own_id: int) -> Select[Any]:
-    theirs = _outbox.player_id == caller.account()
-    return select(func.max(_outbox.id)).where(theirs, _OWN_ID.in_([own_id]))
-
-
 async def _resend(server: Server, caller: Caller, item_id: int | None) -> OutboxItem:
     """It is queued only if it can go. Otherwise the caller is told why not."""
-    rows = await server.db.rows(select(tables.outbox).where(_outbox.id == item_id))
-    if not rows:
+    notice = await outbox_history.get(server.db, item_id)
+    if notice is None:
         raise NotFound("there is no such message")
-    row = rows[0]
-    if "to" in row.data:
+    if "to" in notice.data:
         raise Conflict("mail about a change of address isn't sent twice; ask for a new one")
     if not caller.admin:
         async with server.db.write() as connection:
             await quotas.charge(server, connection, quotas.RESENDS, caller.account())
-    data = {**row.data, "resent": True, "asked_for": row.player_id == caller.player_id}
-    if row.channel == Channel.MAIL:
-        fields = {name: getattr(row, name) for name in Claimed.__dataclass_fields__}
-        await _require_sendable(server, Claimed(**{**fields, "data": data}))
-    again = {"state": State.QUEUED, "due_at": server.now(), "attempts": 0, "data": data}
+    data = {**notice.data, "resent": True, "asked_for": notice.player_id == caller.player_id}
+    if notice.channel == Channel.MAIL:
+        await _require_sendable(server, replace(notice, data=data))
+    again: dict[str, Any] = {"data": data}
     if data["asked_for"]:
         again["urgent"] = True
-    if row.state != State.QUEUED:
+    if notice.state != State.QUEUED:
         # Mail programs hide a second message with the same Message-ID.
         again["key"] = keys.new_secret()
-    queued = update(tables.outbox).where(_outbox.id == item_id).values(again)
-    async with server.db.write() as connection:
-        stored = (await connection.execute(queued.returning(tables.outbox))).first()
+    stored = await outbox_history.queue_again(server.db, notice.id, server.now(), **again)
     if stored is None:
         raise NotFound("there is no such message")
-    server.wake(row.channel)
+    server.wake(notice.channel)
     return OutboxItem.model_validate(stored)
 
 

@@ -9,7 +9,6 @@ from typing import Annotated, Any, Literal
 
 import httpx
 from pydantic import AfterValidator, Field
-from sqlalchemy import delete, func, insert, select, update
 from standardwebhooks import Webhook as Signer
 
 from turnpost.engine import Model, Problem, Refusal
@@ -19,18 +18,17 @@ from turnpost.service.games import seat_deadlines
 from turnpost.service.outbox import failures, safe_http, send_mail
 from turnpost.service.outbox.dispatcher import OnClaim
 from turnpost.service.results import listing
-from turnpost.store import games, keys, outbox, tables
+from turnpost.store import games, keys, outbox, webhooks
 from turnpost.store.database import Connection
 from turnpost.store.game import Game
 from turnpost.store.outbox import Channel, Claimed, Notice, State
+from turnpost.store.webhooks import StoredWebhook
 
 MAX_WEBHOOKS = 5
 GIVE_UP_AFTER = 48
 """Attempts, which take about three days."""
 
 Form = Literal["standard", "discord"]
-
-_hooks = tables.webhooks.c
 
 
 def _web_address(url: str) -> str:
@@ -76,22 +74,20 @@ async def add(server: Server, owner: str | None, new: NewWebhook) -> WebhookWith
     secret = "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
     made = WebhookWithSecret(id=keys.new_id(), secret=secret, created_at=server.now(), **dict(new))
     async with server.db.write() as connection:
-        count = select(func.count()).where(_hooks.player_id == owner)
-        if (await connection.execute(count)).scalar_one() >= MAX_WEBHOOKS:
+        if await webhooks.count(connection, owner) >= MAX_WEBHOOKS:
             raise Conflict(f"the limit is {MAX_WEBHOOKS} webhooks; remove one first")
-        await connection.execute(insert(tables.webhooks), {**dict(made), "player_id": owner})
+        await webhooks.add(connection, owner, **dict(made))
     return made
 
 
 async def listed(server: Server, owner: str | None) -> Page[Webhook]:
-    query = select(tables.webhooks).where(_hooks.player_id == owner).order_by(_hooks.id)
-    return Page(items=list(map(Webhook.model_validate, await server.db.rows(query))), next=None)
+    found = await webhooks.of_owner(server.db, owner)
+    return Page(items=[Webhook.model_validate(one) for one in found], next=None)
 
 
 async def remove(server: Server, owner: str | None, webhook_id: str) -> None:
-    gone = delete(tables.webhooks).where(_hooks.id == webhook_id, _hooks.player_id == owner)
     async with server.db.write() as connection:
-        if not (await connection.execute(gone)).rowcount:
+        if not await webhooks.remove(connection, webhook_id, owner):
             raise NotFound("you have no webhook with that id")
         await alerts.clear(connection, f"webhook {webhook_id}")
 
@@ -106,8 +102,7 @@ async def call_next(
     if notice is None:
         return False
     on_claim()
-    query = select(tables.webhooks).where(_hooks.id == notice.data["webhook"])
-    hook = next(iter(await server.db.rows(query)), None)
+    hook = await webhooks.get(server.db, notice.data["webhook"])
     if hook and hook.wait_until and hook.wait_until > server.now():
         async with server.db.write() as connection:
             why, untried = "it asked for a pause", notice.attempts - 1
@@ -116,6 +111,7 @@ async def call_next(
     try:
         state = await _call(server, notice, hook, resolver)
     except safe_http.CallFailed as failure:
+        assert hook is not None
         async with server.db.write() as connection:
             await _note_failure(server, connection, notice, hook, failure)
     else:
@@ -129,7 +125,7 @@ async def _note_failure(
     server: Server,
     connection: Connection,
     notice: Claimed,
-    hook: Any,
+    hook: StoredWebhook,
     failure: safe_http.CallFailed,
 ) -> None:
     now, cause = server.now(), str(failure)
@@ -139,8 +135,7 @@ async def _note_failure(
     if gone:
         await _stop(server, connection, hook, cause)
     elif wait:
-        pause = update(tables.webhooks).where(_hooks.id == hook.id).values(wait_until=now + wait)
-        await connection.execute(pause)
+        await webhooks.pause(connection, hook.id, now + wait)
     if gone or failure.for_good or notice.attempts >= GIVE_UP_AFTER:
         await outbox.mark(connection, notice.id, State.FAILED, sent_at=None, last_error=cause)
     else:
@@ -148,10 +143,9 @@ async def _note_failure(
         await outbox.put_off(connection, notice.id, until, cause)
 
 
-async def _stop(server: Server, connection: Connection, hook: Any, cause: str) -> None:
+async def _stop(server: Server, connection: Connection, hook: StoredWebhook, cause: str) -> None:
     """Its owner is told once, however many calls were under way."""
-    live = update(tables.webhooks).where(_hooks.id == hook.id, _hooks.stopped_because.is_(None))
-    if not (await connection.execute(live.values(stopped_because=cause))).rowcount:
+    if not await webhooks.stop(connection, hook.id, cause):
         return
     if hook.player_id:
         notice = Notice("webhook_stopped", hook.player_id, data={"webhook": hook.id})
@@ -164,7 +158,9 @@ async def _stop(server: Server, connection: Connection, hook: Any, cause: str) -
         await alerts.raise_once(server, connection, f"webhook {hook.id}", text)
 
 
-async def _call(server: Server, notice: Claimed, hook: Any, resolver: safe_http.Resolver) -> State:
+async def _call(
+    server: Server, notice: Claimed, hook: StoredWebhook | None, resolver: safe_http.Resolver
+) -> State:
     game = await games.get(server.db, notice.game_id or "")
     event = await _event(server, game, notice) if game else None
     if hook is None or event is None:

@@ -4,20 +4,17 @@ from datetime import datetime, timedelta
 from math import ceil
 
 from pydantic import Field
-from sqlalchemy import insert, select, update
 
 from turnpost.engine import Model, Name
 from turnpost.service.common import Caller, Conflict, NotFound, Server
 from turnpost.service.common.clock import QuietHours
 from turnpost.service.common.schemas import ResponseModel, TimeZone
 from turnpost.service.players import addresses
-from turnpost.store import competitions, players, tables
+from turnpost.store import absences, competitions, players
 from turnpost.store.database import Connection
 from turnpost.store.players import Player
 
 DAY = timedelta(days=1)
-
-_vacations = tables.vacations.c
 
 
 class Profile(ResponseModel):
@@ -87,17 +84,15 @@ async def start_vacation(server: Server, caller: Caller, days: int) -> Account:
                 f"you have {account.vacation_days_left} of {server.settings.vacation_days} "
                 "vacation days left in these twelve months"
             )
-        row = {"player_id": player_id, "starts_at": now, "ends_at": now + days * DAY}
-        await connection.execute(insert(tables.vacations), row)
+        await absences.add_vacation(connection, player_id, now, now + days * DAY)
         return await _account(server, connection, player_id)
 
 
 async def end_vacation(server: Server, caller: Caller) -> Account:
     """Days not yet begun are given back."""
     player_id, now = caller.account(), server.now()
-    running = _vacations.player_id == player_id, _vacations.ends_at > now
     async with server.db.write() as connection:
-        await connection.execute(update(tables.vacations).where(*running).values(ends_at=now))
+        await absences.end_vacation(connection, player_id, now)
         await competitions.note_return(connection, player_id, now)
         return await _account(server, connection, player_id)
 
@@ -111,11 +106,10 @@ async def existing(connection: Connection, player_id: str) -> Player:
 
 async def _account(server: Server, connection: Connection, player_id: str) -> Account:
     now, player = server.now(), await existing(connection, player_id)
-    this_year = _vacations.player_id == player_id, _vacations.ends_at > now - 365 * DAY
-    taken = (await connection.execute(select(tables.vacations).where(*this_year))).all()
-    days = sum(max(1, ceil((one.ends_at - one.starts_at) / DAY)) for one in taken)
+    taken = await absences.vacations_since(connection, player_id, now - 365 * DAY)
+    days = sum(max(1, ceil((end - start) / DAY)) for start, end in taken)
     return Account(
         **dict(Profile.model_validate(player)),
-        vacation_until=next((one.ends_at for one in taken if one.ends_at > now), None),
+        vacation_until=next((end for _, end in taken if end > now), None),
         vacation_days_left=max(0, server.settings.vacation_days - days),
     )

@@ -1,15 +1,11 @@
 """A player's address: changing it, finding it dead, mending it, and unsubscribing."""
 
-from sqlalchemy import delete, select
-
 from turnpost.service.common import Caller, Conflict, NotFound, Server, alerts, quotas
 from turnpost.service.players import mail_alerts, mailed_codes
-from turnpost.service.players.mailed_codes import Purpose
-from turnpost.store import keys, outbox, players, tables
+from turnpost.store import codes, keys, outbox, players
+from turnpost.store.codes import Purpose
 from turnpost.store.database import Connection
-from turnpost.store.outbox import Channel, Notice, State
-
-_outbox = tables.outbox.c
+from turnpost.store.outbox import Channel, Notice
 
 
 async def ask_to_change(server: Server, caller: Caller, email: str) -> None:
@@ -25,7 +21,7 @@ async def ask_to_change(server: Server, caller: Caller, email: str) -> None:
         )
         # The outbox before the codes: a mail that is going out this instant has stored its own.
         await outbox.withdraw(connection, player_id, "address")
-        await mailed_codes.cancel(connection, player_id, Purpose.ADDRESS)
+        await codes.cancel(connection, player_id, Purpose.ADDRESS)
         notice = Notice("address", player_id, data={"to": email})
         await outbox.enqueue(connection, [notice], server.now())
     server.wake(Channel.MAIL)
@@ -52,8 +48,7 @@ async def move(server: Server, connection: Connection, player_id: str, email: st
     player = await players.by_id(connection, player_id)
     if await is_new(connection, player_id, email) and player is not None:
         # Whoever reads the old mailbox must no longer get in by what is in it.
-        theirs = tables.codes.c.player_id == player_id, tables.codes.c.purpose != Purpose.REPLY
-        await connection.execute(delete(tables.codes).where(*theirs))
+        await codes.cancel_all_but(connection, player_id, Purpose.REPLY)
         await players.change(connection, player_id, mail_key=keys.new_secret())
         if player.email and not player.mail_problem:
             farewell = Notice("moved", player_id, data={"to": player.email})
@@ -90,8 +85,7 @@ async def try_again(server: Server, caller: Caller) -> None:
 
 async def resend_blocked(server: Server, connection: Connection, player_id: str) -> None:
     """What has gone stale in the meantime is dropped as it comes up."""
-    blocked = _outbox.player_id == player_id, _outbox.state == State.BLOCKED
-    for notice_id in list(await connection.scalars(select(_outbox.id).where(*blocked))):
+    for notice_id in await outbox.blocked(connection, player_id):
         await outbox.queue_afresh(connection, notice_id, server.now())
 
 

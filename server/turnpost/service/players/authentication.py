@@ -5,8 +5,9 @@ from datetime import timedelta
 
 from turnpost.service.common import Caller, Forbidden, NotFound, NotSignedIn, Server, quotas
 from turnpost.service.players import addresses, mailed_codes, tokens
-from turnpost.service.players.mailed_codes import Code, CodeIssuer, Purpose
+from turnpost.service.players.mailed_codes import CodeIssuer
 from turnpost.store import games, new_browsers, outbox, players
+from turnpost.store.codes import Code, Purpose
 from turnpost.store.database import Connection
 from turnpost.store.outbox import Channel, Notice
 

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import exists, select
-
 from turnpost.service.common import ADMIN, Server
 from turnpost.service.players import authentication, tokens
-from turnpost.store import tables
+from turnpost.store import server_row
+from turnpost.store.tokens import has_tokens
 
 
 @dataclass(frozen=True)
@@ -20,8 +19,8 @@ async def welcome(server: Server) -> Welcome | None:
     """None once somebody has been let in. Of processes that start together, one gets a token."""
     token = None
     async with server.db.write() as connection:
-        await connection.execute(select(tables.server).with_for_update())
-        if await connection.scalar(select(exists().select_from(tables.tokens))):
+        await server_row.load(connection, lock=True)
+        if await has_tokens(connection):
             return None
         if server.settings.admin_token is None:
             token = await tokens.issue(server, connection, ADMIN, "admin")

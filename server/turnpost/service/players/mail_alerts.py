@@ -1,16 +1,11 @@
 """Telling the admin whose mail fails, why, in which games, and what to do about it."""
 
-from sqlalchemy import delete, select
-
 from turnpost.service.common import Server, alerts
-from turnpost.store import outbox, players, tables
+from turnpost.store import erasure, game_lists, outbox, players
 from turnpost.store.database import Connection
-from turnpost.store.game import GameStatus
 from turnpost.store.players import Player
 
 MAX_GAMES = 20
-
-_games, _seats, _outbox = tables.games.c, tables.seats.c, tables.outbox.c
 
 
 async def dead(server: Server, connection: Connection, player: Player, cause: str) -> None:
@@ -51,16 +46,10 @@ async def end_refusal(connection: Connection, player_id: str) -> None:
 
 async def erase(connection: Connection, player_id: str) -> None:
     """Alerts hold a name and an address, and so does the mail that told of them."""
-    for table, text in (
-        (tables.alerts, tables.alerts.c.text),
-        (tables.outbox, _outbox.data["text"].as_string()),
-    ):
-        await connection.execute(delete(table).where(text.contains(f"player {player_id}")))
+    await erasure.remove_alerts_saying(connection, f"player {player_id}")
 
 
 async def _text(connection: Connection, player: Player, trouble: str) -> str:
-    theirs = select(_games.name).join(tables.seats).where(_seats.player_id == player.id)
-    unfinished = theirs.where(_games.status != GameStatus.FINISHED).order_by(_games.id)
-    names = ", ".join(await connection.scalars(unfinished.limit(MAX_GAMES))) or "none"
+    names = ", ".join(await game_lists.unfinished_names(connection, player.id, MAX_GAMES)) or "none"
     who = f"{player.name} <{player.email}> (player {player.id})"
     return f"Mail to {who} {trouble.rstrip('.')}. Their games: {names}."

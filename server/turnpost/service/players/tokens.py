@@ -2,14 +2,10 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, delete, insert, select
-
 from turnpost.service.common import Caller, NotFound, Server
 from turnpost.service.common.schemas import Page, Paging, ResponseModel
-from turnpost.store import keys, tables
+from turnpost.store import keys, tokens
 from turnpost.store.database import Connection
-
-_tokens = tables.tokens.c
 
 
 class TokenSummary(ResponseModel):
@@ -26,12 +22,17 @@ async def issue(
     server: Server, connection: Connection, grant: Caller, name: str, life: timedelta | None = None
 ) -> str:
     token, now = f"tp_{keys.new_secret(40)}", server.now()
-    row = {"player_id": grant.player_id, "admin": grant.admin, "game_id": grant.only_game}
-    times = {"created_at": now, "expires_at": life and now + life}
-    await connection.execute(
-        insert(tables.tokens),
-        {"id": keys.new_id(), "hash": keys.hashed(token), "name": name, **row, **times},
+    stored = tokens.Token(
+        id=keys.new_id(),
+        hash=keys.hashed(token),
+        name=name,
+        admin=grant.admin,
+        player_id=grant.player_id,
+        game_id=grant.only_game,
+        created_at=now,
+        expires_at=now + life if life else None,
     )
+    await tokens.add(connection, stored)
     return token
 
 
@@ -44,26 +45,24 @@ async def issue_own(server: Server, caller: Caller, name: str) -> str:
 async def issue_admin(server: Server, *, revoke_others: bool = False) -> str:
     async with server.db.write() as connection:
         if revoke_others:
-            await connection.execute(delete(tables.tokens).where(_tokens.admin))
+            await tokens.revoke_admin_tokens(connection)
         return await issue(server, connection, Caller(admin=True), "admin")
 
 
 async def own(server: Server, caller: Caller, paging: Paging) -> Page[TokenSummary]:
-    current = (_tokens.id == caller.token_id).label("current")
-    query = select(tables.tokens, current).where(_owned_by(caller))
-    summary = TokenSummary.model_validate
-    return await paging.fetch(server.db, query, _tokens.id, summary, oldest_first=True)
+    owner, most = _owner(caller), paging.limit + 1
+    found = await tokens.of_owner(server.db, owner, caller.token_id, paging.cursor, most)
+    return paging.page([TokenSummary.model_validate(one) for one in found], lambda one: one.id)
 
 
 async def revoke(server: Server, caller: Caller, token_id: str) -> None:
-    gone = delete(tables.tokens).where(_tokens.id == token_id)
-    if token_id != caller.token_id:
-        gone = gone.where(_owned_by(caller))
-    if not await server.db.execute(gone):
+    if token_id == caller.token_id:
+        found = await tokens.revoke(server.db, token_id)
+    else:
+        found = await tokens.revoke_if_owned(server.db, token_id, _owner(caller))
+    if not found:
         raise NotFound("you have no token with that id")
 
 
-def _owned_by(caller: Caller) -> ColumnElement[bool]:
-    if caller.player_id is None:
-        return _tokens.admin.is_(True)
-    return _tokens.player_id == caller.account()
+def _owner(caller: Caller) -> str | None:
+    return None if caller.player_id is None else caller.account()

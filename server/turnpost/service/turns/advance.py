@@ -22,7 +22,7 @@ from turnpost.service.games import (
 from turnpost.service.games.transaction import Transaction
 from turnpost.service.ratings import counting
 from turnpost.service.turns import misses, rewind
-from turnpost.store import entries, results, told
+from turnpost.store import entries, game_files, results, told
 from turnpost.store.game import Game, GameStatus, Pending, Seat, SeatStatus
 from turnpost.store.order_lists import StoredList
 
@@ -126,7 +126,7 @@ async def _settle_files(tx: Transaction, entry: Entry) -> None:
         await files.add_made(tx, entry.step, entry.files)
     phase = tx.game.phase
     if phase and phase.takes_file and entry.opens and isinstance(entry.input, Leave | End):
-        await files.mark_unplayed(tx, entry.step)
+        await game_files.mark_unplayed(tx, entry.step)
 
 
 async def _awaits_invitation(tx: Transaction, seat: Seat) -> bool:

@@ -2,26 +2,20 @@
 
 from contextlib import suppress
 
-from sqlalchemy import select
-
 from turnpost.engine import registry
 from turnpost.service.common import NotFound, Server, alerts, outages
 from turnpost.service.games import audit_log, open_step
 from turnpost.service.games.transaction import Transaction, transaction
-from turnpost.store import tables
+from turnpost.store import game_lists
 from turnpost.store.game import GameStatus
-
-_games = tables.games.c
 
 
 async def pause_or_resume(server: Server) -> bool:
     """For the worker, as it starts."""
     await outages.heartbeat(server)  # The time since the last worker stopped is given back first.
-    installed = _games.rules.in_(registry.names())
-    gone, back = ~installed & (_games.status == GameStatus.PLAYING), _games.paused_by == "server"
-    for row in await server.db.rows(select(_games.id).where(gone | (installed & back))):
+    for game_id in await game_lists.with_rules_gone_or_back(server.db, registry.names()):
         with suppress(NotFound):
-            async with transaction(server, row.id) as tx:
+            async with transaction(server, game_id) as tx:
                 await _pause_or_resume(tx)
     return False
 

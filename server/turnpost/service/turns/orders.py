@@ -15,13 +15,12 @@ from turnpost.engine.order_parsing import ParsedOrders
 from turnpost.service.common import Caller, Conflict, NotFound, Server
 from turnpost.service.common.access import my_game, playing_seat, visible
 from turnpost.service.common.schemas import ResponseModel
-from turnpost.service.games import audit_log, banks, files, open_step, positions, presence, runner
+from turnpost.service.games import audit_log, banks, open_step, positions, presence, runner
 from turnpost.service.games.positions import Position
 from turnpost.service.games.transaction import Transaction, change, transaction
 from turnpost.service.judging import checks
-from turnpost.service.players import mailed_codes
 from turnpost.service.turns import advance, drafts, resolve, rewind
-from turnpost.store import order_lists
+from turnpost.store import codes, game_files, order_lists
 from turnpost.store.game import Game, Pending, Seat
 from turnpost.store.game_writer import Stale
 from turnpost.store.order_lists import StoredList
@@ -181,7 +180,7 @@ async def store(
         advance.take_lease(tx)
     if game.phase and game.phase.takes_file:
         # An earlier upload went with the list that this replaces.
-        await files.remove_upload(tx, step, seat.number)
+        await game_files.remove_upload(tx, step, seat.number)
     order_lists.put(tx, step, stored)
     return stored, True
 
@@ -202,7 +201,7 @@ async def take_back(server: Server, caller: Caller, game_id: str, step: int) -> 
             if stored.committed_at:
                 banks.require_time_to_take_back(game, seat, is_played=False)
                 connection = await tx.connection()
-                await mailed_codes.spend_lapsed_links(connection, seat.player_id, game.id, tx.now)
+                await codes.spend_lapsed_links(connection, seat.player_id, game.id, tx.now)
                 await uncommit(tx, step, stored)
                 # A list that is taken back doesn't end the seat's silence.
                 seat.waiting, seat.awaited_since = True, seat.move_since
@@ -217,7 +216,7 @@ async def uncommit(tx: Transaction, step: int, stored: StoredList) -> None:
     if tx.game.phase and tx.game.phase.takes_file:
         # As a draft it would be played at the deadline, and no page can edit one that has a file.
         await order_lists.remove(tx, step, stored.seat)
-        await files.remove_upload(tx, step, stored.seat)
+        await game_files.remove_upload(tx, step, stored.seat)
     else:
         order_lists.put(tx, step, replace(stored, committed_at=None))
 

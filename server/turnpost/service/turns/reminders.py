@@ -3,17 +3,13 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import or_, update
-
 from turnpost.service.common import quotas
 from turnpost.service.games import banks, open_step
 from turnpost.service.games.transaction import Transaction
-from turnpost.store import tables
+from turnpost.store import players
 from turnpost.store.outbox import Notice
 
 MAX_GAP = timedelta(days=30)
-
-_players = tables.players.c
 
 
 async def remind(tx: Transaction) -> None:
@@ -32,9 +28,7 @@ async def remind(tx: Transaction) -> None:
             readers[seat.player_id] = recent
     game.remind_at = banks.next_reminder(game) or again
     for player_id, recent in sorted(readers.items()):
-        not_lately = or_(_players.reminded_at.is_(None), _players.reminded_at <= now - recent)
-        due = update(tables.players).where(_players.id == player_id, not_lately)
-        is_due = await connection.scalar(due.values(reminded_at=now).returning(_players.id))
+        is_due = await players.note_reminder(connection, player_id, now, unless_since=now - recent)
         if is_due and await quotas.allows(tx.server, connection, quotas.REMINDERS, player_id):
             tx.notices.append(Notice("reminder", player_id))
 

@@ -1,18 +1,14 @@
 """Going back to an earlier position. Nothing is deleted: it opens as a new, higher step."""
 
-from sqlalchemy import update
-
 from turnpost.engine.inputs import Orders, Rewind
 from turnpost.service.common import Conflict
 from turnpost.service.games import positions
 from turnpost.service.games.transaction import Transaction
-from turnpost.store import entries, order_lists, proposals, tables
+from turnpost.store import entries, game_files, order_lists, proposals
 from turnpost.store.game import Seat
 
 MAX_RECALLS = 3
 """Of one move. Each starts the wait for it afresh."""
-
-_files = tables.files.c
 
 
 async def may_recall(tx: Transaction, seat: Seat, step: int) -> bool:
@@ -57,9 +53,4 @@ async def _mark_rewound_files(tx: Transaction, step: int) -> None:
         elif entry.opens == step:
             step = entry.step
             led_here.append(step)
-    for was, now, where in (
-        ("published", "rewound", _files.step.not_in(led_here)),
-        ("rewound", "published", _files.step.in_(led_here)),
-    ):
-        moved = update(tables.files).where(_files.game_id == game.id, _files.state == was, where)
-        await tx.execute(moved.values(state=now))
+    await game_files.mark_rewound(tx, standing=led_here)

@@ -2,17 +2,13 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import update
-
 from turnpost.service.common import Server
-from turnpost.store import inbox, mailbox, tables
+from turnpost.store import games, inbox, mailbox
 from turnpost.store.game import Game, Seat
 
 MAX_HOLD = timedelta(days=7)
 SOONEST_LOOK = timedelta(seconds=1)
 LATEST_LOOK = timedelta(seconds=30)
-
-_games = tables.games.c
 
 
 async def is_queued(server: Server, seat: Seat, timeout: datetime, now: datetime) -> bool:
@@ -46,8 +42,5 @@ async def judging_time(server: Server, game: Game, now: datetime) -> datetime | 
         return min(read_at, now)
     if timeout <= now - MAX_HOLD:
         return now - MAX_HOLD
-    # Only the claim is changed, so the timeout keeps its time.
-    again = next_look(timeout, now)
-    claimed = update(tables.games).where(_games.id == game.id, _games.due_at > again)
-    await server.db.execute(claimed.values(due_at=again))
+    await games.shorten_claim(server.db, game.id, next_look(timeout, now))
     return None

@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import IO, Any
 
 from pydantic import ValidationError
-from sqlalchemy import delete, insert, select, update
 
 from turnpost.engine import FileOrder, Problem, Refusal, decode, order_parsing
 from turnpost.engine.contract import Rules
@@ -21,14 +20,12 @@ from turnpost.service.games.transaction import Transaction, change
 from turnpost.service.turns import orders, resolve
 from turnpost.service.turns.orders import Checked, Receipt
 from turnpost.settings import MEGABYTE
-from turnpost.store import order_lists, tables
+from turnpost.store import game_files, order_lists
 from turnpost.store.database import Deleted
 from turnpost.store.game import Game, Seat
 from turnpost.store.order_lists import StoredList
 
 MAX_TEXT_FILE = 2 * MEGABYTE
-
-_files = tables.files.c
 
 
 async def require_expected(server: Server, caller: Caller, game_id: str, step: int) -> None:
@@ -134,22 +131,21 @@ async def stage(server: Server, game: Game, step: int, checked: Checked, file: I
     """Store the bytes where no seat sees them yet. Short transactions leave room for others."""
     order: FileOrder = checked.parsed.orders[0]
     may_repeat = checked.position.rules.may_repeat_file(checked.view, checked.parsed.orders)
-    same = files.in_state(game.id, "published", "pruned"), _files.digest == order.digest
-    query = select(_files.step).where(*same, _files.step != step)
-    if not may_repeat and (earlier := await server.db.value(query)):
+    db, seat = server.db, checked.stored.seat
+    earlier = None if may_repeat else await game_files.other_step(db, game.id, order.digest, step)
+    if earlier:
         turn = await turn_names.of_step(server, game, earlier)
         message = f"this is the very file that was sent in {turn}; did you save your turn?"
         raise Refusal(Problem("repeated_file", message))
-    row = files.row_of(game.id, step, checked.stored.seat, order, server.now())
     file.seek(0)
     try:
-        await server.db.execute(insert(tables.files), row)
+        file_id = await game_files.begin_upload(db, game.id, step, seat, order, server.now())
         for number, data in enumerate(iter(lambda: file.read(CHUNK), b"")):
-            chunk = {"file_id": row["id"], "number": number, "data": data}
-            await server.db.execute(insert(tables.file_chunks), chunk)
+            async with db.write() as connection:
+                await game_files.add_chunk(connection, file_id, number, data)
     except Deleted:
         raise NotFound("the game has been deleted") from None
-    return str(row["id"])
+    return file_id
 
 
 async def publish(
@@ -158,15 +154,14 @@ async def publish(
     stored, is_new = await orders.store(tx, seat, step, checked, commit=True)
     # Otherwise it is a retry that raced the first upload, whose file may be being downloaded.
     if is_new:
-        await tx.execute(update(tables.files).where(_files.id == file_id).values(state="published"))
+        await game_files.publish(await tx.connection(), file_id)
         await files.prune(tx, step)
     return stored
 
 
 async def discard(server: Server, file_id: str) -> None:
     """Remove a staged file, unless it has been published."""
-    staged = _files.id == file_id, _files.state == "uploading"
-    await server.db.execute(delete(tables.files).where(*staged))
+    await game_files.discard(server.db, file_id)
 
 
 def _takes_text_files(game: Game) -> bool:

@@ -2,12 +2,10 @@
 
 from datetime import timedelta
 
-from sqlalchemy import select
-
 from turnpost.service.common import alerts
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
-from turnpost.service.players.mailed_codes import Purpose
-from turnpost.store import tables
+from turnpost.store import raised_alerts
+from turnpost.store.codes import Purpose
 
 STILL_WANTED = timedelta(hours=2)
 
@@ -46,10 +44,11 @@ async def moved(letter: LetterBuilder) -> None:
 
 async def alert(letter: LetterBuilder) -> None:
     subject = letter.notice.data["subject"]
-    standing = select(tables.alerts.c.subject).where(tables.alerts.c.subject == subject)
     letter.subject = f"Turnpost alert: {subject}"
     letter.body.say(f"At {letter.local(letter.notice.created_at)}: {letter.notice.data['text']}")
-    if not await letter.server.db.value(standing):
+    async with letter.server.db.read() as connection:
+        stands = await raised_alerts.stands(connection, subject)
+    if not stands:
         letter.body.say("This has cleared up since.")
     elif page := alerts.page_of(subject):
         letter.body.link("See what it is about", letter.server.settings.base_url + page)

@@ -6,8 +6,6 @@ from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import exists, select
-
 from turnpost.engine import order_parsing, registry
 from turnpost.engine.contract import Rules
 from turnpost.mail.letter import Attachment
@@ -15,14 +13,14 @@ from turnpost.service.common import Server
 from turnpost.service.games import presence, seat_deadlines
 from turnpost.service.outbox.letters.body import Body
 from turnpost.service.outbox.letters.command_words import first_word, is_any_command
-from turnpost.service.players.mailed_codes import CodeIssuer, Purpose, Topic
-from turnpost.store import games, outbox, tables
+from turnpost.service.players.mailed_codes import CodeIssuer
+from turnpost.store import games, outbox
+from turnpost.store.codes import Purpose, Topic
 from turnpost.store.game import Game, MailChoice, Seat
 from turnpost.store.messages import StoredMessage
-from turnpost.store.outbox import Claimed, Notice, State
+from turnpost.store.outbox import Claimed, Notice
 from turnpost.store.players import Player
 
-_outbox = tables.outbox.c
 _CHOICES = "none", "turns", "all"
 _CAUSES = {
     "late_mail": "your turn mail was held up",
@@ -126,14 +124,7 @@ class LetterBuilder:
 
     async def is_coming(self, kind: str, step: int) -> bool:
         """Whether a notice of that kind and step is queued for the same seat."""
-        queued = exists().where(
-            _outbox.game_id == self.notice.game_id,
-            _outbox.player_id == self.notice.player_id,
-            _outbox.kind == kind,
-            _outbox.step == step,
-            _outbox.state == State.QUEUED,
-        )
-        return bool(await self.server.db.value(select(queued)))
+        return await outbox.is_queued_beside(self.server.db, self.notice, kind, step)
 
     def url(self, page: str, secret: str) -> str:
         return f"{self.server.settings.base_url}/{page}/{secret}"

@@ -4,8 +4,9 @@ from turnpost.service.games import club_terms, open_step, positions
 from turnpost.service.hosting import vacancies
 from turnpost.service.judging import installed
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
-from turnpost.service.players.mailed_codes import LIFE, Purpose
+from turnpost.service.players.mailed_codes import LIFE
 from turnpost.store import games
+from turnpost.store.codes import Purpose
 
 
 async def welcome(letter: LetterBuilder) -> None:

@@ -3,20 +3,16 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import select
-
 from turnpost.service.common import Caller
 from turnpost.service.games import audit_log, log_words, open_step, positions
 from turnpost.service.hosting import host_time, proposals
 from turnpost.service.judging import installed
 from turnpost.service.outbox.letters import terms
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
-from turnpost.store import games, tables
+from turnpost.store import game_lists, games
 from turnpost.store.game import Game, GameStatus, Seat, SeatStatus
 
 MAX_DIGEST = 50
-
-_seats = tables.seats.c
 
 
 async def invitation(letter: LetterBuilder) -> None:
@@ -137,8 +133,7 @@ async def link(letter: LetterBuilder) -> None:
 
 
 async def reminder(letter: LetterBuilder) -> None:
-    mine = select(_seats.game_id).where(_seats.player_id == letter.notice.player_id, _seats.waiting)
-    ids = [row.game_id for row in await letter.server.db.rows(mine)]
+    ids = await game_lists.waiting_for(letter.server.db, letter.notice.player_id)
     awaited = [
         game
         for game in await games.get_many(letter.server.db, ids)

@@ -8,8 +8,8 @@ from turnpost.service.games import open_step, positions, runner
 from turnpost.service.outbox.letters import command_receipt, turn
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete, RetryLater
 from turnpost.service.outbox.letters.reply_outcome import UNCHANGED, WORDS, ReplyOutcome
-from turnpost.service.players.mailed_codes import Purpose
 from turnpost.store import entries
+from turnpost.store.codes import Purpose
 from turnpost.store.game import Game, GameStatus, Seat
 from turnpost.store.outbox import Notice
 

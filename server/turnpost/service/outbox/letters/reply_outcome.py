@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from turnpost.service.players.mailed_codes import Topic
+from turnpost.store.codes import Topic
 
 Verdict = Literal[
     "accepted",

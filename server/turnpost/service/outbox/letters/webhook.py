@@ -1,15 +1,13 @@
 """The letter that tells a player that their webhook has stopped."""
 
 import httpx
-from sqlalchemy import select
 
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete
-from turnpost.store import tables
+from turnpost.store import webhooks
 
 
 async def stopped(letter: LetterBuilder) -> None:
-    query = select(tables.webhooks).where(tables.webhooks.c.id == letter.notice.data["webhook"])
-    hook = next(iter(await letter.server.db.rows(query)), None)
+    hook = await webhooks.get(letter.server.db, letter.notice.data["webhook"])
     if hook is None:
         raise Obsolete
     letter.subject = "Your webhook has stopped"
