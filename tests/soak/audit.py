@@ -26,12 +26,15 @@ async def check(stage, client, database):
     ledger = stage.ledger
     async with database.read() as connection:
         post = await audit_mail.Post.collect(connection, stage.smtp, ledger)
-        stored = set(await connection.scalars(select(tables.games.c.id)))
-        for game_id in stored ^ ledger.games.keys():
+        ids = await connection.scalars(select(tables.games.c.id))
+        found = [await games.load(connection, game_id) for game_id in ids]
+        stored = {game.id: game for game in found if not audit_cups.was_cancelled(game)}
+        cancelled = {game.id for game in found} - stored.keys()
+        ledger.count["games cancelled by a withdrawal"] += len(cancelled)
+        for game_id in stored.keys() ^ (ledger.games.keys() - cancelled):
             ledger.find("games", f"game {game_id} is {'extra' if game_id in stored else 'missing'}")
-        for game_id in sorted(stored & ledger.games.keys()):
-            game = await games.load(connection, game_id)
-            await _GameAudit(ledger, database, game).run(client, post)
+        for game_id in sorted(stored.keys() & ledger.games.keys()):
+            await _GameAudit(ledger, database, stored[game_id]).run(client, post)
         for alert in await connection.scalars(select(tables.alerts.c.text)):
             ledger.find("alerts", alert)
         if stage.disk:

@@ -19,12 +19,17 @@ async def check(ledger, client, database):
     if pools.keys() != ledger.cups:
         ledger.find("cups", f"{sorted(pools)} are stored, but {sorted(ledger.cups)} were made")
     in_cups = select(tables.games.c.id).where(tables.games.c.competition_id.is_not(None))
-    stored = await games.get_many(database, [row.id for row in await database.rows(in_cups)])
+    made = await games.get_many(database, [row.id for row in await database.rows(in_cups)])
+    cancelled = [game for game in made if was_cancelled(game)]
+    stored = [game for game in made if not was_cancelled(game)]
     for cup_id in pools:
         shown = await get(f"/competitions/{cup_id}")
         theirs = [game for game in stored if game.competition_id == cup_id]
         ledger.count["competitions"] += 1
         ledger.count["competition games"] += len(theirs)
+        walkovers = Counter(tuple(one["players"]) for one in shown["walkovers"])
+        if Counter(tuple(_players(g)) for g in cancelled if g.competition_id == cup_id) - walkovers:
+            ledger.find("cups", f"{shown['name']}: a cancelled game gave no walkover")
         for text in _games_not_made_once(shown, theirs):
             ledger.find("cups", f"{shown['name']}: {text}")
         for text in _results_not_counted_once(shown, [game for game in theirs if game.result]):
@@ -33,6 +38,11 @@ async def check(ledger, client, database):
         played = [game for game in stored if game.result and pools[game.competition_id] == pool]
         for text in _misrated((await get("/ratings", pool=pool))["items"], played):
             ledger.find("ratings", f"{pool}: {text}")
+
+
+def was_cancelled(game):
+    """A withdrawal that finds a match's game in its lobby makes the match a walkover."""
+    return bool(game.competition_id and game.result and game.entry is None)
 
 
 def _games_not_made_once(shown, stored):

@@ -6,7 +6,9 @@ from tests.harness.cups import Cup
 from tests.harness.post import on_one_database
 from tests.soak import audit_cups
 from tests.soak.ledger import Ledger
+from turnpost.service.competitions import new_games, running
 from turnpost.service.ratings import counting
+from turnpost.service.turns import resolve
 from turnpost.store import matches, tables
 
 
@@ -31,6 +33,23 @@ async def test_a_result_that_the_standings_lose_or_turn_round_is_found(club):
     assert await failed_checks(club, cup) == set()
     await club.server.db.execute(update(tables.matches).values(outcome="draw"))
     assert await failed_checks(club, cup) == {"standings"}
+
+
+@on_one_database
+async def test_a_game_that_a_withdrawal_cancels_in_its_lobby_is_no_fault(club, monkeypatch):
+    async def leave_it_in_its_lobby(server, game):
+        return game
+
+    with monkeypatch.context() as patch:
+        patch.setattr(resolve, "catch_up_briefly", leave_it_in_its_lobby)
+        patch.setattr(running, "ANSWER_WITHIN", 0)
+        cup = await Cup.start(club, "ladder", 2)
+        await club.server.drain()
+        await new_games.make_next(club.server)
+        await cup.act("Ann", "withdraw")
+    [game] = (await club.admin.get("/admin/games"))["items"]
+    assert (game["reason"], len((await cup.shown())["walkovers"])) == ("cancelled", 1)
+    assert await failed_checks(club, cup) == set()
 
 
 @on_one_database
