@@ -133,6 +133,7 @@ async def other_step(db: Database, game_id: str, digest: str, step: int) -> int 
 
 
 async def any_published(db: Database, game_id: str, step: int) -> bool:
+    """Whether that step has a file which has not been taken back or rewound."""
     published = _in_state(game_id, "published"), _files.step == step
     return await db.value(select(_files.id).where(*published)) is not None
 

@@ -203,7 +203,7 @@ library = Table(
     UniqueConstraint("rules", "name_key"),
 )
 
-# `store.games` says what the columns of the next two mean.
+# `store.game` says what the columns of the next two mean.
 games = Table(
     "games",
     metadata,

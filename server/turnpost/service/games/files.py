@@ -58,7 +58,7 @@ async def download(
     """For a file that this caller may have. Everyone sees that it was fetched."""
     async with transaction(server, game_id) as tx:
         visible(caller, tx.game)
-        file_id = await find(server, game_id, order)
+        file_id = await game_files.id_of(server.db, game_id, order.digest)
         if file_id is None:
             raise NotFound("this file is no longer kept")
         if tx.game.phase:
@@ -79,20 +79,11 @@ async def upload_of(
     raise NotFound("there is no such file for you")
 
 
-async def find(server: Server, game_id: str, order: FileOrder) -> str | None:
-    return await game_files.id_of(server.db, game_id, order.digest)
-
-
 async def chunks(server: Server, file_id: str, size: int) -> AsyncIterator[bytes]:
     for number in range(-(-size // CHUNK)):
         if (data := await game_files.chunk(server.db, file_id, number)) is None:
             raise NotFound("this file has just been deleted")
         yield data
-
-
-async def stands(server: Server, game_id: str, step: int) -> bool:
-    """Whether that step has a file which has not been taken back or rewound."""
-    return await game_files.any_published(server.db, game_id, step)
 
 
 async def history(

@@ -26,7 +26,7 @@ from turnpost.service.inbox.wrapped_orders import rejoin_wrapped_orders
 from turnpost.service.outbox.letters.command_words import hides_message
 from turnpost.service.outbox.letters.reply_outcome import ReplyOutcome, Verdict
 from turnpost.service.turns import orders, uploads
-from turnpost.store import order_lists
+from turnpost.store import game_files, order_lists
 from turnpost.store.game import Seat
 
 MAX_NOTE = 4000
@@ -102,7 +102,7 @@ class Move:
 
     async def discard_unpublished(self) -> None:
         if self._file_id:
-            await uploads.discard(self._server, self._file_id)
+            await game_files.discard(self._server.db, self._file_id)
 
     def _read(self, rules: Rules, view: Any) -> ParsedOrders:
         incoming = self._incoming

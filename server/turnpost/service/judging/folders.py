@@ -12,6 +12,7 @@ from turnpost.service.common import Server
 from turnpost.service.common.scratch import needing_room
 from turnpost.service.games import files, positions
 from turnpost.service.judging import storage
+from turnpost.store import game_files
 from turnpost.store.game import Game
 
 MAX_OUTPUT = 8000
@@ -62,7 +63,7 @@ async def add_orders(
         upload.seek(0)
         with folder.orders_file(seat, order.name).open("wb") as target:
             await asyncio.to_thread(shutil.copyfileobj, upload, target)
-    elif file_id := await files.find(server, game.id, order):
+    elif file_id := await game_files.id_of(server.db, game.id, order.digest):
         source = files.chunks(server, file_id, order.size)
         await storage.write(source, folder.orders_file(seat, order.name))
     else:

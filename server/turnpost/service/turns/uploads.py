@@ -72,7 +72,7 @@ async def upload(
             lambda tx: publish(tx, playing_seat(caller, tx.game), step, file_id, checked),
         )
     finally:
-        await discard(server, file_id)
+        await game_files.discard(server.db, file_id)
     await resolve.catch_up_briefly(server, game)
     return orders.receipt(step, stored, answer=checked.answer)
 
@@ -157,11 +157,6 @@ async def publish(
         await game_files.publish(await tx.connection(), file_id)
         await files.prune(tx, step)
     return stored
-
-
-async def discard(server: Server, file_id: str) -> None:
-    """Remove a staged file, unless it has been published."""
-    await game_files.discard(server.db, file_id)
 
 
 def _takes_text_files(game: Game) -> bool:

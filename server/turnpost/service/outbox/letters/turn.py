@@ -25,7 +25,7 @@ from turnpost.service.outbox.letters import reports, seat_news, terms
 from turnpost.service.outbox.letters.body import Body
 from turnpost.service.outbox.letters.builder import LetterBuilder, Obsolete, RetryLater
 from turnpost.settings import MEGABYTE
-from turnpost.store import entries, ratings
+from turnpost.store import entries, game_files, ratings
 from turnpost.store.game import Game, GameStatus, Seat
 
 MAX_ATTACHMENT = 7 * MEGABYTE
@@ -217,7 +217,7 @@ async def _show(letter: LetterBuilder, game: Game, seat: Seat, then: Position, v
 
 
 async def _attach_upload(letter: LetterBuilder, game: Game, order: FileOrder) -> None:
-    file_id = await files.find(letter.server, game.id, order)
+    file_id = await game_files.id_of(letter.server.db, game.id, order.digest)
     if file_id is None:
         letter.body.say(f"The file {order.name} is no longer kept.")
         return
@@ -243,7 +243,7 @@ async def _is_a_copy(letter: LetterBuilder, game: Game, seat: Seat, step: int) -
     phase = then.entry.phase
     if not (then.rules.passes_files and isinstance(phase, Phase) and seat.number in phase.tell):
         return False
-    return await files.stands(letter.server, game.id, then.entry.step)
+    return await game_files.any_published(letter.server.db, game.id, then.entry.step)
 
 
 def _timer_warning(game: Game, then: Position) -> str:
