@@ -6,10 +6,9 @@ from contextlib import suppress
 
 from tests.harness.club import Mail
 from tests.harness.post import bounce_of, reply_to
-from tests.harness.processes import ADMIN_TOKEN
+from tests.harness.processes import ADMIN_TOKEN, until
 from tests.mail.smtp_server import PROVIDERS_REFUSALS
 from tests.soak.line import COMMIT
-from tests.soak.node import until
 from tests.soak.players import address
 
 OUTAGE_SECONDS = 10

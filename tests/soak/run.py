@@ -10,11 +10,11 @@ from itertools import count
 
 from sqlalchemy import func, select
 
+from tests.harness.processes import until
 from tests.soak import audit, cups, patches, players
 from tests.soak.client import Client, GaveUp
 from tests.soak.faults import CLIENTS, DATABASE, KILLS, MAIL, Faults
 from tests.soak.ledger import Ledger
-from tests.soak.node import until
 from tests.soak.stage import open_stage
 from turnpost.service.common import alerts
 from turnpost.service.inbox import imap_poller

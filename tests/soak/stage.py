@@ -9,11 +9,12 @@ from urllib.parse import urlsplit
 from tests.harness import judges
 from tests.harness.post import ADDRESS
 from tests.harness.postgres import Cluster
+from tests.harness.processes import until
 from tests.mail.dovecot import Dovecot
 from tests.mail.smtp_server import SmtpServer
 from tests.soak.disk import SmallDisk
 from tests.soak.line import Line
-from tests.soak.node import Node, until
+from tests.soak.node import Node
 
 NAMES = {"api-1": True, "api-2": True, "worker-1": False, "worker-2": False}
 REFUSALS_TO_START = ("can't reach the database", "can't open the database", "can't listen on")
